@@ -1,0 +1,94 @@
+"""What a comment on the tracking issue asks for. In doubt it asks for nothing."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from tracker.parsing import markdown
+from tracker.parsing.ids import IdList, UnreadableIds, leading_ids, plain, read_ids
+
+
+class Intent(StrEnum):
+    CLAIM = "claim"
+    RELEASE = "release"
+
+
+@dataclass(frozen=True)
+class Request:
+    """Task ids or paths with what to do about each, and whether a part could not be read."""
+
+    intents: dict[str, Intent] = field(default_factory=dict)
+    unclear: bool = False
+
+
+_CLAIM = "[报報]名|[认認][领領]|领取"
+_RELEASE = f"(?:取消|撤[销回]|放[弃棄]|退出)(?:{_CLAIM})?"
+_GREETING = r"(?:(?:大家好|你好|您好|好的?|行|谢谢|hi|hello|ok)[\s,.!。]+)?"
+_COMMAND = re.compile(
+    rf"[\s*、,;。]*{_GREETING}(?:"
+    rf"(?:@[\w-]+[\s,]+)*[【\[「]\s*(?P<bracketed>{_RELEASE}|{_CLAIM}|提交)\s*:?[】\]」]"
+    r"|[/\\](?P<slashed>claim|unclaim|release)\b"
+    rf"|(?:我[要想来]?|申请)?(?P<bare>{_RELEASE}|{_CLAIM})[】\]]?"
+    r")[\s*]*(?P<colon>:)?[\s*:;、,]*",
+    re.IGNORECASE,
+)
+_RELEASING = re.compile(f"{_RELEASE}|unclaim|release", re.IGNORECASE)
+_PATH = re.compile(r"[\s,、;]*((?:[\w.-]+/)*[\w.-]*[^\W\d][\w.-]*\.[A-Za-z]{1,5})(?![\w/:])")
+_TALK_ABOUT_CLAIMS = re.compile(r"^\w|[?吗么]")
+_MAIL_QUOTE = re.compile(r"-+\s*(?:原始邮件|回复的原邮件|Original)|On .+ wrote:|在 .+写道|发件人:|From:")
+_NOT_SAID = markdown.STRUCK | {"blockquote", "pre", "table"}
+_BOT = re.compile(r".*(?:\[bot\]|-bot)|hackathonbot", re.IGNORECASE)
+
+
+def is_bot(login: str) -> bool:
+    return bool(_BOT.fullmatch(login))
+
+
+def read_comment(body: str) -> Request:
+    lines = list(_own_lines(body))
+    intents: dict[str, Intent] = {}
+    unclear = len(lines) == 1 and _is_only_ids(lines[0])
+    for line, next_line in zip(lines, [*lines[1:], ""], strict=False):
+        while command := _COMMAND.match(line):
+            verb = command["bracketed"] or command["slashed"] or command["bare"]
+            argument = line[command.end() :]
+            tasks = _tasks(argument or (next_line if _is_only_ids(next_line) else ""))
+            is_prose = command["bare"] and not command["colon"] and argument
+            if is_prose and (not tasks.ids or _TALK_ABOUT_CLAIMS.search(tasks.rest)):
+                break
+            if not tasks.ids or verb == "提交":
+                unclear = True
+                break
+            intent = Intent.RELEASE if _RELEASING.match(verb) else Intent.CLAIM
+            intents |= dict.fromkeys(tasks.ids, intent)
+            line = tasks.rest
+    return Request(intents, unclear)
+
+
+def _own_lines(body: str) -> Iterator[str]:
+    text = markdown.text_of(markdown.parse(body), without=_NOT_SAID)
+    for line in filter(None, map(str.strip, plain(text).splitlines())):
+        if _MAIL_QUOTE.match(line):
+            return
+        yield line
+
+
+def _tasks(text: str) -> IdList:
+    paths: list[str] = []
+    while path := _PATH.match(text):
+        paths.append(path[1].removeprefix("./"))
+        text = text[path.end() :]
+    if paths:
+        return IdList(tuple(paths), text)
+    try:
+        return leading_ids(text)
+    except UnreadableIds:
+        return IdList((), text)
+
+
+def _is_only_ids(line: str) -> bool:
+    try:
+        return bool(read_ids(line))
+    except UnreadableIds:
+        return False

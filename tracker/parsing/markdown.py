@@ -1,0 +1,44 @@
+"""GitHub's Markdown as an HTML tree, so that hand-written HTML and Markdown read alike."""
+
+import re
+from collections.abc import Callable, Collection
+
+from lxml import html
+from lxml.html import HtmlElement
+from markdown_it import MarkdownIt
+
+STRUCK = frozenset({"s", "del", "strike"})
+_LINE_ENDS = frozenset({"br", "p", "div", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6"})
+
+# Without link definitions, "[报名]: 7" stays text.
+_MARKDOWN = (
+    MarkdownIt("commonmark", {"breaks": True, "strikethrough_single_tilde": True})
+    .enable(["table", "strikethrough"])
+    .disable("reference")
+)
+_RANGE_TILDE = re.compile(r"(?<=[0-9])~(?=[0-9A-Za-z])")
+_STAND_IN = "\ue000"
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
+
+
+def parse(text: str) -> HtmlElement:
+    # Two ranges on a line, as in "1~3、5~7", are not struck text.
+    text = _RANGE_TILDE.sub(_STAND_IN, _CONTROL.sub("", text))
+    return html.document_fromstring("<body>" + _MARKDOWN.render(text).replace(_STAND_IN, "~"))
+
+
+def text_of(
+    element: HtmlElement,
+    without: Collection[str] = (),
+    spell: Callable[[HtmlElement], str | None] = lambda element: None,
+) -> str:
+    """The visible text, a line for each block. ``spell`` may stand in for an element's text."""
+    parts = [element.text or ""]
+    for child in element:
+        if isinstance(child.tag, str) and child.tag not in without:
+            spelling = spell(child)
+            parts.append(text_of(child, without, spell) if spelling is None else spelling)
+            if child.tag in _LINE_ENDS:
+                parts.append("\n")
+        parts.append(child.tail or "")
+    return "".join(parts)

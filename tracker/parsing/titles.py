@@ -1,0 +1,58 @@
+"""Which tasks a pull request's title names."""
+
+import re
+from functools import lru_cache
+
+from tracker.parsing.ids import UnreadableIds, leading_ids, plain
+
+_GAP = r"[\s\[\]【】():]*"
+_IDS_START = r"(?:no\s*[.:,]?\s*#?(?=[0-9]|[a-z]{1,3}-?[0-9\[])|(?=[a-z]{1,3}-[0-9\[]))"
+_PARTIAL = re.compile(
+    r"(?<![a-z])[-–—(\[【]\s*part(?![a-z]|\s+of\b)"  # "docs -part", but not "multi-part upload"
+    r"|[-–—]part\s*[0-9]*\s*(?:$|[)\]】])"
+    r"|(?<![a-z])part\s*[0-9]",
+    re.IGNORECASE,
+)
+_REVERT = re.compile(r"\s*revert\b\s*[\"'“:\[【]", re.IGNORECASE)
+_PREFIX_BEFORE_NUMBER = re.compile(
+    r"(?:^|[\[【`])([^\[\]【】`\n]{2,80}?)[\]】]?\s*(?<![a-z])no\s*\.\s*(?:[0-9x<{*]|[^\x00-\x7f])",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def named_tasks(title: str, prefix: str) -> tuple[str, ...]:
+    """The ids that follow the prefix directly. A title with an unreadable range names none."""
+    title = plain(title)
+    if _REVERT.match(title):
+        return ()
+    try:
+        ids = [id_ for tag in _tag(prefix).finditer(title) for id_ in leading_ids(title[tag.end() :]).ids]
+    except UnreadableIds:
+        return ()
+    return tuple(dict.fromkeys(ids))
+
+
+def is_partial(title: str) -> bool:
+    return bool(_PARTIAL.search(plain(title)))
+
+
+def prefixes_in(text: str) -> list[str]:
+    """What stands before ``No.`` in a title, or in the model title that an issue shows."""
+    return [prefix for found in _PREFIX_BEFORE_NUMBER.findall(plain(text)) if (prefix := found.strip())]
+
+
+def bare_prefix(text: str) -> str:
+    """The prefix alone, from an organizer who may have pasted a whole model title."""
+    return next(iter(prefixes_in(text)), "") or " ".join(re.split(r"[\s\[\]【】]+", text)).strip()
+
+
+def title_for(prefix: str, ids: list[str]) -> str:
+    tag = "" if "docathon" in prefix.casefold() else "[Docathon]"
+    return f"{tag}[{prefix} No.{'、'.join(ids)}]"
+
+
+@lru_cache
+def _tag(prefix: str) -> re.Pattern[str]:
+    # People put a space between Chinese and Latin text, or leave it out, as they please.
+    words = re.findall(r"[^\x00-\x7f]+|[^\s\[\]():\x80-\U0010ffff]+", plain(prefix))
+    return re.compile(rf"(?<![a-z0-9]){_GAP.join(map(re.escape, words))}{_GAP}{_IDS_START}", re.IGNORECASE)
