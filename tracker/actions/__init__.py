@@ -1,0 +1,37 @@
+"""Every change to data: one function, one transaction, its permission check included.
+
+An ``actor`` of None is whoever runs a command on the server, who may do anything.
+"""
+
+from django.utils.translation import gettext as _
+
+from tracker.models import Event, Person
+
+
+class Refused(Exception):
+    """A stable code for programs, and a sentence that tells a person what to do."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+def require_administrator(actor: Person | None) -> None:
+    if actor and not actor.is_administrator:
+        raise Refused("forbidden", _("Only a site administrator can do this."))
+
+
+def require_organizer(actor: Person | None, event: Event) -> None:
+    if actor and not event.is_organized_by(actor):
+        raise Refused("forbidden", _("Only this event's organizers can do this."))
+
+
+def lock(event: Event) -> Event:
+    """The event as it is now. Others who change it wait until this transaction ends."""
+    [current] = Event.objects.filter(pk=event.pk).lock()
+    return current
+
+
+def touch(event: Event) -> None:
+    Event.objects.filter(pk=event.pk).touch()

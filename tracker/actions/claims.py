@@ -1,0 +1,149 @@
+"""Claiming and releasing. Pages, the API and comments all come through here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from tracker.actions import Refused, lock, touch
+from tracker.models import Activity, Claim, Event, Person, Status, Task
+from tracker.models.work import Standing, standings
+from tracker.parsing.ids import MAX_IDS, UnreadableIds, read_ids, sort_key
+
+SUGGESTIONS = 5
+
+
+@dataclass
+class Outcome:
+    claimed: list[str] = field(default_factory=list)
+    refused: dict[str, Refused] = field(default_factory=dict)
+    free: list[str] = field(default_factory=list)  # what to try instead
+
+
+@transaction.atomic
+def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
+    """Claim what can be claimed of ids typed like ``8、28-30``. Asking twice changes nothing."""
+    try:
+        ids = read_ids(typed)
+    except UnreadableIds:
+        message = _("Type task numbers like 8, 28-30: ranges run upwards, and cover at most %(most)d tasks.")
+        raise Refused("unreadable", message % {"most": MAX_IDS}) from None
+    if not Event.objects.visible_to(person).filter(pk=event.pk).exists():
+        raise Refused("forbidden", _("This event is for those invited."))
+    event = lock(event)
+    outcome = grant(event, person, ids, source=Claim.Source.SITE, at=timezone.now())
+    if outcome.refused:
+        free = event.tasks.having_status(Status.OPEN)
+        outcome.free = list(free.values_list("number", flat=True)[:SUGGESTIONS])
+    return outcome
+
+
+@transaction.atomic
+def release_task(*, task: Task, person: Person) -> None:
+    lock(task.event)
+    if not end_claims(task.event, person, [task.number], end=Claim.End.RELEASED, at=timezone.now()):
+        raise Refused("not_held", _("You hold no claim on task %(id)s.") % {"id": task.number})
+
+
+def grant(
+    event: Event,
+    person: Person,
+    ids: Sequence[str],
+    *,
+    source: Claim.Source,
+    at: datetime,
+    history: bool = False,
+) -> Outcome:
+    """Apply the event's rules to each id in turn. History is past ruling on. Hold the event's lock."""
+    found = {standing.task.sort_key: standing for standing in standings(event.tasks.with_ids(*ids))}
+    load = 0 if history else _load(event, person)
+    outcome = Outcome()
+    granted: list[Task] = []
+    for id_ in ids:
+        if not (standing := found.get(sort_key(id_))):
+            outcome.refused[id_] = Refused("task_unknown", _("This event has no such task."))
+            continue
+        mine = standing.work_of(person)
+        already_mine = bool(mine and mine.has_claim)
+        stands = history or (already_mine and not standing.status.is_settled)
+        if not stands and (
+            refusal := obstacle(event, standing, person, at) or _over_limit(event, standing, load)
+        ):
+            outcome.refused[id_] = refusal
+            continue
+        outcome.claimed.append(standing.task.number)
+        if not already_mine:
+            granted.append(standing.task)
+            load += _counts(standing.status)
+    if granted:
+        exclusive = event.exclusive and not history
+        Claim.objects.bulk_create(
+            Claim(task=task, person=person, source=source, exclusive=exclusive, since=at) for task in granted
+        )
+        log(granted, Activity.Verb.CLAIMED, person, at)
+        touch(event)
+    return outcome
+
+
+def end_claims(
+    event: Event, person: Person, ids: Sequence[str], *, end: Claim.End, at: datetime
+) -> list[Task]:
+    """End the person's claims on these tasks, and say which there were. Hold the event's lock."""
+    claims = person.claims.live().filter(task__in=event.tasks.with_ids(*ids))
+    if end == Claim.End.RETRACTED:
+        claims = claims.exclude(source=Claim.Source.SITE)
+    tasks = [claim.task for claim in claims.select_related("task")]
+    if tasks:
+        claims.update(ended_at=at, end=end)
+        # Nothing else would ever take back a list's word about work that GitHub does not show.
+        person.listed_links.filter(task__in=tasks, pull=None, listed_status__lt=Status.PARTLY_DONE).delete()
+        log(tasks, Activity.Verb(end), person, at)
+        touch(event)
+    return tasks
+
+
+def log(tasks: Sequence[Task], verb: Activity.Verb, person: Person | None, at: datetime) -> None:
+    Activity.objects.bulk_create(Activity(task=task, verb=verb, person=person, at=at) for task in tasks)
+
+
+def obstacle(event: Event, standing: Standing, person: Person | None, at: datetime) -> Refused | None:
+    """Why the task itself cannot be claimed, whatever else the person holds."""
+    if standing.status == Status.WITHDRAWN:
+        return Refused("task_withdrawn", _("Withdrawn by the organizers."))
+    if standing.status == Status.DONE:
+        return Refused("task_done", _("Already done."))
+    if event.exclusive and (holders := standing.holders_besides(person, at)):
+        names = [
+            work.person.handle if work.person else ", ".join(pull.ref for pull in work.pulls)
+            for work in holders
+        ]
+        return Refused(
+            "task_taken",
+            _("Held by %(names)s.") % {"names": ", ".join(filter(None, names)) or _("someone else")},
+        )
+    return None
+
+
+def _over_limit(event: Event, standing: Standing, load: int) -> Refused | None:
+    if 0 < event.claim_limit <= load and _counts(standing.status):
+        message = ngettext(
+            "The limit is %(limit)d task at a time. Open a pull request for yours, or release it.",
+            "The limit is %(limit)d tasks at a time. Open a pull request for one of yours, or release one.",
+            event.claim_limit,
+        )
+        return Refused("claim_limit", message % {"limit": event.claim_limit})
+    return None
+
+
+def _counts(status: Status) -> bool:
+    """Whether a claim on such a task counts towards the limit."""
+    return not (status.is_settled or status.awaits_review)
+
+
+def _load(event: Event, person: Person) -> int:
+    held = event.tasks.filter(pk__in=person.claims.live().values("task")).with_status()
+    return sum(_counts(Status(status)) for status in held.values_list("status", flat=True))

@@ -1,0 +1,137 @@
+"""An event's settings, repositories and team."""
+
+import re
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tracker.actions import Refused, lock, outbox, require_administrator, require_organizer, touch
+from tracker.actions.people import person_named
+from tracker.actions.pulls import relink
+from tracker.lint.profiles import PROFILES
+from tracker.models import Activity, Event, Job, Link, Membership, Person, PullRequest, Repository, Run
+from tracker.parsing.cells import REPOSITORY
+from tracker.parsing.ids import plain
+from tracker.parsing.titles import bare_prefix
+
+MAX_TEXT = 200
+SETTINGS = ("title", "prefix", "since", "claims", "claim_limit", "profile", "proposals")
+
+
+@transaction.atomic
+def configure_event(
+    *, actor: Person | None, event: Event, settings: Mapping[str, str], add_repositories: Iterable[str] = ()
+) -> Event:
+    """Change settings, given as people type them, and bring links and polling in line."""
+    require_organizer(actor, event)
+    event = lock(event)
+    watched = {repository.name.lower() for repository in event.repositories.all()}
+    for name in map(repository_name, [*add_repositories, *filter(None, [settings.get("proposals")])]):
+        if name.lower() not in watched:
+            require_administrator(actor)
+            if event.is_sample:
+                raise Refused("sample", _("The sample never contacts GitHub. Import an event of your own."))
+            event.repositories.add(repository_named(name))
+    profile = event.profile
+    for name, value in settings.items():
+        _set(event, name, value.strip())
+    event.save()
+    if event.profile != profile:
+        Run.objects.filter(
+            pull__in=PullRequest.objects.linked_to(event), pull__repository__is_sample=False
+        ).delete()
+    relink(event, PullRequest.objects.filter(repository__in=event.repositories.all()))
+    outbox.request(Job.Kind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
+    touch(event)
+    return event
+
+
+@transaction.atomic
+def remove_repository(*, actor: Person, event: Event, repository: Repository) -> None:
+    require_administrator(actor)
+    event = lock(event)
+    if event.is_sample or (hasattr(event, "issue") and event.issue.repository == repository):
+        raise Refused("issue_repository", _("The tracking issue's repository has to stay."))
+    links = Link.objects.filter(task__event=event, pull__repository=repository)
+    links.named().delete()
+    links.update(pull=None)
+    Activity.objects.filter(task__event=event, pull__repository=repository).delete()
+    event.repositories.remove(repository)
+    Event.objects.filter(pk=event.pk, proposal_repository=repository).update(proposal_repository=None)
+    touch(event)
+
+
+@transaction.atomic
+def add_member(*, actor: Person, event: Event, name: str, role: Membership.Role) -> Membership:
+    require_organizer(actor, event)
+    lock(event)
+    person = person_named(name)
+    _keep_own_role(actor, person)
+    return Membership.objects.update_or_create(event=event, person=person, defaults={"role": role})[0]
+
+
+@transaction.atomic
+def remove_member(*, actor: Person, membership: Membership) -> None:
+    require_organizer(actor, membership.event)
+    _keep_own_role(actor, membership.person)
+    membership.delete()
+
+
+def repository_name(typed: str) -> str:
+    """``OWNER/NAME``, also from the repository's address."""
+    if match := re.fullmatch(rf"(?:https?://[^/]+/)?({REPOSITORY})/?", typed.strip()):
+        return match[1].removesuffix(".git")
+    raise Refused(
+        "bad_repository", _("“%(name)s” is not a repository. Write it as OWNER/NAME.") % {"name": typed}
+    )
+
+
+def repository_named(name: str) -> Repository:
+    known = Repository.objects.filter(name__iexact=name, is_sample=False).order_by("pk").last()
+    return known or Repository.objects.create(name=name)
+
+
+def _keep_own_role(actor: Person, person: Person) -> None:
+    if person == actor and not actor.is_administrator:
+        raise Refused("own_role", _("Ask another organizer to change your own role."))
+
+
+def _set(event: Event, name: str, value: str) -> None:
+    def refuse(expected: str) -> Refused:
+        message = _("%(name)s must be %(expected)s, not “%(value)s”.")
+        return Refused(
+            "bad_setting", message % {"name": name, "expected": expected, "value": value[:MAX_TEXT]}
+        )
+
+    match name:
+        case "title" | "prefix":
+            value = bare_prefix(value) if name == "prefix" else value
+            if not re.search(r"\w", value) or len(value) > MAX_TEXT:
+                raise refuse(_("a text of 1 to %(most)d characters") % {"most": MAX_TEXT})
+            setattr(event, name, value)
+        case "since":
+            try:
+                since = datetime.fromisoformat(value)
+            except ValueError:
+                raise refuse(_("a date like 2025-03-07")) from None
+            event.since = timezone.make_aware(since, UTC) if timezone.is_naive(since) else since
+        case "claims":
+            if value not in ("exclusive", "open"):
+                raise refuse("exclusive | open")
+            event.exclusive = value == "exclusive"
+        case "claim_limit":
+            if not re.fullmatch(r"[0-9]{1,6}", plain(value)):
+                raise refuse(_("a whole number, 0 for no limit"))
+            event.claim_limit = int(value)
+        case "profile":
+            if value not in (choices := ["auto", *PROFILES, "none"]):
+                raise refuse(" | ".join(choices))
+            event.profile = "" if value == "auto" else value
+        case "proposals":
+            event.proposal_repository = repository_named(repository_name(value)) if value else None
+        case _:
+            message = _("There is no setting “%(name)s”. The settings are: %(names)s.")
+            raise Refused("bad_setting", message % {"name": name, "names": ", ".join(SETTINGS)})

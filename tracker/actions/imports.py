@@ -1,0 +1,168 @@
+"""Creating or updating an event from a task list."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tracker.actions import Refused, lock, outbox, require_administrator, require_organizer
+from tracker.actions.events import MAX_TEXT, configure_event, repository_name, repository_named
+from tracker.actions.pulls import store_repository
+from tracker.actions.tasks import TaskChanges, store_tasks
+from tracker.github.snapshots import RepositorySnapshot
+from tracker.models import Event, Job, Membership, Person, TrackingIssue
+from tracker.parsing.lists import RepeatedId, TaskList, read_task_list
+
+MAX_LIST_BYTES = 2_000_000
+_RESERVED_SLUGS = {"new"}
+
+
+@dataclass(frozen=True)
+class Source:
+    """A task list, and where it came from."""
+
+    text: str
+    title: str = ""
+    prefix: str = ""  # a suggestion
+    repository: RepositorySnapshot | None = None
+    issue_number: int = 0
+    opened_at: str = ""
+
+    @cached_property
+    def task_list(self) -> TaskList:
+        try:
+            task_list = read_task_list(self.text)
+        except RepeatedId as repeated:
+            message = _("Two tasks have the id %(id)s. Give one of them another id, or strike it out.")
+            raise Refused("repeated_id", message % {"id": repeated.args[0]}) from None
+        if not task_list.tasks:
+            message = _("No tasks were found. List them in a table with an id column, or as a checklist.")
+            raise Refused("no_tasks", message)
+        return task_list
+
+    def linked_repositories(self, *statuses: str) -> list[str]:
+        """Where the list's pull requests are; with statuses, only those of people who have one."""
+        names = (
+            pull.repository
+            for task in self.task_list.tasks
+            for work in task.work
+            if not statuses or work.status in statuses
+            for pull in work.pulls
+        )
+        return list(dict.fromkeys(filter(None, names)))
+
+    def proposal_repository(self) -> str:
+        names = self.linked_repositories("proposal_open", "proposal_accepted")
+        return names[0] if len(names) == 1 and names != self.linked_repositories() else ""
+
+
+@dataclass
+class Report:
+    event: Event
+    created: bool
+    changes: TaskChanges
+    repositories: list[str]
+    notes: list[str] = field(default_factory=list)
+
+
+@transaction.atomic
+def import_list(
+    *,
+    actor: Person | None,
+    slug: str,
+    source: Source,
+    repositories: Sequence[str] = (),
+    settings: Mapping[str, str] = {},
+    dry_run: bool = False,
+) -> Report:
+    """With ``dry_run``, do it all and take it back, so that a preview cannot differ from the import."""
+    rows = source.task_list.tasks
+    names = [source.repository.name] if source.repository else []
+    names += map(repository_name, repositories)
+    event = Event.objects.filter(slug=slug).first()
+    created = event is None
+    if event:
+        require_organizer(actor, event)
+        event = lock(event)
+        if event.is_sample:
+            raise Refused("sample", _("The sample never contacts GitHub. Import an event of your own."))
+    else:
+        event = _create_event(actor, slug, source)
+        settings = _suggested_settings(source, names) | dict(settings)
+    if source.repository:
+        _attach_issue(actor, event, source.repository, source.issue_number)
+
+    home = event.issue.repository.name if hasattr(event, "issue") else ""
+    home = home or next(iter([*names, *event.repositories.order_by("pk").values_list("name", flat=True)]), "")
+    changes = store_tasks(event, rows, home)
+    event = configure_event(actor=actor, event=event, settings=settings, add_repositories=names)
+    report = Report(event, created, changes, [repository.name for repository in event.repositories.all()])
+    report.notes = _notes(report, source)
+    transaction.set_rollback(dry_run)
+    return report
+
+
+def _create_event(actor: Person | None, slug: str, source: Source) -> Event:
+    require_administrator(actor)
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,60}", slug) or slug in _RESERVED_SLUGS:
+        message = _("“%(slug)s” cannot name an event. Use up to 60 letters, digits and hyphens.")
+        raise Refused("bad_slug", message % {"slug": slug})
+    event = Event.objects.create(
+        slug=slug, title=source.title[:MAX_TEXT] or slug, prefix=source.prefix or slug
+    )
+    if actor:
+        Membership.objects.create(event=event, person=actor, role=Membership.Role.ORGANIZER)
+    return event
+
+
+def _suggested_settings(source: Source, watched: list[str]) -> dict[str, str]:
+    proposals = source.proposal_repository()
+    settings = {
+        "since": source.opened_at,
+        "proposals": proposals if proposals.lower() in map(str.lower, watched) else "",
+    }
+    return {name: value for name, value in settings.items() if value}
+
+
+def _attach_issue(actor: Person | None, event: Event, snapshot: RepositorySnapshot, number: int) -> None:
+    if hasattr(event, "issue"):
+        if (event.issue.repository.github_id, event.issue.number) != (snapshot.id, number):
+            message = _("This event follows %(issue)s. Import another issue as a new event.")
+            raise Refused("other_issue", message % {"issue": event.issue.ref})
+    else:
+        require_administrator(actor)
+        repository = repository_named(snapshot.name)
+        TrackingIssue.objects.create(
+            event=event, repository=repository, number=number, imported_at=timezone.now()
+        )
+    store_repository(event.issue.repository, snapshot)
+    outbox.request(Job.Kind.COMMENTS, [event.pk])
+
+
+def _notes(report: Report, source: Source) -> list[str]:
+    notes = [
+        _("Left out, for want of a readable id: %(row)s") % {"row": row[:MAX_TEXT]}
+        for row in source.task_list.skipped
+    ]
+    if report.created and report.event.prefix == report.event.slug and not source.prefix:
+        notes.append(
+            _(
+                "No title prefix was found, so the event's name stands in. Set the one that your pull requests use."
+            )
+        )
+    if kept := report.changes.kept:
+        message = _(
+            "No longer listed, but kept because people work on them: %(ids)s. Strike a row to withdraw it."
+        )
+        notes.append(message % {"ids": ", ".join(task.number for task in kept)})
+    watched = {name.lower() for name in report.repositories}
+    if unwatched := [name for name in source.linked_repositories() if name.lower() not in watched]:
+        message = _("The list links pull requests in %(names)s. Add these repositories to follow them.")
+        notes.append(message % {"names": ", ".join(unwatched)})
+    elif not watched:
+        notes.append(_("No repository is watched yet, so no pull request will be found."))
+    return notes

@@ -1,0 +1,146 @@
+"""Knowing who is who."""
+
+import re
+import secrets
+from collections.abc import Iterable
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tracker.actions import Refused, require_administrator
+from tracker.github.snapshots import Account
+from tracker.models import ApiToken, Claim, Event, Membership, Person
+from tracker.parsing.cells import LOGIN
+
+
+def identify(accounts: Iterable[Account | None]) -> dict[int, Person]:
+    """The person behind each GitHub id. A name known only from a list becomes theirs."""
+    logins = {account.id: account.login for account in accounts if account}
+    people = {person.github_id or 0: person for person in Person.objects.filter(github_id__in=logins)}
+    if news := {
+        id_: login for id_, login in logins.items() if id_ not in people or people[id_].login != login
+    }:
+        people |= _learn(news)
+    return people
+
+
+@transaction.atomic
+def _learn(logins: dict[int, str]) -> dict[int, Person]:
+    namesakes = list(Person.objects.unresolved().named(*logins.values()))
+    if namesakes or Person.objects.filter(github_id__in=logins).exists():
+        _touch_every_event()
+    listed = {person.login.lower(): person for person in namesakes}
+    Person.objects.bulk_create(
+        [Person(github_id=id_, login=login) for id_, login in sorted(logins.items())],
+        update_conflicts=True,
+        unique_fields=["github_id"],
+        update_fields=["login"],
+    )
+    people = {person.github_id or 0: person for person in Person.objects.filter(github_id__in=logins)}
+    for person in people.values():
+        if namesake := listed.pop(person.login.lower(), None):
+            _merge(namesake, into=person)
+    return people
+
+
+def people_named(logins: Iterable[str]) -> dict[str, Person]:
+    """The person behind each GitHub login, in lower case. Those not known yet are added without an id."""
+    spellings = {login.lower(): login for login in logins}
+    people = {person.login.lower(): person for person in Person.objects.on_github().named(*spellings)}
+    added = [Person(login=login) for lowered, login in spellings.items() if lowered not in people]
+    return people | {person.login.lower(): person for person in Person.objects.bulk_create(added)}
+
+
+def person_named(name: str) -> Person:
+    """The person that someone typed: a GitHub login, or ``local:NAME``."""
+    name = name.strip().removeprefix("@")
+    if name.startswith("local:"):
+        if person := Person.objects.filter(kind=Person.Kind.LOCAL).named(name.removeprefix("local:")).first():
+            return person
+        raise Refused("unknown_person", _("There is no local account called %(name)s.") % {"name": name})
+    if not re.fullmatch(LOGIN, name):
+        raise Refused("bad_login", _("“%(name)s” is not a GitHub login.") % {"name": name})
+    return people_named([name])[name.lower()]
+
+
+def note_lookup(person: Person, account: Account | None) -> None:
+    """What GitHub said about a name that was known only from a list."""
+    Person.objects.filter(pk=person.pk).update(looked_up=True)
+    if account:
+        _learn({account.id: account.login})
+
+
+def person_of(user: User) -> Person:
+    person, _created = Person.objects.get_or_create(
+        user=user, defaults={"kind": Person.Kind.LOCAL, "login": user.username}
+    )
+    person.user = user
+    return person
+
+
+@transaction.atomic
+def first_administrator() -> User:
+    user = User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
+    return user or User.objects.create_superuser("admin")
+
+
+@transaction.atomic
+def bind(*, actor: Person, local: Person, login: str) -> Person:
+    """Declare that a local account and a GitHub login are one person, who keeps the work of both."""
+    require_administrator(actor)
+    person = person_named(login)
+    if person.is_local or not local.is_local or not local.user:
+        raise Refused("not_bindable", _("Choose a local account and a GitHub login."))
+    if person.user and person.user.has_usable_password():
+        raise Refused(
+            "already_bound", _("%(login)s is already bound to another account.") % {"login": person.login}
+        )
+    _touch_every_event()
+    if person.user:
+        # Their next sign-in with GitHub finds the local account through the person.
+        local.user.is_superuser |= person.user.is_superuser
+        local.user.save()
+        person.user.delete()
+        person.user = None
+    _merge(local, into=person)
+    return person
+
+
+@transaction.atomic
+def set_administrator(*, actor: Person, person: Person, is_administrator: bool) -> None:
+    require_administrator(actor)
+    if person == actor:
+        raise Refused("own_role", _("Ask another administrator to change your own role."))
+    User.objects.filter(person=person).update(is_superuser=is_administrator)
+
+
+@transaction.atomic
+def issue_token(login: str) -> str:
+    token = f"docathon_{secrets.token_urlsafe(32)}"
+    ApiToken.objects.create(person=person_named(login), digest=ApiToken.digest_of(token))
+    return token
+
+
+def _touch_every_event() -> None:
+    Event.objects.lock()
+    Event.objects.touch()
+
+
+def _merge(person: Person, *, into: Person) -> None:
+    """Move everything to the other record. Hold the lock of every event."""
+    held_twice = Q(person=person, task__in=into.claims.live().values("task"))
+    Claim.objects.live().filter(held_twice).update(ended_at=timezone.now(), end=Claim.End.MERGED)
+    for membership in person.memberships.filter(event__in=into.memberships.values("event")):
+        kept = into.memberships.get(event=membership.event)
+        kept.role = min(kept.role, membership.role, key=Membership.Role.values.index)
+        kept.save()
+        membership.delete()
+    for relation in Person._meta.related_objects:
+        rows = relation.field.model._base_manager.filter(**{relation.field.name: person})
+        rows.update(**{relation.field.name: into})
+    into.user = into.user or person.user
+    person.delete()
+    into.save()

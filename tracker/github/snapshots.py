@@ -1,0 +1,103 @@
+"""What GitHub said about one thing at one moment."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+
+from tracker.parsing.comments import is_bot
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Account:
+    id: int
+    login: str
+    is_bot: bool = False
+
+    @classmethod
+    def from_json(cls, data: Json | None) -> Self | None:
+        """None for a deleted account: "ghost" stands for all of them and is nobody."""
+        if not data or data["login"] == "ghost":
+            return None
+        return cls(int(data["id"]), data["login"], data.get("type") == "Bot" or is_bot(data["login"]))
+
+
+@dataclass(frozen=True)
+class RepositorySnapshot:
+    id: int
+    name: str
+    private: bool
+    clone_url: str
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        return cls(int(data["id"]), data["full_name"], bool(data["private"]), data.get("clone_url", ""))
+
+
+@dataclass(frozen=True)
+class IssueSnapshot:
+    title: str
+    body: str
+    created_at: datetime
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        return cls(_text(data["title"]), _text(data.get("body")), datetime.fromisoformat(data["created_at"]))
+
+
+@dataclass(frozen=True)
+class CommentSnapshot:
+    id: int
+    author: Account | None
+    body: str
+    created_at: datetime
+    updated_at: datetime
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        return cls(
+            id=int(data["id"]),
+            author=Account.from_json(data.get("user")),
+            body=_text(data.get("body")),
+            created_at=datetime.fromisoformat(data["created_at"]),
+            updated_at=datetime.fromisoformat(data["updated_at"]),
+        )
+
+
+@dataclass(frozen=True)
+class PullSnapshot:
+    number: int
+    title: str
+    author: Account | None
+    state: str  # open, closed or merged
+    created_at: datetime
+    updated_at: datetime
+    closed_at: datetime | None = None
+    draft: bool = False
+    head_sha: str = ""
+    base_sha: str = ""
+    body: str = ""
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        merged_at = data.get("merged_at")
+        closed_at = merged_at or data.get("closed_at")
+        return cls(
+            number=int(data["number"]),
+            title=_text(data["title"]),
+            author=Account.from_json(data.get("user")),
+            state="merged" if merged_at else "open" if data["state"] == "open" else "closed",
+            created_at=datetime.fromisoformat(data["created_at"]),
+            updated_at=datetime.fromisoformat(data["updated_at"]),
+            closed_at=datetime.fromisoformat(closed_at) if closed_at else None,
+            draft=bool(data.get("draft")),
+            head_sha=(data.get("head") or {}).get("sha") or "",
+            base_sha=(data.get("base") or {}).get("sha") or "",
+            body=_text(data.get("body")),
+        )
+
+
+def _text(value: str | None) -> str:
+    """JSON can carry a NUL or half a surrogate pair, which no database stores."""
+    return (value or "").replace("\0", "").encode(errors="replace").decode()

@@ -1,0 +1,613 @@
+import datetime
+
+import django.db.models.deletion
+import django.db.models.functions.text
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Event",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("slug", models.SlugField(max_length=60, unique=True)),
+                ("title", models.TextField()),
+                ("prefix", models.TextField()),
+                (
+                    "since",
+                    models.DateTimeField(default=datetime.datetime(2007, 1, 1, 0, 0, tzinfo=datetime.UTC)),
+                ),
+                ("exclusive", models.BooleanField(default=True)),
+                ("claim_limit", models.PositiveIntegerField(default=10)),
+                ("profile", models.TextField(default="")),
+                ("is_sample", models.BooleanField(default=False)),
+                ("version", models.PositiveBigIntegerField(default=0)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Repository",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("github_id", models.BigIntegerField(null=True)),
+                ("private", models.BooleanField(default=False)),
+                ("clone_url", models.TextField(default="")),
+                ("is_sample", models.BooleanField(default=False)),
+                ("etag", models.TextField(default="")),
+                ("cursor", models.JSONField(default=dict)),
+            ],
+            options={
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="SampleLoad",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("loaded_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Job",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.TextField(
+                        choices=[("pulls", "Pulls"), ("comments", "Comments"), ("validate", "Validate")]
+                    ),
+                ),
+                ("subject", models.BigIntegerField()),
+                ("requested_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("not_before", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("sent_at", models.DateTimeField(null=True)),
+                ("leased_until", models.DateTimeField(default=django.utils.timezone.now)),
+                ("succeeded_at", models.DateTimeField(null=True)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                (
+                    "problem",
+                    models.TextField(
+                        choices=[
+                            ("anonymous_limit", "Anonymous Limit"),
+                            ("rate_limit", "Rate Limit"),
+                            ("not_found", "Not Found"),
+                            ("denied", "Denied"),
+                            ("failed", "Failed"),
+                        ],
+                        default="",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("kind", "subject"), name="one_job_per_subject")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Person",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.TextField(
+                        choices=[("github", "Github"), ("local", "Local"), ("sample", "Sample")],
+                        default="github",
+                    ),
+                ),
+                ("github_id", models.BigIntegerField(null=True, unique=True)),
+                ("login", models.TextField()),
+                ("looked_up", models.BooleanField(default=False)),
+                (
+                    "user",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="person",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Membership",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.TextField(
+                        choices=[
+                            ("organizer", "Organizer"),
+                            ("reviewer", "Reviewer"),
+                            ("contributor", "Invited contributor"),
+                        ]
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to="tracker.event",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to="tracker.person",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Command",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("comment_id", models.BigIntegerField()),
+                ("intents", models.JSONField(default=dict)),
+                ("unclear", models.BooleanField(default=False)),
+                ("refusals", models.JSONField(default=dict)),
+                ("created_at", models.DateTimeField()),
+                ("updated_at", models.DateTimeField()),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="commands",
+                        to="tracker.event",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="commands",
+                        to="tracker.person",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="ApiToken",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.TextField(unique=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tokens",
+                        to="tracker.person",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="PullRequest",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("title", models.TextField()),
+                ("partial", models.BooleanField()),
+                (
+                    "state",
+                    models.TextField(choices=[("open", "Open"), ("closed", "Closed"), ("merged", "Merged")]),
+                ),
+                ("draft", models.BooleanField()),
+                ("head_sha", models.TextField()),
+                ("base_sha", models.TextField()),
+                ("created_at", models.DateTimeField()),
+                ("updated_at", models.DateTimeField()),
+                ("closed_at", models.DateTimeField(null=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="pulls",
+                        to="tracker.person",
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pulls",
+                        to="tracker.repository",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="event",
+            name="proposal_repository",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="tracker.repository",
+            ),
+        ),
+        migrations.AddField(
+            model_name="event",
+            name="repositories",
+            field=models.ManyToManyField(related_name="events", to="tracker.repository"),
+        ),
+        migrations.CreateModel(
+            name="Run",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("head_sha", models.TextField()),
+                ("pages", models.PositiveIntegerField(default=0)),
+                (
+                    "failure",
+                    models.TextField(
+                        choices=[
+                            ("fetch", "Its commits could not be fetched. This will be tried again."),
+                            ("limit", "Its pages took too long or too much memory to check."),
+                        ],
+                        default="",
+                    ),
+                ),
+                ("finished_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="runs",
+                        to="tracker.pullrequest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Finding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.TextField()),
+                ("line", models.PositiveIntegerField()),
+                ("rule", models.TextField()),
+                (
+                    "severity",
+                    models.TextField(
+                        choices=[("error", "Error"), ("warning", "Warning"), ("style", "Style")]
+                    ),
+                ),
+                ("messages", models.JSONField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="findings", to="tracker.run"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Task",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.TextField()),
+                ("sort_key", models.TextField()),
+                ("title", models.TextField()),
+                ("url", models.TextField(default="")),
+                ("track", models.TextField(default="")),
+                ("difficulty", models.TextField(default="")),
+                ("reviewer", models.TextField(default="")),
+                ("paths", models.JSONField(default=list)),
+                ("withdrawn", models.BooleanField(default=False)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="tasks", to="tracker.event"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["sort_key"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Link",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "listed_status",
+                    models.IntegerField(
+                        choices=[
+                            (0, "Open"),
+                            (1, "Claimed"),
+                            (2, "Proposal open"),
+                            (3, "Proposal accepted"),
+                            (4, "In review"),
+                            (5, "Partly done"),
+                            (6, "Done"),
+                            (7, "Withdrawn"),
+                        ],
+                        null=True,
+                    ),
+                ),
+                ("listed_repository", models.TextField(default="")),
+                ("listed_number", models.PositiveIntegerField(null=True)),
+                (
+                    "listed_person",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="listed_links",
+                        to="tracker.person",
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="links",
+                        to="tracker.pullrequest",
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="links", to="tracker.task"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Claim",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "source",
+                    models.TextField(choices=[("site", "Site"), ("comment", "Comment"), ("list", "List")]),
+                ),
+                ("exclusive", models.BooleanField(default=False)),
+                ("since", models.DateTimeField()),
+                ("ended_at", models.DateTimeField(null=True)),
+                (
+                    "end",
+                    models.TextField(
+                        choices=[("released", "Released"), ("retracted", "Retracted"), ("merged", "Merged")],
+                        default="",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="claims",
+                        to="tracker.person",
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="claims", to="tracker.task"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Activity",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "verb",
+                    models.TextField(
+                        choices=[
+                            ("claimed", "Claimed"),
+                            ("listed", "Shown on the imported list"),
+                            ("refused", "Sign-up refused"),
+                            ("released", "Released"),
+                            ("retracted", "Sign-up edited or deleted"),
+                            ("withdrawn", "Task withdrawn"),
+                            ("restored", "Task restored"),
+                            ("opened", "Pull request opened"),
+                            ("reopened", "Pull request reopened"),
+                            ("closed", "Pull request closed"),
+                            ("merged", "Pull request merged"),
+                            ("unlinked", "Pull request no longer names this task"),
+                        ]
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="activity",
+                        to="tracker.person",
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tracker.pullrequest",
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="activity",
+                        to="tracker.task",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TrackingIssue",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("imported_at", models.DateTimeField()),
+                ("comment_pages", models.JSONField(default=list)),
+                (
+                    "event",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="issue", to="tracker.event"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tracker.repository"
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="person",
+            index=models.Index(django.db.models.functions.text.Lower("login"), name="person_login"),
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.UniqueConstraint(fields=("event", "person"), name="one_role_per_event"),
+        ),
+        migrations.AddConstraint(
+            model_name="command",
+            constraint=models.UniqueConstraint(
+                fields=("event", "comment_id"), name="one_command_per_comment"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="pullrequest",
+            constraint=models.UniqueConstraint(fields=("repository", "number"), name="one_pull_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(fields=("pull", "head_sha"), name="one_run_per_head"),
+        ),
+        migrations.AddConstraint(
+            model_name="task",
+            constraint=models.UniqueConstraint(fields=("event", "sort_key"), name="one_task_per_id"),
+        ),
+        migrations.AddConstraint(
+            model_name="link",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("listed_status", None)), fields=("task", "pull"), name="named_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="link",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("listed_status", None), ("pull", None), _negated=True),
+                name="named_or_listed",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="claim",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("ended_at", None)), fields=("task", "person"), name="one_claim_each"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="claim",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("ended_at", None), ("exclusive", True)),
+                fields=("task",),
+                name="one_holder",
+            ),
+        ),
+    ]

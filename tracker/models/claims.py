@@ -1,0 +1,65 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+
+from tracker.models.events import Event
+from tracker.models.people import Person
+
+
+class ClaimQuerySet(models.QuerySet["Claim"]):
+    def live(self) -> Self:
+        return self.filter(ended_at=None)
+
+
+class Claim(models.Model):
+    """Ended, never deleted."""
+
+    class Source(models.TextChoices):
+        SITE = "site"
+        COMMENT = "comment"
+        LIST = "list"
+
+    class End(models.TextChoices):
+        RELEASED = "released"
+        RETRACTED = "retracted"  # its comment was edited or deleted
+        MERGED = "merged"  # two records of one person both held the task
+
+    task = models.ForeignKey("Task", models.CASCADE, related_name="claims")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="claims")
+    source = models.TextField(choices=Source)
+    # Imported claims may overlap, so they stand outside the index. They still block new claims.
+    exclusive = models.BooleanField(default=False)
+    since = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+    end = models.TextField(choices=End, default="")
+
+    objects = ClaimQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["task", "person"], condition=Q(ended_at=None), name="one_claim_each"
+            ),
+            models.UniqueConstraint(
+                fields=["task"], condition=Q(ended_at=None, exclusive=True), name="one_holder"
+            ),
+        ]
+
+
+class Command(models.Model):
+    """A comment that claims, releases or tries to. Kept so that its edits and deletion can be followed."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="commands")
+    comment_id = models.BigIntegerField()
+    person = models.ForeignKey(Person, models.CASCADE, related_name="commands")
+    intents = models.JSONField(default=dict)  # task id or path: "claim" or "release"
+    unclear = models.BooleanField(default=False)
+    refusals = models.JSONField(default=dict)  # task id or path: the refusal's code
+    created_at = models.DateTimeField()
+    updated_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["event", "comment_id"], name="one_command_per_comment")
+        ]

@@ -1,0 +1,117 @@
+from datetime import UTC, datetime
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from tracker.models.people import Person
+
+BEFORE_GITHUB = datetime(2007, 1, 1, tzinfo=UTC)
+
+
+class Repository(models.Model):
+    """Polled once, however many events watch it."""
+
+    name = models.TextField()
+    github_id = models.BigIntegerField(null=True)
+    private = models.BooleanField(default=False)
+    clone_url = models.TextField(default="")
+    is_sample = models.BooleanField(default=False)
+    etag = models.TextField(default="")
+    cursor = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["name"]
+
+    def url(self, path: str = "") -> str:
+        """Empty for the sample, which GitHub does not have."""
+        return "" if self.is_sample else f"{settings.GITHUB_URL}/{self.name}{path}"
+
+
+class EventQuerySet(models.QuerySet["Event"]):
+    def visible_to(self, person: Person | None) -> Self:
+        if person and person.is_administrator:
+            return self
+        visible = ~Q(Exists(Repository.objects.filter(events=OuterRef("pk"), private=True)))
+        if person:
+            visible |= Q(Exists(Membership.objects.filter(event=OuterRef("pk"), person=person)))
+        return self.filter(visible)
+
+    def lock(self) -> list["Event"]:
+        """Every change to an event takes turns on its row, always in this order."""
+        return list(self.select_for_update(no_key=True, of=["self"]).order_by("pk"))
+
+    def touch(self) -> None:
+        """Tells open pages, and the cache, that something changed."""
+        self.update(version=models.F("version") + 1)
+
+
+class Event(models.Model):
+    """One numbered series of tasks."""
+
+    slug = models.SlugField(max_length=60, unique=True)
+    title = models.TextField()
+    prefix = models.TextField()
+    since = models.DateTimeField(default=BEFORE_GITHUB)
+    repositories = models.ManyToManyField(Repository, related_name="events")
+    proposal_repository = models.ForeignKey(Repository, models.SET_NULL, null=True, related_name="+")
+    exclusive = models.BooleanField(default=True)
+    claim_limit = models.PositiveIntegerField(default=10)
+    profile = models.TextField(default="")
+    is_sample = models.BooleanField(default=False)
+    version = models.PositiveBigIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = EventQuerySet.as_manager()
+
+    def get_absolute_url(self) -> str:
+        return reverse("board", args=[self.slug])
+
+    @property
+    def display_title(self) -> str:
+        """The sample's titles are ours, and so translated. An organizer's title is shown as written."""
+        return gettext(self.title) if self.is_sample else self.title
+
+    def is_organized_by(self, person: Person | None) -> bool:
+        organizers = self.memberships.filter(role=Membership.Role.ORGANIZER)
+        return person is not None and (person.is_administrator or organizers.filter(person=person).exists())
+
+
+class TrackingIssue(models.Model):
+    event = models.OneToOneField(Event, models.CASCADE, related_name="issue")
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="+")
+    number = models.PositiveIntegerField()
+    imported_at = models.DateTimeField()
+    comment_pages = models.JSONField(default=list)
+
+    @property
+    def ref(self) -> str:
+        return f"{self.repository.name}#{self.number}"
+
+    @property
+    def url(self) -> str:
+        return self.repository.url(f"/issues/{self.number}")
+
+
+class Membership(models.Model):
+    class Role(models.TextChoices):
+        ORGANIZER = "organizer", _("Organizer")
+        REVIEWER = "reviewer", _("Reviewer")
+        CONTRIBUTOR = "contributor", _("Invited contributor")
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="memberships")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="memberships")
+    role = models.TextField(choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["event", "person"], name="one_role_per_event")]
+
+
+class SampleLoad(models.Model):
+    """Outlives the sample, so that a deleted one never comes back."""
+
+    loaded_at = models.DateTimeField(auto_now_add=True)

@@ -1,0 +1,59 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from tracker.models.events import Event
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def due(self) -> Self:
+        now = timezone.now()
+        ready = Q(not_before__lte=now)
+        if settings.GITHUB_TOKEN:
+            ready |= Q(problem=Job.Problem.ANONYMOUS_LIMIT)
+        return self.filter(ready, leased_until__lte=now)
+
+    def rate_limited(self) -> Self:
+        """The jobs that GitHub told to wait. A token ends the wait that began without one."""
+        limit = Job.Problem.RATE_LIMIT if settings.GITHUB_TOKEN else Job.Problem.ANONYMOUS_LIMIT
+        return self.filter(problem=limit, not_before__gt=timezone.now())
+
+    def reading(self, event: Event) -> Self:
+        return self.filter(
+            Q(kind=Job.Kind.PULLS, subject__in=event.repositories.values("pk"))
+            | Q(kind=Job.Kind.COMMENTS, subject=event.pk)
+        )
+
+
+class Job(models.Model):
+    """The outbox: work still owed. A Celery message only wakes a worker, so losing one is harmless."""
+
+    class Kind(models.TextChoices):
+        PULLS = "pulls"  # of a repository, again and again
+        COMMENTS = "comments"  # of an event, again and again
+        VALIDATE = "validate"  # a pull request, once
+
+    class Problem(models.TextChoices):
+        ANONYMOUS_LIMIT = "anonymous_limit"
+        RATE_LIMIT = "rate_limit"
+        NOT_FOUND = "not_found"
+        DENIED = "denied"
+        FAILED = "failed"
+
+    kind = models.TextField(choices=Kind)
+    subject = models.BigIntegerField()
+    requested_at = models.DateTimeField(default=timezone.now)
+    not_before = models.DateTimeField(default=timezone.now, db_index=True)
+    sent_at = models.DateTimeField(null=True)
+    leased_until = models.DateTimeField(default=timezone.now)
+    succeeded_at = models.DateTimeField(null=True)
+    failures = models.PositiveIntegerField(default=0)
+    problem = models.TextField(choices=Problem, default="")
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "subject"], name="one_job_per_subject")]

@@ -1,0 +1,65 @@
+from hashlib import sha256
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models.functions import Lower
+
+
+class PersonQuerySet(models.QuerySet["Person"]):
+    def on_github(self) -> Self:
+        return self.filter(kind=Person.Kind.GITHUB)
+
+    def unresolved(self) -> Self:
+        return self.on_github().filter(github_id=None)
+
+    def named(self, *logins: str) -> Self:
+        """Oldest first, so the last of a name is the account that took it most recently."""
+        lowered = [login.lower() for login in logins]
+        return self.alias(lowered=Lower("login")).filter(lowered__in=lowered).order_by("pk")
+
+
+class Person(models.Model):
+    """Anyone who works on a task. People appear on GitHub before they sign in, so rows point here.
+
+    GitHub's id is the identity, and the login a label. A name read from a list has no id at first.
+    """
+
+    class Kind(models.TextChoices):
+        GITHUB = "github"
+        LOCAL = "local"
+        SAMPLE = "sample"
+
+    kind = models.TextField(choices=Kind, default=Kind.GITHUB)
+    github_id = models.BigIntegerField(null=True, unique=True)
+    login = models.TextField()
+    looked_up = models.BooleanField(default=False)
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="person")
+
+    objects = PersonQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(Lower("login"), name="person_login")]
+
+    @property
+    def is_local(self) -> bool:
+        return self.kind == self.Kind.LOCAL
+
+    @property
+    def handle(self) -> str:
+        """A name that never passes for a GitHub login unless it is one."""
+        return f"local:{self.login}" if self.is_local else self.login
+
+    @property
+    def is_administrator(self) -> bool:
+        return bool(self.user and self.user.is_superuser)
+
+
+class ApiToken(models.Model):
+    person = models.ForeignKey(Person, models.CASCADE, related_name="tokens")
+    digest = models.TextField(unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    @staticmethod
+    def digest_of(token: str) -> str:
+        return sha256(token.encode()).hexdigest()

@@ -1,0 +1,104 @@
+from typing import TYPE_CHECKING, Self
+
+from django.db import models
+from django.db.models import Case, F, Q, Value, When
+from django.utils.translation import pgettext_lazy
+
+from tracker.models.events import Event, Repository
+from tracker.models.people import Person
+from tracker.models.status import HasStatus, Status
+
+if TYPE_CHECKING:
+    from django_stubs_ext import WithAnnotations
+
+
+class PullQuerySet(models.QuerySet["PullRequest"]):
+    def open(self) -> Self:
+        return self.filter(state=PullRequest.State.OPEN)
+
+    def linked_to(self, event: Event) -> Self:
+        return self.filter(pk__in=Link.objects.filter(task__event=event).values("pull"))
+
+
+class PullRequest(models.Model):
+    class State(models.TextChoices):
+        OPEN = "open", pgettext_lazy("pull request", "Open")
+        CLOSED = "closed", pgettext_lazy("pull request", "Closed")
+        MERGED = "merged", pgettext_lazy("pull request", "Merged")
+
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="pulls")
+    number = models.PositiveIntegerField()
+    title = models.TextField()
+    partial = models.BooleanField()
+    author = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="pulls")
+    state = models.TextField(choices=State)
+    draft = models.BooleanField()
+    head_sha = models.TextField()
+    base_sha = models.TextField()
+    created_at = models.DateTimeField()
+    updated_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True)
+
+    objects = PullQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["repository", "number"], name="one_pull_per_number")]
+
+    @property
+    def ref(self) -> str:
+        return f"{self.repository.name}#{self.number}"
+
+    @property
+    def url(self) -> str:
+        return self.repository.url(f"/pull/{self.number}")
+
+
+class LinkQuerySet(models.QuerySet["Link"]):
+    def named(self) -> Self:
+        return self.filter(listed_status=None)
+
+    def listed(self) -> Self:
+        return self.exclude(listed_status=None)
+
+    def with_status(self) -> "models.QuerySet[WithAnnotations[Link, HasStatus]]":
+        """Annotate each link with the status that it gives its task."""
+        is_open = Q(pull__state=PullRequest.State.OPEN)
+        is_proposal = Q(pull__repository=F("task__event__proposal_repository"))
+        return self.annotate(
+            status=Case(
+                When(pull=None, then=F("listed_status")),
+                When(pull__state=PullRequest.State.CLOSED, then=Value(Status.OPEN)),
+                When(is_proposal & is_open, then=Value(Status.PROPOSAL_OPEN)),
+                When(is_proposal, then=Value(Status.PROPOSAL_ACCEPTED)),
+                When(is_open, then=Value(Status.IN_REVIEW)),
+                # Whether merged work was all of the task is the organizer's word, where the list gives it.
+                When(listed_status__in=[Status.PARTLY_DONE, Status.DONE], then=F("listed_status")),
+                When(pull__partial=True, then=Value(Status.PARTLY_DONE)),
+                default=Value(Status.DONE),
+                output_field=models.IntegerField(),
+            )
+        )
+
+
+class Link(models.Model):
+    """Work on a task. Sync writes the rows that a title names, and import the rows that a list shows.
+
+    A listed row has no pull request until GitHub's facts about one arrive; until then its status stands.
+    """
+
+    task = models.ForeignKey("Task", models.CASCADE, related_name="links")
+    pull = models.ForeignKey(PullRequest, models.CASCADE, null=True, related_name="links")
+    listed_status = models.IntegerField(choices=Status, null=True)
+    listed_person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="listed_links")
+    listed_repository = models.TextField(default="")
+    listed_number = models.PositiveIntegerField(null=True)
+
+    objects = LinkQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["task", "pull"], condition=Q(listed_status=None), name="named_once"
+            ),
+            models.CheckConstraint(condition=~Q(pull=None, listed_status=None), name="named_or_listed"),
+        ]

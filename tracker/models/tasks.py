@@ -1,0 +1,74 @@
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Self
+
+from django.db import models
+from django.db.models import Case, Exists, OuterRef, Q, Subquery, Value, When
+from django.db.models.functions import Coalesce, Greatest
+
+from tracker.lint.profiles import PROFILES
+from tracker.models.claims import Claim
+from tracker.models.events import Event
+from tracker.models.people import Person
+from tracker.models.pulls import Link, PullRequest
+from tracker.models.status import HasStatus, Status
+from tracker.parsing.ids import sort_key
+
+if TYPE_CHECKING:
+    from django_stubs_ext import WithAnnotations
+
+
+class TaskQuerySet(models.QuerySet["Task"]):
+    def with_ids(self, *ids: str) -> Self:
+        return self.filter(sort_key__in=map(sort_key, ids))
+
+    def involving(self, people: Iterable[Person]) -> Self:
+        """The tasks that these people hold, or have a pull request for that was not closed."""
+        links = Link.objects.exclude(pull__state=PullRequest.State.CLOSED)
+        return self.filter(
+            Q(pk__in=Claim.objects.live().filter(person__in=people).values("task"))
+            | Q(pk__in=links.filter(listed_person__in=people).values("task"))
+            | Q(pk__in=links.filter(listed_person=None, pull__author__in=people).values("task"))
+        )
+
+    def having_status(self, status: Status) -> Self:
+        return self.filter(pk__in=self.with_status().filter(status=status).values("pk"))
+
+    def with_status(self) -> "models.QuerySet[WithAnnotations[Task, HasStatus]]":
+        """Annotate each task with the status that its current facts support."""
+        links = Link.objects.with_status().filter(task=OuterRef("pk"))
+        furthest = Coalesce(Subquery(links.order_by("-status").values("status")[:1]), Value(Status.OPEN))
+        claimed = Exists(Claim.objects.live().filter(task=OuterRef("pk")))
+        return self.annotate(
+            status=Case(
+                When(withdrawn=True, then=Value(Status.WITHDRAWN)),
+                default=Greatest(furthest, Case(When(claimed, then=Status.CLAIMED), default=Status.OPEN)),
+            )
+        )
+
+
+class Task(models.Model):
+    event = models.ForeignKey(Event, models.CASCADE, related_name="tasks")
+    number = models.TextField()  # the id that people type: "8" or "A-1"
+    sort_key = models.TextField()
+    title = models.TextField()
+    url = models.TextField(default="")
+    track = models.TextField(default="")
+    difficulty = models.TextField(default="")
+    reviewer = models.TextField(default="")
+    paths = models.JSONField(default=list)
+    withdrawn = models.BooleanField(default=False)
+
+    objects = TaskQuerySet.as_manager()
+
+    if TYPE_CHECKING:
+        status: int
+
+    class Meta:
+        ordering = ["sort_key"]
+        constraints = [models.UniqueConstraint(fields=["event", "sort_key"], name="one_task_per_id")]
+
+    @property
+    def files(self) -> list[str]:
+        """The files that the list names, or else the page that the title's object belongs on."""
+        profiles = (profile for name, profile in PROFILES.items() if self.event.profile in ("", name))
+        return self.paths or [page for profile in profiles if (page := profile.page_of(self.title))]

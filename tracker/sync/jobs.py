@@ -1,0 +1,90 @@
+"""Doing one job of the outbox, and deciding when it is due again."""
+
+import logging
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db.models import Count
+from django.utils import timezone
+
+from tracker.actions import outbox
+from tracker.github.client import GitHubError, RateLimited
+from tracker.lint.trees import GitError
+from tracker.models import Job, PullRequest, Repository, Run, TrackingIssue
+from tracker.sync.client import github
+from tracker.sync.comments import look_up_people, read_comments
+from tracker.sync.problems import problem_of
+from tracker.sync.pulls import read_pulls
+from tracker.sync.validation import validate
+
+POLL_INTERVAL = timedelta(seconds=60)
+# Of GitHub's 60, the rest is for imports and for walks of several pages.
+ANONYMOUS_REQUESTS_PER_HOUR = 50
+LONGEST_BACKOFF = timedelta(minutes=30)
+logger = logging.getLogger(__name__)
+
+
+def perform(job: Job) -> Exception | None:
+    """Do the job, or a part of a long one. A failure is recorded on the job, and returned."""
+    try:
+        if job.kind == Job.Kind.VALIDATE:
+            _validate(job)
+        else:
+            _poll(job)
+    except Exception as error:  # One bad job fails alone.
+        if not isinstance(error, GitHubError | GitError):
+            logger.exception("The job for %s %s failed", job.kind, job.subject)
+        outbox.postpone(job, problem=problem_of(error), until=_retry_time(job, error))
+        return error
+    return None
+
+
+def poll_interval() -> timedelta:
+    """Without a token every request counts, a 304 too, so the more there is to read, the rarer."""
+    if settings.GITHUB_TOKEN:
+        return POLL_INTERVAL
+    issues = (
+        TrackingIssue.objects.filter(repository__is_sample=False)
+        .annotate(watched=Count("event__repositories"))
+        .values_list("comment_pages", "watched")
+    )
+    requests = 2 * Job.objects.filter(kind=Job.Kind.PULLS).count()
+    requests += sum((len(pages) or 1) + repositories for pages, repositories in issues)
+    return max(POLL_INTERVAL, timedelta(hours=requests / ANONYMOUS_REQUESTS_PER_HOUR))
+
+
+def _poll(job: Job) -> None:
+    if limited := Job.objects.rate_limited().order_by("not_before").last():
+        raise RateLimited(limited.not_before)
+    started, client = timezone.now(), github()
+    if job.kind == Job.Kind.PULLS:
+        repository = Repository.objects.filter(pk=job.subject, events__isnull=False).first()
+        if not repository:
+            outbox.settle(job, again_at=None)
+            return
+        if not read_pulls(client, repository):
+            outbox.settle(job, again_at=timezone.now(), complete=False)
+            return
+    else:
+        issue = TrackingIssue.objects.select_related("event", "repository").get(event=job.subject)
+        read_comments(client, issue)
+        look_up_people(client, issue)
+    outbox.settle(job, again_at=started + poll_interval())
+
+
+def _validate(job: Job) -> None:
+    checked = Run.objects.current().exclude(failure=Run.Failure.FETCH).filter(pull=job.subject)
+    pulls = PullRequest.objects.open().filter(
+        pk=job.subject, links__isnull=False, repository__is_sample=False
+    )
+    if not checked.exists() and (pull := pulls.select_related("repository").first()):
+        validate(pull)
+    outbox.settle(job, again_at=None)
+
+
+def _retry_time(job: Job, error: Exception) -> datetime:
+    now = timezone.now()
+    if isinstance(error, RateLimited):
+        return max(error.until, now + timedelta(seconds=1))
+    backoff: timedelta = min(POLL_INTERVAL * 2 ** min(job.failures, 10), LONGEST_BACKOFF)
+    return now + (backoff if job.kind == Job.Kind.VALIDATE else max(backoff, poll_interval()))

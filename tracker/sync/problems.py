@@ -1,0 +1,49 @@
+"""Why GitHub could not be read, and what to do about it."""
+
+from datetime import datetime
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from tracker.github.client import Denied, NotFound, RateLimited
+from tracker.models import Job, Repository, TrackingIssue
+
+
+def problem_of(error: Exception) -> Job.Problem:
+    match error:
+        case RateLimited():
+            return Job.Problem.RATE_LIMIT if settings.GITHUB_TOKEN else Job.Problem.ANONYMOUS_LIMIT
+        case NotFound():
+            return Job.Problem.NOT_FOUND
+        case Denied():
+            return Job.Problem.DENIED
+    return Job.Problem.FAILED
+
+
+def subject_of(job: Job) -> str:
+    if job.kind == Job.Kind.PULLS:
+        return Repository.objects.get(pk=job.subject).name
+    return TrackingIssue.objects.get(event=job.subject).ref
+
+
+def explain(problem: str, subject: str, until: datetime | None = None) -> str:
+    advice = {
+        Job.Problem.ANONYMOUS_LIMIT: _(
+            "GitHub's rate limit of 60 requests an hour without a token is used up. To raise it to 5,000, "
+            "create a token on GitHub and restart Docathon with it in DOCATHON_GITHUB_TOKEN."
+        ),
+        Job.Problem.RATE_LIMIT: _("GitHub's rate limit for the site's token is used up."),
+        Job.Problem.NOT_FOUND: _(
+            "GitHub does not show %(subject)s. Check its name; if it is private, "
+            "DOCATHON_GITHUB_TOKEN must hold a token that can read it."
+        ),
+        Job.Problem.DENIED: _(
+            "GitHub refused to show %(subject)s. Check that DOCATHON_GITHUB_TOKEN is valid and may read it."
+        ),
+        Job.Problem.FAILED: _(
+            "GitHub did not answer properly for %(subject)s. Check the server's connection to it."
+        ),
+    }[Job.Problem(problem)] % {"subject": subject}
+    if until:
+        advice += " " + _("Reading can resume at %(time)s UTC.") % {"time": f"{until:%Y-%m-%d %H:%M}"}
+    return advice

@@ -1,0 +1,39 @@
+"""What an event's pages say about reading GitHub."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from tracker.models import Event, Job
+from tracker.sync.problems import explain, subject_of
+from tracker.sync.pulls import Cursor
+
+
+@dataclass
+class Progress:
+    last_read: datetime | None = None
+    is_first: bool = False
+    pulls_read: int = 0
+    percent: int = 0
+    problems: list[str] = field(default_factory=list)
+    resumes_at: datetime | None = None
+
+
+def progress_of(event: Event) -> Progress:
+    jobs = list(Job.objects.reading(event))
+    times = [job.succeeded_at for job in jobs if job.succeeded_at]
+    progress = Progress(last_read=min(times, default=None), is_first=len(times) < len(jobs))
+    failing = [job for job in jobs if job.problem]
+    if not (progress.is_first or failing):
+        return progress
+    repositories = event.repositories.in_bulk()
+    fractions = []
+    for job in jobs:
+        cursor = Cursor.of(repositories[job.subject]) if job.kind == Job.Kind.PULLS else Cursor()
+        progress.pulls_read += cursor.count
+        fractions.append(1 if job.succeeded_at else cursor.fraction)
+    progress.percent = int(100 * sum(fractions) / len(fractions))
+    for problem in sorted({job.problem for job in failing}):
+        subjects = ", ".join(subject_of(job) for job in failing if job.problem == problem)
+        progress.problems.append(explain(problem, subjects))
+    progress.resumes_at = min((job.not_before for job in failing), default=None)
+    return progress
