@@ -1,0 +1,3 @@
+from docathon.cli import main
+
+raise SystemExit(main())

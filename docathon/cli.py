@@ -1,0 +1,120 @@
+"""The ``docathon`` command. It loads Django only for the commands that need the database."""
+
+import os
+import sys
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from importlib import import_module
+from pathlib import Path
+
+from tracker.language import LANGUAGE
+from tracker.language import gettext as _
+from tracker.lint.profiles import PROFILES
+
+
+def main(arguments: list[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        if options.command == "lint":
+            return _run(options)
+        return _run_with_database(options)
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run(options: Namespace) -> int:
+    return int(import_module(options.module).run(options) or 0)
+
+
+def _run_with_database(options: Namespace) -> int:
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.db import OperationalError
+    from django.utils import translation
+
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "docathon.settings")
+    try:
+        django.setup()
+    except (ImproperlyConfigured, OSError) as error:
+        return _refuse(_("The settings cannot be used: %(reason)s") % {"reason": error})
+
+    from tracker.actions import Refused
+    from tracker.management.database import migrate
+
+    translation.activate(LANGUAGE)
+    try:
+        migrate()
+        return _run(options)
+    except Refused as refusal:
+        return _refuse(refusal.message)
+    except OperationalError as error:
+        return _refuse(_("The database cannot be used: %(reason)s") % {"reason": error})
+
+
+def _refuse(message: str) -> int:
+    print(message, file=sys.stderr)
+    return 1
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(prog="docathon", description=_("Run documentation sprints on GitHub."))
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, module: str, summary: str) -> ArgumentParser:
+        subparser = commands.add_parser(name, help=summary, description=summary)
+        subparser.set_defaults(module=module)
+        return subparser
+
+    add = command("serve", "docathon.server", _("Run the site, its worker and its scheduler.")).add_argument
+    add("--host", default="127.0.0.1", help=_("the address to listen on (default: %(default)s)"))
+    add("--port", type=int, default=8000, help=_("the port to listen on (default: %(default)s)"))
+    add("--sample", action="store_true", help=_("load the sample events, unless they were deleted"))
+
+    add = command(
+        "import", "tracker.management.imports", _("Create or update an event from a task list.")
+    ).add_argument
+    add("source", metavar="SOURCE", help=_("an issue's URL, OWNER/NAME#N, or a Markdown file"))
+    add("--event", required=True, metavar="SLUG", help=_("the event's name in addresses"))
+    add("--repo", action="append", default=[], metavar="OWNER/NAME", help=_("a repository to watch"))
+    add("--prefix", metavar="TEXT", help=_("what stands before “No.” in pull request titles"))
+    add(
+        "--since",
+        metavar="DATE",
+        help=_("ignore pull requests opened earlier (default: the issue's opening)"),
+    )
+    add("--set", action="append", default=[], metavar="NAME=VALUE", help=_("an event setting"))
+    add("--dry-run", action="store_true", help=_("show what would be imported, and save nothing"))
+
+    add = command(
+        "sync", "tracker.management.sync", _("Read GitHub and validate pull requests, once.")
+    ).add_argument
+    add("slug", nargs="?", metavar="SLUG", help=_("one event (default: all)"))
+
+    add = command(
+        "export", "tracker.management.export", _("Print an event's tasks and pull requests.")
+    ).add_argument
+    add("slug", metavar="SLUG")
+    add("--format", choices=["json"], default="json")
+    add("--output", type=Path, metavar="FILE", help=_("write to a file"))
+
+    add = command(
+        "token", "tracker.management.token", _("Print an API token for each GitHub login.")
+    ).add_argument
+    add("logins", nargs="+", metavar="LOGIN")
+
+    command(
+        "admin-link",
+        "tracker.management.admin_link",
+        _("Print a one-time sign-in link for the first administrator."),
+    )
+
+    add = command(
+        "lint", "tracker.lint.command", _("Check reStructuredText pages in a git repository.")
+    ).add_argument
+    add("paths", nargs="*", metavar="PATH", help=_("report only on these files or folders"))
+    add("--repo", type=Path, default=Path(), metavar="DIR", help=_("the repository (default: this folder)"))
+    add("--head", metavar="REV", help=_("check this commit, not the work tree"))
+    add("--base", metavar="REV", help=_("report only what is new since the merge base"))
+    add("--profile", choices=[*PROFILES, "none"], help=_("page conventions (default: judged by the paths)"))
+    add("--format", choices=["text", "json"], default="text")
+    add("--memory-limit", type=int, help=SUPPRESS)
+    return parser

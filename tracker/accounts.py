@@ -1,0 +1,50 @@
+"""How django-allauth's accounts become people."""
+
+from typing import Any, cast
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from allauth.socialaccount.models import SocialLogin
+from allauth.socialaccount.providers.base.constants import AuthProcess
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.http import HttpRequest
+from django.shortcuts import redirect
+
+from tracker.actions.people import identify
+from tracker.github.snapshots import Account
+from tracker.models import Person
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    def add_message(self, *args: Any, **kwargs: Any) -> None:
+        """Allauth's notices name the Django user, who need not be called what the person is."""
+
+
+class GitHubAdapter(DefaultSocialAccountAdapter):
+    def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
+        # Only an administrator binds a local account to GitHub.
+        if sociallogin.state.get("process") == AuthProcess.CONNECT:
+            raise ImmediateHttpResponse(redirect("home"))
+        person = _person(sociallogin)
+        if person.user and not sociallogin.is_existing:
+            sociallogin.connect(request, person.user)
+
+    def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: dict[str, Any]) -> User:
+        """No email is kept. Pages show the person's login, which can change, and never this name."""
+        sociallogin.email_addresses = []
+        user = cast(User, sociallogin.user)
+        user.username = f"github.{sociallogin.account.uid}"
+        return user
+
+    @transaction.atomic
+    def save_user(self, request: HttpRequest, sociallogin: SocialLogin, form: Any = None) -> User:
+        user: User = super().save_user(request, sociallogin, form)
+        Person.objects.filter(pk=_person(sociallogin).pk).update(user=user)
+        return user
+
+
+def _person(sociallogin: SocialLogin) -> Person:
+    account = Account(int(sociallogin.account.uid), sociallogin.account.extra_data["login"])
+    return identify([account])[account.id]

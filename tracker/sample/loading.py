@@ -1,0 +1,112 @@
+from datetime import datetime, timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from django.db import transaction
+from django.utils import timezone
+
+from tracker.actions import require_administrator
+from tracker.actions.comments import store_comments
+from tracker.actions.imports import Source, import_list
+from tracker.actions.pulls import store_pulls
+from tracker.github.snapshots import Account, CommentSnapshot, PullSnapshot
+from tracker.lint.trees import Git
+from tracker.models import Event, Person, PullRequest, Repository, SampleLoad, TrackingIssue
+from tracker.parsing.ids import read_ids
+from tracker.parsing.titles import title_for
+from tracker.sample import pages
+from tracker.sample.events import COPY_FROM, INPLACE, SampleEvent, SamplePull
+from tracker.sync.validation import check
+
+REPOSITORY = "sample/docs"
+
+
+@transaction.atomic
+def load_sample() -> None:
+    """Once in a site's life."""
+    samples = (COPY_FROM, INPLACE)
+    if (
+        SampleLoad.objects.exists()
+        or Event.objects.filter(slug__in=[sample.slug for sample in samples]).exists()
+    ):
+        return
+    SampleLoad.objects.create()
+    repository = Repository.objects.create(name=REPOSITORY, is_sample=True)
+    authors = {pull.author for sample in samples for pull in sample.pulls}
+    authors |= {author for sample in samples for _, author, _ in sample.signups}
+    Person.objects.bulk_create(
+        Person(kind=Person.Kind.SAMPLE, github_id=account.id, login=account.login)
+        for account in map(_account, authors)
+    )
+    with TemporaryDirectory() as folder:
+        git = Git(Path(folder))
+        git.run("init", "--quiet", "--bare")
+        base = pages.commit(git, "main", {"README.md": "A made-up repository.\n"})
+        for number, sample in enumerate(samples, 1):
+            _load_event(sample, repository, number, git, base)
+
+
+@transaction.atomic
+def remove_sample(*, actor: Person) -> None:
+    require_administrator(actor)
+    Event.objects.filter(is_sample=True).delete()
+    Repository.objects.filter(is_sample=True).delete()
+    Person.objects.filter(kind=Person.Kind.SAMPLE).delete()
+
+
+def _load_event(sample: SampleEvent, repository: Repository, issue_number: int, git: Git, base: str) -> None:
+    now = timezone.now()
+    opening = now - timedelta(days=sample.days_ago)
+    rows = "".join(f"| {number} | `{title}` |\n" for number, title in enumerate(sample.tasks, 1))
+    source = Source(
+        f"| No. | Task |\n|---|---|\n{rows}", sample.title, sample.prefix, opened_at=opening.isoformat()
+    )
+    event = import_list(actor=None, slug=sample.slug, source=source).event
+    Event.objects.filter(pk=event.pk).update(is_sample=True)
+    event.repositories.add(repository)
+
+    issue = TrackingIssue.objects.create(
+        event=event, repository=repository, number=issue_number, imported_at=now
+    )
+    signups = [(opening + timedelta(days=day), author, body) for day, author, body in sample.signups]
+    store_comments(
+        issue,
+        [
+            CommentSnapshot(id_, _account(author), body, at, at)
+            for id_, (at, author, body) in enumerate(signups)
+        ],
+    )
+    files = {pull.number: _files(event, pull) for pull in sample.pulls if not (pull.merged or pull.closed)}
+    heads = {number: pages.commit(git, f"pull-{number}", added, base) for number, added in files.items()}
+    store_pulls(
+        repository,
+        [_snapshot(sample, pull, opening, base, heads.get(pull.number, "")) for pull in sample.pulls],
+    )
+    for stored in PullRequest.objects.open().linked_to(event):
+        check(stored, git.directory, len(files[stored.number]))
+
+
+def _files(event: Event, pull: SamplePull) -> dict[str, str]:
+    tasks = event.tasks.with_ids(*read_ids(pull.tasks))
+    return {task.files[0]: pages.page(task.title, pull.slip) for task in tasks}
+
+
+def _snapshot(sample: SampleEvent, pull: SamplePull, opening: datetime, base: str, head: str) -> PullSnapshot:
+    opened = opening + timedelta(days=pull.opened, hours=2)
+    ended = opening + timedelta(days=day, hours=6) if (day := pull.merged or pull.closed) else None
+    return PullSnapshot(
+        number=pull.number,
+        title=title_for(sample.prefix, [pull.tasks]),
+        author=_account(pull.author),
+        state="merged" if pull.merged else "closed" if pull.closed else "open",
+        created_at=opened,
+        updated_at=ended or opened,
+        closed_at=ended,
+        base_sha=base,
+        head_sha=head,
+    )
+
+
+def _account(number: int) -> Account:
+    """GitHub has no negative ids, so nobody can sign in as one of these."""
+    return Account(-number, f"sample-writer-{number}")

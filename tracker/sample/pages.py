@@ -1,0 +1,42 @@
+"""The pages that the sample's open pull requests add, in a throwaway git repository."""
+
+from collections.abc import Mapping
+
+from tracker.lint.trees import Git
+
+_PAGE = """\
+.. _cn_api_paddle_{name}:
+
+{heading}
+{underline}
+
+.. py:function:: paddle.{signature}(x, name=None)
+
+{plain} 的原位版本：结果直接写回 {argument}，不再另外分配内存。
+
+参数的含义见 :ref:`cn_api_paddle_{plain}`。
+"""
+
+
+def page(dotted_name: str, slip: str) -> str:
+    name = dotted_name.removeprefix("paddle.")
+    plain = name.removesuffix("_")
+    return _PAGE.format(
+        name=name,
+        plain=plain,
+        heading=f"{plain}\\_",
+        underline="-" * (5 if slip == "underline" else 30),
+        signature=plain if slip == "signature" else name,
+        argument="``x" if slip == "backticks" else "``x``",
+    )
+
+
+def commit(git: Git, branch: str, files: Mapping[str, str], parent: str = "") -> str:
+    def data(text: str) -> str:
+        return f"data {len(text.encode())}\n{text}\n"
+
+    stream = f"commit refs/heads/{branch}\ncommitter Sample <sample@example.org> 0 +0000\n{data(branch)}"
+    stream += f"from {parent}\n" if parent else ""
+    stream += "".join(f"M 644 inline {path}\n{data(text)}" for path, text in files.items())
+    git.run("fast-import", "--quiet", stdin=stream)
+    return git.run("rev-parse", branch).decode().strip()

@@ -1,0 +1,100 @@
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.cache import cache
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import get_language
+from django_htmx.http import trigger_client_event
+
+from tracker.actions.claims import obstacle
+from tracker.models import Event, Person, Status
+from tracker.models.tasks import TaskQuerySet
+from tracker.models.work import Standing, standings
+from tracker.parsing.ids import UnreadableIds, read_ids
+from tracker.sync.progress import progress_of
+from tracker.views.common import render_event, viewer, visible_event
+from tracker.views.tallies import tallies
+
+ROWS_PER_PAGE = 100
+MAP_CELLS = 1000
+MAX_SEARCH = 200
+
+
+@dataclass(frozen=True)
+class Row:
+    """A task, and what the viewer can do about it."""
+
+    standing: Standing
+    can_claim: bool
+    can_release: bool
+
+    @classmethod
+    def of(cls, event: Event, standing: Standing, person: Person | None) -> "Row":
+        mine = standing.work_of(person)
+        held = bool(mine and mine.has_claim)
+        can_claim = not held and not obstacle(event, standing, person, timezone.now())
+        return cls(standing, can_claim, can_release=held and not standing.status.is_settled)
+
+
+def board(request: HttpRequest, slug: str) -> HttpResponse:
+    event, person = visible_event(request, slug), viewer(request)
+    page = Paginator(_filtered(event, request.GET, person), ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    context: dict[str, Any] = {
+        "tally": tallies([event])[0],
+        "map": _map(event),
+        "page": page,
+        "rows": [Row.of(event, standing, person) for standing in standings(page.object_list)],  # type: ignore[arg-type]
+        "statuses": list(Status),
+        "tracks": list(dict.fromkeys(event.tasks.exclude(track="").values_list("track", flat=True))),
+    }
+    return render_event(request, "events/board.html", event, context)
+
+
+def pulse(request: HttpRequest, slug: str) -> HttpResponse:
+    """What an open page asks every few seconds: how sync stands, and whether to load itself again."""
+    event = visible_event(request, slug)
+    response = render(request, "events/_sync.html", {"event": event, "progress": progress_of(event)})
+    return (
+        response
+        if request.GET.get("version") == str(event.version)
+        else trigger_client_event(response, "changed")
+    )
+
+
+def _map(event: Event) -> str:
+    """The same for everyone, so it holds nothing personal."""
+
+    def draw() -> str:
+        cells = standings(event.tasks.all()[: MAP_CELLS + 1])
+        context = {"event": event, "cells": cells[:MAP_CELLS], "is_cut": len(cells) > MAP_CELLS}
+        return render_to_string("events/_map.html", context)
+
+    return cache.get_or_set(f"map:{event.pk}:{event.version}:{get_language()}", draw) or ""
+
+
+def _filtered(event: Event, query: QueryDict, person: Person | None) -> TaskQuerySet:
+    tasks = event.tasks.all()
+    track, search = (query.get(name, "").replace("\0", "").strip() for name in ("track", "q"))
+    if (status := query.get("status", "").upper()) in Status.names:
+        tasks = tasks.having_status(Status[status])
+    if track:
+        tasks = tasks.filter(track=track)
+    if query.get("mine") and person:
+        tasks = tasks.involving([person])
+    return _searched(tasks, search[:MAX_SEARCH]) if search else tasks
+
+
+def _searched(tasks: TaskQuerySet, search: str) -> TaskQuerySet:
+    """Ids find their tasks. Anything else is looked for in titles and in people's names."""
+    try:
+        if (numbered := tasks.with_ids(*read_ids(search))).exists():
+            return numbered
+    except UnreadableIds:
+        pass
+    people = Person.objects.filter(login__icontains=search.removeprefix("@"))
+    return tasks.filter(Q(title__icontains=search) | Q(pk__in=tasks.involving(people).values("pk")))

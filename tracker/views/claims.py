@@ -1,0 +1,63 @@
+from collections import defaultdict
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
+
+from tracker.actions.claims import Outcome, claim_tasks, release_task
+from tracker.models import Person
+from tracker.parsing.titles import title_for
+from tracker.views.common import go_back, reporting_refusal, signed_in, task_numbered, visible_event
+
+IDS_SHOWN = 12
+
+
+@require_POST
+@signed_in
+def claim(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
+    event = visible_event(request, slug)
+    with reporting_refusal(request):
+        outcome = claim_tasks(event=event, person=person, typed=request.POST.get("tasks", ""))
+        if claimed := outcome.claimed:
+            message = ngettext(
+                "Task %(ids)s is yours. Title your pull request %(title)s",
+                "Tasks %(ids)s are yours. One pull request for them all is titled %(title)s",
+                len(claimed),
+            )
+            messages.success(
+                request, message % {"ids": _listed(claimed), "title": title_for(event.prefix, claimed)}
+            )
+        if outcome.refused:
+            messages.error(request, _refusals(outcome))
+    return go_back(request, event)
+
+
+@require_POST
+@signed_in
+def release(request: HttpRequest, person: Person, slug: str, number: str) -> HttpResponse:
+    event = visible_event(request, slug)
+    task = get_object_or_404(task_numbered(event, number))
+    with reporting_refusal(request):
+        release_task(task=task, person=person)
+        messages.success(request, _("You released task %(id)s.") % {"id": task.number})
+    return go_back(request, event)
+
+
+def _refusals(outcome: Outcome) -> str:
+    ids_by_reason = defaultdict(list)
+    for id_, refusal in outcome.refused.items():
+        ids_by_reason[refusal.message].append(id_)
+    lines = [
+        _("Could not claim %(ids)s. %(reason)s") % {"ids": _listed(ids), "reason": reason}
+        for reason, ids in ids_by_reason.items()
+    ]
+    if outcome.free:
+        lines.append(_("Still free: %(ids)s.") % {"ids": _listed(outcome.free)})
+    return "\n".join(lines)
+
+
+def _listed(ids: list[str]) -> str:
+    return ", ".join(ids[:IDS_SHOWN]) + ("…" if len(ids) > IDS_SHOWN else "")

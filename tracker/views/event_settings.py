@@ -1,0 +1,60 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from tracker.actions.events import add_member, configure_event, remove_member, remove_repository
+from tracker.models import Membership, Person
+from tracker.views.common import render_event, reporting_refusal, require, signed_in, visible_event
+from tracker.views.forms import MemberForm, SettingsForm
+
+
+@signed_in
+def edit(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
+    event = visible_event(request, slug)
+    require(event.is_organized_by(person))
+    form = SettingsForm(request.POST or None, initial=SettingsForm.values_of(event))
+    if form.is_valid():
+        with reporting_refusal(request):
+            configure_event(actor=person, event=event, settings=form.settings())
+            messages.success(request, _("The settings are saved."))
+            return redirect("settings", slug)
+    context = {
+        "form": form,
+        "member_form": MemberForm(),
+        "members": event.memberships.select_related("person").order_by("pk"),
+        "repositories": event.repositories.all(),
+    }
+    return render_event(request, "events/settings.html", event, context)
+
+
+@require_POST
+@signed_in
+def change_repositories(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
+    event = visible_event(request, slug)
+    require(person.is_administrator)
+    with reporting_refusal(request):
+        if "add" in request.POST:
+            configure_event(
+                actor=person, event=event, settings={}, add_repositories=[request.POST.get("add", "")]
+            )
+        for repository in event.repositories.all():
+            if request.POST.get("remove") == str(repository.pk):
+                remove_repository(actor=person, event=event, repository=repository)
+    return redirect("settings", slug)
+
+
+@require_POST
+@signed_in
+def change_team(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
+    event = visible_event(request, slug)
+    require(event.is_organized_by(person))
+    with reporting_refusal(request):
+        if (form := MemberForm(request.POST)).is_valid():
+            role = Membership.Role(form.cleaned_data["role"])
+            add_member(actor=person, event=event, name=form.cleaned_data["name"], role=role)
+        for membership in event.memberships.all():
+            if request.POST.get("remove") == str(membership.pk):
+                remove_member(actor=person, membership=membership)
+    return redirect("settings", slug)

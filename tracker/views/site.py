@@ -1,0 +1,36 @@
+from django.contrib import messages
+from django.contrib.auth import login
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET
+
+from tracker.actions.sign_in import redeem
+from tracker.models import Person
+from tracker.sample.loading import remove_sample
+from tracker.views.common import require, signed_in
+
+
+def health(request: HttpRequest) -> HttpResponse:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+    return HttpResponse("ok", content_type="text/plain")
+
+
+@require_GET
+def sign_in_link(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
+    if not (user := redeem(user_id, token)):
+        return render(request, "account/link_used.html", status=403)
+    login(request, user)
+    return redirect("home")
+
+
+@signed_in
+def delete_sample(request: HttpRequest, person: Person) -> HttpResponse:
+    require(person.is_administrator)
+    if request.method != "POST":
+        return render(request, "delete_sample.html")
+    remove_sample(actor=person)
+    messages.success(request, _("The sample is deleted."))
+    return redirect("home")
