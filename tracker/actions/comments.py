@@ -46,7 +46,9 @@ def store_comments(
                     created_at=comment.created_at,
                     updated_at=comment.updated_at,
                 )
-                signups.change(known[comment.id], request, comment.created_at)
+                # After the first reading, an old comment that turns up as a command was edited into one.
+                at = comment.updated_at if issue.comment_pages else comment.created_at
+                signups.change(known[comment.id], request, at)
 
 
 def remember_pages(issue: TrackingIssue, pages: list[dict[str, object]]) -> None:

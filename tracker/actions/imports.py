@@ -151,7 +151,8 @@ def _notes(report: Report, source: Source) -> list[str]:
     if report.created and report.event.prefix == report.event.slug and not source.prefix:
         notes.append(
             _(
-                "No title prefix was found, so the event's name stands in. Set the one that your pull requests use."
+                "No title prefix was found, so the event's name stands in. "
+                "Set the one that your pull requests use."
             )
         )
     if kept := report.changes.kept:

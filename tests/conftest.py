@@ -1,0 +1,61 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from django.core.cache import cache
+from hypothesis import settings as hypothesis_settings
+
+from tests.support import services
+from tests.support.fake_github import TOKEN, FakeGitHub
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+@pytest.fixture(scope="session")
+def need(pytestconfig):
+    def found_or_skip(found, what):
+        if not found:
+            (pytest.fail if pytestconfig.getoption("--no-skips") else pytest.skip)(f"needs {what}")
+        return found
+
+    return found_or_skip
+
+
+@pytest.fixture(scope="session")
+def postgresql_url(need):
+    need(services.postgresql_programs(), "PostgreSQL (initdb was not found)")
+    with services.postgresql() as url:
+        yield url
+
+
+@pytest.fixture
+def redis_url(need):
+    need(shutil.which("redis-server"), "Redis (redis-server was not found)")
+    with services.redis() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def corpus(need):
+    return Path(need(os.environ.get("DOCATHON_TEST_CORPUS"), "the corpus (set DOCATHON_TEST_CORPUS)"))
+
+
+@pytest.fixture
+def github(tmp_path, settings):
+    fake = FakeGitHub(tmp_path / "github")
+    settings.GITHUB_API_URL, settings.GITHUB_URL, settings.GITHUB_TOKEN = fake.api_url, fake.url, TOKEN
+    settings.DATA_DIR = tmp_path
+    yield fake
+    fake.stop()
+    assert {request.method for request in fake.seen} <= {"GET"}, "nothing is written to GitHub"
+
+
+@pytest.fixture(autouse=True)
+def empty_cache():
+    cache.clear()

@@ -1,0 +1,64 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tracker.parsing.comments import Request, read_comment
+
+
+@pytest.mark.parametrize(
+    ("body", "claims", "releases"),
+    [
+        ("【报名】: 1、13-15", "1 13 14 15", ""),
+        ("[报名]: 7", "7", ""),
+        ("**【报名】**7", "7", ""),
+        ("@host 【报名】：7", "7", ""),
+        ("【报名】：\r\n7、8", "7 8", ""),
+        ("【报名】：1~2、5~6", "1 2 5 6", ""),
+        ("【报名】：~~3~~、4", "4", ""),
+        ("你好，我要报名 7", "7", ""),
+        ("Hello!\n\n/Claim #7", "7", ""),
+        ("\\claim `guide/tea.md`, guide/cup.md", "guide/tea.md guide/cup.md", ""),
+        ("/release 7", "", "7"),
+        ("/unclaim 7", "", "7"),
+        ("【取消报名】：3 【报名】：4", "4", "3"),
+        ("> /claim 1\n\n/claim 2", "2", ""),
+    ],
+)
+def test_commands(body, claims, releases):
+    expected = dict.fromkeys(claims.split(), "claim") | dict.fromkeys(releases.split(), "release")
+    assert read_comment(body) == Request(expected)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "> /claim 7",
+        "<blockquote>/claim 7</blockquote>",
+        "~~/claim 7~~",
+        "~【报名】：7~",
+        "<del>/claim 7</del>",
+        "~~~\n/claim 7\n~~~",
+        "<!--\n/claim 7\n-->",
+        "Write `/claim 7` to take it.",
+        "/claimed 7",
+        "报名 7 还来得及吗",
+        "认领7的同学请看这里",
+        "好的\n\n---- 原始邮件 ----\n【报名】：7",
+        "",
+    ],
+)
+def test_talk_asks_for_nothing(body):
+    assert read_comment(body) == Request()
+
+
+@pytest.mark.parametrize(
+    "body", ["/claim", "【取消报名】", "/claim 9-2", "/claim 1-9999", "7, 8", "【报名】：3月再说"]
+)
+def test_an_unclear_command_changes_nothing(body):
+    assert read_comment(body) == Request(unclear=True)
+
+
+@given(st.text())
+def test_a_quoted_comment_never_claims(text):
+    quoted = "".join(f"> {line}\n" for line in f"/claim 1\n{text}".replace("<", "").splitlines())
+    assert read_comment(quoted) == Request()

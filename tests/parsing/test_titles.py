@@ -1,0 +1,49 @@
+import pytest
+
+from tracker.parsing.titles import bare_prefix, is_partial, named_tasks, prefixes_in, title_for
+
+
+@pytest.mark.parametrize(
+    ("title", "ids"),
+    [
+        ("[Docathon][Tea Docs No. 8、28-30]", "8 28 29 30"),
+        ("【SCU】【tea  docs NO:4】2 pictures", "4"),
+        ("[Tea Docs] No.4 kettle", "4"),
+        ("[Tea Docs No.1][Tea Docs No.5]", "1 5"),
+        ("[Tea Docs][C-[2-3]] typos", "C-2 C-3"),
+        ("Tea Docs No.4-part", "4"),
+        ("[Tee Docs No.4]", ""),
+        ("[Tea Docs Extra No.4]", ""),
+        ("[Greentea Docs No.4]", ""),
+        ("[Tea Docs] note 4", ""),
+        ("[Tea Docs No.] see #12", ""),
+        ("[Tea Docs No.2、1-99999999]", ""),
+        ('Revert "[Tea Docs No.4]"', ""),
+    ],
+)
+def test_a_title_names_the_ids_right_after_its_prefix(title, ids):
+    assert named_tasks(title, "Tea Docs") == tuple(ids.split())
+
+
+@pytest.mark.parametrize(
+    "tail", ["-part", " - Part2", " (part 1)", " kettle_cn-part", " part 3", "-part more"]
+)
+def test_partial_work(tail):
+    assert is_partial(f"[Tea Docs No.4]{tail}")
+
+
+@pytest.mark.parametrize(
+    "tail", [" multi-part uploads", " -partition", " the hard part", " - part of speech"]
+)
+def test_words_that_only_look_partial(tail):
+    assert not is_partial(f"[Tea Docs No.4]{tail}")
+
+
+@pytest.mark.parametrize("prefix", ["Tea Docs", "Docathon", "茶 C++ (2)", "a.b*"])
+def test_the_title_that_we_hand_out_links(prefix):
+    assert named_tasks(title_for(prefix, ["8", "A-1"]), prefix) == ("8", "A-1")
+
+
+def test_prefixes_come_from_model_titles():
+    assert prefixes_in("Title it `[Docathon][Tea Docs No.xx]`, or 【茶会 No.编号】.") == ["Tea Docs", "茶会"]
+    assert bare_prefix("[Docathon][Tea Docs No.1]") == bare_prefix(" [Tea Docs] ") == "Tea Docs"

@@ -1,0 +1,119 @@
+"""Real PostgreSQL, Redis and Docathon processes on loopback, each in a folder of its own."""
+
+import json
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.support.fake_github import TOKEN
+
+
+def eventually(check, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := check()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.1)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def postgresql_programs():
+    """Debian keeps them off the PATH."""
+    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    return found and Path(found).resolve().parent
+
+
+@contextmanager
+def postgresql():
+    programs, port = postgresql_programs(), free_port()
+    user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+
+        def run(program, *arguments):
+            command = [programs / program, "-D", f"{folder}/data", *arguments]
+            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+        run(
+            "initdb",
+            "--username=docathon",
+            "--auth=trust",
+            "--encoding=UTF8",
+            "--locale=C.UTF-8",
+            "--no-sync",
+        )
+        run(
+            "pg_ctl", "start", "-l", f"{folder}/log", "-o", f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
+        )
+        try:
+            yield f"postgresql://docathon@127.0.0.1:{port}"
+        finally:
+            run("pg_ctl", "stop", "-m", "immediate")
+
+
+@contextmanager
+def redis():
+    port = free_port()
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        try:
+            next(line for line in server.stdout if b"Ready to accept" in line)
+            yield f"redis://127.0.0.1:{port}"
+        finally:
+            server.kill()
+
+
+class Site:
+    """The product as a user runs it: commands and a server that share a data folder."""
+
+    def __init__(self, folder, github, **environment):
+        self.folder = folder
+        self.server = None
+        self.environment = {
+            "PATH": os.environ["PATH"],
+            "PYTHONPATH": str(Path(__file__).parents[2]),
+            "DOCATHON_DATA_DIR": str(folder / "data"),
+            "DOCATHON_GITHUB_API_URL": github.api_url,
+            "DOCATHON_GITHUB_TOKEN": TOKEN,
+        } | environment
+
+    def attempt(self, *arguments):
+        command = [sys.executable, "-m", "docathon", *map(str, arguments)]
+        return subprocess.run(command, env=self.environment, cwd=self.folder, capture_output=True, text=True)
+
+    def run(self, *arguments):
+        result = self.attempt(*arguments)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    def export(self, slug):
+        return json.loads(self.run("export", slug))
+
+    def serve(self, *arguments):
+        log = self.folder / "serve.log"
+        with log.open("w") as output:
+            command = [sys.executable, "-m", "docathon", "serve", "--port=0", *arguments]
+            self.server = subprocess.Popen(command, env=self.environment, stdout=output, stderr=output)
+        eventually(lambda: "link" in log.read_text() or self.server.poll() is not None)
+        assert self.server.poll() is None, log.read_text()
+        self.url = re.search(r"http://[\d.:]+", log.read_text())[0]
+        return log.read_text()
+
+    def stop(self):
+        if self.server:
+            self.server.kill()
+            self.server.wait()
+            self.server = None
+            assert "Traceback" not in (log := (self.folder / "serve.log").read_text()), log

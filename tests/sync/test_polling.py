@@ -1,0 +1,152 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.utils import timezone
+
+from tests.support.factories import statuses, title
+from tests.support.fake_github import TOKEN, merge
+from tracker.actions import outbox
+from tracker.models import Job, PullRequest
+from tracker.sync.jobs import perform, poll_interval
+
+
+def fill(repo, count):
+    for day in range(count):
+        at = datetime(2025, 2, 1, tzinfo=UTC) + timedelta(hours=day)
+        merge(repo.pull("Unrelated", "bob", at=at.isoformat()), at=at.isoformat())
+
+
+def test_an_idle_pass_is_all_conditional(github, docs, start, sync):
+    fill(docs, 250)
+    docs.comment(1, "ann", "/claim 1")
+    start()
+    sync()
+    github.seen.clear()
+    sync()
+    assert [request.status for request in github.seen] == [304] * 3
+
+
+def test_a_change_costs_one_page_however_long_the_history(github, docs, start, sync):
+    fill(docs, 250)
+    event = start()
+    sync()
+    docs.pull(title("1"), "ann")
+    github.seen.clear()
+    sync()
+    assert sum("/pulls" in request.path for request in github.seen) == 1
+    assert statuses(event) == {"1": "in_review"}
+
+
+def test_a_repository_is_polled_once_for_all_its_events(docs, start, sync):
+    tea, cups = start(), start(slug="cups", issue=2, prefix="Cups")
+    docs.pull("[Cups No.2]", "ann")
+    sync()
+    assert Job.objects.filter(kind="pulls").count() == 1
+    assert (statuses(tea), statuses(cups)) == ({}, {"2": "in_review"})
+
+
+def test_the_first_sync_says_when_it_resumes_and_goes_on_where_it_stopped(
+    github, docs, start, sync, settings, client
+):
+    settings.GITHUB_TOKEN = ""
+    merge(docs.pull(title("1"), "ann", at="2025-01-05"), at="2025-01-06")
+    fill(docs, 350)
+    event = start()
+    github.budget = 3
+    sync(expect=1)
+    page = client.get("/events/tea/").text
+    assert "Pull requests read so far: 200" in page
+    assert "DOCATHON_GITHUB_TOKEN" in page
+    assert datetime.fromtimestamp(github.reset_at, UTC).isoformat() in page
+
+    github.budget = None
+    github.seen.clear()
+    sync(expect=1)
+    assert (github.seen, outbox.unsent()) == ([], [])
+
+    settings.GITHUB_TOKEN = TOKEN
+    assert len(outbox.unsent()) == 2
+    docs.pull(title("2"), "ann")
+    sync()
+    assert "&page=3&" in github.seen[0].path
+    assert statuses(event) == {"1": "done", "2": "in_review"}
+    assert PullRequest.objects.count() == 352
+    assert "GitHub last read" in client.get("/events/tea/").text
+
+
+def test_polling_is_every_minute_with_a_token(start, sync):
+    start()
+    sync()
+    for job in Job.objects.all():
+        assert timedelta(seconds=50) < job.not_before - timezone.now() <= timedelta(seconds=60)
+
+
+@pytest.mark.parametrize("repositories", [1, 4, 12])
+def test_polling_without_a_token_stays_within_the_anonymous_limit(
+    github, docs, start, sync, settings, repositories
+):
+    settings.GITHUB_TOKEN = ""
+    start(*(f"--repo={github.repo(f'teapot/more-{n}').name}" for n in range(1, repositories)))
+    sync()
+    docs.comment(1, "ann", "/claim 1")
+    github.seen.clear()
+    sync()
+    assert len(github.seen) * (timedelta(hours=1) / poll_interval()) <= 60
+
+
+@pytest.mark.parametrize(
+    ("answer", "problem"),
+    [
+        ((429, {"Retry-After": "90"}, {}), "rate_limit"),
+        ((403, {}, {"message": "You have exceeded a secondary rate limit"}), "rate_limit"),
+        ((403, {}, {"message": "Resource not accessible"}), "denied"),
+        ((502, {}, b"<html>"), "failed"),
+        ((200, {}, b"<html>"), "failed"),
+    ],
+)
+def test_a_failure_is_tried_once_and_then_later(github, start, answer, problem):
+    start()
+    github.seen.clear()
+    github.before_answer = lambda path: answer
+    job = Job.objects.get(kind="pulls")
+    assert perform(job)
+    job.refresh_from_db()
+    assert (job.problem, len(github.seen)) == (problem, 1)
+    assert job.not_before > timezone.now() + timedelta(seconds=50)
+
+
+def test_one_missing_repository_stalls_no_other(docs, start, sync, capsys):
+    event = start("--repo=teapot/a-typo")
+    docs.pull(title("1"), "ann")
+    sync(expect=1)
+    assert statuses(event) == {"1": "in_review"}
+    assert "GitHub does not show teapot/a-typo" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("token", [TOKEN, ""])
+def test_an_event_hides_when_its_repository_turns_private(docs, start, sync, settings, client, token):
+    settings.GITHUB_TOKEN = token
+    start()
+    docs.private = True
+    sync(expect=0 if token else 1)
+    assert client.get("/events/tea/").status_code == 404
+    docs.private = False
+    sync()
+    assert client.get("/events/tea/").status_code == 200
+
+
+def test_a_job_goes_to_one_worker_and_a_lost_message_is_sent_again(start):
+    start()
+    [(first, _), (second, _)] = outbox.unsent()
+    assert outbox.unsent() == []
+    assert [bool(outbox.lease(first)), bool(outbox.lease(first))] == [True, False]
+    Job.objects.filter(pk=second).update(sent_at=timezone.now() - outbox.RESEND_AFTER)
+    assert [pk for pk, _ in outbox.unsent()] == [second]
+
+
+def test_work_asked_for_while_it_runs_stays_owed(db):
+    outbox.request(Job.Kind.VALIDATE, [1])
+    running = outbox.lease(Job.objects.get().pk)
+    outbox.request(Job.Kind.VALIDATE, [1])
+    outbox.settle(running, again_at=None)
+    assert Job.objects.due().count() == 1

@@ -1,0 +1,100 @@
+import subprocess
+
+from tests.support.factories import GOOD_PAGE, PAGE_PATH, WRONG_PAGE, statuses, title
+from tests.support.fake_github import TOKEN, merge
+from tracker.models import Finding, Run
+from tracker.sync import validation
+
+
+def current_findings():
+    return list(Finding.objects.filter(run__in=Run.objects.current()).values_list("path", "line", "rule"))
+
+
+def test_each_head_commit_is_validated_once(docs, start, sync, client):
+    start()
+    pull = docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE})
+    sync()
+    sync()
+    assert current_findings() == [(PAGE_PATH, 4, "signature-name")]
+    assert "its signature names paddle.pour." in client.get("/events/tea/queue/").text
+    assert (
+        "签名写成了 paddle.pour。"
+        in client.get("/events/tea/queue/", headers={"Accept-Language": "zh-CN"}).text
+    )
+    docs.push(pull, {PAGE_PATH: GOOD_PAGE})
+    sync()
+    assert (current_findings(), Run.objects.count()) == ([], 2)
+    assert "No findings in 1 page." in client.get("/events/tea/queue/").text
+
+
+def test_only_open_linked_pull_requests_are_validated(docs, start, sync):
+    start()
+    docs.pull("Not ours", "ann", {PAGE_PATH: WRONG_PAGE})
+    merge(docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE}))
+    sync()
+    assert not Run.objects.exists()
+
+
+def test_what_the_base_branch_gained_since_is_not_the_authors(docs, start, sync):
+    start()
+    docs.main = docs.git.commit({"old.rst": "``fixed since\n"}, docs.main)
+    pull = docs.pull(title("1"), "ann", {"new.rst": "``open\n"})
+    pull["base"]["sha"] = docs.git.commit({"old.rst": "Fixed.\n"}, docs.main)
+    sync()
+    assert current_findings() == [("new.rst", 1, "inline-markup")]
+
+
+def test_a_private_mirror_holds_only_the_pages_and_never_the_token(docs, start, sync, tmp_path):
+    docs.private = True
+    start()
+    docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE, "photo.png": "pixels"})
+    sync()
+    assert len(current_findings()) == 1
+    [mirror] = (tmp_path / "mirrors").glob("*.git")
+    listing = ["git", "-C", mirror, "cat-file", "--batch-all-objects", "--batch-check"]
+    assert subprocess.run(listing, capture_output=True, text=True, check=True).stdout.count(" blob ") == 1
+    assert TOKEN not in (mirror / "config").read_text()
+
+
+def test_a_server_that_cannot_filter_works_too(docs, start, sync):
+    docs.git.git("config", "uploadpack.allowFilter", "false")
+    start()
+    docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE})
+    sync()
+    assert len(current_findings()) == 1
+
+
+def test_a_failed_fetch_is_not_checked_and_is_tried_again(docs, start, sync, client):
+    event = start()
+    docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE})
+    aside = docs.git.folder.rename(docs.git.folder.with_suffix(".aside"))
+    sync()
+    assert statuses(event) == {"1": "in_review"}
+    assert "Not checked." in client.get("/events/tea/queue/").text
+    aside.rename(docs.git.folder)
+    sync()
+    assert len(current_findings()) == 1
+
+
+def test_a_page_that_takes_too_long_is_stopped(docs, start, sync, monkeypatch):
+    monkeypatch.setattr(validation, "SECONDS", 1)
+    start()
+    docs.pull(title("1"), "ann", {"slow.rst": ("*a " * 3000 + "\n") * 100})
+    sync()
+    assert Run.objects.get().failure == "limit"
+
+
+def test_the_child_gets_no_credentials(docs, start, sync, monkeypatch):
+    monkeypatch.setenv("DOCATHON_GITHUB_TOKEN", TOKEN)
+    children, run = [], subprocess.run
+    monkeypatch.setattr(
+        subprocess,
+        "run",
+        lambda command, **options: children.append((command, options)) or run(command, **options),
+    )
+    start()
+    docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE})
+    sync()
+    assert [set(options["env"]) for command, options in children if "lint" in command] == [
+        {"PATH", "PYTHONPATH"}
+    ]

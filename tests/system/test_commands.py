@@ -1,0 +1,77 @@
+import os
+import re
+import subprocess
+import sys
+
+import requests
+
+from tests.support.factories import PAGE_PATH, PREFIX, WRONG_PAGE, table, title
+from tests.support.services import eventually
+
+
+def test_the_first_visit(site, github):
+    link = re.search(r"http\S+/link/\S+", site.serve("--sample"))[0]
+    assert "Delete the sample" in requests.Session().get(link).text
+    assert requests.get(link).status_code == 403
+    assert "Delete the sample" in requests.Session().get(site.run("admin-link").strip()).text
+    assert requests.get(f"{site.url}/healthz").text == "ok"
+    assert github.seen == []
+
+    busy = site.attempt("serve", f"--port={site.url.rpartition(':')[2]}")
+    assert (busy.returncode, "Cannot listen" in busy.stderr) == (1, True)
+    site.server.terminate()
+    assert site.server.wait(10) == 0
+
+
+def test_the_worker_validates_what_a_command_beside_it_imported(any_site, github):
+    docs = github.repo("teapot/docs")
+    docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE})
+    any_site.serve()
+    any_site.run("import", docs.issue(1, table(2)), "--event=tea", f"--prefix={PREFIX}")
+    eventually(lambda: "signature-name" in requests.get(f"{any_site.url}/events/tea/queue/").text)
+    assert any_site.export("tea")["pulls"] == [
+        {
+            "ref": "teapot/docs#101",
+            "author": "ann",
+            "state": "open",
+            "tasks": ["1"],
+            "partial": False,
+            "turn": "author",
+        }
+    ]
+
+
+def test_a_file_imports_without_a_network_and_refusals_have_no_traceback(site, github):
+    (site.folder / "list.md").write_text(table(2))
+    assert "teapot.brew_2" in site.run("import", "list.md", "--event=tea", "--dry-run")
+    for arguments in (
+        ["export", "tea"],
+        ["sync", "tea"],
+        ["import", "missing.md", "--event=tea"],
+        ["token", "a b"],
+    ):
+        refused = site.attempt(*arguments)
+        assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (1, "", 1), refused.stderr
+    site.environment["LANG"] = "zh_CN.UTF-8"
+    assert "共 2 个任务" in site.run("import", "list.md", "--event=tea", "--repo=teapot/docs")
+    assert "在 GitHub 上举办文档活动" in site.run("--help")
+    assert github.seen == []
+
+
+def test_the_database_tests_pass_on_postgresql(postgresql_url, pytestconfig):
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "-p",
+        "no:cacheprovider",
+        "tests/actions",
+        "tests/sync",
+        "tests/views",
+    ]
+    environment = os.environ | {"DOCATHON_TEST_DATABASE_URL": f"{postgresql_url}/postgres"}
+    result = subprocess.run(
+        command, cwd=pytestconfig.rootpath, env=environment, capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stdout

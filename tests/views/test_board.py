@@ -1,0 +1,124 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from tests.support.factories import claim, import_text, make_event, make_person, people_on, title
+from tracker.actions.pulls import store_pulls
+from tracker.github.snapshots import Account, PullSnapshot
+
+pytestmark = pytest.mark.django_db
+
+
+def shown(response):
+    return [row.standing.task.number for row in response.context["rows"]]
+
+
+def open_pulls(event, ids, login="writer"):
+    now = timezone.now()
+    pulls = [
+        PullSnapshot(n, title(n), Account(n, f"{login}-{n}"), "open", now.replace(year=3000 - n), now)
+        for n in ids
+    ]
+    store_pulls(event.repositories.get(), pulls)
+
+
+@pytest.mark.parametrize("path", ["/", "/events/{}/", "/events/{}/queue/", "/events/{}/tasks/1/"])
+def test_a_page_costs_the_same_queries_at_any_size(client, path):
+    counts = []
+    for size in (2, 40):
+        event, me = (
+            make_event(size, slug=f"of-{size}", repositories=[f"o/r{size}"], claim_limit=0),
+            make_person(f"me{size}"),
+        )
+        claim(event, me, f"1-{size}")
+        open_pulls(event, range(1, size + 1))
+        client.force_login(me.user)
+        with CaptureQueriesContext(connection) as queries:
+            page = client.get(path.format(event.slug)).text
+        assert "teapot.brew_1" in page
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+def test_the_board_names_each_task_and_its_people_on_any_page(client):
+    event = make_event(150, repositories=["o/r"])
+    claim(event, make_person("ann"), "149")
+    open_pulls(event, [150])
+    first = client.get("/events/tea/")
+    assert all(text in first.text for text in ("teapot.brew_150", "ann", "writer-150"))
+    assert (len(shown(first)), shown(client.get("/events/tea/?page=2"))[-1]) == (100, "150")
+
+
+@pytest.mark.parametrize(
+    ("query", "ids"),
+    [
+        ("status=open", ["3"]),
+        ("track=Black", ["2", "3"]),
+        ("track=Black&status=claimed", ["2"]),
+        ("q=KETTLE", ["3"]),
+        ("q=@bo", ["2"]),
+        ("q=1、3", ["1", "3"]),
+        ("q=%25", []),
+        ("q=%00&status=nonsense&page=x", ["1", "2", "3"]),
+        ("mine=on", ["1"]),
+    ],
+)
+def test_filters_and_search(client, query, ids):
+    client.force_login(make_person("ann").user)
+    import_text("## Green\n- [ ] pot @ann\n## Black\n- [ ] cup @bob\n- [ ] kettle")
+    assert shown(client.get(f"/events/tea/?{query}")) == ids
+
+
+def test_claiming_and_releasing_by_plain_forms(client):
+    event = make_event(4)
+    claim(event, make_person("bob"), "2")
+    client.force_login(make_person("ann").user)
+    page = client.post("/events/tea/claim/", {"tasks": "1-2"}, follow=True).text
+    assert all(text in page for text in (title("1"), "Could not claim 2. Held by bob.", "Still free: 3, 4."))
+    assert title("1") in client.get("/events/tea/tasks/1/").text
+    assert "Make the change and open a pull request." in client.get("/").text
+    client.post("/events/tea/tasks/1/release/")
+    assert people_on(event) == {"2": ["bob"]}
+
+
+def test_a_form_returns_only_to_this_site(client):
+    make_event()
+    client.force_login(make_person("ann").user)
+    for origin, target in [
+        ("http://testserver/events/tea/?page=2",) * 2,
+        ("https://example.org/", "/events/tea/"),
+    ]:
+        assert client.post("/events/tea/claim/", {"tasks": "1"}, headers={"Referer": origin}).url == target
+
+
+def test_the_pulse_tells_a_page_when_it_is_out_of_date(client):
+    event = make_event()
+    version = client.get("/events/tea/").context["event"].version
+    assert "HX-Trigger" not in client.get(f"/events/tea/pulse/?version={version}")
+    claim(event, make_person("ann"), "1")
+    assert "changed" in client.get(f"/events/tea/pulse/?version={version}")["HX-Trigger"]
+    assert "teapot.brew_1 · Claimed · ann" in client.get("/events/tea/").text
+
+
+def test_the_queue_puts_the_longest_wait_first(client):
+    open_pulls(make_event(repositories=["o/r"]), [1, 3, 2])
+    queue = client.get("/events/tea/queue/")
+    assert [submission.pull.number for submission in queue.context["submissions"]] == [3, 2, 1]
+    assert queue.text.count("Not checked yet.") == 3
+
+
+def test_a_task_shows_the_page_that_its_object_belongs_on(client):
+    import_text("- [ ] paddle.nn.pour_")
+    assert "docs/api/paddle/nn/pour__cn.rst" in client.get("/events/tea/tasks/1/").text
+
+
+def test_users_text_stays_text(client):
+    attack = '"><script>alert(1)</script>'
+    event = import_text(f"- [ ] `{attack}`", repositories=["o/r"], title=attack).event
+    now = timezone.now()
+    store_pulls(event.repositories.get(), [PullSnapshot(1, title(1, attack), None, "open", now, now)])
+    for path in ("/", "/events/tea/", "/events/tea/queue/", "/events/tea/tasks/1/"):
+        page = client.get(path, {"q": attack}).text
+        assert "&lt;script&gt;alert" in page
+        assert "<script>alert" not in page
