@@ -12,7 +12,7 @@ from tracker.lint.profiles import PROFILES
 
 
 def main(arguments: list[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    options = make_parser().parse_args(arguments)
     try:
         if options.command == "lint":
             return _run(options)
@@ -55,7 +55,7 @@ def _refuse(message: str) -> int:
     return 1
 
 
-def _parser() -> ArgumentParser:
+def make_parser() -> ArgumentParser:
     parser = ArgumentParser(prog="docathon", description=_("Run documentation sprints on GitHub."))
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
