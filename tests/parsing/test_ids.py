@@ -65,7 +65,7 @@ def test_numbers_in_the_prose_after_an_id_are_no_ids(text):
 
 def test_ids_sort_naturally():
     ids = ["2", "10", "A-2", "A-10", "AB-1", "B1"]
-    assert sorted(ids[::-1], key=sort_key) == ids
+    assert sorted(set(ids), key=sort_key) == ids
     assert sort_key("B1") == sort_key("B-1")
 
 

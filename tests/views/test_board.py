@@ -11,7 +11,7 @@ pytestmark = pytest.mark.django_db
 
 
 def shown(response):
-    return [row.standing.task.number for row in response.context["rows"]]
+    return [row.standing.task.number for _, row in response.context["rows"]]
 
 
 def open_pulls(event, ids, login="writer"):

@@ -49,18 +49,10 @@ def release_task(*, task: Task, person: Person) -> None:
         raise Refused("not_held", _("You hold no claim on task %(id)s.") % {"id": task.number})
 
 
-def grant(
-    event: Event,
-    person: Person,
-    ids: Sequence[str],
-    *,
-    source: Claim.Source,
-    at: datetime,
-    history: bool = False,
-) -> Outcome:
-    """Apply the event's rules to each id in turn. History is past ruling on. Hold the event's lock."""
+def grant(event: Event, person: Person, ids: Sequence[str], *, source: Claim.Source, at: datetime) -> Outcome:
+    """Apply the event's rules to each id in turn. Hold the event's lock."""
     found = {standing.task.sort_key: standing for standing in standings(event.tasks.with_ids(*ids))}
-    load = 0 if history else _load(event, person)
+    load = _load(event, person) if event.claim_limit else 0
     outcome = Outcome()
     granted: list[Task] = []
     for id_ in ids:
@@ -68,25 +60,27 @@ def grant(
             outcome.refused[id_] = Refused("task_unknown", _("This event has no such task."))
             continue
         mine = standing.work_of(person)
-        already_mine = bool(mine and mine.has_claim)
-        stands = history or (already_mine and not standing.status.is_settled)
-        if not stands and (
-            refusal := obstacle(event, standing, person, at) or _over_limit(event, standing, load)
-        ):
+        if mine and mine.has_claim and not standing.status.is_settled:
+            outcome.claimed.append(standing.task.number)
+        elif refusal := obstacle(event, standing, person, at) or _over_limit(event, standing, load):
             outcome.refused[id_] = refusal
-            continue
-        outcome.claimed.append(standing.task.number)
-        if not already_mine:
+        else:
+            outcome.claimed.append(standing.task.number)
             granted.append(standing.task)
             load += _counts(standing.status)
     if granted:
-        exclusive = event.exclusive and not history
-        Claim.objects.bulk_create(
-            Claim(task=task, person=person, source=source, exclusive=exclusive, since=at) for task in granted
-        )
-        log(granted, Activity.Verb.CLAIMED, person, at)
+        add_claims(granted, person, source=source, at=at, exclusive=event.exclusive)
         touch(event)
     return outcome
+
+
+def add_claims(
+    tasks: Sequence[Task], person: Person, *, source: Claim.Source, at: datetime, exclusive: bool
+) -> None:
+    Claim.objects.bulk_create(
+        Claim(task=task, person=person, source=source, exclusive=exclusive, since=at) for task in tasks
+    )
+    log(tasks, Activity.Verb.CLAIMED, person, at)
 
 
 def end_claims(

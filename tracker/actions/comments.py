@@ -1,6 +1,7 @@
 """Following the comments of a tracking issue: new, edited and deleted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
 
@@ -8,105 +9,138 @@ from django.db import transaction
 from django.utils import timezone
 
 from tracker.actions import lock, touch
-from tracker.actions.claims import end_claims, grant, log
+from tracker.actions.claims import add_claims, end_claims, grant, log
 from tracker.actions.people import identify
 from tracker.github.snapshots import CommentSnapshot
 from tracker.models import Activity, Claim, Command, Event, Person, TrackingIssue
 from tracker.parsing.comments import Intent, Request, read_comment
-from tracker.parsing.ids import single_id
+from tracker.parsing.ids import single_id, sort_key
+
+# Claims on the site wait while a batch holds the event's lock.
+COMMENTS_PER_BATCH = 50
+_NOTHING = Request()
 
 
 def store_comments(
-    issue: TrackingIssue, comments: Sequence[CommentSnapshot], deleted: Iterable[int] = ()
+    issue: TrackingIssue, comments: Sequence[CommentSnapshot], deleted: Sequence[int] = ()
 ) -> None:
     """Safe to repeat: only a difference from what a comment asked before has any effect."""
-    requests = {
-        comment.id: read_comment(comment.body) if comment.author and not comment.author.is_bot else Request()
-        for comment in comments
-    }
-    people = identify(comment.author for comment in comments if requests[comment.id] != Request())
-    with transaction.atomic():
-        signups = _Signups(lock(issue.event), issue.imported_at)
-        for command in signups.event.commands.filter(comment_id__in=list(deleted)):
-            signups.change(command, Request(), timezone.now())
-        known = {
-            command.comment_id: command for command in signups.event.commands.filter(comment_id__in=requests)
-        }
-        for comment in sorted(comments, key=lambda comment: (comment.created_at, comment.id)):
-            request = requests[comment.id]
-            if old := known.get(comment.id):
-                if comment.updated_at >= old.updated_at and request != Request(old.intents, old.unclear):
-                    old.updated_at = comment.updated_at
-                    signups.change(old, request, comment.updated_at)
-            elif comment.author and request != Request():
-                known[comment.id] = Command(
-                    event=signups.event,
-                    comment_id=comment.id,
-                    person=people[comment.author.id],
-                    created_at=comment.created_at,
-                    updated_at=comment.updated_at,
-                )
-                # After the first reading, an old comment that turns up as a command was edited into one.
-                at = comment.updated_at if issue.comment_pages else comment.created_at
-                signups.change(known[comment.id], request, at)
+    if deleted:
+        with _signups(issue) as signups:
+            for command in issue.event.commands.filter(comment_id__in=deleted):
+                signups.change(command, _NOTHING, timezone.now())
+    in_order = sorted(
+        {comment.id: comment for comment in comments}.values(), key=lambda comment: comment.created_at
+    )
+    for start in range(0, len(in_order), COMMENTS_PER_BATCH):
+        _store_batch(issue, in_order[start : start + COMMENTS_PER_BATCH])
 
 
 def remember_pages(issue: TrackingIssue, pages: list[dict[str, object]]) -> None:
     TrackingIssue.objects.filter(pk=issue.pk).update(comment_pages=pages)
 
 
-class _Signups:
-    def __init__(self, event: Event, imported_at: datetime) -> None:
-        self.event = event
+def _store_batch(issue: TrackingIssue, comments: Sequence[CommentSnapshot]) -> None:
+    requests = {
+        comment.id: read_comment(comment.body) if comment.author and not comment.author.is_bot else _NOTHING
+        for comment in comments
+    }
+    people = identify(comment.author for comment in comments if requests[comment.id] != _NOTHING)
+    with _signups(issue) as signups:
+        known = {
+            command.comment_id: command for command in issue.event.commands.filter(comment_id__in=requests)
+        }
+        for comment in comments:
+            request = requests[comment.id]
+            if old := known.get(comment.id):
+                if comment.updated_at >= old.updated_at and request != Request(old.intents, old.unclear):
+                    old.updated_at = comment.updated_at
+                    signups.change(old, request, comment.updated_at)
+            elif comment.author and request != _NOTHING:
+                command = Command(
+                    event=issue.event,
+                    comment_id=comment.id,
+                    person=people[comment.author.id],
+                    created_at=comment.created_at,
+                    updated_at=comment.updated_at,
+                )
+                # After the first reading, an old comment that turns up as a command was edited into one.
+                signups.change(
+                    command, request, comment.updated_at if issue.comment_pages else comment.created_at
+                )
+
+
+@contextmanager
+def _signups(issue: TrackingIssue) -> Iterator["_Signups"]:
+    with transaction.atomic():
         # GitHub's times are whole seconds, and the import's own second is not history.
-        self.history_until = imported_at.replace(microsecond=0)
+        signups = _Signups(lock(issue.event), history_until=issue.imported_at.replace(microsecond=0))
+        yield signups
+        if signups.changed:
+            touch(issue.event)
+
+
+class _Signups:
+    def __init__(self, event: Event, history_until: datetime) -> None:
+        self.event = event
+        self.history_until = history_until
+        self.changed = False
 
     def change(self, command: Command, request: Request, at: datetime) -> None:
-        """Make the command ask for this, and act on what its author now asks for in all their comments."""
-        person = command.person
+        """Make the command ask for this. Where its author's other comments speak later, they govern."""
         before, after = self._by_id(command.intents), self._by_id(request.intents)
-        command.intents, command.unclear = request.intents, request.unclear
-        command.save()
-        last_word = self._last_word(person)
-        changes: dict[str | None, list[str]] = {Intent.CLAIM: [], Intent.RELEASE: [], None: []}
-        for id_ in after | before:
-            intent = last_word.get(id_)
-            # Taking back a release claims nothing: the task may be someone else's by now.
-            if intent != before.get(id_) and (intent == after.get(id_) or before.get(id_) == Intent.CLAIM):
-                changes[intent if id_ in after else None].append(id_)
-        retracted = [id_ for id_ in changes[None] if before[id_] == Intent.CLAIM]
-        for end, ids in ((Claim.End.RETRACTED, retracted), (Claim.End.RELEASED, changes[Intent.RELEASE])):
+        earlier, later = self._other_comments(command)
+        fresh = {
+            id_: intent for id_, intent in after.items() if before.get(id_) != intent and id_ not in later
+        }
+        # Taking back a release claims nothing: the task may be someone else's by now.
+        retracted = [
+            id_
+            for id_ in _asking(before, Intent.CLAIM)
+            if id_ not in after and id_ not in later and earlier.get(id_) != Intent.CLAIM
+        ]
+        for end, ids in (
+            (Claim.End.RETRACTED, retracted),
+            (Claim.End.RELEASED, _asking(fresh, Intent.RELEASE)),
+        ):
             if ids:
-                end_claims(self.event, person, ids, end=end, at=at)
+                end_claims(self.event, command.person, ids, end=end, at=at)
         command.refusals = {id_: code for id_, code in command.refusals.items() if id_ in after}
-        if changes[Intent.CLAIM]:
-            command.refusals |= self._claim(person, changes[Intent.CLAIM], at)
-        if request == Request():
+        if wanted := _asking(fresh, Intent.CLAIM):
+            command.refusals |= self._claim(command.person, wanted, at)
+        command.intents, command.unclear = request.intents, request.unclear
+        if request == _NOTHING:
             command.delete()
         else:
-            command.save(update_fields=["refusals"])
+            command.save()
+        self.changed = True
 
     def _claim(self, person: Person, ids: list[str], at: datetime) -> dict[str, str]:
-        numbers = [id_ for id_ in ids if single_id(id_)]
-        history = at < self.history_until
-        refused = grant(
-            self.event, person, numbers, source=Claim.Source.COMMENT, at=at, history=history
-        ).refused
-        if refused:
+        """The code of each refusal. History is past ruling on, so all of it is kept."""
+        numbers = list(filter(single_id, ids))
+        tasks = list(self.event.tasks.with_ids(*numbers))
+        known = {task.sort_key for task in tasks}
+        refusals = {id_: "task_unknown" for id_ in ids if not single_id(id_) or sort_key(id_) not in known}
+        if at < self.history_until:
+            held = set(person.claims.live().values_list("task", flat=True))
+            new = [task for task in tasks if task.pk not in held]
+            add_claims(new, person, source=Claim.Source.COMMENT, at=at, exclusive=False)
+        elif refused := grant(self.event, person, numbers, source=Claim.Source.COMMENT, at=at).refused:
+            refusals |= {id_: refusal.code for id_, refusal in refused.items()}
             log(list(self.event.tasks.with_ids(*refused)), Activity.Verb.REFUSED, person, at)
-            touch(self.event)
-        unknown_paths = dict.fromkeys(set(ids) - set(numbers), "task_unknown")
-        return unknown_paths | {id_: refusal.code for id_, refusal in refused.items()}
+        return refusals
 
-    def _last_word(self, person: Person) -> dict[str, str]:
-        asked = self.event.commands.filter(person=person).order_by("created_at", "comment_id")
-        return {
-            id_: intent
-            for intents in asked.values_list("intents", flat=True)
-            for id_, intent in self._by_id(intents).items()
-        }
+    def _other_comments(self, command: Command) -> tuple[dict[str, str], dict[str, str]]:
+        """What its author last asked about each task before this comment, and after it."""
+        earlier: dict[str, str] = {}
+        later: dict[str, str] = {}
+        others = Command.objects.filter(event=self.event, person=command.person).order_by("comment_id")
+        for comment_id, intents in others.values_list("comment_id", "intents"):
+            if comment_id != command.comment_id:
+                (earlier if comment_id < command.comment_id else later).update(self._by_id(intents))
+        return earlier, later
 
-    def _by_id(self, intents: dict[str, Intent]) -> dict[str, str]:
+    def _by_id(self, intents: Mapping[str, str]) -> dict[str, str]:
         """A path stands for the one task that has it. Otherwise it stays a path."""
         return {
             name if single_id(name) else self._paths.get(name) or name: intent
@@ -122,3 +156,7 @@ class _Signups:
             for path in {title, *paths}:
                 ids[path] = None if path in ids else number
         return ids
+
+
+def _asking(intents: Mapping[str, str], intent: Intent) -> list[str]:
+    return [id_ for id_, asked in intents.items() if asked == intent]

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from tracker.actions import Refused, lock, outbox, require_administrator, require_organizer, touch
 from tracker.actions.people import person_named
-from tracker.actions.pulls import relink
+from tracker.actions.pulls import relink_all
 from tracker.lint.profiles import PROFILES
 from tracker.models import Activity, Event, Job, Link, Membership, Person, PullRequest, Repository, Run
 from tracker.parsing.cells import REPOSITORY
@@ -43,7 +43,7 @@ def configure_event(
         Run.objects.filter(
             pull__in=PullRequest.objects.linked_to(event), pull__repository__is_sample=False
         ).delete()
-    relink(event, PullRequest.objects.filter(repository__in=event.repositories.all()))
+    relink_all(event)
     outbox.request(Job.Kind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
     touch(event)
     return event

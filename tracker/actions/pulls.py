@@ -9,10 +9,10 @@ from tracker.actions import outbox, touch
 from tracker.actions.people import identify
 from tracker.github.snapshots import PullSnapshot, RepositorySnapshot
 from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Run
-from tracker.models.pulls import PullQuerySet
 from tracker.parsing.ids import sort_key
 from tracker.parsing.titles import is_partial, named_tasks
 
+RELINK_BATCH = 2000
 _COPIED = ("title", "state", "draft", "head_sha", "base_sha", "created_at", "updated_at", "closed_at")
 _VERBS = {"open": Activity.Verb.REOPENED, "closed": Activity.Verb.CLOSED, "merged": Activity.Verb.MERGED}
 
@@ -69,35 +69,61 @@ def store_pulls(
             for task, pull in Link.objects.filter(pull__in=moved).values_list("task", "pull").distinct()
         )
         for event in events:
-            relink(event, repository.pulls.filter(number__in=changed))
+            relink(event, list(changed.values()))
 
 
-def relink(event: Event, pulls: PullQuerySet) -> None:
+def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
     """Link these pull requests as their titles and the imported list say. Hold the event's lock."""
-    by_pk = {pull.pk: pull for pull in pulls.select_related("repository")}
-    links = Link.objects.filter(task__event=event, pull__in=pulls)
-    before = set(links.values_list("task", "pull"))
+    by_pk = {pull.pk: pull for pull in pulls}
+    links = list(Link.objects.filter(task__event=event, pull__in=by_pk))
+    before = {(link.task_id, link.pull_id) for link in links if link.pull_id}
+    stored = {(link.task_id, link.pull_id): link.pk for link in links if link.listed_status is None}
+    named = set(_named(event, pulls))
+    if outdated := [pk for pair, pk in stored.items() if pair not in named]:
+        Link.objects.filter(pk__in=outdated).delete()
+    Link.objects.bulk_create(
+        Link(task_id=task, pull_id=pull) for task, pull in sorted(named) if (task, pull) not in stored
+    )
 
-    named = set(_named(event, list(by_pk.values())))
-    stored = {(task, pull): pk for pk, task, pull in links.named().values_list("pk", "task", "pull")}
-    Link.objects.filter(pk__in=[pk for pair, pk in stored.items() if pair not in named]).delete()
-    Link.objects.bulk_create(Link(task_id=task, pull_id=pull) for task, pull in sorted(named - stored.keys()))
-
-    by_ref = {(pull.repository.name.lower(), pull.number): pull for pull in by_pk.values()}
-    waiting = Link.objects.filter(task__event=event, pull=None, listed_number__in=pulls.values("number"))
-    for link in (found := list(waiting)):
-        link.pull = by_ref.get((link.listed_repository.lower(), link.listed_number or 0))
-    Link.objects.bulk_update(found, ["pull"])
-
-    after = set(links.values_list("task", "pull"))
+    listed = [link for link in links if link.listed_status is not None] + _attach_listed(event, pulls)
+    after = named | {(link.task_id, link.pull_id) for link in listed if link.pull_id}
     if before or after:
         Activity.objects.bulk_create(_link_activity(before, after, by_pk))
-        unchecked = pulls.open().linked_to(event).exclude(pk__in=Run.objects.current().values("pull"))
-        outbox.request(Job.Kind.VALIDATE, unchecked.values_list("pk", flat=True))
+        _request_validation({pk for _, pk in after if by_pk[pk].state == PullRequest.State.OPEN})
         touch(event)
 
 
-def _named(event: Event, pulls: list[PullRequest]) -> Iterator[tuple[int, int]]:
+def _attach_listed(event: Event, pulls: Sequence[PullRequest]) -> list[Link]:
+    """Give listed links the pull requests that they have been waiting for."""
+    by_ref = {(pull.repository.name.lower(), pull.number): pull for pull in pulls}
+    waiting = Link.objects.filter(
+        task__event=event, pull=None, listed_number__in={pull.number for pull in pulls}
+    )
+    attached = []
+    for link in waiting:
+        if pull := by_ref.get((link.listed_repository.lower(), link.listed_number or 0)):
+            link.pull = pull
+            attached.append(link)
+    Link.objects.bulk_update(attached, ["pull"], batch_size=500)
+    return attached
+
+
+def _request_validation(pulls: set[int]) -> None:
+    if unchecked := pulls and pulls - set(
+        Run.objects.current().filter(pull__in=pulls).values_list("pull", flat=True)
+    ):
+        outbox.request(Job.Kind.VALIDATE, unchecked)
+
+
+def relink_all(event: Event) -> None:
+    """For when the event's tasks, prefix or repositories have changed. Hold the event's lock."""
+    for repository in event.repositories.all():
+        pulls = list(repository.pulls.order_by("pk"))
+        for start in range(0, len(pulls), RELINK_BATCH):
+            relink(event, pulls[start : start + RELINK_BATCH])
+
+
+def _named(event: Event, pulls: Sequence[PullRequest]) -> Iterator[tuple[int, int]]:
     titles = [
         (sort_key(id_), pull.pk)
         for pull in pulls

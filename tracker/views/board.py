@@ -1,14 +1,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.core.cache import cache
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
-from django.template.loader import render_to_string
+from django.template.loader import get_template, render_to_string
 from django.utils import timezone
-from django.utils.translation import get_language
 from django_htmx.http import trigger_client_event
 
 from tracker.actions.claims import obstacle
@@ -18,6 +16,7 @@ from tracker.models.work import Standing, standings
 from tracker.parsing.ids import UnreadableIds, read_ids
 from tracker.sync.progress import progress_of
 from tracker.views.common import render_event, viewer, visible_event
+from tracker.views.fragments import shared
 from tracker.views.tallies import tallies
 
 ROWS_PER_PAGE = 100
@@ -43,14 +42,17 @@ class Row:
 
 def board(request: HttpRequest, slug: str) -> HttpResponse:
     event, person = visible_event(request, slug), viewer(request)
-    page = Paginator(_filtered(event, request.GET, person), ROWS_PER_PAGE).get_page(request.GET.get("page"))
-    context: dict[str, Any] = {
+    whose = person.pk if person and request.GET.get("mine") else ""
+    page = shared(
+        event, f"table {whose} {request.GET.urlencode()}", lambda: _table(event, request.GET, person)
+    )
+    context = {
         "tally": tallies([event])[0],
-        "map": _map(event),
+        "map": shared(event, "map", lambda: _map(event)),
         "page": page,
-        "rows": [Row.of(event, standing, person) for standing in standings(page.object_list)],  # type: ignore[arg-type]
+        "rows": [(cells, Row.of(event, standing, person)) for cells, standing in page],
         "statuses": list(Status),
-        "tracks": list(dict.fromkeys(event.tasks.exclude(track="").values_list("track", flat=True))),
+        "tracks": shared(event, "tracks", lambda: _tracks(event)),
     }
     return render_event(request, "events/board.html", event, context)
 
@@ -67,14 +69,25 @@ def pulse(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _map(event: Event) -> str:
-    """The same for everyone, so it holds nothing personal."""
+    cells = standings(event.tasks.all()[: MAP_CELLS + 1])
+    context = {"event": event, "cells": cells[:MAP_CELLS], "is_cut": len(cells) > MAP_CELLS}
+    return render_to_string("events/_map.html", context)
 
-    def draw() -> str:
-        cells = standings(event.tasks.all()[: MAP_CELLS + 1])
-        context = {"event": event, "cells": cells[:MAP_CELLS], "is_cut": len(cells) > MAP_CELLS}
-        return render_to_string("events/_map.html", context)
 
-    return cache.get_or_set(f"map:{event.pk}:{event.version}:{get_language()}", draw) or ""
+def _tracks(event: Event) -> list[str]:
+    return list(dict.fromkeys(event.tasks.exclude(track="").values_list("track", flat=True)))
+
+
+def _table(event: Event, query: QueryDict, person: Person | None) -> Page[Any]:
+    """A page of tasks, each with the cells of its row. It refers to no query, so it can be cached."""
+    tasks = _filtered(event, query, person)
+    page: Page[Any] = Paginator(range(tasks.count()), ROWS_PER_PAGE).get_page(query.get("page"))
+    template, board_url = get_template("events/_cells.html"), event.get_absolute_url()
+    page.object_list = [
+        (template.render({"standing": standing, "board": board_url}), standing)
+        for standing in standings(tasks[(page.number - 1) * ROWS_PER_PAGE :][:ROWS_PER_PAGE])
+    ]
+    return page
 
 
 def _filtered(event: Event, query: QueryDict, person: Person | None) -> TaskQuerySet:

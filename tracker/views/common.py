@@ -20,6 +20,7 @@ from tracker.models import Event, Person, PullRequest, TrackingIssue
 from tracker.models.tasks import TaskQuerySet
 from tracker.parsing.ids import single_id
 from tracker.sync.progress import progress_of
+from tracker.views.fragments import shared
 
 P = ParamSpec("P")
 
@@ -72,7 +73,9 @@ def render_event(request: HttpRequest, template: str, event: Event, context: dic
         "event": event,
         "issue": TrackingIssue.objects.filter(event=event).select_related("repository").first(),
         "is_organizer": event.is_organized_by(viewer(request)),
-        "open_pulls": PullRequest.objects.open().linked_to(event).count(),
+        "open_pulls": shared(
+            event, "open pulls", lambda: PullRequest.objects.open().linked_to(event).count()
+        ),
         "progress": progress_of(event),
     }
     return render(request, template, frame | context)
