@@ -14,7 +14,6 @@ def make_app() -> Celery:
     )
     celery.conf.update(
         beat_schedule={"sweep": {"task": "sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 10}}},
-        beat_scheduler="celery.beat:Scheduler",
         broker_connection_max_retries=None,
         broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.2},
         task_default_queue="sync",

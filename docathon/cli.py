@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from importlib import import_module
+from io import TextIOWrapper
 from pathlib import Path
 
 from tracker.language import LANGUAGE
@@ -12,6 +13,8 @@ from tracker.lint.profiles import PROFILES
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     options = make_parser().parse_args(arguments)
     try:
         if options.command == "lint":

@@ -8,7 +8,7 @@ from argparse import Namespace
 from contextlib import suppress
 from threading import Thread
 
-from celery.beat import Service
+from celery.beat import Scheduler, Service
 from django.conf import settings
 from django.utils.translation import gettext as _
 from waitress.server import create_server
@@ -93,4 +93,5 @@ def _start_celery() -> None:
             without_mingle=True,
         )
         Thread(target=worker.start, name=queue, daemon=True).start()
-    Thread(target=Service(app).start, name="beat", daemon=True).start()
+    # Its default scheduler keeps a file in the working directory.
+    Thread(target=Service(app, scheduler_cls=Scheduler).start, name="beat", daemon=True).start()

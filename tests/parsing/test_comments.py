@@ -40,6 +40,8 @@ def test_commands(body, claims, releases):
         "~~~\n/claim 7\n~~~",
         "<!--\n/claim 7\n-->",
         "Write `/claim 7` to take it.",
+        "To sign up, reply like this:\n\n`/claim 7`",
+        "报名格式如下：\n【报名】: 7",
         "/claimed 7",
         "报名 7 还来得及吗",
         "认领7的同学请看这里",
@@ -56,6 +58,10 @@ def test_talk_asks_for_nothing(body):
 )
 def test_an_unclear_command_changes_nothing(body):
     assert read_comment(body) == Request(unclear=True)
+
+
+def test_the_bound_on_ids_holds_for_a_whole_comment():
+    assert read_comment("/claim 1-400\n/claim 401-800") == Request(unclear=True)
 
 
 @given(st.text())

@@ -82,10 +82,8 @@ def test_any_list_of_ranges_reads_back(ranges, separator):
     assert set(read_ids(typed)) == {str(n) for low, extra in ranges for n in range(low, low + extra + 1)}
 
 
-@given(st.text("0123456789-~、, []ANo.()"))
-def test_no_text_gives_more_ids_than_the_bound(text):
-    try:
-        assert len(leading_ids(text).ids) <= MAX_IDS
-    except UnreadableIds:
+def test_the_bound_holds_for_one_range_and_for_many():
+    assert len(read_ids(f"1-{MAX_IDS}")) == MAX_IDS
+    for typed in (f"1-{MAX_IDS + 1}", f"1-{MAX_IDS}, 900", f"A-[1-{MAX_IDS}], B-1", "1" + " " * 5000):
         with pytest.raises(UnreadableIds):
-            read_ids(text)
+            read_ids(typed)

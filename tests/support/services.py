@@ -105,7 +105,9 @@ class Site:
         log = self.folder / "serve.log"
         with log.open("w") as output:
             command = [sys.executable, "-m", "docathon", "serve", "--port=0", *arguments]
-            self.server = subprocess.Popen(command, env=self.environment, stdout=output, stderr=output)
+            self.server = subprocess.Popen(
+                command, env=self.environment, cwd=self.folder, stdout=output, stderr=output
+            )
         eventually(lambda: "link" in log.read_text() or self.server.poll() is not None)
         assert self.server.poll() is None, log.read_text()
         self.url = re.search(r"http://[\d.:]+", log.read_text())[0]

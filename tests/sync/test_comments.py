@@ -1,6 +1,7 @@
-from tests.support.factories import claim, make_person, people_on, title
+from tests.support.factories import claim, make_local, make_person, people_on, title
 from tests.support.fake_github import close, edit
 from tracker.actions.claims import release_task
+from tracker.actions.events import add_member
 from tracker.models import Command, Person
 
 EARLIER = "2025-02-01"
@@ -135,3 +136,29 @@ def test_a_listed_name_is_resolved_before_its_login_changes_hands(github, start,
     sync()
     assert claim(event, make_person("ann"), "1").claimed == []
     assert claim(event, make_person("anna", ann["id"]), "1").claimed == ["1"]
+
+
+def test_editing_an_old_comment_does_not_jump_the_queue(docs, start, sync):
+    chat = docs.comment(1, "bob", "Hello", at=EARLIER)
+    event = start()
+    sync()
+    docs.comment(1, "ann", "/claim 5", at="2099-01-01T00:00:00")
+    edit(chat, "2099-01-01T00:00:25", body="/claim 5")
+    sync()
+    assert people_on(event) == {"5": ["ann"]}
+
+
+def test_an_old_release_ends_a_listed_claim_but_not_listed_work(docs, start, sync):
+    docs.comment(1, "ann", "/release 1-2", at=EARLIER)
+    event = start(body="| No. | Task | Who |\n|-|-|-|\n| 1 | tea | @ann |\n| 2 | cup | 🚧 @ann |")
+    sync()
+    assert people_on(event) == {"2": ["ann"]}
+
+
+def test_a_role_does_not_wait_for_a_login_that_nobody_has(github, start, sync):
+    event, root = start(), make_local("root", is_administrator=True)
+    github.user("rita")
+    for name in ("rita", "rtia"):
+        add_member(actor=root, event=event, name=name, role="organizer")
+    sync()
+    assert list(event.memberships.values_list("person__github_id", flat=True)) == [github.user("rita")["id"]]

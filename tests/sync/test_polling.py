@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from tests.support.factories import statuses, title
+from tests.support.factories import make_event, statuses, title
 from tests.support.fake_github import TOKEN, merge
 from tracker.actions import outbox
 from tracker.models import Job, PullRequest
@@ -150,3 +150,10 @@ def test_work_asked_for_while_it_runs_stays_owed(db):
     outbox.request(Job.Kind.VALIDATE, [1])
     outbox.settle(running, again_at=None)
     assert Job.objects.due().count() == 1
+
+
+def test_a_repository_that_a_bad_token_never_read_is_not_taken_for_public(docs, sync, settings, client):
+    settings.GITHUB_TOKEN = "expired"
+    make_event(repositories=[docs.name])
+    sync(expect=1)
+    assert client.get("/events/tea/").status_code == 404

@@ -141,3 +141,30 @@ def test_the_prefix_is_suggested_from_the_issue_and_its_pull_requests(docs, star
     for pull_title in pulls:
         docs.pull(pull_title, "ann")
     assert start(body=body, prefix=None).prefix == "Tea Docs"
+
+
+def test_listed_work_does_not_stay_in_review_for_ever(github, docs, start, sync):
+    close(docs.pull("Older than the walk reaches", "ann", at="2024-01-01"), at="2024-01-02")
+    for _ in range(100):
+        docs.pull("Unrelated", "bob", at="2024-06-01")
+    close(docs.pull(title("2"), "bob"))
+    event = start(
+        body=LIST.format("🚧 @ann #101")
+        + "| 2 | cup | 🚧 @bob |\n| 3 | pot | #9999 |\n| 4 | lid | @cyd #9999 |"
+    )
+    sync()
+    assert statuses(event) == {"1": "claimed", "2": "claimed", "4": "in_review"}
+    github.seen.clear()
+    sync()
+    assert {request.status for request in github.seen} == {304}
+
+
+def test_a_repository_that_took_a_watched_name_is_not_believed(github, docs, start, sync):
+    other = github.repo("teapot/core")
+    event = start("--repo=teapot/core")
+    sync()
+    other.name = "teapot/renamed"
+    merge(github.repo("teapot/core").pull(title("1-20"), "mal"))
+    docs.comment(1, "ann", "Hello")
+    sync(expect=1)
+    assert statuses(event) == {}

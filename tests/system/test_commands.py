@@ -16,6 +16,7 @@ def test_the_first_visit(site, github):
     assert "Delete the sample" in requests.Session().get(site.run("admin-link").strip()).text
     assert requests.get(f"{site.url}/healthz").text == "ok"
     assert github.seen == []
+    assert {path.name for path in site.folder.iterdir()} == {"data", "serve.log"}
 
     busy = site.attempt("serve", f"--port={site.url.rpartition(':')[2]}")
     assert (busy.returncode, "Cannot listen" in busy.stderr) == (1, True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -90,11 +90,13 @@ def end_claims(
     claims = person.claims.live().filter(task__in=event.tasks.with_ids(*ids))
     if end == Claim.End.RETRACTED:
         claims = claims.exclude(source=Claim.Source.SITE)
+    # Work that the list showed at the import is newer than any release before it.
+    claims = claims.exclude(since__gt=at + timedelta(seconds=1), task__in=person.listed_links.values("task"))
     tasks = [claim.task for claim in claims.select_related("task")]
     if tasks:
         claims.update(ended_at=at, end=end)
         # Nothing else would ever take back a list's word about work that GitHub does not show.
-        person.listed_links.filter(task__in=tasks, pull=None, listed_status__lt=Status.PARTLY_DONE).delete()
+        person.listed_links.unconfirmed().filter(task__in=tasks).delete()
         log(tasks, Activity.Verb(end), person, at)
         touch(event)
     return tasks

@@ -1,5 +1,6 @@
 """Following the comments of a tracking issue: new, edited and deleted."""
 
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -19,6 +20,7 @@ from tracker.parsing.ids import single_id, sort_key
 # Claims on the site wait while a batch holds the event's lock.
 COMMENTS_PER_BATCH = 50
 _NOTHING = Request()
+logger = logging.getLogger(__name__)
 
 
 def store_comments(
@@ -29,9 +31,8 @@ def store_comments(
         with _signups(issue) as signups:
             for command in issue.event.commands.filter(comment_id__in=deleted):
                 signups.change(command, _NOTHING, timezone.now())
-    in_order = sorted(
-        {comment.id: comment for comment in comments}.values(), key=lambda comment: comment.created_at
-    )
+    unique = {comment.id: comment for comment in comments}.values()
+    in_order = sorted(unique, key=lambda comment: _asked_at(issue, comment))
     for start in range(0, len(in_order), COMMENTS_PER_BATCH):
         _store_batch(issue, in_order[start : start + COMMENTS_PER_BATCH])
 
@@ -40,11 +41,13 @@ def remember_pages(issue: TrackingIssue, pages: list[dict[str, object]]) -> None
     TrackingIssue.objects.filter(pk=issue.pk).update(comment_pages=pages)
 
 
+def _asked_at(issue: TrackingIssue, comment: CommentSnapshot) -> datetime:
+    """After the first reading, whatever is new in an old comment was edited into it."""
+    return comment.updated_at if issue.comment_pages else comment.created_at
+
+
 def _store_batch(issue: TrackingIssue, comments: Sequence[CommentSnapshot]) -> None:
-    requests = {
-        comment.id: read_comment(comment.body) if comment.author and not comment.author.is_bot else _NOTHING
-        for comment in comments
-    }
+    requests = {comment.id: _request(comment) for comment in comments}
     people = identify(comment.author for comment in comments if requests[comment.id] != _NOTHING)
     with _signups(issue) as signups:
         known = {
@@ -61,13 +64,17 @@ def _store_batch(issue: TrackingIssue, comments: Sequence[CommentSnapshot]) -> N
                     event=issue.event,
                     comment_id=comment.id,
                     person=people[comment.author.id],
-                    created_at=comment.created_at,
                     updated_at=comment.updated_at,
                 )
-                # After the first reading, an old comment that turns up as a command was edited into one.
-                signups.change(
-                    command, request, comment.updated_at if issue.comment_pages else comment.created_at
-                )
+                signups.change(command, request, _asked_at(issue, comment))
+
+
+def _request(comment: CommentSnapshot) -> Request:
+    try:
+        return read_comment(comment.body) if comment.author and not comment.author.is_bot else _NOTHING
+    except Exception:  # One comment fails alone.
+        logger.exception("Could not read comment %s", comment.id)
+        return Request(unclear=True)
 
 
 @contextmanager

@@ -70,6 +70,8 @@ def add_member(*, actor: Person, event: Event, name: str, role: Membership.Role)
     lock(event)
     person = person_named(name)
     _keep_own_role(actor, person)
+    if not (person.is_local or person.github_id or event.is_sample):
+        outbox.request(Job.Kind.PEOPLE, [event.pk])
     return Membership.objects.update_or_create(event=event, person=person, defaults={"role": role})[0]
 
 

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, lock, outbox, require_administrator, require_organizer
+from tracker.actions import Refused, outbox, require_administrator, require_organizer
 from tracker.actions.events import MAX_TEXT, configure_event, repository_name, repository_named
 from tracker.actions.pulls import store_repository
 from tracker.actions.tasks import TaskChanges, store_tasks
@@ -83,11 +83,11 @@ def import_list(
     rows = source.task_list.tasks
     names = [source.repository.name] if source.repository else []
     names += map(repository_name, repositories)
-    event = Event.objects.filter(slug=slug).first()
+    # An import can change a repository that other events watch, and locks are taken in one order.
+    event = next((event for event in Event.objects.lock() if event.slug == slug), None)
     created = event is None
     if event:
         require_organizer(actor, event)
-        event = lock(event)
         if event.is_sample:
             raise Refused("sample", _("The sample never contacts GitHub. Import an event of your own."))
     else:
@@ -100,6 +100,8 @@ def import_list(
     home = home or next(iter([*names, *event.repositories.order_by("pk").values_list("name", flat=True)]), "")
     changes = store_tasks(event, rows, home)
     event = configure_event(actor=actor, event=event, settings=settings, add_repositories=names)
+    if any(work.login for row in rows for work in row.work):
+        outbox.request(Job.Kind.PEOPLE, [event.pk])
     report = Report(event, created, changes, [repository.name for repository in event.repositories.all()])
     report.notes = _notes(report, source)
     transaction.set_rollback(dry_run)

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Case, Q, Value, When
 from django.utils import timezone
 
 from tracker.models import Job
 
-LEASE = timedelta(minutes=15)
+# Work that outlasts its lease is done twice, which is harmless. A fetch can be slow.
+READ_LEASE = timedelta(minutes=2)
+VALIDATION_LEASE = timedelta(minutes=15)
 RESEND_AFTER = timedelta(minutes=1)
 
 
@@ -40,7 +42,11 @@ def unsent() -> list[tuple[int, str]]:
 
 def lease(pk: int) -> Job | None:
     """The job, for the one worker that gets it."""
-    taken = Job.objects.due().filter(pk=pk).update(leased_until=timezone.now() + LEASE, sent_at=None)
+    now = timezone.now()
+    until = Case(
+        When(kind=Job.Kind.VALIDATE, then=Value(now + VALIDATION_LEASE)), default=Value(now + READ_LEASE)
+    )
+    taken = Job.objects.due().filter(pk=pk).update(leased_until=until, sent_at=None)
     return Job.objects.filter(pk=pk).first() if taken else None
 
 

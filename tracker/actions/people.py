@@ -71,6 +71,8 @@ def note_lookup(person: Person, account: Account | None) -> None:
     Person.objects.filter(pk=person.pk).update(looked_up=True)
     if account:
         _learn({account.id: account.login})
+    # Still without an id, the name is nobody's, and a role must not wait for whoever registers it.
+    Membership.objects.filter(person=person.pk).delete()
 
 
 def person_of(user: User) -> Person:

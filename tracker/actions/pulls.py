@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 from tracker.actions import outbox, touch
 from tracker.actions.people import identify
 from tracker.github.snapshots import PullSnapshot, RepositorySnapshot
 from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Run
+from tracker.models.pulls import LinkQuerySet
 from tracker.parsing.ids import sort_key
 from tracker.parsing.titles import is_partial, named_tasks
 
@@ -72,6 +74,22 @@ def store_pulls(
             relink(event, list(changed.values()))
 
 
+@transaction.atomic
+def note_missing_pull(repository: Repository, number: int) -> None:
+    """A list's number is no pull request: an issue, perhaps. Whoever it names can still release the task."""
+    repository.events.lock()
+    links = waiting_links(repository).filter(listed_number=number)
+    links.filter(listed_person=None).delete()
+    links.update(looked_up=True)
+    repository.events.touch()
+
+
+def waiting_links(repository: Repository) -> LinkQuerySet:
+    return Link.objects.unconfirmed().filter(
+        task__event__repositories=repository, listed_repository__iexact=repository.name, looked_up=False
+    )
+
+
 def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
     """Link these pull requests as their titles and the imported list say. Hold the event's lock."""
     by_pk = {pull.pk: pull for pull in pulls}
@@ -84,6 +102,12 @@ def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
     Link.objects.bulk_create(
         Link(task_id=task, pull_id=pull) for task, pull in sorted(named) if (task, pull) not in stored
     )
+
+    if named:
+        # A list that only said "in review" gives way to its person's real pull request.
+        real = Link.objects.named().filter(task=OuterRef("task"), pull__author=OuterRef("listed_person"))
+        vague = Link.objects.unconfirmed().filter(task__in={task for task, _ in named}, listed_number=None)
+        vague.filter(Exists(real)).delete()
 
     listed = [link for link in links if link.listed_status is not None] + _attach_listed(event, pulls)
     after = named | {(link.task_id, link.pull_id) for link in listed if link.pull_id}

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 
 from django.utils import timezone
 
 from tracker.actions.claims import log
-from tracker.actions.people import people_named
-from tracker.models import Activity, Claim, Event, Link, Status, Task
+from tracker.actions.listed_work import store_listed_work
+from tracker.models import Activity, Event, Status, Task
 from tracker.parsing.ids import sort_key
 from tracker.parsing.lists import ListedTask
 
@@ -55,7 +54,7 @@ def store_tasks(event: Event, listed: Sequence[ListedTask], home_repository: str
     flipped = [task for task in existing if task.withdrawn != (task.pk in was_withdrawn)]
     log([task for task in flipped if task.withdrawn], Activity.Verb.WITHDRAWN, None, now)
     log([task for task in flipped if not task.withdrawn], Activity.Verb.RESTORED, None, now)
-    _store_work(event, changes.listed, home_repository, now)
+    store_listed_work(event, changes.listed, home_repository, now)
     return changes
 
 
@@ -86,65 +85,3 @@ def _match(event: Event, existing: Sequence[Task], listed: Sequence[ListedTask])
             match = Task(event=event, number=number, sort_key=sort_key(number))
         tasks.append(match)
     return tasks
-
-
-def _store_work(
-    event: Event, listed: list[tuple[Task, ListedTask]], home_repository: str, now: datetime
-) -> None:
-    """Keep the people and statuses that the list shows. It never revives a claim that has ended."""
-    people = people_named(work.login for _, row in listed for work in row.work if work.login)
-    claims = Claim.objects.filter(task__event=event)
-    live = set(claims.live().values_list("task", "person"))
-    ever = set(claims.values_list("task", "person"))
-    ended = ever - live
-    new_claims = []
-    shown: dict[tuple[int, int | None], list[tuple[int, str, int | None]]] = {
-        (task.pk, None): [] for task, _ in listed
-    }
-    for task, row in listed:
-        for work in row.work:
-            person = people[work.login.lower()].pk if work.login else None
-            status = Status[work.status.upper()]
-            if (task.pk, person) in ended and status < Status.PARTLY_DONE:
-                continue
-            if person and (task.pk, person) not in ever:
-                new_claims.append(Claim(task=task, person_id=person, source=Claim.Source.LIST, since=now))
-            pulls = [(pull.repository or home_repository, pull.number) for pull in work.pulls]
-            refs: list[tuple[str, int | None]] = [
-                (repository, number) for repository, number in pulls if repository
-            ]
-            if not refs and status > Status.CLAIMED:
-                refs = [("", None)]
-            shown[task.pk, person] = [(status, *ref) for ref in refs]
-    Claim.objects.bulk_create(new_claims, batch_size=1000)
-    Activity.objects.bulk_create(
-        (
-            Activity(task=claim.task, verb=Activity.Verb.LISTED, person_id=claim.person_id, at=now)
-            for claim in new_claims
-        ),
-        batch_size=1000,
-    )
-
-    outdated = []
-    for link in Link.objects.listed().filter(task__event=event):
-        rows = shown.get((link.task_id, link.listed_person_id))
-        says = (link.listed_status or 0, link.listed_repository, link.listed_number)
-        if rows and says in rows:
-            rows.remove(says)
-        elif rows is not None:
-            outdated.append(link.pk)
-    Link.objects.filter(pk__in=outdated).delete()
-    Link.objects.bulk_create(
-        (
-            Link(
-                task_id=task,
-                listed_person_id=person,
-                listed_status=status,
-                listed_repository=name,
-                listed_number=number,
-            )
-            for (task, person), rows in shown.items()
-            for status, name, number in rows
-        ),
-        batch_size=1000,
-    )

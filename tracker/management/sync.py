@@ -18,6 +18,8 @@ def run(options: Namespace) -> int:
     in_order = sorted(reads.values(), key=lambda job: job.kind != Job.Kind.PULLS)
     problems = list(dict.fromkeys(filter(None, map(_read, in_order))))
     for event in events:
+        for job in Job.objects.filter(kind=Job.Kind.PEOPLE, subject=event.pk):
+            perform(job)
         for job in Job.objects.filter(
             kind=Job.Kind.VALIDATE, subject__in=PullRequest.objects.linked_to(event)
         ):

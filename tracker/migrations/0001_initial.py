@@ -84,7 +84,12 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.TextField(
-                        choices=[("pulls", "Pulls"), ("comments", "Comments"), ("validate", "Validate")]
+                        choices=[
+                            ("pulls", "Pulls"),
+                            ("comments", "Comments"),
+                            ("people", "People"),
+                            ("validate", "Validate"),
+                        ]
                     ),
                 ),
                 ("subject", models.BigIntegerField()),
@@ -194,7 +199,6 @@ class Migration(migrations.Migration):
                 ("intents", models.JSONField(default=dict)),
                 ("unclear", models.BooleanField(default=False)),
                 ("refusals", models.JSONField(default=dict)),
-                ("created_at", models.DateTimeField()),
                 ("updated_at", models.DateTimeField()),
                 (
                     "event",
@@ -307,7 +311,8 @@ class Migration(migrations.Migration):
                     models.TextField(
                         choices=[
                             ("fetch", "Its commits could not be fetched. This will be tried again."),
-                            ("limit", "Its pages took too long or too much memory to check."),
+                            ("limit", "Its pages took too long to check."),
+                            ("crash", "The check failed. The server's log has the cause."),
                         ],
                         default="",
                     ),
@@ -409,6 +414,7 @@ class Migration(migrations.Migration):
                 ),
                 ("listed_repository", models.TextField(default="")),
                 ("listed_number", models.PositiveIntegerField(null=True)),
+                ("looked_up", models.BooleanField(default=False)),
                 (
                     "listed_person",
                     models.ForeignKey(

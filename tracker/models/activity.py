@@ -7,7 +7,7 @@ from tracker.models.tasks import Task
 
 
 class Activity(models.Model):
-    """A task's history, only ever added to. ``at`` is when the thing happened, not when it was read."""
+    """A task's history. ``at`` is when the thing happened, not when it was read."""
 
     class Verb(models.TextChoices):
         CLAIMED = "claimed", _("Claimed")

@@ -56,7 +56,6 @@ class Command(models.Model):
     intents = models.JSONField(default=dict)  # task id or path: "claim" or "release"
     unclear = models.BooleanField(default=False)
     refusals = models.JSONField(default=dict)  # task id or path: the refusal's code
-    created_at = models.DateTimeField()
     updated_at = models.DateTimeField()
 
     class Meta:

@@ -34,6 +34,7 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         PULLS = "pulls"  # of a repository, again and again
         COMMENTS = "comments"  # of an event, again and again
+        PEOPLE = "people"  # an event's names that have no id yet, once
         VALIDATE = "validate"  # a pull request, once
 
     class Problem(models.TextChoices):

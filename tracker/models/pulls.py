@@ -60,6 +60,10 @@ class LinkQuerySet(models.QuerySet["Link"]):
     def listed(self) -> Self:
         return self.exclude(listed_status=None)
 
+    def unconfirmed(self) -> Self:
+        """Work under way on a list's word alone."""
+        return self.filter(pull=None, listed_status__lt=Status.PARTLY_DONE)
+
     def with_status(self) -> "models.QuerySet[WithAnnotations[Link, HasStatus]]":
         """Annotate each link with the status that it gives its task."""
         is_open = Q(pull__state=PullRequest.State.OPEN)
@@ -92,6 +96,7 @@ class Link(models.Model):
     listed_person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="listed_links")
     listed_repository = models.TextField(default="")
     listed_number = models.PositiveIntegerField(null=True)
+    looked_up = models.BooleanField(default=False)
 
     objects = LinkQuerySet.as_manager()
 

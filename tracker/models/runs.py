@@ -17,7 +17,8 @@ class Run(models.Model):
 
     class Failure(models.TextChoices):
         FETCH = "fetch", _("Its commits could not be fetched. This will be tried again.")
-        LIMIT = "limit", _("Its pages took too long or too much memory to check.")
+        LIMIT = "limit", _("Its pages took too long to check.")
+        CRASH = "crash", _("The check failed. The server's log has the cause.")
 
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="runs")
     head_sha = models.TextField()

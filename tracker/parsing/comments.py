@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from tracker.parsing import markdown
-from tracker.parsing.ids import IdList, UnreadableIds, leading_ids, plain, read_ids
+from tracker.parsing.ids import MAX_CHARACTERS, MAX_IDS, IdList, UnreadableIds, leading_ids, plain, read_ids
 
 
 class Intent(StrEnum):
@@ -34,9 +34,12 @@ _COMMAND = re.compile(
     re.IGNORECASE,
 )
 _RELEASING = re.compile(f"{_RELEASE}|unclaim|release", re.IGNORECASE)
-_PATH = re.compile(r"[\s,、;]*((?:[\w.-]+/)*[\w.-]*[^\W\d][\w.-]*\.[A-Za-z]{1,5})(?![\w/:])")
+_PATH = re.compile(r"[\s,、;]*+((?:[\w.-]++/)*+[\w.-]+\.[A-Za-z]{1,5})(?![\w/:])")
 _TALK_ABOUT_CLAIMS = re.compile(r"^\w|[?吗么]")
 _MAIL_QUOTE = re.compile(r"-+\s*(?:原始邮件|回复的原邮件|Original)|On .+ wrote:|在 .+写道|发件人:|From:")
+_EXAMPLE_FOLLOWS = re.compile(
+    r"[例比]如|示例|格式|回复|留言|example|e\.g\.|format|like this|reply", re.IGNORECASE
+)
 _NOT_SAID = markdown.STRUCK | {"blockquote", "pre", "table"}
 _BOT = re.compile(r".*(?:\[bot\]|-bot)|hackathonbot", re.IGNORECASE)
 
@@ -62,16 +65,21 @@ def read_comment(body: str) -> Request:
                 break
             intent = Intent.RELEASE if _RELEASING.match(verb) else Intent.CLAIM
             intents |= dict.fromkeys(tasks.ids, intent)
+            if len(intents) > MAX_IDS:
+                return Request(unclear=True)
             line = tasks.rest
     return Request(intents, unclear)
 
 
 def _own_lines(body: str) -> Iterator[str]:
     text = markdown.text_of(markdown.parse(body), without=_NOT_SAID)
-    for line in filter(None, map(str.strip, plain(text).splitlines())):
+    above = ""
+    for line in filter(None, (" ".join(line.split()) for line in plain(text).splitlines())):
         if _MAIL_QUOTE.match(line):
             return
-        yield line
+        if len(line) <= MAX_CHARACTERS and not (above.endswith(":") and _EXAMPLE_FOLLOWS.search(above)):
+            yield line
+        above = line
 
 
 def _tasks(text: str) -> IdList:

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 MAX_IDS = 500
+MAX_CHARACTERS = 3000
 
 _DASH = r"[-‐–—−~〜至到]{1,2}|\.\."
 # "3.0", "2D", "log2_" and "3 days" hold digits, but name no task.
@@ -57,7 +58,9 @@ def sort_key(task_id: str) -> str:
 
 def leading_ids(text: str) -> IdList:
     """The ids that the text starts with, in order and once each, and the text after them."""
-    text = plain(text).lstrip()
+    if len(text) > MAX_CHARACTERS:
+        raise UnreadableIds(text)
+    text = " ".join(plain(text).split())
     ids: list[str] = []
     end = start = 0
     spaced = False

@@ -12,6 +12,8 @@ from tracker.parsing.cells import Entry, PullRef, cell_text, read_entries
 from tracker.parsing.columns import Column, bare_id, read_columns
 from tracker.parsing.ids import single_id, sort_key
 
+MAX_TEXT = 1000  # of one title, track or header
+
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "summary")
 _PATH = re.compile(
     r"(?<![\w./:-])(?:(?:[\w.-]+/)+[\w.-]+\.[A-Za-z]{1,5}|[\w.-]+\.(?:rst|mdx?|txt|ipynb|po))\b"
@@ -200,6 +202,7 @@ def _item_tasks(block: HtmlElement, *, checklist: bool) -> Iterator[ListedTask]:
 
 
 def _split_item(text: str) -> tuple[str, str]:
+    text = text[:MAX_TEXT]
     tail = _ITEM_TAIL.search(text)
     end = tail.start() if tail else len(text)
     return re.sub(r"(?:[\s.,:;。，：；–—-]|\bby\b)+$", "", text[:end]), text[end:]
@@ -226,12 +229,14 @@ def _work(entries: list[Entry]) -> tuple[ListedWork, ...]:
 def _text(element: HtmlElement) -> str:
     """What stands, or all of it when everything is struck."""
     standing = markdown.text_of(element, without=markdown.STRUCK)
-    return " ".join((standing if re.search(r"\w", standing) else markdown.text_of(element)).split())
+    return " ".join((standing if re.search(r"\w", standing) else markdown.text_of(element)).split())[
+        :MAX_TEXT
+    ]
 
 
 def _is_struck(cell: HtmlElement) -> bool:
     """Struck through, leaving at most a remark in brackets."""
-    standing = markdown.text_of(cell, without=markdown.STRUCK)
+    standing = markdown.text_of(cell, without=markdown.STRUCK)[:MAX_TEXT]
     has_struck = next(cell.iter(*markdown.STRUCK), None) is not None
     return has_struck and not re.search(r"\w", re.sub(r"[(（].*?[)）]", "", standing))
 

@@ -2,17 +2,11 @@
 
 from typing import Any
 
-from django.conf import settings
-from django.db.models import Q
-
 from tracker.actions.comments import remember_pages, store_comments
-from tracker.actions.people import note_lookup
 from tracker.github.client import PAGE_SIZE, Client
 from tracker.github.snapshots import CommentSnapshot
-from tracker.models import Person, TrackingIssue
+from tracker.models import TrackingIssue
 from tracker.sync.pulls import read_latest_pulls
-
-LOOKUPS_PER_TURN = 50
 
 
 def read_comments(client: Client, issue: TrackingIssue) -> None:
@@ -48,13 +42,3 @@ def read_comments(client: Client, issue: TrackingIssue) -> None:
             read_latest_pulls(client, watched)
     store_comments(issue, comments, deleted)
     remember_pages(issue, pages)
-
-
-def look_up_people(client: Client, issue: TrackingIssue) -> None:
-    """Find the ids behind names that a list or an organizer gave. Without a token there is no room for it."""
-    if settings.GITHUB_TOKEN:
-        involved = Q(claims__task__event=issue.event) | Q(memberships__event=issue.event)
-        for person in (
-            Person.objects.unresolved().filter(involved, looked_up=False).distinct()[:LOOKUPS_PER_TURN]
-        ):
-            note_lookup(person, client.account(person.login))

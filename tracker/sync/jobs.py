@@ -12,14 +12,15 @@ from tracker.github.client import GitHubError, RateLimited
 from tracker.lint.trees import GitError
 from tracker.models import Job, PullRequest, Repository, Run, TrackingIssue
 from tracker.sync.client import github
-from tracker.sync.comments import look_up_people, read_comments
+from tracker.sync.comments import read_comments
+from tracker.sync.people import look_up_people
 from tracker.sync.problems import problem_of
 from tracker.sync.pulls import read_pulls
 from tracker.sync.validation import validate
 
 POLL_INTERVAL = timedelta(seconds=60)
 # Of GitHub's 60, the rest is for imports and for walks of several pages.
-ANONYMOUS_REQUESTS_PER_HOUR = 50
+ANONYMOUS_REQUESTS_PER_HOUR = 54
 LONGEST_BACKOFF = timedelta(minutes=30)
 logger = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ def perform(job: Job) -> Exception | None:
         if job.kind == Job.Kind.VALIDATE:
             _validate(job)
         else:
-            _poll(job)
+            _read(job)
     except Exception as error:  # One bad job fails alone.
         if not isinstance(error, GitHubError | GitError):
             logger.exception("The job for %s %s failed", job.kind, job.subject)
@@ -49,27 +50,27 @@ def poll_interval() -> timedelta:
         .values_list("comment_pages", "watched")
     )
     requests = 2 * Job.objects.filter(kind=Job.Kind.PULLS).count()
-    requests += sum((len(pages) or 1) + repositories for pages, repositories in issues)
+    requests += sum((len(pages) or 1) + 2 * repositories for pages, repositories in issues)
     return max(POLL_INTERVAL, timedelta(hours=requests / ANONYMOUS_REQUESTS_PER_HOUR))
 
 
-def _poll(job: Job) -> None:
+def _read(job: Job) -> None:
     if limited := Job.objects.rate_limited().order_by("not_before").last():
         raise RateLimited(limited.not_before)
-    started, client = timezone.now(), github()
-    if job.kind == Job.Kind.PULLS:
-        repository = Repository.objects.filter(pk=job.subject, events__isnull=False).first()
-        if not repository:
-            outbox.settle(job, again_at=None)
-            return
-        if not read_pulls(client, repository):
-            outbox.settle(job, again_at=timezone.now(), complete=False)
-            return
+    next_poll, client = timezone.now() + poll_interval(), github()
+    if job.kind == Job.Kind.PEOPLE:
+        look_up_people(client, job.subject)
+        outbox.settle(job, again_at=None)
+    elif job.kind == Job.Kind.COMMENTS:
+        read_comments(
+            client, TrackingIssue.objects.select_related("event", "repository").get(event=job.subject)
+        )
+        outbox.settle(job, again_at=next_poll)
+    elif repository := Repository.objects.filter(pk=job.subject, events__isnull=False).first():
+        complete = read_pulls(client, repository)
+        outbox.settle(job, again_at=next_poll if complete else timezone.now(), complete=complete)
     else:
-        issue = TrackingIssue.objects.select_related("event", "repository").get(event=job.subject)
-        read_comments(client, issue)
-        look_up_people(client, issue)
-    outbox.settle(job, again_at=started + poll_interval())
+        outbox.settle(job, again_at=None)
 
 
 def _validate(job: Job) -> None:

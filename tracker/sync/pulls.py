@@ -9,11 +9,18 @@ from typing import Any, Self
 
 from django.db.models import Min
 
-from tracker.actions.pulls import hide_repository, store_pulls, store_repository
-from tracker.github.client import Client, GitHubError, NotFound
+from tracker.actions.pulls import (
+    hide_repository,
+    note_missing_pull,
+    store_pulls,
+    store_repository,
+    waiting_links,
+)
+from tracker.github.client import Client, Denied, GitHubError, NotFound
 from tracker.models import Repository
 
 PAGES_PER_TURN = 10
+LISTED_PULLS_PER_TURN = 5
 OVERLAP_SECONDS = 120
 
 
@@ -57,6 +64,7 @@ def read_pulls(client: Client, repository: Repository) -> bool:
     for _ in range(PAGES_PER_TURN):
         cursor = _read_page(client, repository, cursor)
         if not cursor.next_url:
+            _read_listed_pulls(client, repository)
             return True
     return False
 
@@ -64,10 +72,19 @@ def read_pulls(client: Client, repository: Repository) -> bool:
 def read_latest_pulls(client: Client, repository: Repository) -> None:
     """What changed a moment ago, ahead of the repository's own poll, which reports any failure."""
     with suppress(GitHubError):
-        if repository.github_id and (
-            page := client.pulls(repository.name, etag=Cursor.of(repository).covered.etag)
-        ):
+        _read_repository(client, repository)
+        if page := client.pulls(repository.name, etag=Cursor.of(repository).covered.etag):
             store_pulls(repository, page.items)
+
+
+def _read_listed_pulls(client: Client, repository: Repository) -> None:
+    """Those that a list shows as under way, but that are older than the walk reaches."""
+    numbers = waiting_links(repository).values_list("listed_number", flat=True).distinct()
+    for number in filter(None, numbers[:LISTED_PULLS_PER_TURN]):
+        try:
+            store_pulls(repository, [client.pull(repository.name, number)])
+        except NotFound:
+            note_missing_pull(repository, number)
 
 
 def _read_repository(client: Client, repository: Repository) -> None:
@@ -75,8 +92,9 @@ def _read_repository(client: Client, repository: Repository) -> None:
         snapshot, etag = client.repository(repository.name, repository.etag)
         if snapshot and repository.github_id not in (None, snapshot.id):
             raise NotFound("another repository has taken its name")
-    except NotFound:
-        hide_repository(repository)
+    except (NotFound, Denied) as error:
+        if isinstance(error, NotFound) or not repository.github_id:
+            hide_repository(repository)
         raise
     if snapshot:
         store_repository(repository, snapshot, etag)

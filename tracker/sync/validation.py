@@ -58,9 +58,11 @@ def check(pull: PullRequest, git_directory: Path, pages: int) -> None:
             command, env=without_credentials, capture_output=True, timeout=SECONDS, check=False
         )
         findings = json.loads(child.stdout)["findings"]
-    except (subprocess.TimeoutExpired, json.JSONDecodeError) as error:
-        logger.warning("Could not check %s: %s", pull.ref, type(error).__name__)
+    except subprocess.TimeoutExpired:
         store_run(pull, failure=Run.Failure.LIMIT)
+    except json.JSONDecodeError:
+        logger.warning("Could not check %s: %r", pull.ref, child.stderr[-2000:])
+        store_run(pull, failure=Run.Failure.CRASH)
     else:
         errors_first = sorted(findings, key=lambda finding: finding["severity"] != "error")
         store_run(pull, pages=pages, findings=errors_first[:MAX_FINDINGS])

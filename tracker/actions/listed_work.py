@@ -1,0 +1,73 @@
+"""Keeping the people and statuses that an imported list shows."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from tracker.actions.people import people_named
+from tracker.models import Activity, Claim, Event, Link, Status, Task
+from tracker.parsing.lists import ListedTask, ListedWork
+
+BATCH = 1000
+Place = tuple[int, int | None]  # a task, and a person or nobody
+Entry = tuple[int, str, int | None]  # a status, and a pull request's repository and number if there is one
+
+
+def store_listed_work(
+    event: Event, listed: Sequence[tuple[Task, ListedTask]], home_repository: str, now: datetime
+) -> None:
+    """The list never revives a claim that has ended. Hold the event's lock."""
+    people = people_named(work.login for _, row in listed for work in row.work if work.login)
+    claims = Claim.objects.filter(task__event=event)
+    ever = set(claims.values_list("task", "person"))
+    ended = ever - set(claims.live().values_list("task", "person"))
+    newcomers = []
+    shown: dict[Place, list[Entry]] = {(task.pk, None): [] for task, _ in listed}
+    for task, row in listed:
+        for work in row.work:
+            person = people[work.login.lower()].pk if work.login else None
+            if (task.pk, person) not in ended or Status[work.status.upper()] >= Status.PARTLY_DONE:
+                shown[task.pk, person] = _entries(work, home_repository)
+            if person and (task.pk, person) not in ever:
+                newcomers.append({"task_id": task.pk, "person_id": person})
+    Claim.objects.bulk_create((Claim(source=Claim.Source.LIST, since=now, **who) for who in newcomers), BATCH)
+    Activity.objects.bulk_create(
+        (Activity(verb=Activity.Verb.LISTED, at=now, **who) for who in newcomers), BATCH
+    )
+    _replace_links(event, shown)
+
+
+def _entries(work: ListedWork, home_repository: str) -> list[Entry]:
+    status = Status[work.status.upper()]
+    pulls = [(pull.repository or home_repository, pull.number) for pull in work.pulls]
+    entries: list[Entry] = [(status, repository, number) for repository, number in pulls if repository]
+    return entries or ([(status, "", None)] if status > Status.CLAIMED else [])
+
+
+def _replace_links(event: Event, shown: dict[Place, list[Entry]]) -> None:
+    """A row that names another in someone's place takes back their unfinished work, never their credit."""
+    staffed = {task for task, person in shown if person}
+    links = Link.objects.listed().filter(task__event=event)
+    unconfirmed = set(links.unconfirmed().values_list("pk", flat=True))
+    outdated = []
+    for link in links:
+        entries = shown.get((link.task_id, link.listed_person_id))
+        stored = (link.listed_status or 0, link.listed_repository, link.listed_number)
+        if entries and stored in entries:
+            entries.remove(stored)
+        elif entries is not None or (link.task_id in staffed and link.pk in unconfirmed):
+            outdated.append(link.pk)
+    Link.objects.filter(pk__in=outdated).delete()
+    Link.objects.bulk_create(
+        (
+            Link(
+                task_id=task,
+                listed_person_id=person,
+                listed_status=status,
+                listed_repository=name,
+                listed_number=number,
+            )
+            for (task, person), entries in shown.items()
+            for status, name, number in entries
+        ),
+        BATCH,
+    )
