@@ -120,5 +120,6 @@ def test_an_organizer_imports_again_but_creates_no_event_and_adds_no_repository(
 def test_a_row_that_names_someone_else_takes_back_unfinished_work_but_no_credit():
     table = "| No. | Task | Who |\n|-|-|-|\n| 1 | a | {} |\n| 2 | b | {} |\n| 3 | c | {} |"
     event = import_text(table.format("🚧 @ann", "✅ @ann", "✅ @ann")).event
-    import_text(table.format("@bob", "", "@ann"))
+    report = import_text(table.format("@bob", "", "@ann"))
+    assert [task.number for task in report.changes.updated] == ["1", "3"]
     assert statuses(event) == {"1": "claimed", "2": "done", "3": "claimed"}

@@ -18,6 +18,7 @@ from tracker.parsing.comments import Request, read_comment
         ("你好，我要报名 7", "7", ""),
         ("Hello!\n\n/Claim #7", "7", ""),
         ("\\claim `guide/tea.md`, guide/cup.md", "guide/tea.md guide/cup.md", ""),
+        ("@host /claim 7 to 9", "7 8 9", ""),
         ("/release 7", "", "7"),
         ("/unclaim 7", "", "7"),
         ("【取消报名】：3 【报名】：4", "4", "3"),
@@ -43,6 +44,8 @@ def test_commands(body, claims, releases):
         "To sign up, reply like this:\n\n`/claim 7`",
         "报名格式如下：\n【报名】: 7",
         "/claimed 7",
+        "认领 7 的同学请尽快提交",
+        "放弃 7 是不可能的",
         "报名 7 还来得及吗",
         "认领7的同学请看这里",
         "好的\n\n---- 原始邮件 ----\n【报名】：7",
@@ -54,7 +57,17 @@ def test_talk_asks_for_nothing(body):
 
 
 @pytest.mark.parametrize(
-    "body", ["/claim", "【取消报名】", "/claim 9-2", "/claim 1-9999", "7, 8", "【报名】：3月再说"]
+    "body",
+    [
+        "/claim",
+        "【取消报名】",
+        "/claim 9-2",
+        "/claim 7 for @bob",
+        "【报名】：4-6，除了5",
+        "/claim 1-9999",
+        "7, 8",
+        "【报名】：3月再说",
+    ],
 )
 def test_an_unclear_command_changes_nothing(body):
     assert read_comment(body) == Request(unclear=True)

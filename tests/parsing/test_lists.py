@@ -45,6 +45,8 @@ def test_columns_are_known_by_their_headers_in_any_order():
         ),
         ("~~@ann~~ @bob", [("bob", "claimed", [])]),
         ("@ann not done", [("ann", "claimed", [])]),
+        ("@ann 待完成", [("ann", "claimed", [])]),
+        ("🟢 available", []),
         ("@done-deal", [("done-deal", "claimed", [])]),
         (":white_check_mark:", [("", "done", [])]),
         ("ask tea@example.org or @org/team", []),
@@ -118,3 +120,44 @@ def test_a_repeated_id_is_refused_unless_one_row_is_struck():
 
 def test_only_web_addresses_become_links():
     assert tasks('| No. | Task |\n|-|-|\n| 1 | <a href="javascript:alert(1)">tea</a> |')[0].url == ""
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "Document the `@property` decorator",
+        "Document @torch.compile",
+        "Explain what @rita meant",
+        "install.md (mentor: @rita)",
+        "faq.md cc @rita",
+        "deploy.md (see #500 for an example)",
+    ],
+)
+def test_a_mention_or_number_within_an_item_is_no_claim(item):
+    [task] = tasks(f"- [ ] {item}")
+    assert (task.title, shown(task)) == (item.replace("`", ""), [])
+
+
+def test_nested_items_are_tasks_unless_they_are_steps():
+    grouped = tasks(
+        "## Before you start\n- [ ] Sign the CLA\n## Pages\n- [ ] Guides\n  - [ ] tea\n  - [ ] cup"
+    )
+    assert [task.title for task in grouped] == ["tea", "cup"]
+    [task] = tasks("- [ ] tea.brew @ann\n  - [x] signature\n  - [ ] example")
+    assert (task.title, shown(task)) == ("tea.brew", [("ann", "claimed", [])])
+
+
+def test_a_schedule_and_a_model_pull_request_are_no_work():
+    found = read_task_list(
+        "| Task | Assignee | 参考 PR |\n|-|-|-|\n| tea | | #5 |\n\n"
+        "| No. | Name | Date |\n|-|-|-|\n| 1 | Kick-off | May |"
+    )
+    assert [(task.title, shown(task)) for task in found.tasks] == [("tea", [])]
+    assert found.skipped == ["No. | Name | Date"]
+
+
+def test_people_who_were_not_read_are_reported():
+    found = read_task_list(
+        "| No. | Task | Asignee | 贡献者 |\n|-|-|-|-|\n| 1 | tea | @ann | |\n| 2 | cup | | 张三 |"
+    )
+    assert found.unread == ["Asignee: @ann", "贡献者: 张三"]

@@ -14,6 +14,10 @@ from tracker.parsing.titles import bare_prefix, is_partial, named_tasks, prefixe
         ("Tea Docs No.4-part", "4"),
         ("[Tee Docs No.4]", ""),
         ("[Tea Docs Extra No.4]", ""),
+        ("[Green Tea Docs No.4]", ""),
+        ("[Docathon Tea Docs No.4]", "4"),
+        ("Tea Docs No.31, 2 fixes", "31"),
+        ("Tea Docs No.5 - 7 typos fixed", "5"),
         ("[Greentea Docs No.4]", ""),
         ("[Tea Docs] note 4", ""),
         ("[Tea Docs No.] see #12", ""),
@@ -46,4 +50,5 @@ def test_the_title_that_we_hand_out_links(prefix):
 
 def test_prefixes_come_from_model_titles():
     assert prefixes_in("Title it `[Docathon][Tea Docs No.xx]`, or 【茶会 No.编号】.") == ["Tea Docs", "茶会"]
+    assert prefixes_in("| No.1 | tea |\n- [ ] No.2 cup") == []
     assert bare_prefix("[Docathon][Tea Docs No.1]") == bare_prefix(" [Tea Docs] ") == "Tea Docs"

@@ -15,7 +15,8 @@ from tracker.actions.pulls import store_repository
 from tracker.actions.tasks import TaskChanges, store_tasks
 from tracker.github.snapshots import RepositorySnapshot
 from tracker.models import Event, Job, Membership, Person, TrackingIssue
-from tracker.parsing.lists import RepeatedId, TaskList, read_task_list
+from tracker.parsing.listed import TaskList
+from tracker.parsing.lists import RepeatedId, read_task_list
 
 MAX_LIST_BYTES = 2_000_000
 _RESERVED_SLUGS = {"new"}
@@ -40,7 +41,9 @@ class Source:
             message = _("Two tasks have the id %(id)s. Give one of them another id, or strike it out.")
             raise Refused("repeated_id", message % {"id": repeated.args[0]}) from None
         if not task_list.tasks:
-            message = _("No tasks were found. List them in a table with an id column, or as a checklist.")
+            message = _(
+                "No tasks were found. List them as a checklist, or in a table with ids like 8 or A-1."
+            )
             raise Refused("no_tasks", message)
         return task_list
 
@@ -146,10 +149,10 @@ def _attach_issue(actor: Person | None, event: Event, snapshot: RepositorySnapsh
 
 
 def _notes(report: Report, source: Source) -> list[str]:
-    notes = [
-        _("Left out, for want of a readable id: %(row)s") % {"row": row[:MAX_TEXT]}
-        for row in source.task_list.skipped
-    ]
+    notes = [_("Not read as a task: %(row)s") % {"row": row[:MAX_TEXT]} for row in source.task_list.skipped]
+    if unread := source.task_list.unread:
+        message = _("Not read as claims, which are @mentions under a header such as “Assignee”: %(cells)s")
+        notes.append(message % {"cells": "; ".join(dict.fromkeys(unread))[:MAX_TEXT]})
     if report.created and report.event.prefix == report.event.slug and not source.prefix:
         notes.append(
             _(

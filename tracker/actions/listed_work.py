@@ -5,7 +5,7 @@ from datetime import datetime
 
 from tracker.actions.people import people_named
 from tracker.models import Activity, Claim, Event, Link, Status, Task
-from tracker.parsing.lists import ListedTask, ListedWork
+from tracker.parsing.listed import ListedTask, ListedWork
 
 BATCH = 1000
 Place = tuple[int, int | None]  # a task, and a person or nobody
@@ -14,8 +14,8 @@ Entry = tuple[int, str, int | None]  # a status, and a pull request's repository
 
 def store_listed_work(
     event: Event, listed: Sequence[tuple[Task, ListedTask]], home_repository: str, now: datetime
-) -> None:
-    """The list never revives a claim that has ended. Hold the event's lock."""
+) -> set[int]:
+    """Say which tasks changed. The list never revives a claim that has ended. Hold the event's lock."""
     people = people_named(work.login for _, row in listed for work in row.work if work.login)
     claims = Claim.objects.filter(task__event=event)
     ever = set(claims.values_list("task", "person"))
@@ -33,7 +33,7 @@ def store_listed_work(
     Activity.objects.bulk_create(
         (Activity(verb=Activity.Verb.LISTED, at=now, **who) for who in newcomers), BATCH
     )
-    _replace_links(event, shown)
+    return {who["task_id"] for who in newcomers} | _replace_links(event, shown)
 
 
 def _entries(work: ListedWork, home_repository: str) -> list[Entry]:
@@ -43,21 +43,21 @@ def _entries(work: ListedWork, home_repository: str) -> list[Entry]:
     return entries or ([(status, "", None)] if status > Status.CLAIMED else [])
 
 
-def _replace_links(event: Event, shown: dict[Place, list[Entry]]) -> None:
+def _replace_links(event: Event, shown: dict[Place, list[Entry]]) -> set[int]:
     """A row that names another in someone's place takes back their unfinished work, never their credit."""
     staffed = {task for task, person in shown if person}
     links = Link.objects.listed().filter(task__event=event)
     unconfirmed = set(links.unconfirmed().values_list("pk", flat=True))
-    outdated = []
+    outdated = {}
     for link in links:
         entries = shown.get((link.task_id, link.listed_person_id))
         stored = (link.listed_status or 0, link.listed_repository, link.listed_number)
         if entries and stored in entries:
             entries.remove(stored)
         elif entries is not None or (link.task_id in staffed and link.pk in unconfirmed):
-            outdated.append(link.pk)
+            outdated[link.pk] = link.task_id
     Link.objects.filter(pk__in=outdated).delete()
-    Link.objects.bulk_create(
+    added = Link.objects.bulk_create(
         (
             Link(
                 task_id=task,
@@ -71,3 +71,4 @@ def _replace_links(event: Event, shown: dict[Place, list[Entry]]) -> None:
         ),
         BATCH,
     )
+    return {*outdated.values(), *(link.task_id for link in added)}

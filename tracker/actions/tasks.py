@@ -10,7 +10,7 @@ from tracker.actions.claims import log
 from tracker.actions.listed_work import store_listed_work
 from tracker.models import Activity, Event, Status, Task
 from tracker.parsing.ids import sort_key
-from tracker.parsing.lists import ListedTask
+from tracker.parsing.listed import ListedTask
 
 _FIELDS = ("title", "url", "track", "difficulty", "reviewer", "paths", "withdrawn")
 
@@ -54,7 +54,10 @@ def store_tasks(event: Event, listed: Sequence[ListedTask], home_repository: str
     flipped = [task for task in existing if task.withdrawn != (task.pk in was_withdrawn)]
     log([task for task in flipped if task.withdrawn], Activity.Verb.WITHDRAWN, None, now)
     log([task for task in flipped if not task.withdrawn], Activity.Verb.RESTORED, None, now)
-    store_listed_work(event, changes.listed, home_repository, now)
+    restaffed = store_listed_work(event, changes.listed, home_repository, now) - {
+        task.pk for task in changes.updated
+    }
+    changes.updated += [task for task in existing if task.pk in restaffed]
     return changes
 
 

@@ -12,9 +12,14 @@ from tracker.parsing.ids import plain
 LOGIN = r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}"
 REPOSITORY = rf"{LOGIN}/(?!\.\.?(?![\w.-]))[A-Za-z0-9_.-]{{1,100}}"
 
+PATH = re.compile(
+    r"(?<![\w./:-])(?:(?:[\w.-]+/)+[\w.-]+\.[A-Za-z]{1,5}|[\w.-]+\.(?:rst|mdx?|txt|ipynb|po))\b"
+)
+
 # Tried in order, so that "部分完成" and "not done" are not read as done.
 _STATUS_WORDS = {
-    "open": r"未完成|未开始|待认领|未认领|可认领|\bnot (?:done|started)\b|\b(?:unclaimed|todo)\b|🔵",
+    "open": r"[未待](?:完成|开始|认领|领取|提交)|未合[入并]|可认领|空闲|🔵"
+    r"|\bnot (?:yet )?\w+|\b(?:unclaimed|unassigned|todo|available|free)\b",
     "partly_done": r"部分完成|\bpart(?:ly|ially)[ _]done\b",
     "proposal_accepted": r"完成设计文档|RFC ?(?:已?合入|通过)|\bproposal[ _]accepted\b",
     "proposal_open": r"提交 ?RFC|提交设计文档|\bproposal[ _]open\b",
@@ -26,7 +31,7 @@ _STATUS_WORDS = {
 _TOKEN = re.compile(
     "|".join(
         [
-            rf"(?<![A-Za-z0-9/])@(?P<login>{LOGIN})(?![A-Za-z0-9_/-])",
+            rf"(?<![A-Za-z0-9/])@(?P<login>{LOGIN})(?![A-Za-z0-9_/-]|\.[A-Za-z])",
             rf"https?://[^/\s]+/(?P<linked>{REPOSITORY})/pull/(?P<linked_number>[0-9]{{1,9}})\S*",
             rf"https?://github\.com/(?P<owner>{LOGIN})(?:/[\w.-]+)?/?(?![^\s)])",
             r"https?://\S+",
@@ -35,6 +40,10 @@ _TOKEN = re.compile(
             *(f"(?P<{status}>{words})" for status, words in _STATUS_WORDS.items()),
         ]
     ),
+    re.IGNORECASE,
+)
+_FILLER = re.compile(
+    r"\b(?:and|by|in|with|prs?|assigned to|n/a|none|tbd)\b|认领人?|状态|任务|暂?无|-[0-9A-F]{6}\b",
     re.IGNORECASE,
 )
 _SHORTCODES = {
@@ -62,7 +71,7 @@ class Entry:
 
 def cell_text(cell: HtmlElement) -> str:
     """The cell's text, with its badges and links spelt out."""
-    text = markdown.text_of(cell, without={*markdown.STRUCK, "ul", "ol"}, spell=_spell)
+    text = markdown.text_of(cell, without=markdown.STRUCK, spell=_spell)
     return re.sub(r":\w+:", lambda code: _SHORTCODES.get(code[0], code[0]), plain(text))
 
 
@@ -76,6 +85,11 @@ def read_entries(text: str) -> list[Entry]:
         elif token.lastgroup:
             line.append(token)
     return [entry for entry in entries if entry != Entry()]
+
+
+def has_other_words(text: str) -> bool:
+    """Whether the text says more than who, which pull request and how far."""
+    return bool(re.search(r"[^\W\d]", _FILLER.sub("", _TOKEN.sub("", text))))
 
 
 def _read_line(tokens: list[re.Match[str]], entries: list[Entry]) -> None:
@@ -95,7 +109,9 @@ def _read_line(tokens: list[re.Match[str]], entries: list[Entry]) -> None:
         elif token.lastgroup in _STATUS_WORDS:
             if status_leads and entry.logins and any(m[person] and m.start() > token.start() for m in marks):
                 entries.append(entry := Entry())
-            entry.status = entry.status or token.lastgroup
+            # In "🟢 available", the word is right.
+            if not entry.status or token["open"]:
+                entry.status = token.lastgroup
         elif number := token["number"] or token["linked_number"]:
             pull = PullRef(token["repository"] or token["linked"] or "", int(number))
             if pull not in entry.pulls:

@@ -23,6 +23,8 @@ class Column(Enum):
     OTHER = auto()
 
 
+WORK_COLUMNS = frozenset({Column.PEOPLE, Column.STATUS, Column.PULLS})
+
 # The first match wins: "认领人 Github id" holds people, and "PR reviewer" a reviewer.
 _HEADERS = {
     Column.COUNT: r"数量|总数|率$|排名|^(?:total|tasks|count|rank)$|\brate$|number of",
@@ -32,14 +34,15 @@ _HEADERS = {
     Column.FINISHER: r"完成(?:队伍|人|者)|(?:done|completed|finished) by|winner",
     Column.PEOPLE: r"认领|领取|报名|队伍|贡献者|开发者|译者|参与者|assign|claim|contributor|translator"
     r"|volunteer|taken|^(?:who|authors?|作者|github(?: ?id)?)$",
-    Column.STATUS: r"状态|进度|进展|是否完成|完成情况|status|progress|^(?:state|done|完成)$",
-    Column.PULLS: r"(?<![a-z])prs?(?![a-z])|pull request",
+    Column.STATUS: r"状态|进度|进展|是否完成|完成情况|status|progress|^(?:state|done|完成)\??$",
+    Column.PULLS: r"^(?!.*(?:参考|示例|样例|reference|example|sample))"
+    r".*(?:(?<![a-z])prs?(?![a-z])|pull request)",
     Column.ID: r"^(?:任务|赛题|题目|task)? ?(?:[序编题]号|序列|id|no\.?|#|num(?:ber)?|index)$",
     Column.DIFFICULTY: r"难度|difficulty|^level$",
     Column.TRACK: r"^(?:任务)?(?:赛道|方向|track)$",
     Column.TITLE: r"标题|title|^(?:任务|题目|赛题|task)(?: ?名称?| name| issue)?$",
     Column.PATH: r"文件|路径|\b(?:files?|paths?|pages?)\b",
-    Column.ASIDE: r"备注|行号|类[型别]|分类|优先级|[分积][值分]"
+    Column.ASIDE: r"备注|参考|reference|行号|类[型别]|分类|优先级|[分积][值分]"
     r"|^(?:notes?|type|category|priority|points|line)$",
 }
 
@@ -52,7 +55,7 @@ def read_columns(headers: list[str], rows: list[list[str]]) -> dict[Column, list
         kinds = [Column.PEOPLE if kind is Column.OWNER else kind for kind in kinds]
     kinds = [Column.REVIEWER if kind is Column.OWNER else kind for kind in kinds]
 
-    tracks_work = not {Column.PEOPLE, Column.STATUS, Column.PULLS}.isdisjoint(kinds)
+    tracks_work = not WORK_COLUMNS.isdisjoint(kinds)
     if Column.ID not in kinds:
         if Column.COUNT in kinds or not tracks_work:
             return {}

@@ -28,14 +28,15 @@ _GREETING = r"(?:(?:大家好|你好|您好|好的?|行|谢谢|hi|hello|ok)[\s,.
 _COMMAND = re.compile(
     rf"[\s*、,;。]*{_GREETING}(?:"
     rf"(?:@[\w-]+[\s,]+)*[【\[「]\s*(?P<bracketed>{_RELEASE}|{_CLAIM}|提交)\s*:?[】\]」]"
-    r"|[/\\](?P<slashed>claim|unclaim|release)\b"
+    r"|(?:@[\w-]+[\s,]+)*[/\\](?P<slashed>claim|unclaim|release)\b"
     rf"|(?:我[要想来]?|申请)?(?P<bare>{_RELEASE}|{_CLAIM})[】\]]?"
     r")[\s*]*(?P<colon>:)?[\s*:;、,]*",
     re.IGNORECASE,
 )
 _RELEASING = re.compile(f"{_RELEASE}|unclaim|release", re.IGNORECASE)
 _PATH = re.compile(r"[\s,、;]*+((?:[\w.-]++/)*+[\w.-]+\.[A-Za-z]{1,5})(?![\w/:])")
-_TALK_ABOUT_CLAIMS = re.compile(r"^\w|[?吗么]")
+_TALK_ABOUT_CLAIMS = re.compile(r"^\w|^ (?!谢)[\u4e00-\u9fff]|[?吗么]")
+_QUALIFIED = re.compile(r"除了|除外|不含|不包括|except|but not|(?:for|帮|替|代) ?@", re.IGNORECASE)
 _MAIL_QUOTE = re.compile(r"-+\s*(?:原始邮件|回复的原邮件|Original)|On .+ wrote:|在 .+写道|发件人:|From:")
 _EXAMPLE_FOLLOWS = re.compile(
     r"[例比]如|示例|格式|回复|留言|example|e\.g\.|format|like this|reply", re.IGNORECASE
@@ -60,7 +61,7 @@ def read_comment(body: str) -> Request:
             is_prose = command["bare"] and not command["colon"] and argument
             if is_prose and (not tasks.ids or _TALK_ABOUT_CLAIMS.search(tasks.rest)):
                 break
-            if not tasks.ids or verb == "提交":
+            if not tasks.ids or verb == "提交" or _QUALIFIED.search(tasks.rest):
                 unclear = True
                 break
             intent = Intent.RELEASE if _RELEASING.match(verb) else Intent.CLAIM

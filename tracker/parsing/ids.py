@@ -7,7 +7,7 @@ from dataclasses import dataclass
 MAX_IDS = 500
 MAX_CHARACTERS = 3000
 
-_DASH = r"[-‐–—−~〜至到]{1,2}|\.\."
+_DASH = r"[-‐–—−~〜至到]{1,2}|\.\.|(?<= )(?:to|through)(?= )"
 # "3.0", "2D", "log2_" and "3 days" hold digits, but name no task.
 _NUMBER = (
     r"([0-9]{1,8})(?![0-9A-Za-z_]|\.[0-9]|[日年周%]|\s*(?:[天月个]|小时|分钟)"
@@ -16,11 +16,13 @@ _NUMBER = (
 _LABEL = r"(?:(?i:no|tasks?)\s*[.:]?|#|第|任务|赛题|序号)?\s*"
 _SERIES = r"(?:([A-Za-z]{1,3})-|([A-Z])(?=[0-9]))"
 
+# In "No.31, 2 fixes" and "No.5 - 7 typos", the second number counts something.
+_COUNT = r"(?! [0-9]+ (?:fixes|typos|pages|files|links|errors)\b)"
 _ID = re.compile(rf"{_LABEL}{_SERIES}?{_NUMBER}[题号]?")
-_RANGE_END = re.compile(rf"\s*(?:{_DASH})\s*{_ID.pattern}")
+_RANGE_END = re.compile(rf"\s*(?:{_DASH}){_COUNT}\s*{_ID.pattern}")
 _BRACKETED = re.compile(r"([A-Za-z]{1,3})-\[([^\[\]]*)\]")
 _NOTE = r"(?:\s*\([^()]*\))?"
-_SEPARATOR = re.compile(rf"{_NOTE}(?:\s*(?:[、,;/&+和与及]|and\b))+\s*")
+_SEPARATOR = re.compile(rf"{_NOTE}(?:\s*(?:[、,;/&+和与及]|and\b))++{_COUNT}\s*")
 _SPACE = re.compile(rf"{_NOTE}\s+")
 _WORD = re.compile(r"\s*[^\W\d]")
 _OPEN_RANGE = re.compile(rf"(?:{_DASH})(?:[0-9]|\s*(?:$|[、,\]】]))")

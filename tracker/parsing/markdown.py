@@ -7,6 +7,7 @@ from lxml import html
 from lxml.html import HtmlElement
 from markdown_it import MarkdownIt
 
+MAX_TEXT = 1000  # of one title, track or header
 STRUCK = frozenset({"s", "del", "strike"})
 _LINE_ENDS = frozenset({"br", "p", "div", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6"})
 
@@ -42,3 +43,16 @@ def text_of(
                 parts.append("\n")
         parts.append(child.tail or "")
     return "".join(parts)
+
+
+def line_of(element: HtmlElement) -> str:
+    """What stands, or all of it when everything is struck."""
+    standing = text_of(element, without=STRUCK)
+    return " ".join((standing if re.search(r"\w", standing) else text_of(element)).split())[:MAX_TEXT]
+
+
+def link_of(element: HtmlElement) -> str:
+    links = (
+        link.get("href", "") for link in element.iter("a") if not link.text_content().startswith(("@", "#"))
+    )
+    return next((url for url in links if re.match(r"https?://", url)), "")

@@ -13,9 +13,11 @@ _PARTIAL = re.compile(
     r"|(?<![a-z])part\s*[0-9]",
     re.IGNORECASE,
 )
+# "[Green Tea Docs No.1]" belongs to another event than "Tea Docs".
+_LONGER_PREFIX = re.compile(r"[\[【]\s*+(?!docathon\W*$)[^\[\]【】]*\w\s*$", re.IGNORECASE)
 _REVERT = re.compile(r"\s*revert\b\s*[\"'“:\[【]", re.IGNORECASE)
 _PREFIX_BEFORE_NUMBER = re.compile(
-    r"(?:^|[\[【`])([^\[\]【】`\n]{2,80}?)[\]】]?\s*(?<![a-z])no\s*\.\s*(?:[0-9x<{*]|[^\x00-\x7f])",
+    r"(?:^|[\[【`])([^\[\]【】`|\n]{2,80}?)[\]】]?\s*(?<![a-z])no\s*\.\s*(?:[0-9x<{*]|[^\x00-\x7f])",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -25,8 +27,9 @@ def named_tasks(title: str, prefix: str) -> tuple[str, ...]:
     title = plain(title)
     if _REVERT.match(title):
         return ()
+    tags = [tag for tag in _tag(prefix).finditer(title) if not _LONGER_PREFIX.search(title, 0, tag.start())]
     try:
-        ids = [id_ for tag in _tag(prefix).finditer(title) for id_ in leading_ids(title[tag.end() :]).ids]
+        ids = [id_ for tag in tags for id_ in leading_ids(title[tag.end() :]).ids]
     except UnreadableIds:
         return ()
     return tuple(dict.fromkeys(ids))
@@ -38,7 +41,11 @@ def is_partial(title: str) -> bool:
 
 def prefixes_in(text: str) -> list[str]:
     """What stands before ``No.`` in a title, or in the model title that an issue shows."""
-    return [prefix for found in _PREFIX_BEFORE_NUMBER.findall(plain(text)) if (prefix := found.strip())]
+    return [
+        prefix
+        for found in _PREFIX_BEFORE_NUMBER.findall(plain(text))
+        if re.search(r"[^\W\d]", prefix := found.strip())
+    ]
 
 
 def bare_prefix(text: str) -> str:
