@@ -22,6 +22,9 @@ def main(arguments: list[str] | None = None) -> int:
         return _run_with_database(options)
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:
+        # Whoever read the output has gone, and Python would try to flush it again as it exits.
+        os._exit(141)
 
 
 def _run(options: Namespace) -> int:

@@ -17,6 +17,7 @@ event_patterns = [
     path("import/", imports.import_tasks, name="import"),
     path("settings/", event_settings.edit, name="settings"),
     path("settings/repositories/", event_settings.change_repositories, name="repositories"),
+    path("delete/", event_settings.delete, name="delete-event"),
     path("settings/team/", event_settings.change_team, name="team"),
 ]
 

@@ -20,6 +20,7 @@ ADDRESSES = [
     ("post", "/events/tea/settings/team/", "organizer"),
     ("get", "/events/tea/import/", "organizer"),
     ("post", "/events/tea/settings/repositories/", "administrator"),
+    ("get", "/events/tea/delete/", "administrator"),
     ("get", "/events/new/", "administrator"),
     ("get", "/people/", "administrator"),
     ("post", "/sample/delete/", "administrator"),

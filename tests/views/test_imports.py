@@ -2,7 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.factories import exported, make_event, make_local, make_person, table
-from tracker.models import Event, Membership
+from tracker.models import Event, Job, Membership
+from tracker.sync.jobs import perform
 
 pytestmark = pytest.mark.django_db
 
@@ -75,3 +76,12 @@ def test_an_organizer_imports_a_file_again_but_cannot_name_an_issue(client, gith
     assert "New: 1. Changed: 0." in preview.text
     confirm(client, preview)
     assert len(exported(event)) == 3
+
+
+def test_a_mistaken_import_can_be_deleted(admin, github):
+    issue = github.repo("teapot/docs").issue(1, "- [ ] tea @ann")
+    board = confirm(admin, admin.post("/events/new/", {"issue": issue})).url
+    admin.post(f"{board}delete/")
+    github.seen.clear()
+    assert not any(map(perform, Job.objects.all()))
+    assert (Event.objects.count(), Job.objects.count(), github.seen) == (0, 0, [])

@@ -30,14 +30,14 @@ def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
     try:
         ids = read_ids(typed)
     except UnreadableIds:
-        message = _("Type task numbers like 8, 28-30: ranges run upwards, and cover at most %(most)d tasks.")
+        message = _("Type only task numbers, like 8, 28-30: low to high, and at most %(most)d at once.")
         raise Refused("unreadable", message % {"most": MAX_IDS}) from None
     if not Event.objects.visible_to(person).filter(pk=event.pk).exists():
         raise Refused("forbidden", _("This event is for those invited."))
     event = lock(event)
     outcome = grant(event, person, ids, source=Claim.Source.SITE, at=timezone.now())
     if outcome.refused:
-        free = event.tasks.having_status(Status.OPEN)
+        free = event.tasks.having_status(Status.OPEN).exclude(number__in=outcome.refused)
         outcome.free = list(free.values_list("number", flat=True)[:SUGGESTIONS])
     return outcome
 

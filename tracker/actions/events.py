@@ -65,6 +65,14 @@ def remove_repository(*, actor: Person, event: Event, repository: Repository) ->
 
 
 @transaction.atomic
+def delete_event(*, actor: Person, event: Event) -> None:
+    require_administrator(actor)
+    lock(event)
+    Job.objects.filter(kind__in=[Job.Kind.COMMENTS, Job.Kind.PEOPLE], subject=event.pk).delete()
+    event.delete()
+
+
+@transaction.atomic
 def add_member(*, actor: Person, event: Event, name: str, role: Membership.Role) -> Membership:
     require_organizer(actor, event)
     lock(event)

@@ -1,10 +1,10 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from tracker.actions.events import add_member, configure_event, remove_member, remove_repository
+from tracker.actions.events import add_member, configure_event, delete_event, remove_member, remove_repository
 from tracker.models import Membership, Person
 from tracker.views.common import render_event, reporting_refusal, require, signed_in, visible_event
 from tracker.views.forms import MemberForm, SettingsForm
@@ -58,3 +58,14 @@ def change_team(request: HttpRequest, person: Person, slug: str) -> HttpResponse
             if request.POST.get("remove") == str(membership.pk):
                 remove_member(actor=person, membership=membership)
     return redirect("settings", slug)
+
+
+@signed_in
+def delete(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
+    event = visible_event(request, slug)
+    require(person.is_administrator)
+    if request.method != "POST":
+        return render(request, "events/delete.html", {"event": event})
+    delete_event(actor=person, event=event)
+    messages.success(request, _("The event is deleted."))
+    return redirect("home")

@@ -1,3 +1,6 @@
+from urllib.parse import quote
+
+from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -25,9 +28,13 @@ def people(request: HttpRequest, person: Person) -> HttpResponse:
 def change_person(request: HttpRequest, person: Person, pk: int) -> HttpResponse:
     require(person.is_administrator)
     other = get_object_or_404(Person, pk=pk)
+    login = request.POST.get("login", "").strip().removeprefix("@")
+    if login and "confirmed" not in request.POST:
+        profile = f"{settings.GITHUB_URL}/{quote(login, safe='')}"
+        return render(request, "bind.html", {"local": other, "login": login, "profile": profile})
     with reporting_refusal(request):
         if "login" in request.POST:
-            bound = bind(actor=person, local=other, login=request.POST.get("login", ""))
+            bound = bind(actor=person, local=other, login=login)
             message = _("The local account %(name)s is now %(login)s on GitHub.")
             messages.success(request, message % {"name": other.login, "login": bound.login})
         else:
