@@ -59,7 +59,7 @@ def measure(site, github, tasks, pulls):
     issue = fill(docs, tasks, pulls)
     [token] = site.run("token", "racer").split()
     yield "`docathon --help`", milliseconds(lambda: site.run("--help"), 3)
-    yield "Floor for commands: `docathon admin-link`", milliseconds(lambda: site.run("admin-link"), 3)
+    yield "Floor for commands: `docathon token`", milliseconds(lambda: site.run("token", "ann"), 3)
     yield (
         "`docathon import`",
         milliseconds(

@@ -49,7 +49,7 @@ def test_the_profile_can_be_turned_off(lint):
     [
         ("Tea\n\nSet ``size to zero.\n", 3, "inline-markup"),
         ("One\ntwo\n   three\n", 3, "block-layout"),
-        ("使用示例\n::::\n", 2, "heading-underline"),
+        ("泡茶方法\n=====\n", 2, "heading-underline"),
         ("See kettle_.\n", 1, "ref-unresolved"),
         (".. image::\n", 1, "directive-syntax"),
         (".. py:class:: Pot(size)\n   :no-index:\n\n   Holds **tea.\n", 4, "inline-markup"),
