@@ -161,3 +161,8 @@ def test_people_who_were_not_read_are_reported():
         "| No. | Task | Asignee | 贡献者 |\n|-|-|-|-|\n| 1 | tea | @ann | |\n| 2 | cup | | 张三 |"
     )
     assert found.unread == ["Asignee: @ann", "贡献者: 张三"]
+
+
+def test_a_table_that_markdown_does_not_read_is_reported():
+    found = read_task_list("| No. | Task | Who |\n|-|-|\n| 1 | tea |\n\n| No. | Task |\n|-|-|\n| 2 | cup |")
+    assert ([task.id for task in found.tasks], found.skipped) == (["2"], ["| No. | Task | Who |"])

@@ -30,8 +30,15 @@ class RepeatedId(ValueError):
 
 def read_task_list(text: str) -> TaskList:
     """Tables win over checklists, and those over plain lists, which beside them are instructions."""
-    found = TaskList()
-    blocks = list(_blocks(markdown.parse(text)))
+    root = markdown.parse(text)
+    # A header with a cell too many or too few makes a paragraph of its table.
+    broken = [
+        lines[0]
+        for paragraph in root.iter("p")
+        if _is_broken_table(lines := paragraph.text_content().split("\n"))
+    ]
+    found = TaskList(skipped=broken)
+    blocks = list(_blocks(root))
     tables = [(names, Table(block)) for names, block in blocks if block.tag == "table"]
     lists = [
         (names, block)
@@ -44,6 +51,10 @@ def read_task_list(text: str) -> TaskList:
         or _with_tracks([(names, plain_list_tasks(block)) for names, block in lists])
     )
     return found
+
+
+def _is_broken_table(lines: list[str]) -> bool:
+    return any("|" in line and "-" in line and not line.strip("|-: ") for line in lines)
 
 
 def _table_groups(tables: list[tuple[list[str], Table]], remarks: TaskList) -> list[Group]:
