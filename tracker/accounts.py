@@ -12,7 +12,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.shortcuts import redirect
 
-from tracker.actions.people import identify
+from tracker.actions.people import github_username, identify
 from tracker.github.snapshots import Account
 from tracker.models import Person
 
@@ -32,10 +32,10 @@ class GitHubAdapter(DefaultSocialAccountAdapter):
             sociallogin.connect(request, person.user)
 
     def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: dict[str, Any]) -> User:
-        """No email is kept. Pages show the person's login, which can change, and never this name."""
+        """No email is kept."""
         sociallogin.email_addresses = []
         user = cast(User, sociallogin.user)
-        user.username = f"github.{sociallogin.account.uid}"
+        user.username = github_username(int(sociallogin.account.uid))
         return user
 
     @transaction.atomic

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.factories import claim, import_text, make_event, make_local, make_person, people_on
 from tracker.actions import Refused
-from tracker.actions.people import bind, identify
+from tracker.actions.people import bind, first_administrator, identify, person_of
 from tracker.github.snapshots import Account
 from tracker.models import Membership, Person
 
@@ -56,3 +56,11 @@ def test_a_login_is_bound_to_one_local_account():
     bind(actor=root, local=make_local("one"), login="ann")
     with pytest.raises(Refused, match="already bound"):
         bind(actor=root, local=make_local("two"), login="ann")
+
+
+def test_a_second_binding_does_not_take_over_the_first_administrator():
+    admin = person_of(first_administrator())
+    olga = bind(actor=admin, local=admin, login="olga")
+    with pytest.raises(Refused, match="already bound"):
+        bind(actor=olga, local=make_local("pat"), login="olga")
+    assert first_administrator().username == "admin"

@@ -96,7 +96,7 @@ def bind(*, actor: Person, local: Person, login: str) -> Person:
     person = person_named(login)
     if person.is_local or not local.is_local or not local.user:
         raise Refused("not_bindable", _("Choose a local account and a GitHub login."))
-    if person.user and person.user.has_usable_password():
+    if person.user and not _was_made_by_github_sign_in(person, person.user):
         raise Refused(
             "already_bound", _("%(login)s is already bound to another account.") % {"login": person.login}
         )
@@ -124,6 +124,16 @@ def issue_token(login: str) -> str:
     token = f"docathon_{secrets.token_urlsafe(32)}"
     ApiToken.objects.create(person=person_named(login), digest=ApiToken.digest_of(token))
     return token
+
+
+def github_username(github_id: int | None) -> str:
+    """Pages show the person's login, which can change, and never this name."""
+    return f"github.{github_id}"
+
+
+def _was_made_by_github_sign_in(person: Person, user: User) -> bool:
+    """The first administrator has no password either, and a local account can choose any name."""
+    return user.username == github_username(person.github_id) and not user.has_usable_password()
 
 
 def _touch_every_event() -> None:
