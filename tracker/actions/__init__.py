@@ -27,6 +27,11 @@ def require_organizer(actor: Person | None, event: Event) -> None:
         raise Refused("forbidden", _("Only this event's organizers can do this."))
 
 
+def require_real(event: Event) -> None:
+    if event.is_sample:
+        raise Refused("sample", _("The sample never contacts GitHub. Import an event of your own."))
+
+
 def lock(event: Event) -> Event:
     """The event as it is now. Others who change it wait until this transaction ends."""
     [current] = Event.objects.filter(pk=event.pk).lock()

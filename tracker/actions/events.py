@@ -8,9 +8,17 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, lock, outbox, require_administrator, require_organizer, touch
+from tracker.actions import (
+    Refused,
+    lock,
+    outbox,
+    require_administrator,
+    require_organizer,
+    require_real,
+    touch,
+)
+from tracker.actions.links import relink_all
 from tracker.actions.people import person_named
-from tracker.actions.pulls import relink_all
 from tracker.lint.profiles import PROFILES
 from tracker.models import Activity, Event, Job, Link, Membership, Person, PullRequest, Repository, Run
 from tracker.parsing.cells import REPOSITORY
@@ -32,8 +40,7 @@ def configure_event(
     for name in map(repository_name, [*add_repositories, *filter(None, [settings.get("proposals")])]):
         if name.lower() not in watched:
             require_administrator(actor)
-            if event.is_sample:
-                raise Refused("sample", _("The sample never contacts GitHub. Import an event of your own."))
+            require_real(event)
             event.repositories.add(repository_named(name))
     profile = event.profile
     for name, value in settings.items():

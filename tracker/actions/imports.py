@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, outbox, require_administrator, require_organizer
+from tracker.actions import Refused, outbox, require_administrator, require_organizer, require_real
 from tracker.actions.events import MAX_TEXT, configure_event, repository_name, repository_named
 from tracker.actions.pulls import store_repository
 from tracker.actions.tasks import TaskChanges, store_tasks
@@ -91,8 +91,7 @@ def import_list(
     created = event is None
     if event:
         require_organizer(actor, event)
-        if event.is_sample:
-            raise Refused("sample", _("The sample never contacts GitHub. Import an event of your own."))
+        require_real(event)
     else:
         event = _create_event(actor, slug, source)
         settings = _suggested_settings(source, names) | dict(settings)

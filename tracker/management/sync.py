@@ -6,10 +6,10 @@ from argparse import Namespace
 from django.utils.translation import gettext as _
 
 from tracker.management.events import event_named
-from tracker.models import Event, Job, PullRequest, Repository
+from tracker.models import Event, Job, PullRequest
 from tracker.sync.jobs import perform
 from tracker.sync.problems import explain, problem_of, subject_of
-from tracker.sync.pulls import Cursor
+from tracker.sync.pulls import cursor_of
 
 
 def run(options: Namespace) -> int:
@@ -37,11 +37,11 @@ def run(options: Namespace) -> int:
 def _read(job: Job) -> str:
     """Read to the end, and say what went wrong."""
     # A walk that was cut short knows nothing of what changed since, so a fresh one follows it.
-    walks = 2 if _cursor(job).next_url else 1
+    walks = 2 if cursor_of(job).next_url else 1
     while walks:
         if error := perform(job):
             return explain(problem_of(error), subject_of(job), getattr(error, "until", None))
-        if (cursor := _cursor(job)).next_url:
+        if (cursor := cursor_of(job)).next_url:
             print(
                 _("%(name)s: %(count)d pull requests so far")
                 % {"name": subject_of(job), "count": cursor.count},
@@ -51,7 +51,3 @@ def _read(job: Job) -> str:
             walks -= 1
     print(_("Read %(name)s") % {"name": subject_of(job)}, flush=True)
     return ""
-
-
-def _cursor(job: Job) -> Cursor:
-    return Cursor.of(Repository.objects.get(pk=job.subject)) if job.kind == Job.Kind.PULLS else Cursor()

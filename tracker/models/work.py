@@ -8,12 +8,11 @@ from itertools import chain
 from operator import itemgetter
 from typing import Any
 
-from django.conf import settings
 from django.db.models import F
 from django.db.models.functions import Coalesce
 
 from tracker.models.claims import Claim
-from tracker.models.events import BEFORE_GITHUB
+from tracker.models.events import BEFORE_GITHUB, Repository
 from tracker.models.people import Person
 from tracker.models.pulls import Link
 from tracker.models.status import Status
@@ -32,7 +31,7 @@ class PullMention:
 
     @property
     def url(self) -> str:
-        return "" if self.is_sample else f"{settings.GITHUB_URL}/{self.repository}/pull/{self.number}"
+        return Repository(name=self.repository, is_sample=self.is_sample).url(f"/pull/{self.number}")
 
 
 @dataclass

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from tracker.models import Event, Job
 from tracker.sync.problems import explain, subject_of
-from tracker.sync.pulls import Cursor
+from tracker.sync.pulls import cursor_of
 
 
 @dataclass
@@ -25,10 +25,9 @@ def progress_of(event: Event) -> Progress:
     failing = [job for job in jobs if job.problem]
     if not (progress.is_first or failing):
         return progress
-    repositories = event.repositories.in_bulk()
     fractions = []
     for job in jobs:
-        cursor = Cursor.of(repositories[job.subject]) if job.kind == Job.Kind.PULLS else Cursor()
+        cursor = cursor_of(job)
         progress.pulls_read += cursor.count
         fractions.append(1 if job.succeeded_at else cursor.fraction)
     progress.percent = int(100 * sum(fractions) / len(fractions))

@@ -9,15 +9,10 @@ from typing import Any, Self
 
 from django.db.models import Min
 
-from tracker.actions.pulls import (
-    hide_repository,
-    note_missing_pull,
-    store_pulls,
-    store_repository,
-    waiting_links,
-)
+from tracker.actions.links import note_missing_pull, waiting_links
+from tracker.actions.pulls import hide_repository, store_pulls, store_repository
 from tracker.github.client import Client, Denied, GitHubError, NotFound
-from tracker.models import Repository
+from tracker.models import Job, Repository
 
 PAGES_PER_TURN = 10
 LISTED_PULLS_PER_TURN = 5
@@ -54,6 +49,10 @@ class Cursor:
     def fraction(self) -> float:
         """How far the walk has come, by the dates that it has passed."""
         return min(1, (self.goal.end - self.reached) / max(1, self.goal.end - self.stop_at))
+
+
+def cursor_of(job: Job) -> Cursor:
+    return Cursor.of(Repository.objects.get(pk=job.subject)) if job.kind == Job.Kind.PULLS else Cursor()
 
 
 def read_pulls(client: Client, repository: Repository) -> bool:

@@ -41,15 +41,8 @@ def validate(pull: PullRequest) -> None:
 
 def check(pull: PullRequest, git_directory: Path, pages: int) -> None:
     events = Event.objects.filter(tasks__links__pull=pull).exclude(profile="").order_by("pk")
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "docathon",
-        "lint",
-        "--format=json",
-        f"--memory-limit={MEMORY_BYTES}",
-    ]
+    command = [sys.executable, "-P", "-m", "docathon", "lint"]
+    command += ["--format=json", f"--memory-limit={MEMORY_BYTES}"]
     command += [f"--repo={git_directory}", f"--base={pull.base_sha}", f"--head={pull.head_sha}"]
     command += [f"--profile={profile}" for profile in events.values_list("profile", flat=True)[:1]]
     without_credentials = {"PATH": os.environ.get("PATH", os.defpath), "PYTHONPATH": str(settings.BASE_DIR)}

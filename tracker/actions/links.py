@@ -1,0 +1,117 @@
+"""Keeping the links between pull requests and tasks true."""
+
+from collections.abc import Iterator, Sequence
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+
+from tracker.actions import outbox, touch
+from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Run
+from tracker.models.pulls import LinkQuerySet
+from tracker.parsing.ids import sort_key
+from tracker.parsing.titles import named_tasks
+
+RELINK_BATCH = 2000
+_VERBS = {"open": Activity.Verb.REOPENED, "closed": Activity.Verb.CLOSED, "merged": Activity.Verb.MERGED}
+
+
+@transaction.atomic
+def note_missing_pull(repository: Repository, number: int) -> None:
+    """A list's number is no pull request: an issue, perhaps. Whoever it names can still release the task."""
+    repository.events.lock()
+    links = waiting_links(repository).filter(listed_number=number)
+    links.filter(listed_person=None).delete()
+    links.update(looked_up=True)
+    repository.events.touch()
+
+
+def waiting_links(repository: Repository) -> LinkQuerySet:
+    return Link.objects.unconfirmed().filter(
+        task__event__repositories=repository, listed_repository__iexact=repository.name, looked_up=False
+    )
+
+
+def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
+    """Link these pull requests as their titles and the imported list say. Hold the event's lock."""
+    by_pk = {pull.pk: pull for pull in pulls}
+    links = list(Link.objects.filter(task__event=event, pull__in=by_pk))
+    before = {(link.task_id, link.pull_id) for link in links if link.pull_id}
+    stored = {(link.task_id, link.pull_id): link.pk for link in links if link.listed_status is None}
+    named = set(_named(event, pulls))
+    if outdated := [pk for pair, pk in stored.items() if pair not in named]:
+        Link.objects.filter(pk__in=outdated).delete()
+    Link.objects.bulk_create(
+        Link(task_id=task, pull_id=pull) for task, pull in sorted(named) if (task, pull) not in stored
+    )
+
+    if named:
+        # A list that only said "in review" gives way to its person's real pull request.
+        real = Link.objects.named().filter(task=OuterRef("task"), pull__author=OuterRef("listed_person"))
+        vague = Link.objects.unconfirmed().filter(task__in={task for task, _ in named}, listed_number=None)
+        vague.filter(Exists(real)).delete()
+
+    listed = [link for link in links if link.listed_status is not None] + _attach_listed(event, pulls)
+    after = named | {(link.task_id, link.pull_id) for link in listed if link.pull_id}
+    if before or after:
+        Activity.objects.bulk_create(_link_activity(before, after, by_pk))
+        _request_validation({pk for _, pk in after if by_pk[pk].state == PullRequest.State.OPEN})
+        touch(event)
+
+
+def _attach_listed(event: Event, pulls: Sequence[PullRequest]) -> list[Link]:
+    """Give listed links the pull requests that they have been waiting for."""
+    by_ref = {(pull.repository.name.lower(), pull.number): pull for pull in pulls}
+    waiting = Link.objects.filter(
+        task__event=event, pull=None, listed_number__in={pull.number for pull in pulls}
+    )
+    attached = []
+    for link in waiting:
+        if pull := by_ref.get((link.listed_repository.lower(), link.listed_number or 0)):
+            link.pull = pull
+            attached.append(link)
+    Link.objects.bulk_update(attached, ["pull"], batch_size=500)
+    return attached
+
+
+def _request_validation(pulls: set[int]) -> None:
+    checked = Run.objects.current().filter(pull__in=pulls).values_list("pull", flat=True)
+    if unchecked := pulls - set(checked):
+        outbox.request(Job.Kind.VALIDATE, unchecked)
+
+
+def relink_all(event: Event) -> None:
+    """For when the event's tasks, prefix or repositories have changed. Hold the event's lock."""
+    for repository in event.repositories.all():
+        pulls = list(repository.pulls.order_by("pk"))
+        for start in range(0, len(pulls), RELINK_BATCH):
+            relink(event, pulls[start : start + RELINK_BATCH])
+
+
+def _named(event: Event, pulls: Sequence[PullRequest]) -> Iterator[tuple[int, int]]:
+    titles = [
+        (sort_key(id_), pull.pk)
+        for pull in pulls
+        if pull.created_at >= event.since
+        for id_ in named_tasks(pull.title, event.prefix)
+    ]
+    tasks = dict(event.tasks.filter(sort_key__in={key for key, _ in titles}).values_list("sort_key", "pk"))
+    return ((tasks[key], pull) for key, pull in titles if key in tasks)
+
+
+def state_activity(task: int, pull: PullRequest) -> Activity:
+    at = pull.closed_at or pull.updated_at
+    return Activity(task_id=task, verb=_VERBS[pull.state], person_id=pull.author_id, pull_id=pull.pk, at=at)
+
+
+def _link_activity(
+    before: set[tuple[int, int]], after: set[tuple[int, int]], pulls: dict[int, PullRequest]
+) -> Iterator[Activity]:
+    for task, pk in sorted(before ^ after):
+        pull = pulls[pk]
+        facts = {"task_id": task, "person_id": pull.author_id, "pull": pull}
+        if (task, pk) in before:
+            yield Activity(verb=Activity.Verb.UNLINKED, at=pull.updated_at, **facts)
+            continue
+        yield Activity(verb=Activity.Verb.OPENED, at=pull.created_at, **facts)
+        if pull.state != PullRequest.State.OPEN:
+            yield state_activity(task, pull)
