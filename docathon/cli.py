@@ -1,8 +1,10 @@
 """The ``docathon`` command. It loads Django only for the commands that need the database."""
 
+import atexit
+import gc
 import os
 import sys
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
@@ -18,6 +20,9 @@ def main(arguments: list[str] | None = None) -> int:
     options = make_parser().parse_args(arguments)
     try:
         if options.command == "lint":
+            # Looking for cycles every 700 objects, and again on the way out, would take a fifth of its time.
+            gc.set_threshold(100_000, 50)
+            atexit.register(gc.freeze)
             return _run(options)
         return _run_with_database(options)
     except KeyboardInterrupt:
@@ -114,13 +119,24 @@ def make_parser() -> ArgumentParser:
     )
 
     add = command(
-        "lint", "tracker.lint.command", _("Check reStructuredText pages in a git repository.")
+        "lint", "tracker.lint.command", _("Check reStructuredText and Markdown pages.")
     ).add_argument
     add("paths", nargs="*", metavar="PATH", help=_("report only on these files or folders"))
-    add("--repo", type=Path, default=Path(), metavar="DIR", help=_("the repository (default: this folder)"))
+    add("--repo", type=Path, metavar="DIR", help=_("the repository (default: the one you are in)"))
     add("--head", metavar="REV", help=_("check this commit, not the work tree"))
     add("--base", metavar="REV", help=_("report only what is new since the merge base"))
-    add("--profile", choices=[*PROFILES, "none"], help=_("page conventions (default: judged by the paths)"))
-    add("--format", choices=["text", "json"], default="text")
+    add("--profile", choices=[*PROFILES, "none"], help=_("page conventions (default: the project's own)"))
+    add("--source", type=Path, metavar="DIR", help=_("also check against the library's source"))
+    add("--format", choices=["text", "json", "github", "sarif"], default="text")
+    add("--fix", action="store_true", help=_("apply the safe fixes"))
+    add("--jobs", type=_positive, metavar="N", help=_("how many processes to use (default: one a core)"))
+    add("--no-cache", action="store_true", help=_("neither read nor write the cache"))
+    add("--cache-dir", type=Path, metavar="DIR", help=_("where to keep the cache"))
     add("--memory-limit", type=int, help=SUPPRESS)
     return parser
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(_("must be 1 or more"))
+    return int(text)

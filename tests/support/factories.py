@@ -10,7 +10,9 @@ from tracker.management.export import as_json
 from tracker.models import Person
 
 PREFIX = "Tea Docs"
-GOOD_PAGE = "pour\\_\n------\n\n.. py:function:: paddle.pour_(cups)\n\nPours in place.\n"
+GOOD_PAGE = (
+    ".. _cn_api_paddle_pour_:\n\npour\\_\n------\n\n.. py:function:: paddle.pour_(cups)\n\nPours in place.\n"
+)
 WRONG_PAGE = GOOD_PAGE.replace("pour_(", "pour(")
 PAGE_PATH = "docs/api/paddle/pour__cn.rst"
 

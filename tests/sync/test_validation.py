@@ -15,7 +15,7 @@ def test_each_head_commit_is_validated_once(docs, start, sync, client):
     pull = docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE})
     sync()
     sync()
-    assert current_findings() == [(PAGE_PATH, 4, "signature-name")]
+    assert current_findings() == [(PAGE_PATH, 6, "signature-name")]
     assert "its signature names paddle.pour." in client.get("/events/tea/queue/").text
     assert (
         "签名写成了 paddle.pour。"
@@ -52,7 +52,8 @@ def test_a_private_mirror_holds_only_the_pages_and_never_the_token(docs, start, 
     assert len(current_findings()) == 1
     [mirror] = (tmp_path / "mirrors").glob("*.git")
     listing = ["git", "-C", mirror, "cat-file", "--batch-all-objects", "--batch-check"]
-    assert subprocess.run(listing, capture_output=True, text=True, check=True).stdout.count(" blob ") == 1
+    blobs = subprocess.run(listing, capture_output=True, text=True, check=True).stdout.count(" blob ")
+    assert blobs == len([PAGE_PATH, "README.md"])
     assert TOKEN not in (mirror / "config").read_text()
 
 
@@ -98,3 +99,45 @@ def test_the_child_gets_no_credentials(docs, start, sync, monkeypatch):
     assert [set(options["env"]) for command, options in children if "lint" in command] == [
         {"PATH", "PYTHONPATH"}
     ]
+
+
+def test_references_resolve_against_pages_that_the_change_leaves_alone(docs, start, sync):
+    start()
+    docs.main = docs.git.commit({"lid.rst": ".. _lid:\n", "uses.rst": ":ref:`spout`\n"}, docs.main)
+    docs.main = docs.git.commit({"spout.rst": ".. _spout:\n"}, docs.main)
+    docs.pull(title("1"), "ann", {"new.rst": ":ref:`lid`\n", "spout.rst": None})
+    sync()
+    assert current_findings() == [("uses.rst", 1, "ref-unresolved")]
+
+
+def test_the_base_branch_configures_the_checks(docs, start, sync, client):
+    start()
+    docs.main = docs.git.commit({"pyproject.toml": '[tool.docathon]\nprofile = "none"\n'}, docs.main)
+    docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE})
+    docs.main = docs.git.commit({"pyproject.toml": "[tool.docathon]\nprofile = 1\n"}, docs.main)
+    docs.pull(title("2"), "bob", {PAGE_PATH: WRONG_PAGE})
+    sync()
+    assert (current_findings(), sorted(Run.objects.values_list("failure", flat=True))) == ([], ["", "config"])
+
+
+def test_an_events_source_repository_is_followed(github, docs, start, sync):
+    library = github.repo("teapot/library")
+    library.main = library.git.commit({"python/paddle/__init__.py": "def pour_(mugs): ...\n"}, library.main)
+    start("--set=source=teapot/library")
+    pull = docs.pull(title("1"), "ann", {PAGE_PATH: GOOD_PAGE})
+    sync()
+    assert current_findings() == [(PAGE_PATH, 6, "api-drift")]
+    library.git.commit({"python/paddle/__init__.py": "def pour_(cups): ...\n"}, library.main)
+    docs.push(pull, {PAGE_PATH: GOOD_PAGE + "\nMore.\n"})
+    sync()
+    assert (current_findings(), Run.objects.current().get().failure) == ([], "")
+
+
+def test_the_queue_shows_what_to_write_and_batches_style(docs, start, sync, client):
+    start()
+    docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE + "\n倒2杯。\n\n倒3杯。\n"})
+    sync()
+    page = client.get("/events/tea/queue/").text
+    assert "<code>.. py:function:: paddle.pour_(cups)</code>" in page
+    assert "2 points of style" in page
+    assert "warning" not in page

@@ -26,7 +26,7 @@ from tracker.parsing.ids import plain
 from tracker.parsing.titles import bare_prefix
 
 MAX_TEXT = 200
-SETTINGS = ("title", "prefix", "since", "claims", "claim_limit", "profile", "proposals")
+SETTINGS = ("title", "prefix", "since", "claims", "claim_limit", "profile", "proposals", "source")
 
 
 @transaction.atomic
@@ -37,16 +37,17 @@ def configure_event(
     require_organizer(actor, event)
     event = lock(event)
     watched = {repository.name.lower() for repository in event.repositories.all()}
-    for name in map(repository_name, [*add_repositories, *filter(None, [settings.get("proposals")])]):
+    named = filter(None, [settings.get("proposals"), settings.get("source")])
+    for name in map(repository_name, [*add_repositories, *named]):
         if name.lower() not in watched:
             require_administrator(actor)
             require_real(event)
             event.repositories.add(repository_named(name))
-    profile = event.profile
+    checks = event.profile, event.source_repository_id
     for name, value in settings.items():
         _set(event, name, value.strip())
     event.save()
-    if event.profile != profile:
+    if (event.profile, event.source_repository_id) != checks:
         Run.objects.filter(
             pull__in=PullRequest.objects.linked_to(event), pull__repository__is_sample=False
         ).delete()
@@ -68,6 +69,7 @@ def remove_repository(*, actor: Person, event: Event, repository: Repository) ->
     Activity.objects.filter(task__event=event, pull__repository=repository).delete()
     event.repositories.remove(repository)
     Event.objects.filter(pk=event.pk, proposal_repository=repository).update(proposal_repository=None)
+    Event.objects.filter(pk=event.pk, source_repository=repository).update(source_repository=None)
     touch(event)
 
 
@@ -144,11 +146,13 @@ def _set(event: Event, name: str, value: str) -> None:
                 raise refuse(_("a whole number, 0 for no limit"))
             event.claim_limit = int(value)
         case "profile":
-            if value not in (choices := ["auto", *PROFILES, "none"]):
+            if value and value not in (choices := ["auto", *PROFILES, "none"]):
                 raise refuse(" | ".join(choices))
             event.profile = "" if value == "auto" else value
         case "proposals":
             event.proposal_repository = repository_named(repository_name(value)) if value else None
+        case "source":
+            event.source_repository = repository_named(repository_name(value)) if value else None
         case _:
             message = _("There is no setting “%(name)s”. The settings are: %(names)s.")
             raise Refused("bad_setting", message % {"name": name, "names": ", ".join(SETTINGS)})

@@ -15,8 +15,8 @@ def store_run(
     events.lock()
     pull.runs.filter(head_sha=pull.head_sha).delete()
     run = Run.objects.create(pull=pull, head_sha=pull.head_sha, pages=pages, failure=failure)
+    fields = ("path", "line", "rule", "severity", "messages", "fix")
     Finding.objects.bulk_create(
-        Finding(run=run, **{name: finding[name] for name in ("path", "line", "rule", "severity", "messages")})
-        for finding in findings
+        Finding(run=run, **{name: found[name] for name in fields}) for found in findings
     )
     events.touch()

@@ -1,33 +1,64 @@
-"""A bare copy of a repository that holds every commit it is asked for, but only the blobs of pages."""
+"""Bare repositories that hold every commit they are asked for, but only the blobs that lint reads."""
 
 import os
 import re
 from base64 import b64encode
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
 
-from tracker.lint.trees import Git, GitError, lines
+from tracker.lint.config import CONFIG_FILE
+from tracker.lint.git import Git, GitError, lines
+from tracker.lint.library import python_paths
+from tracker.lint.sites import source_paths
+from tracker.lint.trees import Commit
 
 FETCH_SECONDS = 600
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--filter=blob:none")
 _COMMIT = re.compile(r"[0-9a-f]{40,64}")
 
 
-def fetch_change(mirror: Path, *, clone_url: str, token: str, number: int, base: str, head: str) -> int:
-    """Bring in both commits of a pull request, then in one batch the pages that it changes. Count those."""
+def fetch_change(mirror: Path, *, clone_url: str, token: str, number: int, base: str, head: str) -> None:
+    """Bring in both commits of a pull request, their pages, and the base's configuration."""
     if not (_COMMIT.fullmatch(base) and _COMMIT.fullmatch(head)):
         raise GitError(f"not a pair of commits: {base!r}, {head!r}")
+    with _opened(mirror, clone_url, token) as git:
+        git.run(*_FETCH, "origin", f"+{head}:refs/pulls/{number}/head", f"+{base}:refs/pulls/{number}/base")
+        start = git.merge_base(base, head)
+        trees = (Commit(git, head), Commit(git, start))
+        blobs = [tree.blobs[path] for tree in trees for path in source_paths(tree)]
+        _fetch_blobs(git, [head, start, base], [*blobs, Commit(git, base).blobs.get(CONFIG_FILE, "")])
+
+
+def fetch_source(mirror: Path, *, clone_url: str, token: str) -> bool:
+    """Make the mirror's HEAD the latest Python source of the default branch. Say whether there is any."""
+    with _opened(mirror, clone_url, token) as git:
+        git.run(*_FETCH, "--depth=1", "origin", "+HEAD:refs/fetched")
+        tree = Commit(git, "refs/fetched")
+        blobs = [tree.blobs[path] for path in python_paths(tree)]
+        _fetch_blobs(git, ["refs/fetched"], blobs)
+        # Only now, because another check may be reading HEAD.
+        git.run("update-ref", "HEAD", "refs/fetched")
+    return bool(blobs)
+
+
+@contextmanager
+def _opened(mirror: Path, clone_url: str, token: str) -> Iterator[Git]:
     mirror.mkdir(parents=True, exist_ok=True)
     git = Git(mirror, _environment(clone_url, token), FETCH_SECONDS)
     with FileLock(mirror.with_suffix(".lock")):
         git.run("init", "--quiet", "--bare")
         git.run("config", "remote.origin.url", clone_url)
-        git.run(*_FETCH, "origin", f"+{head}:refs/pulls/{number}/head", f"+{base}:refs/pulls/{number}/base")
-        before, after = git.changed_pages(base, head)
-        if blobs := {*before.values(), *after.values()}:
-            git.run("-c", "fetch.negotiationAlgorithm=noop", *_FETCH, "--stdin", "origin", stdin=lines(blobs))
-    return len(after)
+        yield git
+
+
+def _fetch_blobs(git: Git, commits: list[str], blobs: Iterable[str]) -> None:
+    """In one batch, and only those that no earlier pull request brought in."""
+    objects = git.text("rev-list", "--objects", "--no-object-names", "--missing=print", "--no-walk", *commits)
+    if missing := {name[1:] for name in objects.split() if name.startswith("?")}.intersection(blobs):
+        git.run("-c", "fetch.negotiationAlgorithm=noop", *_FETCH, "--stdin", "origin", stdin=lines(missing))
 
 
 def _environment(clone_url: str, token: str) -> dict[str, str]:

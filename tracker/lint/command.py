@@ -1,18 +1,26 @@
 """``docathon lint``."""
 
-import json
 import os
 import sys
 from argparse import Namespace
-from dataclasses import asdict
-from pathlib import Path, PurePosixPath
+from collections import Counter
+from pathlib import Path
 
-from tracker.language import LANGUAGE
 from tracker.language import gettext as _
-from tracker.lint.engine import new_findings
-from tracker.lint.findings import Finding, Severity
-from tracker.lint.profiles import PROFILES, suggested_profile
-from tracker.lint.trees import Git, GitError
+from tracker.lint.cache import Cache
+from tracker.lint.config import WrongCall, read_config
+from tracker.lint.engine import Report, check
+from tracker.lint.findings import Severity
+from tracker.lint.formats import FORMATS
+from tracker.lint.git import GitError
+from tracker.lint.library import open_library
+from tracker.lint.project import Project
+from tracker.lint.reader import Reader
+from tracker.lint.trees import Commit, Tree
+from tracker.lint.workspace import Workspace, find_workspace
+
+# A line may need a fix from several rules, and gets one a pass.
+_MOST_PASSES = 20
 
 
 def run(options: Namespace) -> int:
@@ -20,45 +28,83 @@ def run(options: Namespace) -> int:
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (options.memory_limit, options.memory_limit))
+    cache = Cache(None if options.no_cache else options.cache_dir or _default_cache_folder())
     try:
-        before, after = _pages(options)
+        report, fixed = _lint(options, cache)
+    except WrongCall as error:
+        return _refuse(str(error))
     except GitError as error:
-        print(_("git could not read the repository: %(reason)s") % {"reason": error}, file=sys.stderr)
-        return 2
-    profile = PROFILES.get(options.profile) if options.profile else suggested_profile(after)
-    findings = list(new_findings(before, after, profile))
-    if options.format == "json":
-        print(json.dumps({"findings": [_as_json(finding) for finding in findings]}))
-    else:
-        for finding in findings:
-            print("{path}:{line}: {severity}: {message} ({rule})".format(**_as_json(finding)))
-    return int(any(finding.severity == Severity.ERROR for finding in findings))
-
-
-def _pages(options: Namespace) -> tuple[dict[str, bytes], dict[str, bytes]]:
-    """The pages to compare with, and the pages to check."""
-    # A partial clone would otherwise fetch what it lacks.
-    offline = os.environ | {"GIT_ALLOW_PROTOCOL": ""}
-    git = Git(options.repo, offline)
-    root = (
-        options.repo if options.head else Path(os.fsdecode(git.run("rev-parse", "--show-toplevel")).strip())
+        return _refuse(_("git could not read the repository: %(reason)s") % {"reason": error})
+    except OSError as error:
+        return _refuse(_("A file cannot be used: %(reason)s") % {"reason": error})
+    finally:
+        cache.save()
+    print(FORMATS[options.format](report), end="", flush=True)
+    if options.format == "text":
+        print(_summary(report, fixed), file=sys.stderr)
+    return int(
+        any(finding.severity == Severity.ERROR for findings in report.values() for finding in findings)
     )
-    git = Git(root, offline)
-    if not options.head:
-        before = git.read(git.pages(git.merge_base(options.base, "HEAD"))) if options.base else {}
-        after = {path: content for path, content in git.work_tree().items() if before.get(path) != content}
-    elif options.base:
-        before, after = map(git.read, git.changed_pages(options.base, options.head))
-    else:
-        before, after = {}, git.read(git.pages(options.head))
-    wanted = [os.path.relpath((options.repo / path).resolve(), root.resolve()) for path in options.paths] or [
-        "."
-    ]
-    return before, {
-        path: page for path, page in after.items() if any(map(PurePosixPath(path).is_relative_to, wanted))
-    }
 
 
-def _as_json(finding: Finding) -> dict[str, object]:
-    message = finding.message.zh_hans if LANGUAGE == "zh-hans" else finding.message.en
-    return asdict(finding) | {"message": message, "messages": asdict(finding.message), "fix": None}
+def _lint(options: Namespace, cache: Cache) -> tuple[Report, int]:
+    if options.fix and options.head:
+        raise WrongCall(_("--fix changes the work tree, so it cannot go with --head."))
+    workspace = find_workspace(options.repo, options.paths)
+    git, blobs = workspace.git, dict[str, bytes]()
+    if not (options.head or workspace.has_work_tree) and (git.directory / "objects" / "pack").is_dir():
+        raise WrongCall(_("This repository has no work tree. Name a commit with --head."))
+    tree = Commit(git, options.head, blobs) if options.head else workspace.folder()
+    # A change may not choose the rules that it is judged by.
+    configured = Commit(git, options.base, blobs) if options.base else tree
+    config = read_config(configured, options.profile, tree.files)
+    reader = Reader(cache, options.jobs or _cores())
+    library = open_library(options.source, cache) if options.source else None
+    previous = None
+    if options.base:
+        before = Commit(git, git.merge_base(options.base, options.head or "HEAD"), blobs)
+        previous = Project(before, config, reader, library)
+    _require_paths(workspace, tree, previous.tree if previous else tree)
+
+    report, fixed = check(Project(tree, config, reader, library, previous), workspace.wants), 0
+    for _pass in range(_MOST_PASSES if options.fix else 0):
+        from tracker.lint.fixes import apply_fixes
+
+        if not (count := sum(apply_fixes(git.directory / path, found) for path, found in report.items())):
+            break
+        report, fixed = (
+            check(Project(tree, config, reader, library, previous), workspace.wants),
+            fixed + count,
+        )
+    return report, fixed
+
+
+def _require_paths(workspace: Workspace, *trees: Tree) -> None:
+    for path in filter(None, workspace.wanted):
+        if not (any(tree.may_hold(path) for tree in trees) or (workspace.git.directory / path).exists()):
+            raise WrongCall(_("There is no file or folder %(path)s.") % {"path": path})
+
+
+def _summary(report: Report, fixed: int) -> str:
+    findings = [finding for found in report.values() for finding in found]
+    counts = Counter(finding.severity.value for finding in findings)
+    counts.update(pages=len(report), fixed=fixed, fixable=sum(bool(finding.fix) for finding in findings))
+    parts = [_("Pages checked: %(pages)d. Errors: %(error)d, warnings: %(warning)d, style: %(style)d.")]
+    parts += [_("Fixed: %(fixed)d.")] if fixed else []
+    parts += [_("--fix can correct %(fixable)d.")] if counts["fixable"] else []
+    return " ".join(parts) % counts
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _default_cache_folder() -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("docathon")
+
+
+def _refuse(message: str) -> int:
+    print(message, file=sys.stderr)
+    return 2

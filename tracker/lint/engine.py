@@ -1,62 +1,129 @@
-"""Runs the rules over pages, and keeps what a change introduced."""
+"""Runs the rules over a project, and keeps what a change introduced."""
 
+import posixpath
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable
+from typing import Any
 
-from tracker.lint.findings import Finding, Message, Severity
-from tracker.lint.profiles import Profile
-from tracker.lint.rst import Page
-from tracker.lint.rules import RULES
+from tracker.lint.findings import Finding, Severity
+from tracker.lint.grouping import grouped
+from tracker.lint.labels import label_index
+from tracker.lint.outline import Outline
+from tracker.lint.project import Project
+from tracker.lint.rules.tree import mismatches, names, overviews, references, source
 
-MAX_PAGE_BYTES = 1_000_000
+Report = dict[str, list[Finding]]
 
-_TOO_LARGE = Message(
-    "This page is over 1 MB and was not checked. Split it.", "本页超过 1 MB，未做检查。请拆分。"
+_TREE_RULES = (
+    references.unresolved,
+    names.duplicate_labels,
+    names.object_names,
+    names.inplace_parameters,
+    mismatches.reference_texts,
+    mismatches.inplace_pointers,
+    overviews.unlisted_page,
+    overviews.contents,
+    overviews.placement,
+    source.examples,
+    source.signatures,
 )
-_NOT_TEXT = Message(
-    "This page is not UTF-8 text and was not checked. Save it as UTF-8.",
-    "本页不是 UTF-8 文本，未做检查。请以 UTF-8 编码保存。",
-)
-_UNPARSABLE = Message(
-    "docutils gave up on this page, so it was not checked. Look for very deep nesting or a broken table.",
-    "docutils 无法解析本页，未做检查。请查看是否有过深的嵌套或损坏的表格。",
-)
 
 
-def new_findings(
-    before: Mapping[str, bytes], after: Mapping[str, bytes], profile: Profile | None
-) -> Iterator[Finding]:
-    """Findings in the pages after a change that they did not have before it, wherever they moved."""
-    moved_from = {content: path for path, content in before.items() if path not in after}
-    for path, content in sorted(after.items()):
-        findings = _check(path, content, profile)
-        old_path = path if path in before else moved_from.get(content)
-        old_findings = _check(old_path, before[old_path], profile) if findings and old_path else []
-        known = Counter(identity for _, identity in old_findings)
-        for finding, identity in findings:
-            known[identity] -= 1
-            if known[identity] < 0:
-                yield finding
+def check(project: Project, is_wanted: Callable[[str], bool]) -> Report:
+    """The findings on each page that was checked. After a change, only those that it introduced."""
+    previous = project.previous
+    paths = _affected(project, previous) if previous else project.pages
+    report = _report(
+        project, [path for path in paths if is_wanted(path) and not project.config.excludes(path)]
+    )
+    if previous:
+        origins = _origins(project, previous, [path for path, findings in report.items() if findings])
+        known = _report(previous, origins.values())
+        for path, origin in origins.items():
+            report[path] = _new(report[path], project.lines(path), known[origin], previous.lines(origin))
+    return {
+        path: grouped(findings, project.lines(path)) if findings else [] for path, findings in report.items()
+    }
 
 
-def _check(path: str, content: bytes, profile: Profile | None) -> list[tuple[Finding, tuple[Message, str]]]:
-    """Each finding, with what makes it the same finding on another line."""
+def _report(project: Project, paths: Iterable[str]) -> Report:
+    return {page.path: _findings(page, project) for page in project.outlines(paths)}
 
-    def unreadable(message: Message) -> list[tuple[Finding, tuple[Message, str]]]:
-        return [(Finding(path, 1, "page-unreadable", Severity.ERROR, message), (message, ""))]
 
-    if len(content) > MAX_PAGE_BYTES:
-        return unreadable(_TOO_LARGE)
-    try:
-        page = Page(path, content.decode("utf-8-sig").replace("\r\n", "\n"))
-    except UnicodeDecodeError:
-        return unreadable(_NOT_TEXT)
-    try:
-        page.document  # noqa: B018
-    except Exception:  # Whatever one page does to the parser, the others are still checked.
-        return unreadable(_UNPARSABLE)
-    findings = sorted({found for rule in RULES for found in rule(page, profile)})
-    return [
-        (found, (found.message, "".join(page.lines[found.line - 1 : found.line]).strip()))
-        for found in findings
+def _findings(page: Outline, project: Project) -> list[Finding]:
+    found = [*page.findings, *(finding for rule in _TREE_RULES for finding in rule(page, project))]
+    wanted = (
+        finding
+        for finding in dict.fromkeys(found)
+        if finding.rule in project.config.rules
+        and not any(
+            finding.line in lines and (not rules or finding.rule in rules) for lines, rules in page.ignores
+        )
+    )
+    return sorted(wanted, key=lambda finding: finding[:4])
+
+
+def _affected(project: Project, previous: Project) -> list[str]:
+    """The pages that changed, and those that may lean on a label, a file or an anchor that has gone."""
+    suspects = [
+        path for path in project.sources | previous.sources if not project.tree.shares(path, previous.tree)
     ]
+    after, before = (side.read(side.sources.intersection(suspects)) for side in (project, previous))
+    changed = {path for path in suspects if _text(after.get(path)) != _text(before.get(path))}
+    new, old = (label_index({path: side[path] for path in changed & side.keys()}) for side in (after, before))
+    gone = {label for label, paths in old.items() if paths != new.get(label)}
+    for path in set(previous.tree.files).difference(project.tree.files):
+        # A space in an address may be written %20.
+        gone.add(posixpath.splitext(posixpath.basename(path))[0].split(" ")[0])
+    gone.update(f"{posixpath.basename(path)}#" for path in changed & before.keys() if path.endswith(".md"))
+    leaning = project.mentioning(*filter(None, gone)) if gone else []
+    return sorted(changed.union(leaning).intersection(project.pages))
+
+
+def _text(content: bytes | None) -> bytes | None:
+    return content and content.replace(b"\r\n", b"\n")
+
+
+def _origins(project: Project, previous: Project, paths: list[str]) -> dict[str, str]:
+    """Each page's path before the change. A moved page shares most of its lines with one that is gone."""
+    origins = {path: path for path in paths if path in previous.sources}
+    removed = (
+        [path for path in previous.pages if path not in project.sources] if len(origins) < len(paths) else []
+    )
+    same = {content: path for path, content in previous.read(removed).items()}
+    homes: dict[str, list[str]] = {}
+    for path in removed:
+        for line in set(previous.lines(path)):
+            homes.setdefault(line, []).append(path)
+    for path in set(paths) - origins.keys():
+        lines = {line for line in project.lines(path) if line.strip()}
+        votes = Counter(home for line in lines for home in homes.get(line, ()))
+        for home, shared in votes.most_common(1):
+            if shared * 2 > len(lines):
+                origins[path] = same.get(project.content(path), home)
+    return origins
+
+
+def _new(found: list[Finding], lines: list[str], known: list[Finding], old_lines: list[str]) -> list[Finding]:
+    """A finding is old if the same was found on a line of the same text, wherever that line is now.
+
+    An old fault on a rewritten line is worth mending, but it is not the author's error.
+    """
+
+    def on_its_line(finding: Finding, lines: list[str]) -> tuple[object, ...]:
+        return finding.message, "".join(lines[finding.line - 1 : finding.line]).strip()
+
+    unmatched = Counter(on_its_line(finding, old_lines) for finding in known)
+    unseen = [finding for finding in found if not _take(unmatched, on_its_line(finding, lines))]
+    edited = Counter(message for message, _ in unmatched.elements())
+    return [
+        finding._replace(severity=Severity.WARNING)
+        if finding.severity == Severity.ERROR and _take(edited, finding.message)
+        else finding
+        for finding in unseen
+    ]
+
+
+def _take(counts: Counter[Any], key: object) -> bool:
+    counts[key] -= 1
+    return counts[key] >= 0

@@ -1,5 +1,7 @@
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
+
+_LONGEST_FACT = 120
 
 
 class Severity(StrEnum):
@@ -8,19 +10,51 @@ class Severity(StrEnum):
     STYLE = "style"
 
 
-@dataclass(frozen=True, order=True)
-class Message:
+class Message(NamedTuple):
     en: str
     zh_hans: str
 
-    def format(self, **facts: str) -> "Message":
-        return Message(self.en.format(**facts), self.zh_hans.format(**facts))
+
+class Fix(NamedTuple):
+    """New lines in place of the lines from ``line`` to ``end_line``."""
+
+    line: int
+    end_line: int
+    lines: tuple[str, ...]
 
 
-@dataclass(frozen=True, order=True)
-class Finding:
-    path: str
+class Finding(NamedTuple):
     line: int
     rule: str
     severity: Severity
     message: Message
+    fix: Fix | None = None
+    habit: str = ""  # shared by findings that one habit of the author's explains, though their words differ
+    also: tuple[int, ...] = ()  # more lines with the same fault
+
+
+class Fault(NamedTuple):
+    """One thing that can be wrong with a page, and what to tell its author."""
+
+    rule: str
+    severity: Severity
+    en: str
+    zh_hans: str
+
+    def at(self, line: int, fix: Fix | str | None = None, habit: str = "", **facts: object) -> Finding:
+        """A fix that is a string replaces the line."""
+        short = {name: _shortened(str(fact)) for name, fact in facts.items()}
+        message = Message(self.en.format_map(short), self.zh_hans.format_map(short))
+        if isinstance(fix, str):
+            fix = Fix(line, line, tuple(fix.split("\n")))
+        return Finding(line, self.rule, self.severity, message, fix, habit and self.en + habit)
+
+    def unless(self, doubtful: object) -> "Fault":
+        """What might be right after all is at most a warning."""
+        return self._replace(severity=Severity.WARNING) if doubtful else self
+
+
+def _shortened(fact: str) -> str:
+    if len(fact) > _LONGEST_FACT:
+        fact = f"{fact[:_LONGEST_FACT]}…"
+    return fact if fact.isprintable() else "".join(char if char.isprintable() else " " for char in fact)

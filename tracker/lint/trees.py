@@ -1,77 +1,118 @@
-"""Pages as a commit or a work tree holds them."""
+"""The files of a commit or of a folder. Nothing outside either can be read through them."""
 
 import io
 import os
-import subprocess
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 
-PAGE_SUFFIX = ".rst"
+from tracker.lint.git import Git, GitError, lines
+
+MAX_BYTES = 3_000_000
+# Stands for any larger file, which is never loaded.
+OVERSIZE = bytes(MAX_BYTES + 1)
 _REGULAR_FILE = "100"
+_NOT_SOURCES = {".git", ".tox", ".nox", "node_modules", "_build", "__pycache__"}
 
 
-class GitError(Exception):
-    """Git's own words for why it failed."""
+class Tree(ABC):
+    files: Collection[str]
+    links: set[str]  # symbolic links and submodules: there, but never followed
 
+    @abstractmethod
+    def read(self, paths: Iterable[str]) -> dict[str, bytes]: ...
 
-@dataclass(frozen=True)
-class Git:
-    directory: Path
-    environment: Mapping[str, str] | None = None
-    timeout: int | None = None
+    @cached_property
+    def folders(self) -> set[str]:
+        parents = {posixpath.dirname(path) for path in (*self.files, *self.links)}
+        return {folder for parent in parents for folder in (parent, *ancestors(parent))}
 
-    def run(self, *arguments: str, stdin: str = "") -> bytes:
-        try:
-            return subprocess.run(
-                ["git", "-C", self.directory, *arguments],
-                input=stdin.encode(),
-                env=self.environment,
-                timeout=self.timeout,
-                capture_output=True,
-                check=True,
-            ).stdout
-        except subprocess.CalledProcessError as error:
-            raise GitError(error.stderr.decode(errors="replace").strip()) from None
-        except (subprocess.TimeoutExpired, FileNotFoundError) as error:
-            raise GitError(str(error)) from None
+    def shares(self, path: str, other: "Tree") -> bool:
+        """Whether both are known to hold the same file, without reading it."""
+        return False
 
-    def merge_base(self, base: str, head: str) -> str:
-        return self.run("merge-base", "--end-of-options", base, head).decode().strip()
-
-    def pages(self, commit: str) -> dict[str, str]:
-        """The blob of each page, by path. Symbolic links are no pages."""
-        listing = os.fsdecode(self.run("ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit))
-        entries = (entry.split("\t", 1) for entry in listing.split("\0") if entry.endswith(PAGE_SUFFIX))
-        return {path: facts.split()[2] for facts, path in entries if facts.startswith(_REGULAR_FILE)}
-
-    def changed_pages(self, base: str, head: str) -> tuple[dict[str, str], dict[str, str]]:
-        """The blobs of the pages that differ, at the merge base and at the head."""
-        before, after = self.pages(self.merge_base(base, head)), self.pages(head)
+    def may_hold(self, path: str) -> bool:
         return (
-            {path: blob for path, blob in before.items() if after.get(path) != blob},
-            {path: blob for path, blob in after.items() if before.get(path) != blob},
+            path in self.files or path in self.folders or not self.links.isdisjoint([path, *ancestors(path)])
         )
 
-    def read(self, blobs: Mapping[str, str]) -> dict[str, bytes]:
-        batch = io.BytesIO(self.run("cat-file", "--batch", stdin=lines(blobs.values())))
-        contents = {}
-        for path in blobs:
-            header = batch.readline().split()
-            if header[-1] == b"missing":
-                raise GitError(f"{path}: {b' '.join(header).decode()}")
-            contents[path] = batch.read(int(header[-1]) + 1)[:-1]
-        return contents
 
-    def work_tree(self) -> dict[str, bytes]:
-        listing = self.run("ls-files", "-z", "--cached", "--others", "--exclude-standard", f"*{PAGE_SUFFIX}")
-        files = {path: self.directory / path for path in os.fsdecode(listing).split("\0")}
-        return {
-            path: file.read_bytes()
-            for path, file in files.items()
-            if file.is_file() and not file.is_symlink()
-        }
+class Commit(Tree):
+    def __init__(self, git: Git, revision: str, known: dict[str, bytes] | None = None) -> None:
+        """Commits that share ``known`` read each blob once."""
+        self._git, self._contents = git, {} if known is None else known
+        self.blobs: dict[str, str] = {}
+        self.files, self.links = self.blobs, set()
+        listing = git.text("ls-tree", "-r", "-z", "--full-tree", "--end-of-options", revision)
+        for entry in listing.split("\0")[:-1]:
+            facts, path = entry.split("\t", 1)
+            if facts.startswith(_REGULAR_FILE):
+                self.blobs[path] = facts.rpartition(" ")[2]
+            else:
+                self.links.add(path)
+
+    def read(self, paths: Iterable[str]) -> dict[str, bytes]:
+        blobs = {path: self.blobs[path] for path in paths}
+        if unread := set(blobs.values()) - self._contents.keys():
+            sizes = self._sizes(unread)
+            small = [blob for blob, size in sizes.items() if size <= MAX_BYTES]
+            batch = io.BytesIO(self._git.run("cat-file", "--batch=", "--buffer", stdin=lines(small)))
+            self._contents |= dict.fromkeys(sizes, OVERSIZE)
+            self._contents |= {blob: batch.read(sizes[blob] + 2)[1:-1] for blob in small}
+        return {path: self._contents[blob] for path, blob in blobs.items()}
+
+    def shares(self, path: str, other: Tree) -> bool:
+        return isinstance(other, Commit) and self.blobs.get(path) == other.blobs.get(path)
+
+    def _sizes(self, blobs: Collection[str]) -> dict[str, int]:
+        answers = self._git.run("cat-file", "--batch-check=%(objectsize)", "--buffer", stdin=lines(blobs))
+        if b"missing" in answers:
+            raise GitError(next(line for line in answers.decode().splitlines() if "missing" in line))
+        return dict(zip(blobs, map(int, answers.split()), strict=True))
 
 
-def lines(words: Iterable[str]) -> str:
-    return "".join(f"{word}\n" for word in words)
+class Folder(Tree):
+    def __init__(self, root: Path, ignored: Collection[str] = ()) -> None:
+        self.root, self.links = root, set()
+        self.files = set(self._walk("", ignored))
+
+    def read(self, paths: Iterable[str]) -> dict[str, bytes]:
+        return {path: self._content(path) for path in paths}
+
+    def _content(self, path: str) -> bytes:
+        # Every page is read on every run, and open() would make twice the system calls.
+        file = os.open(f"{self.root}/{path}", os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        try:
+            size = os.fstat(file).st_size
+            return os.read(file, size) if size <= MAX_BYTES else OVERSIZE
+        finally:
+            os.close(file)
+
+    def _walk(self, prefix: str, ignored: Collection[str]) -> Iterator[str]:
+        entries = {entry.name: entry for entry in os.scandir(f"{self.root}/{prefix}")}
+        if prefix and (".git" in entries or "pyvenv.cfg" in entries):
+            self.links.add(prefix.removesuffix("/"))
+            return
+        for name, entry in entries.items():
+            path = prefix + name
+            if name in _NOT_SOURCES or path in ignored:
+                continue
+            if entry.is_file(follow_symlinks=False):
+                yield path
+            elif entry.is_dir(follow_symlinks=False) and os.access(entry, os.R_OK):
+                yield from self._walk(f"{path}/", ignored)
+            else:
+                self.links.add(path)
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above a path, nearest first. The last is the top one, ""."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(f"{folder}/")

@@ -295,6 +295,16 @@ class Migration(migrations.Migration):
             name="repositories",
             field=models.ManyToManyField(related_name="events", to="tracker.repository"),
         ),
+        migrations.AddField(
+            model_name="event",
+            name="source_repository",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="tracker.repository",
+            ),
+        ),
         migrations.CreateModel(
             name="Run",
             fields=[
@@ -312,6 +322,10 @@ class Migration(migrations.Migration):
                         choices=[
                             ("fetch", "Its commits could not be fetched. This will be tried again."),
                             ("limit", "Its pages took too long to check."),
+                            (
+                                "config",
+                                "The base branch has a faulty [tool.docathon]. docathon lint names the fault.",
+                            ),
                             ("crash", "The check failed. The server's log has the cause."),
                         ],
                         default="",
@@ -347,6 +361,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("messages", models.JSONField()),
+                ("fix", models.JSONField(null=True)),
                 (
                     "run",
                     models.ForeignKey(

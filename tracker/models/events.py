@@ -59,6 +59,7 @@ class Event(models.Model):
     since = models.DateTimeField(default=BEFORE_GITHUB)
     repositories = models.ManyToManyField(Repository, related_name="events")
     proposal_repository = models.ForeignKey(Repository, models.SET_NULL, null=True, related_name="+")
+    source_repository = models.ForeignKey(Repository, models.SET_NULL, null=True, related_name="+")
     exclusive = models.BooleanField(default=True)
     claim_limit = models.PositiveIntegerField(default=10)
     profile = models.TextField(default="")

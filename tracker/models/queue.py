@@ -30,12 +30,20 @@ class Submission:
     findings: list[Finding]
 
     @cached_property
+    def faults(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity != Finding.Severity.STYLE]
+
+    @cached_property
+    def style(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == Finding.Severity.STYLE]
+
+    @cached_property
     def errors(self) -> int:
-        return sum(finding.severity == Finding.Severity.ERROR for finding in self.findings)
+        return sum(finding.severity == Finding.Severity.ERROR for finding in self.faults)
 
     @property
     def warnings(self) -> int:
-        return len(self.findings) - self.errors
+        return len(self.faults) - self.errors
 
     @property
     def turn(self) -> Turn | None:

@@ -1,3 +1,4 @@
+import textwrap
 from typing import Self
 
 from django.db import models
@@ -18,6 +19,7 @@ class Run(models.Model):
     class Failure(models.TextChoices):
         FETCH = "fetch", _("Its commits could not be fetched. This will be tried again.")
         LIMIT = "limit", _("Its pages took too long to check.")
+        CONFIG = "config", _("The base branch has a faulty [tool.docathon]. docathon lint names the fault.")
         CRASH = "crash", _("The check failed. The server's log has the cause.")
 
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="runs")
@@ -44,9 +46,16 @@ class Finding(models.Model):
     rule = models.TextField()
     severity = models.TextField(choices=Severity)
     messages = models.JSONField()
+    fix = models.JSONField(null=True)
 
     class Meta:
         ordering = ["pk"]
+
+    @property
+    def suggestion(self) -> str:
+        """What to write in place of the line, where the fix is short enough to show."""
+        lines = self.fix["lines"] if self.fix else []
+        return textwrap.dedent("\n".join(lines)).strip() if len(lines) <= 3 and all(lines) else ""
 
     @property
     def message(self) -> str:

@@ -10,7 +10,7 @@ from tracker.actions.comments import store_comments
 from tracker.actions.imports import Source, import_list
 from tracker.actions.pulls import store_pulls
 from tracker.github.snapshots import Account, CommentSnapshot, PullSnapshot
-from tracker.lint.trees import Git
+from tracker.lint.git import Git
 from tracker.models import Event, Person, PullRequest, Repository, SampleLoad, TrackingIssue
 from tracker.parsing.ids import read_ids
 from tracker.parsing.titles import title_for
@@ -41,7 +41,8 @@ def load_sample() -> None:
     with TemporaryDirectory() as folder:
         git = Git(Path(folder))
         git.run("init", "--quiet", "--bare")
-        base = pages.commit(git, "main", {"README.md": "A made-up repository.\n"})
+        names = (title for sample in samples for title in sample.tasks)
+        base = pages.commit(git, "main", pages.ordinary_pages(names))
         for number, sample in enumerate(samples, 1):
             _load_event(sample, repository, number, git, base)
 
@@ -83,7 +84,7 @@ def _load_event(sample: SampleEvent, repository: Repository, issue_number: int, 
         [_snapshot(sample, pull, opening, base, heads.get(pull.number, "")) for pull in sample.pulls],
     )
     for stored in PullRequest.objects.open().linked_to(event):
-        check(stored, git.directory, len(files[stored.number]))
+        check(stored, git.directory)
 
 
 def _files(event: Event, pull: SamplePull) -> dict[str, str]:

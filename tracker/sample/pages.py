@@ -1,8 +1,10 @@
 """The pages that the sample's open pull requests add, in a throwaway git repository."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from tracker.lint.trees import Git
+from tracker.lint.git import Git
+from tracker.lint.profiles import PROFILES
+from tracker.lint.signatures import last_name
 
 _PAGE = """\
 .. _cn_api_paddle_{name}:
@@ -16,6 +18,22 @@ _PAGE = """\
 
 参数的含义见 :ref:`cn_api_paddle_{plain}`。
 """
+
+
+_ORDINARY_PAGE = ".. _{label}:\n\n{name}\n{underline}\n\n.. py:function:: {dotted_name}(x, name=None)\n"
+
+
+def ordinary_pages(dotted_names: Iterable[str]) -> dict[str, str]:
+    """What the in-place pages refer to."""
+    profile = PROFILES["paddle"]
+    twins = {profile.page_of(twin): twin for name in dotted_names if (twin := profile.twin_of(name))}
+    return {
+        path: _ORDINARY_PAGE.format(
+            label=profile.label_of(path), name=last_name(twin), underline="-" * 30, dotted_name=twin
+        )
+        for path, twin in twins.items()
+        if path
+    }
 
 
 def page(dotted_name: str, slip: str) -> str:

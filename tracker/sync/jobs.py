@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from tracker.actions import outbox
 from tracker.github.client import GitHubError, RateLimited
-from tracker.lint.trees import GitError
+from tracker.lint.git import GitError
 from tracker.models import Job, PullRequest, Repository, Run, TrackingIssue
 from tracker.sync.client import github
 from tracker.sync.comments import read_comments

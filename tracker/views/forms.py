@@ -5,6 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from tracker.actions.events import MAX_TEXT
+from tracker.lint.profiles import PROFILES
 from tracker.models import Event, Membership
 
 
@@ -54,6 +55,22 @@ class SettingsForm(forms.Form):
         required=False,
         widget=forms.TextInput({"placeholder": "OWNER/NAME"}),
     )
+    profile = forms.ChoiceField(
+        label=_("Page conventions"),
+        help_text=_("Automatic follows [tool.docathon] on the base branch, or else the layout of the pages."),
+        choices=[
+            ("auto", _("Automatic")),
+            *((name, name) for name in PROFILES),
+            ("none", _("No conventions")),
+        ],
+        required=False,
+    )
+    source = forms.CharField(
+        label=_("Repository of the library's source"),
+        help_text=_("Optional. Signatures and copied examples are checked against its default branch."),
+        required=False,
+        widget=forms.TextInput({"placeholder": "OWNER/NAME"}),
+    )
 
     @staticmethod
     def values_of(event: Event) -> dict[str, Any]:
@@ -63,6 +80,8 @@ class SettingsForm(forms.Form):
             "claims": "exclusive" if event.exclusive else "open",
             "claim_limit": event.claim_limit,
             "proposals": event.proposal_repository.name if event.proposal_repository else "",
+            "profile": event.profile or "auto",
+            "source": event.source_repository.name if event.source_repository else "",
         }
 
     def settings(self) -> dict[str, str]:

@@ -1,0 +1,149 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "rule", "severity"),
+    [
+        ("One\ntwo\nSet ``size to zero.\n", 3, "inline-markup", "error"),
+        ("把``size``设为零。\n", 1, "inline-markup", "error"),
+        ("把 ``a``设为 ``b`` 。\n", 1, "inline-markup", "error"),
+        ("见 :ref:kettle 一节。\n", 1, "inline-markup", "error"),
+        ("Takes *args too.\n", 1, "inline-markup", "warning"),
+        ("See `the pot <https://example.org>` first.\n", 1, "inline-markup", "error"),
+        ("See [the pot](https://example.org).\n", 1, "inline-markup", "warning"),
+        ("See kettle_.\n", 1, "inline-markup", "error"),
+        ("See `the kettle`_.\n", 1, "ref-unresolved", "error"),
+        ("It is |x| long.\n", 1, "inline-markup", "warning"),
+        ("Tea\u2028time\n\n``open\n", 3, "inline-markup", "error"),
+        (".. py:class:: Pot(size)\n   :no-index:\n\n   Holds ``tea.\n", 4, "inline-markup", "error"),
+        ("+-----+\n| a   |\n+-----+\n| ``b |\n+-----+\n", 4, "inline-markup", "error"),
+        ('.. csv-table::\n\n   a, b\n   c, "d\n   ``e"\n', 5, "inline-markup", "error"),
+        (".. list-table::\n\n   * - a\n   * - ``b\n", 4, "inline-markup", "error"),
+        ("One\ntwo\n   three\n", 3, "block-layout", "error"),
+        ("- One\n  two\n     three\n", 3, "block-layout", "error"),
+        (".. note::\nHot.\n\n", 1, "block-layout", "error"),
+        (".. code-block:: python\n   pour(1, 2)\n", 1, "block-layout", "error"),
+        ("- Modes:\n  - slow\n  - fast\n", 2, "block-layout", "warning"),
+        ("- **a** (int) - The first,\n    and more.\n", 2, "block-layout", "warning"),
+        ("**Returns**\nThe tea.\n", 2, "block-layout", "warning"),
+        ("\u3000\u3000- 茶\n", 1, "block-layout", "warning"),
+        ("泡茶\n\n::::\n\n正文\n", 3, "heading-underline", "warning"),
+        ("A\n==\n\nB\n--\n\nC\n==\n\nD\n~~\n", 10, "heading-underline", "error"),
+        (".. image::\n", 1, "directive-syntax", "error"),
+        (".. image:: https://example.org/a.png\n   :widht: 3\n", 1, "directive-syntax", "error"),
+        (".. code-blok:: python\n\n   pour()\n", 1, "directive-syntax", "warning"),
+        ("Tea\n\n.. note: hot\n   and wet\n\nMore\n", 3, "directive-syntax", "warning"),
+        (
+            '.. csv-table::\n   :header: a, b\n\n   "c", "d"\n   "e", "f", "g"\n',
+            5,
+            "directive-syntax",
+            "error",
+        ),
+        ('.. csv-table::\n\n   "a", "b"\n   "c" "d"\n', 4, "directive-syntax", "error"),
+        (".. py:function:: pour(cups speed)\n", 1, "signature-syntax", "error"),
+        (".. py:function:: pour(cups, speed=)\n", 1, "signature-syntax", "error"),
+        (".. py:function:: pour(cups, cups)\n", 1, "signature-syntax", "error"),
+        (".. function:: pour(a)\n              pour(a, 'b)\n", 2, "signature-syntax", "error"),
+    ],
+)
+def test_a_fault_is_found_on_its_line(folder, text, line, rule, severity):
+    assert folder.lint({"a.rst": text})[0] == ("a.rst", line, rule, severity)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "把 ``size``，``cups``。和\\ ``speed``\\ 设为 `零`。\n",
+        "It is 2**3 or 4**5, a * b, or the mark '`' or \\`.\n",
+        "The :doc: role, and :literal:`:kbd:`x`` too.\n",
+        "Code::\n\n   ``open *args\n\n.. math::\n\n   a``b\n\n.. ``comment\n",
+        ".. TODO: write this\n\n.. note that it is hot\n",
+        ".. tabs::\n\n   .. _inner: https://example.org\n\nSee inner_ and :issue:`1`.\n",
+        "Tea\n===\n\nSee Tea_, [1]_, [#n]_, [CIT]_ and |release|.\n\n.. [1] One.\n.. [#n] Two.\n",
+        ".. py:method:: tilt()\nTilts it.\n",
+        ".. code-block:: python\n   :caption: Tea\n\n   pour(*cups)\n",
+        ".. py:function:: pour(a[, b[, c]], *, d: dict[str, int] = {}, e=<object at 0x1>, **f) -> None\n",
+        ".. py:function:: pour(a, /, \\*args, \\\n   b='，', ...)\n\n.. py:class:: Pot\n",
+        ".. py:function:: pour(a,\n   b=(1, 2))\n",
+        "A\n==\n\n.. only:: html\n\n   B\n   ^^\n\nC\n--\n",
+        "A term\n   Its definition.\n",
+    ],
+)
+def test_what_sphinx_renders_well_is_no_fault(folder, text):
+    assert folder.lint({"a.rst": text}) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "fixed"),
+    [
+        ("把``size``设为 `零 `了。\n", "把 ``size`` 设为 `零` 了。\n"),
+        ("- **size**(int) 和 **cups **\n", "- **size** (int) 和 **cups**\n"),
+        ("记:math:`S`是和 ：math：`T`。\n", "记 :math:`S` 是和 :math:`T`。\n"),
+        ("See `pot<https://example.org>`_.\n", "See `pot <https://example.org>`_.\n"),
+        ("pour_\n-----\n", "pour\\_\n------\n"),
+        ("=====\n泡茶方法\n=====\n", "========\n泡茶方法\n========\n"),
+        ("泡茶\n==\n", "泡茶\n====\n"),
+        ("Tea\n.. _pot: https://example.org\n", "Tea\n\n.. _pot: https://example.org\n"),
+        ("- a\nTea\n---\n", "- a\n\nTea\n---\n"),
+        ("..note:: Hot.\n", ".. note:: Hot.\n"),
+        (".. note:\n\n   Hot.\n", ".. note::\n\n   Hot.\n"),
+        (".. _壶：https://example.org\n", ".. _壶: https://example.org\n"),
+        (".. __tea:\n\nTea\n---\n", ".. _tea:\n\nTea\n---\n"),
+        (".. py:class:: class Pot(a，b=“c”):\n", '.. py:class:: Pot(a, b="c")\n'),
+        ("Tea \n\n\n\n\nand\tmore\n\n\n", "Tea\n\nand     more\n"),
+        ("Tea", "Tea\n"),
+        ("\ufeff把``a``设为 \r\n\r\n零", "\ufeff把 ``a`` 设为\r\n\r\n零\r\n"),
+        ("One \r\nTwo \nThree \r\n", "One\r\nTwo\nThree\r\n"),
+    ],
+)
+def test_fixes(folder, text, fixed):
+    assert folder.fixed("a.rst", text) == fixed
+
+
+@pytest.mark.parametrize("text", ["把``a``和``b 了。\n", "+---------+\n| 把``a`` |\n+---------+\n"])
+def test_no_fix_where_it_is_a_guess_or_would_shift_a_table(folder, text):
+    assert folder.fixed("a.rst", text) == text
+    assert [finding["rule"] for finding in folder.run.findings] == ["inline-markup"]
+
+
+def test_one_habit_is_one_finding_whose_fix_mends_every_line(folder):
+    text = "\n".join(f"- 形状为`{size}`。\n" for size in range(6))
+    assert folder.lint({"a.rst": text}) == [("a.rst", 1, "inline-markup", "error")]
+    [finding] = folder.run.findings
+    assert finding["also"] == [3, 5, 7, 9, 11]
+    assert "\n".join(finding["fix"]["lines"]) == text.replace("为", "为 ").rstrip()
+
+
+CHINESE = {"pyproject.toml": '[tool.docathon]\nenable = ["cjk-spacing", "punctuation"]\n'}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "fixed"),
+    [
+        ("a.rst", "用法API\n=======\n", "用法 API\n========\n"),
+        (
+            "a.rst",
+            "见 `NN相关 <https://example.org/a中>`_ 和 **2杯**。\n",
+            "见 `NN 相关 <https://example.org/a中>`_ 和 **2 杯**。\n",
+        ),
+        ("a.rst", "形状 [N,高] 的 Tensor, 见 1.5 和 a.b.\n", "形状 [N,高] 的 Tensor，见 1.5 和 a.b.\n"),
+        (
+            "a.rst",
+            "``a中`` 和 img/a中.png 如下::\n\n   a中,文\n",
+            "``a中`` 和 img/a中.png 如下::\n\n   a中,文\n",
+        ),
+        (
+            "a.md",
+            "- 倒2杯 `a中`,见[图1](https://example.org/a中)\n",
+            "- 倒 2 杯 `a中`，见[图 1](https://example.org/a中)\n",
+        ),
+        ("a.md", "倒2杯 <!-- dochooks: skip-line -->\n", "倒2杯 <!-- dochooks: skip-line -->\n"),
+    ],
+)
+def test_chinese_style_spares_code_and_addresses(folder, path, text, fixed):
+    folder.write(CHINESE)
+    assert folder.fixed(path, text) == fixed
+
+
+def test_chinese_style_is_off_by_default(folder):
+    assert folder.lint({"a.rst": "倒2杯,再加水.\n"}) == []

@@ -1,0 +1,68 @@
+"""Results that depend on one file alone, kept between runs. A cache that cannot be used only costs time."""
+
+import hashlib
+import pickle
+import sys
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+_KEPT_SECONDS = 30 * 24 * 3600
+
+
+class Cache:
+    """Without a folder, it remembers for this run alone."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._values: dict[bytes, Any] = {}
+        self._unsaved: set[bytes] = set()
+        self._database, self._version = None, b""
+        if folder:
+            import sqlite3
+
+            self._failures = (sqlite3.Error, OSError)
+            with suppress(*self._failures):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                database = sqlite3.connect(folder / "lint.sqlite3")
+                database.execute("PRAGMA synchronous = OFF")
+                database.execute(
+                    "CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, made INT, value BLOB)"
+                )
+                self._database, self._version = database, _code_version()
+
+    def key(self, content: bytes, *facts: object) -> bytes:
+        return hashlib.sha256(self._version + ascii(facts).encode() + content).digest()
+
+    def get(self, key: bytes) -> Any:
+        if key not in self._values and self._database:
+            with suppress(*self._failures, pickle.UnpicklingError, EOFError):
+                for (value,) in self._database.execute("SELECT value FROM results WHERE key = ?", [key]):
+                    self._values[key] = pickle.loads(value)
+        return self._values.get(key)
+
+    def set(self, key: bytes, value: object) -> None:
+        self._values[key] = value
+        self._unsaved.add(key)
+
+    def save(self) -> None:
+        if self._database and self._unsaved:
+            now = int(time.time())
+            rows = [(key, now, pickle.dumps(self._values[key])) for key in self._unsaved]
+            with suppress(*self._failures), self._database:
+                self._database.execute("DELETE FROM results WHERE made < ?", [now - _KEPT_SECONDS])
+                self._database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", rows)
+
+
+def _code_version() -> bytes:
+    """Changes with any rule, and with any parser."""
+    specs = map(find_spec, ("docutils", "markdown_it", "griffe"))
+    files: Iterable[Path] = (
+        *sorted(Path(__file__).parent.rglob("*.py")),
+        *(Path(spec.origin) for spec in specs if spec and spec.origin),
+    )
+    return hashlib.sha256(
+        ascii([sys.version, *(file.stat().st_mtime_ns for file in files)]).encode()
+    ).digest()

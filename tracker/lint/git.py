@@ -1,0 +1,46 @@
+import os
+import subprocess
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+
+class GitError(Exception):
+    """Git's own words for why it failed."""
+
+
+class Git(NamedTuple):
+    directory: Path
+    environment: Mapping[str, str] | None = None
+    timeout: int | None = None
+
+    @classmethod
+    def offline(cls, directory: Path) -> "Git":
+        """A partial clone would otherwise fetch what it lacks."""
+        return cls(directory, os.environ | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"})
+
+    def run(self, *arguments: str, stdin: str = "") -> bytes:
+        try:
+            return subprocess.run(
+                ["git", "-C", self.directory, *arguments],
+                input=stdin.encode(),
+                env=self.environment,
+                timeout=self.timeout,
+                capture_output=True,
+                check=True,
+            ).stdout
+        except subprocess.CalledProcessError as error:
+            reason = error.stderr.decode(errors="replace").strip()
+            raise GitError(reason or f"git {' '.join(arguments)}: exit {error.returncode}") from None
+        except (subprocess.TimeoutExpired, FileNotFoundError) as error:
+            raise GitError(str(error)) from None
+
+    def text(self, *arguments: str) -> str:
+        return os.fsdecode(self.run(*arguments)).removesuffix("\n")
+
+    def merge_base(self, base: str, head: str) -> str:
+        return self.text("merge-base", "--end-of-options", base, head)
+
+
+def lines(words: Iterable[str]) -> str:
+    return "".join(f"{word}\n" for word in words)

@@ -1,0 +1,43 @@
+"""A mistake made all over a page is one thing to tell its author, not twenty."""
+
+from collections import defaultdict
+
+from tracker.lint.findings import Finding, Fix, Message, Severity
+
+_FEWEST_REPEATS = 5
+_MOST_LINES_NAMED = 30
+_ALSO = Message(" The same holds on lines {lines}.", "第 {lines} 行有同样的问题。")
+
+
+def grouped(findings: list[Finding], lines: list[str]) -> list[Finding]:
+    """Style stays line by line: it is shown as one batch anyway."""
+    groups = defaultdict(list)
+    for index, finding in enumerate(findings):
+        groups[index if finding.severity == Severity.STYLE else finding.habit or finding.message].append(
+            finding
+        )
+    kept = [[_merged(group, lines)] if len(group) >= _FEWEST_REPEATS else group for group in groups.values()]
+    return sorted((finding for group in kept for finding in group), key=lambda finding: finding.line)
+
+
+def _merged(group: list[Finding], lines: list[str]) -> Finding:
+    first, also = group[0], tuple(finding.line for finding in group[1:])
+    named = ", ".join(map(str, also[:_MOST_LINES_NAMED])) + " …" * (len(also) > _MOST_LINES_NAMED)
+    message = Message(
+        *(text + more.format(lines=named) for text, more in zip(first.message, _ALSO, strict=True))
+    )
+    return first._replace(
+        message=message, also=also, fix=_joined([found.fix for found in group if found.fix], lines)
+    )
+
+
+def _joined(fixes: list[Fix], lines: list[str]) -> Fix | None:
+    if not fixes:
+        return None
+    start, end, new = fixes[0]
+    joined = list(new)
+    for fix in fixes[1:]:
+        if fix.line > end:
+            joined += [*lines[end : fix.line - 1], *fix.lines]
+            end = fix.end_line
+    return Fix(start, end, tuple(joined))

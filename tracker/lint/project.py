@@ -1,0 +1,167 @@
+"""A tree seen as documentation: its pages, the sites that they form, and the labels that they define."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from tracker.lint.config import Config, matches
+from tracker.lint.labels import label_index
+from tracker.lint.outline import Outline
+from tracker.lint.reader import Reader
+from tracker.lint.sites import CONF, PAGE_SUFFIXES, Site, is_conf, read_site, source_paths
+from tracker.lint.trees import Tree, ancestors, is_within
+
+if TYPE_CHECKING:
+    from tracker.lint.library import Library
+
+_WHOLE_TREE = Site()
+_INCLUDE = re.compile(rb"include(?:::|\}) *(\S+)")
+
+
+class Project:
+    def __init__(
+        self,
+        tree: Tree,
+        config: Config,
+        reader: Reader,
+        library: "Library | None" = None,
+        previous: "Project | None" = None,
+    ) -> None:
+        """``previous`` is the project before the change that is being checked."""
+        self.tree, self.config, self.profile = tree, config, config.profile
+        self.reader, self.library, self.previous = reader, library, previous
+        self.sources = set(source_paths(tree))
+        self._contents: dict[str, bytes] = {}
+        self._outlines: dict[str, Outline] = {}
+        self._site_by_folder: dict[str, Site | None] = {}
+        self._lowered = cache(bytes.lower)
+        self._build_of = cache(lambda path: (self.site_of(path), self.profile.edition_of(path)))
+        self._site_at = cache(lambda root: read_site(root, self.content(posixpath.join(root, CONF))))
+
+    @cached_property
+    def pages(self) -> list[str]:
+        return sorted(
+            path for path in self.sources if path.endswith(PAGE_SUFFIXES) or self._is_site_page(path)
+        )
+
+    def read(self, paths: Iterable[str]) -> dict[str, bytes]:
+        wanted = list(paths)
+        if unread := [path for path in wanted if path not in self._contents]:
+            self._contents |= self.tree.read(unread)
+        return {path: self._contents[path] for path in wanted}
+
+    def content(self, path: str) -> bytes:
+        return self.read([path])[path] if path in self.sources else b""
+
+    def outlines(self, paths: Iterable[str]) -> list[Outline]:
+        pages = self.read(paths)
+        unread = {path: content for path, content in pages.items() if path not in self._outlines}
+        self._outlines |= self.reader.outlines(unread, self.profile) if unread else {}
+        return [self._outlines[path] for path in pages]
+
+    def outline(self, path: str) -> Outline:
+        return self.outlines([path])[0]
+
+    def lines(self, path: str) -> list[str]:
+        return self.content(path).decode("utf-8-sig", "replace").replace("\r\n", "\n").split("\n")
+
+    def mentioning(self, *words: str, among: Iterable[str] | None = None) -> list[str]:
+        """The sources that hold any of these words, in any case."""
+        needles = [word.encode("utf-8", "surrogateescape").lower() for word in words]
+        texts = self.read(self.sources if among is None else among)
+        return [
+            path for path, text in texts.items() if any(needle in self._lowered(text) for needle in needles)
+        ]
+
+    def site_of(self, path: str) -> Site | None:
+        """None for a page that lies outside every site, such as a README beside the docs."""
+        folder = posixpath.dirname(path)
+        if folder not in self._site_by_folder:
+            nearest = next((root for root in ancestors(path) if root in self._roots), None)
+            self._site_by_folder[folder] = self._site_at(nearest) if nearest is not None else None
+        return self._site_by_folder[folder] if self._roots else _WHOLE_TREE
+
+    def is_fragment(self, path: str) -> bool:
+        """It may be built as a part of another page, and take its labels, targets and folder from there."""
+        return self._is_excluded(path) or path in self._included
+
+    def pages_with_label(self, label: str, seen_from: str, *, every: bool = False) -> list[str]:
+        """Markdown seldom has labels, so it is read only for ``every`` page, or if nothing else has one."""
+        pages = [
+            path
+            for path in self.rst_labels.get(label.lower(), ())
+            if self.are_built_together(path, seen_from)
+        ]
+        if every or not pages:
+            pages += (
+                p
+                for p in self.markdown_labels.get(label.lower(), ())
+                if self.are_built_together(p, seen_from)
+            )
+        return pages
+
+    def are_built_together(self, one: str, other: str) -> bool:
+        (site, edition), (other_site, other_edition) = self._build_of(one), self._build_of(other)
+        return (site is other_site or not (site and other_site)) and (
+            edition == other_edition or not (edition and other_edition)
+        )
+
+    @cached_property
+    def rst_labels(self) -> dict[str, list[str]]:
+        return label_index(self.read(path for path in self.sources if not path.endswith(".md")))
+
+    @cached_property
+    def markdown_labels(self) -> dict[str, list[str]]:
+        return label_index(self.read(path for path in self.sources if path.endswith(".md")))
+
+    @cached_property
+    def follows_label_rule(self) -> bool:
+        """A tree from before its label convention breaks it everywhere, and telling it so helps nobody."""
+        labels = [label for path in self.sources if (label := self.profile.label_of(path))]
+        return sum(label.lower() not in self.rst_labels for label in labels) <= max(20, len(labels) // 10)
+
+    @cached_property
+    def _roots(self) -> set[str]:
+        confs = {posixpath.dirname(path) for path in self.sources if is_conf(path)}
+        with_pages = {root for root in confs if self._holds_pages(root)}
+        by_profile = {root for path in self.sources if (root := self.profile.root_of(path)) is not None}
+        return with_pages | {root for root in by_profile if with_pages.isdisjoint(ancestors(f"{root}/"))}
+
+    def _holds_pages(self, root: str) -> bool:
+        """Code has modules called conf.py too."""
+        return f"{root}/__init__.py".lstrip("/") not in self.tree.files and any(
+            is_within(path, root) and not is_conf(path) for path in self.sources
+        )
+
+    def _uses_myst(self, path: str) -> bool:
+        site = self.site_of(path)
+        return bool(site and posixpath.join(site.root or "", CONF) in self.sources)
+
+    def _is_excluded(self, path: str) -> bool:
+        site = self.site_of(path)
+        return bool(site and matches(path.removeprefix(f"{site.root}/"), site.excluded))
+
+    def _is_site_page(self, path: str) -> bool:
+        site = self.site_of(path)
+        return bool(site and path.endswith(site.suffixes) and not self._is_excluded(path))
+
+    @cached_property
+    def _included(self) -> set[str]:
+        may_include = [path for path in self.sources if not path.endswith(".md") or self._uses_myst(path)]
+        return {
+            place
+            for path, content in self.read(may_include).items()
+            for target in _INCLUDE.findall(content)
+            for place in self.places(path, target.decode(errors="replace"))
+        }
+
+    def places(self, page: str, target: str) -> list[str]:
+        """Where a path may lead from this page. A leading slash is the site's root, if we know that."""
+        site = self.site_of(page)
+        if not target.startswith("/"):
+            folders = [posixpath.dirname(page)]
+        else:
+            folders = [site.root] if site and site.root is not None else list(ancestors(page))
+        return [posixpath.normpath(posixpath.join(folder, target.lstrip("/"))) for folder in folders]

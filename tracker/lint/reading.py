@@ -1,0 +1,162 @@
+"""Reading one page, within limits, and running the rules that need no other."""
+
+import re
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tracker.lint.findings import Fault, Severity
+from tracker.lint.outline import Ignore, Outline, Page, indent_of
+from tracker.lint.profiles import Profile
+from tracker.lint.rules.page import chinese, whitespace
+from tracker.lint.trees import MAX_BYTES
+
+SECONDS = 3
+SECONDS_PER_MEGABYTE = 3
+_RULE = "page-unreadable"
+_TOO_LARGE = Fault(
+    _RULE,
+    Severity.ERROR,
+    "This page is over 3 MB and was not checked. Split it.",
+    "本页超过 3 MB，未做检查。请拆分。",
+)
+_NOT_TEXT = Fault(
+    _RULE,
+    Severity.ERROR,
+    "This page is not UTF-8 text and was not checked. Save it as UTF-8.",
+    "本页不是 UTF-8 文本，未做检查。请以 UTF-8 编码保存。",
+)
+_TOO_DEEP = Fault(
+    _RULE,
+    Severity.ERROR,
+    "This page is nested too deeply to parse, and was not checked. Flatten its lists and quotes.",
+    "本页嵌套过深，无法解析，未做检查。请减少列表和引用的层级。",
+)
+_TOO_SLOW = Fault(
+    _RULE,
+    Severity.ERROR,
+    "This page takes too long to parse, and was not checked. Split it, or look for much unclosed markup.",
+    "解析本页耗时过长，未做检查。请拆分页面，或查看是否有大量未闭合的标记。",
+)
+_CRASHED = Fault(
+    _RULE,
+    Severity.ERROR,
+    "The parser failed on this page, so it was not checked: {reason}",
+    "解析器在本页出错，未做检查：{reason}",
+)
+_IGNORE = re.compile(
+    r"(?P<before>.*?)(?:\.\.|<!--) *docathon: *ignore(?P<page>-page)?\b(?P<rules>.*?)(?:-->.*)?"
+)
+
+
+class _Overtime(BaseException):
+    """No handler in a parser may catch this."""
+
+
+def read_page(path: str, content: bytes, profile: Profile) -> Outline:
+    if len(content) > MAX_BYTES:
+        return _unreadable(path, _TOO_LARGE)
+    if b"\0" in content:
+        return _unreadable(path, _NOT_TEXT)
+    try:
+        text = content.decode("utf-8-sig")
+        with _time_limit(SECONDS + SECONDS_PER_MEGABYTE * len(content) / 1e6):
+            page = (_markdown if path.endswith(".md") else _rst)(path, text.replace("\r\n", "\n"), profile)
+            page.outline.findings += [
+                *whitespace.file_end(page),
+                *chinese.house_style(page),
+            ]
+            page.outline.ignores += _ignores(page)
+    except UnicodeDecodeError:
+        return _unreadable(path, _NOT_TEXT)
+    except RecursionError:
+        return _unreadable(path, _TOO_DEEP)
+    except (_Overtime, MemoryError):
+        return _unreadable(path, _TOO_SLOW)
+    except Exception as error:  # Whatever one page does to a parser, the others are still checked.
+        return _unreadable(path, _CRASHED, reason=repr(error))
+    if "\r\n" in text:
+        page.outline.findings.append(whitespace.CRLF.at(text.count("\n", 0, text.index("\r\n")) + 1))
+    return page.outline
+
+
+# Each parser takes as long to import as a few pages take to check, so only the one in use is loaded.
+def _rst(path: str, text: str, profile: Profile) -> Page:
+    from tracker.lint.rst.entries import parameter_lists
+    from tracker.lint.rst.page import RstPage
+    from tracker.lint.rules.page import blocks, directives, inline, parameters, parser, signatures, template
+
+    page = RstPage(path, text, profile)
+    page.outline.parameter_lists += parameter_lists(page)
+    for rule in (
+        parser.parser_reports,
+        inline.inline_markup,
+        inline.titles,
+        blocks.paragraphs,
+        blocks.continuations,
+        blocks.wide_indents,
+        blocks.lone_underlines,
+        directives.lost_directives,
+        directives.csv_rows,
+        signatures.signature_syntax,
+        parameters.parameters,
+        template.copy_lines,
+        template.sections,
+        whitespace.rst_spaces,
+    ):
+        page.outline.findings += rule(page)
+    return page
+
+
+def _markdown(path: str, text: str, profile: Profile) -> Page:
+    from tracker.lint.markdown import MarkdownPage
+    from tracker.lint.rules.page.fences import unclosed_fences
+
+    page = MarkdownPage(path, text, profile)
+    page.outline.findings += [*unclosed_fences(page), *whitespace.markdown_spaces(page)]
+    return page
+
+
+def _ignores(page: Page) -> Iterator[Ignore]:
+    """A comment covers its own line if it shares one, and else the next block with all indented under it."""
+    for number, line in enumerate(page.lines if "docathon:" in page.text else (), 1):
+        if found := _IGNORE.fullmatch(line):
+            lines = range(number, number + 1) if found["before"].strip() else _next_block(page, number)
+            yield Ignore(
+                range(sys.maxsize) if found["page"] else lines, re.findall(r"\w[\w-]*", found["rules"])
+            )
+
+
+def _next_block(page: Page, comment: int) -> range:
+    written = [number for number in range(comment + 1, len(page.lines) + 1) if page.line(number).strip()]
+    for number in written[1:]:
+        if not page.line(number - 1).strip() and indent_of(page.line(number)) <= indent_of(
+            page.line(written[0])
+        ):
+            return range(comment, number)
+    return range(comment, len(page.lines) + 1)
+
+
+def _unreadable(path: str, fault: Fault, **facts: str) -> Outline:
+    outline = Outline(path)
+    outline.findings, outline.is_readable = [fault.at(1, None, **facts)], False
+    return outline
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Counts processor time, so that a busy machine gives the same findings. Windows has no such timer."""
+    if sys.platform == "win32":
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        raise _Overtime
+
+    signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)

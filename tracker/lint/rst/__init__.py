@@ -1,0 +1,1 @@
+"""reStructuredText, read by docutils with stand-ins for what Sphinx adds."""

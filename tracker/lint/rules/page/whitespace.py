@@ -1,0 +1,52 @@
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from tracker.lint.findings import Fault, Finding, Fix, Severity
+from tracker.lint.outline import Page
+
+if TYPE_CHECKING:
+    from tracker.lint.markdown import MarkdownPage
+
+_RULE = "whitespace"
+_MOST_BLANK_LINES = 3
+_TRAILING = Fault(_RULE, Severity.STYLE, "Remove the spaces at the end of this line.", "请删去行尾的空白。")
+_TAB = Fault(_RULE, Severity.STYLE, "Write spaces in place of the tab.", "请用空格代替制表符。")
+_SURPLUS = Fault(_RULE, Severity.STYLE, "Remove the surplus blank lines.", "请删去多余的空行。")
+_NO_NEWLINE = Fault(_RULE, Severity.STYLE, "End the file with a line break.", "请在文件末尾加一个换行。")
+CRLF = Fault(
+    _RULE,
+    Severity.STYLE,
+    "This file has Windows line ends (CRLF). Save it with LF.",
+    "这个文件使用 Windows 换行符（CRLF）。请改用 LF 保存。",
+)
+
+
+def file_end(page: Page) -> Iterator[Finding]:
+    last, written = len(page.lines), page.text.rstrip().count("\n") + 1
+    if page.lines[-1].strip():
+        yield _NO_NEWLINE.at(last, f"{page.lines[-1]}\n")
+    elif last > written + 1 and page.text.strip():
+        yield _SURPLUS.at(written + 1, Fix(written + 1, last, ("",)))
+
+
+def rst_spaces(page: Page) -> Iterator[Finding]:
+    """Docutils expands tabs and strips line ends before it parses, so neither fix changes the result."""
+    for number, line in enumerate(page.lines, 1):
+        if line.endswith((" ", "\t")):
+            yield _TRAILING.at(number, line.rstrip(" \t"))
+        elif "\t" in line:
+            yield _TAB.at(number, line.expandtabs())
+    for run in re.finditer(rf"\n{{{_MOST_BLANK_LINES + 2},}}(?=\S)", page.text):
+        first = page.text.count("\n", 0, run.start()) + 2
+        yield _SURPLUS.at(first + 1, Fix(first, first + len(run[0]) - 2, ("",)))
+
+
+def markdown_spaces(page: "MarkdownPage") -> Iterator[Finding]:
+    """Two spaces after text are a line break, and code keeps its own."""
+    blocks = (token.map for token in page.tokens if token.map and token.type in ("fence", "code_block"))
+    code = {number + 1 for block in blocks for number in range(*block)}
+    for number, line in enumerate(page.lines, 1):
+        is_break = line.endswith(("  ", "\\ ")) and line.strip()
+        if line.endswith((" ", "\t")) and not is_break and number not in code:
+            yield _TRAILING.at(number, line.rstrip(" \t"))
