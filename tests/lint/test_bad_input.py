@@ -11,6 +11,7 @@ UNREADABLE = {
     "deep": "- " * 400 + "x\n",
     "utf-16": "茶\n".encode("utf-16"),
     "gbk": "泡茶\n".encode("gbk"),
+    "cr": "Tea\r===\r",
     "huge": "tea\n" * 800_000,
     "slow": "*a " * 30_000 + "\n",
 }

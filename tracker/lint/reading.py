@@ -27,6 +27,12 @@ _NOT_TEXT = Fault(
     "This page is not UTF-8 text and was not checked. Save it as UTF-8.",
     "本页不是 UTF-8 文本，未做检查。请以 UTF-8 编码保存。",
 )
+_ONLY_RETURNS = Fault(
+    _RULE,
+    Severity.ERROR,
+    "This page ends its lines with CR alone, so git sees one line. It was not checked. Save it with LF.",
+    "本页只用 CR 换行，git 会把它当作一行，未做检查。请改用 LF 保存。",
+)
 _TOO_DEEP = Fault(
     _RULE,
     Severity.ERROR,
@@ -59,6 +65,8 @@ def read_page(path: str, content: bytes, profile: Profile) -> Outline:
         return _unreadable(path, _TOO_LARGE)
     if b"\0" in content:
         return _unreadable(path, _NOT_TEXT)
+    if b"\r" in content and b"\n" not in content:
+        return _unreadable(path, _ONLY_RETURNS)
     try:
         text = content.decode("utf-8-sig")
         with _time_limit(SECONDS + SECONDS_PER_MEGABYTE * len(content) / 1e6):
