@@ -87,7 +87,7 @@ def main():
             Call("`docathon lint --head HEAD`", [*cold, "--head=HEAD", *five]),
             Call("`sphinx-build -b dummy -n`, warm", [*sphinx, *five]),
             Call("rstcheck", [peers / "rstcheck", *five]),
-            Call("doc8", [peers / "doc8", *five]),
+            Call("doc8, which resolves no references", [peers / "doc8", *five]),
             Call("sphinx-lint, which does not parse", [peers / "sphinx-lint", *five]),
             Call("Floor: importing docutils' parser", [sys.executable, "-c", "import docutils.parsers.rst"]),
         ]

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from tests.lint.pages import api_page, api_path
 from tests.support.repos import Symlink
-from tracker.lint import reading
+from tracker.lint import engine, reading
 from tracker.lint.profiles import PROFILES
 
 UNREADABLE = {
@@ -23,6 +23,16 @@ def test_an_unreadable_page_fails_alone(change, folder, kind, monkeypatch):
     files = {"a.rst": UNREADABLE[kind], "b.rst": "``x\n"}
     expected = [("a.rst", 1, "page-unreadable", "error"), ("b.rst", 1, "inline-markup", "error")]
     assert change({}, files) == folder.lint(files) == expected
+
+
+def test_a_page_whose_references_take_too_long_fails_alone(folder, monkeypatch):
+    monkeypatch.setattr(engine, "SECONDS", 0.2)
+    files = {"a.rst": "".join(f"link{number}_\n\n" for number in range(10_000)), "b.rst": "``x\n"}
+    assert [found.rule for found in folder.lint(files)] == ["page-unreadable", "inline-markup"]
+
+
+def test_a_name_that_is_not_utf8_is_reported_in_a_form_that_can_be_stored(folder):
+    assert folder.lint({"a\udcff.rst": "``x\n"})[0].path == "a\\udcff.rst"
 
 
 def test_a_byte_order_mark_and_crlf_change_no_other_finding(folder):
@@ -55,7 +65,7 @@ def test_one_page_cannot_change_how_the_next_is_read(folder):
 
 
 PIECES = [
-    *'`` ` ** * _ | \\ :: .. - + = ： , ( ) [ ] < > " # 茶 a 1 :ref: ``` \r \t'.split(" "),
+    *'`` ` ** * _ | \\ :: .. - + = ： , ( ) [ ] < > " # 茶 a 1 :ref: ``` \r\n \t'.split(" "),
     *["\n", "\n\n", " ", "   ", "\n----\n", "\n参数\n::::\n", "\n- **a** (int)", "COPY-FROM: "],
     *[f"\n.. {name}:: " for name in ("py:function", "csv-table", "note", "image", "toctree")],
 ]

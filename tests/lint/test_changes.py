@@ -20,6 +20,22 @@ def test_an_old_error_on_a_rewritten_line_is_a_warning(change):
     assert found == [("a.rst", 1, "ref-unresolved", "warning")]
 
 
+def test_a_mended_error_excuses_no_other_and_a_new_suggestion_makes_none(change):
+    before = {"a.rst": "One\ntwo\n   three\n\n:ref:`teapot_fill`\n"}
+    after = {"a.rst": "One\ntwo\n\n:ref:`teapot_fill`\n\nFour\nfive\n   six\n\n.. _teapot_pill:\n"}
+    assert change(before, after) == [("a.rst", 8, "block-layout", "error")]
+
+
+def test_a_change_cannot_hide_its_errors_without_a_trace(change):
+    ignored = ".. docathon: ignore\n\n``x\n"
+    before = {"conf.py": "", "old.rst": ignored}
+    after = {"conf.py": 'exclude_patterns = ["*"]', "old.rst": ignored + "\nMore.\n", "new.rst": ignored}
+    assert change(before, after | {"a.rst": ":ref:`gone`\n"}) == [
+        ("a.rst", 1, "ref-unresolved", "error"),
+        ("new.rst", 1, "ignore-comment", "warning"),
+    ]
+
+
 def test_a_new_entry_makes_an_untouched_signature_wrong(change):
     page = api_page("pour", "cups", "\n**参数**\n\n- **cups** (int) - 杯数。\n")
     found = change({api_path("pour"): page}, {api_path("pour"): page + "- **speed** (int) - 速度。\n"})
@@ -33,6 +49,10 @@ def test_a_new_entry_makes_an_untouched_signature_wrong(change):
         ("b.rst", ":doc:`b`\n", "Tea\n", None),
         ("lid.png", ".. image:: lid.png\n", "pixels", None),
         ("b.md", "[x](b.md#lid)\n", "# Lid\n", "# Cover\n"),
+        ("b.md", "[x](b#lid)\n", "# Lid\n", "# Cover\n"),
+        ("图.png", "[x](%E5%9B%BE.png)\n", "pixels", None),
+        ("lids/one.png", "[x](lids/)\n", "pixels", None),
+        ("b.rst", ":ref:`Étui\nlid`\n", ".. _étui lid:\n", "Tea\n"),
     ],
 )
 def test_removing_what_an_untouched_page_uses_is_an_error_on_any_site(change, path, user, old, new):

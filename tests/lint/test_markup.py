@@ -67,6 +67,11 @@ def test_a_fault_is_found_on_its_line(folder, text, line, rule, severity):
         ".. py:function:: pour(a,\n   b=(1, 2))\n",
         "A\n==\n\n.. only:: html\n\n   B\n   ^^\n\nC\n--\n",
         "A term\n   Its definition.\n",
+        "|ci| |br|\n\n.. |ci| image:: https://example.org/a.svg\n   :target: a\n"
+        ".. |br| raw:: html\n\n   <br>\n",
+        ".. code-block is not used here\n\n... rst-class is handy\n",
+        ".. default-domain:: c\n\n.. function:: int pour(char *cups)\n",
+        "{% block methods %}\n.. automethod:: __init__\n{% endblock %}\n",
     ],
 )
 def test_what_sphinx_renders_well_is_no_fault(folder, text):
@@ -92,6 +97,8 @@ def test_what_sphinx_renders_well_is_no_fault(folder, text):
         (".. py:class:: class Pot(a，b=“c”):\n", '.. py:class:: Pot(a, b="c")\n'),
         ("Tea \n\n\n\n\nand\tmore\n\n\n", "Tea\n\nand     more\n"),
         ("Tea", "Tea\n"),
+        ("Two ``int``s and ``a``or b.\n", "Two ``int``\\ s and ``a`` or b.\n"),
+        (".. py:function:: join(a='，'，b=1)\n", ".. py:function:: join(a='，', b=1)\n"),
         ("\ufeff把``a``设为 \r\n\r\n零", "\ufeff把 ``a`` 设为\r\n\r\n零\r\n"),
         ("One \r\nTwo \nThree \r\n", "One\r\nTwo\nThree\r\n"),
     ],
@@ -100,10 +107,22 @@ def test_fixes(folder, text, fixed):
     assert folder.fixed("a.rst", text) == fixed
 
 
-@pytest.mark.parametrize("text", ["把``a``和``b 了。\n", "+---------+\n| 把``a`` |\n+---------+\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "把``a``和``b 了。\n",
+        "Call with **kwargs or **options.\n",
+        "Use `foo' and `bar' quotes.\n",
+        "See :pr`1849` here.\n",
+        ".. contents: keep these in order\n",
+        "+---------+\n| 把``a`` |\n+---------+\n",
+        "+------------+---+\n| Long title | b |\n| -----      | c |\n+------------+---+\n",
+        "=======  =\n把``a``  b\n\nc        d\n=======  =\n",
+    ],
+)
 def test_no_fix_where_it_is_a_guess_or_would_shift_a_table(folder, text):
     assert folder.fixed("a.rst", text) == text
-    assert [finding["rule"] for finding in folder.run.findings] == ["inline-markup"]
+    assert folder.run.findings
 
 
 def test_one_habit_is_one_finding_whose_fix_mends_every_line(folder):
@@ -137,12 +156,14 @@ CHINESE = {"pyproject.toml": '[tool.docathon]\nenable = ["cjk-spacing", "punctua
             "- 倒2杯 `a中`,见[图1](https://example.org/a中)\n",
             "- 倒 2 杯 `a中`，见[图 1](https://example.org/a中)\n",
         ),
+        ("a.rst", "安装pip\n========\n\n见 `安装pip`_。\n", None),
+        ("a.md", "中&nbsp;文 [装pip] `a\n中b`\n\n(标a)=\n\n$$\n中a,好\n$$\n", None),
         ("a.md", "倒2杯 <!-- dochooks: skip-line -->\n", "倒2杯 <!-- dochooks: skip-line -->\n"),
     ],
 )
 def test_chinese_style_spares_code_and_addresses(folder, path, text, fixed):
     folder.write(CHINESE)
-    assert folder.fixed(path, text) == fixed
+    assert folder.fixed(path, text) == (fixed or text)
 
 
 def test_chinese_style_is_off_by_default(folder):

@@ -94,9 +94,11 @@ def test_an_entry_is_rewritten_with_nothing_lost(folder, entry):
     assert fixed == parameters("a=None", "**a** (list[int, str]，可选) - -1 是甲。")
 
 
-def test_a_role_that_opens_a_description_keeps_its_colon(folder):
-    fixed = folder.fixed(api_path("Pot"), parameters("a", "**a** (int): :math:`a` 是甲。"))
-    assert fixed == parameters("a", "**a** (int) - :math:`a` 是甲。")
+@pytest.mark.parametrize("separator", [": ", " ", " - "])
+@pytest.mark.parametrize("description", [":math:`a` 是甲。", "--fast 是甲。", "-1 是甲。"])
+def test_a_description_keeps_its_first_mark(folder, separator, description):
+    fixed = folder.fixed(api_path("Pot"), parameters("a", f"**a** (int){separator}{description}"))
+    assert (fixed, folder.run.findings) == (parameters("a", f"**a** (int) - {description}"), [])
 
 
 def test_a_method_in_a_heading_has_its_own_list(folder):

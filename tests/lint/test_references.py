@@ -110,3 +110,17 @@ def test_markdown_faults(folder):
         (15, "ref-unresolved", "error"),
         (17, "block-layout", "error"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("```{note}\nSee\n[a](gone.md).\n```\n", [(3, "ref-unresolved", "error")]),
+        ("!!! note\n\n    [a](gone.md)\n", [(3, "ref-unresolved", "error")]),
+        ("```py\na\n\nText.\n\n```py\nb\n```\n", [(1, "block-layout", "warning")]),
+        ("## Café\n\n<h2>Lid <b>up</b></h2>\n\n[a](#cafe) [b](#lid-up) $c[i](x.md)$\n", []),
+        (">" * 500 + " [a](gone.md)\n", [(1, "page-unreadable", "error")]),
+    ],
+)
+def test_markdown_as_site_generators_extend_it(folder, text, expected):
+    assert rules(folder.lint({"a.md": text})) == expected

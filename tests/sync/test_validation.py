@@ -141,3 +141,16 @@ def test_the_queue_shows_what_to_write_and_batches_style(docs, start, sync, clie
     assert "<code>.. py:function:: paddle.pour_(cups)</code>" in page
     assert "2 points of style" in page
     assert "warning" not in page
+
+
+def test_a_source_that_cannot_be_fetched_holds_up_no_other_check(github, docs, start, sync, client):
+    library = github.repo("teapot/library")
+    start("--set=source=teapot/library")
+    docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE})
+    aside = library.git.folder.rename(library.git.folder.with_suffix(".aside"))
+    sync()
+    assert current_findings() == [(PAGE_PATH, 6, "signature-name")]
+    assert "source could not be fetched" in client.get("/events/tea/queue/").text
+    aside.rename(library.git.folder)
+    sync()
+    assert Run.objects.get().failure == ""

@@ -4,7 +4,6 @@ import hashlib
 import pickle
 import sys
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
@@ -43,9 +42,10 @@ class Cache:
                     self._values[key] = pickle.loads(value)
         return self._values.get(key)
 
-    def set(self, key: bytes, value: object) -> None:
+    def set(self, key: bytes, value: object, *, keep: bool = True) -> None:
         self._values[key] = value
-        self._unsaved.add(key)
+        if keep:
+            self._unsaved.add(key)
 
     def save(self) -> None:
         if self._database and self._unsaved:
@@ -59,10 +59,6 @@ class Cache:
 def _code_version() -> bytes:
     """Changes with any rule, and with any parser."""
     specs = map(find_spec, ("docutils", "markdown_it", "griffe"))
-    files: Iterable[Path] = (
-        *sorted(Path(__file__).parent.rglob("*.py")),
-        *(Path(spec.origin) for spec in specs if spec and spec.origin),
-    )
-    return hashlib.sha256(
-        ascii([sys.version, *(file.stat().st_mtime_ns for file in files)]).encode()
-    ).digest()
+    parsers = [Path(spec.origin) for spec in specs if spec and spec.origin]
+    code = (file.read_bytes() for file in (*sorted(Path(__file__).parent.rglob("*.py")), *parsers))
+    return hashlib.sha256(b"".join([sys.version.encode(), *code])).digest()

@@ -10,7 +10,7 @@ from tracker.lint.trees import Tree, ancestors
 
 CONFIG_FILE = "pyproject.toml"
 RULES = (
-    "page-unreadable inline-markup block-layout directive-syntax heading-underline whitespace "
+    "page-unreadable ignore-comment inline-markup block-layout directive-syntax heading-underline whitespace "
     "ref-unresolved image-missing label-wrong signature-syntax cjk-spacing punctuation title-mismatch "
     "signature-name ref-mismatch param-list param-optional param-default param-type param-format "
     "copy-from-line page-template overview-missing overview-placement copy-from-target api-drift "

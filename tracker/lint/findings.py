@@ -14,6 +14,10 @@ class Message(NamedTuple):
     en: str
     zh_hans: str
 
+    def filled(self, facts: dict[str, object]) -> "Message":
+        short = {name: _shortened(str(fact)) for name, fact in facts.items()}
+        return Message(self.en.format_map(short), self.zh_hans.format_map(short))
+
 
 class Fix(NamedTuple):
     """New lines in place of the lines from ``line`` to ``end_line``."""
@@ -29,8 +33,12 @@ class Finding(NamedTuple):
     severity: Severity
     message: Message
     fix: Fix | None = None
-    habit: str = ""  # shared by findings that one habit of the author's explains, though their words differ
+    subject: str = ""  # what is wrong, without the words that only point at where
     also: tuple[int, ...] = ()  # more lines with the same fault
+
+    def adding(self, sentence: Message, **facts: object) -> "Finding":
+        more = sentence.filled(facts)
+        return self._replace(message=Message(self.message.en + more.en, self.message.zh_hans + more.zh_hans))
 
 
 class Fault(NamedTuple):
@@ -41,13 +49,12 @@ class Fault(NamedTuple):
     en: str
     zh_hans: str
 
-    def at(self, line: int, fix: Fix | str | None = None, habit: str = "", **facts: object) -> Finding:
-        """A fix that is a string replaces the line."""
-        short = {name: _shortened(str(fact)) for name, fact in facts.items()}
-        message = Message(self.en.format_map(short), self.zh_hans.format_map(short))
+    def at(self, line: int, fix: Fix | str | None = None, **facts: object) -> Finding:
+        """A fix that is a string replaces the line. The fact ``near`` quotes the text around the fault."""
         if isinstance(fix, str):
             fix = Fix(line, line, tuple(fix.split("\n")))
-        return Finding(line, self.rule, self.severity, message, fix, habit and self.en + habit)
+        message = Message(self.en, self.zh_hans).filled(facts)
+        return Finding(line, self.rule, self.severity, message, fix, self.en.format_map(facts | {"near": ""}))
 
     def unless(self, doubtful: object) -> "Fault":
         """What might be right after all is at most a warning."""

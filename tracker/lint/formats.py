@@ -21,7 +21,7 @@ def text(report: Report) -> str:
 def as_json(report: Report) -> str:
     findings = [
         {
-            "path": path,
+            "path": path.encode(errors="backslashreplace").decode(),
             "line": finding.line,
             "rule": finding.rule,
             "severity": finding.severity,

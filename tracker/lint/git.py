@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from tracker.language import gettext as _
+
 
 class GitError(Exception):
     """Git's own words for why it failed."""
@@ -39,7 +41,14 @@ class Git(NamedTuple):
         return os.fsdecode(self.run(*arguments)).removesuffix("\n")
 
     def merge_base(self, base: str, head: str) -> str:
-        return self.text("merge-base", "--end-of-options", base, head)
+        try:
+            return self.text("merge-base", "--end-of-options", base, head)
+        except GitError:
+            if self.text("rev-parse", "--is-shallow-repository") == "true":
+                raise GitError(
+                    _("this clone is shallow. Fetch all history (in Actions, fetch-depth: 0).")
+                ) from None
+            raise
 
 
 def lines(words: Iterable[str]) -> str:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from tracker.lint.findings import Finding, Fix, Message, Severity
 
 _FEWEST_REPEATS = 5
-_MOST_LINES_NAMED = 30
+_MOST_LINES_NAMED = 18
 _ALSO = Message(" The same holds on lines {lines}.", "第 {lines} 行有同样的问题。")
 
 
@@ -13,7 +13,7 @@ def grouped(findings: list[Finding], lines: list[str]) -> list[Finding]:
     """Style stays line by line: it is shown as one batch anyway."""
     groups = defaultdict(list)
     for index, finding in enumerate(findings):
-        groups[index if finding.severity == Severity.STYLE else finding.habit or finding.message].append(
+        groups[index if finding.severity == Severity.STYLE else (finding.severity, finding.subject)].append(
             finding
         )
     kept = [[_merged(group, lines)] if len(group) >= _FEWEST_REPEATS else group for group in groups.values()]
@@ -23,12 +23,8 @@ def grouped(findings: list[Finding], lines: list[str]) -> list[Finding]:
 def _merged(group: list[Finding], lines: list[str]) -> Finding:
     first, also = group[0], tuple(finding.line for finding in group[1:])
     named = ", ".join(map(str, also[:_MOST_LINES_NAMED])) + " …" * (len(also) > _MOST_LINES_NAMED)
-    message = Message(
-        *(text + more.format(lines=named) for text, more in zip(first.message, _ALSO, strict=True))
-    )
-    return first._replace(
-        message=message, also=also, fix=_joined([found.fix for found in group if found.fix], lines)
-    )
+    fix = _joined([finding.fix for finding in group if finding.fix], lines)
+    return first.adding(_ALSO, lines=named)._replace(also=also, fix=fix)
 
 
 def _joined(fixes: list[Fix], lines: list[str]) -> Fix | None:

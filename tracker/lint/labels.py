@@ -7,9 +7,9 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-_RST = re.compile(rb"\.\. +_`?([^\n]+?)`?:[ \t\r]*$", re.MULTILINE)
+_RST = re.compile(rb"\.\. +_`?([^\n]{1,200}?)`?:[ \t\r]*$", re.MULTILINE)
 _OPTION = re.compile(rb":name: +([^\n]+)")
-_MYST = re.compile(rb"^\((\S+)\)=|\{#([\w.:-]+)\}|^(?:name|label): +(\S+)", re.MULTILINE)
+_MYST = re.compile(rb"^\((\S{1,200})\)=|\{#([\w.:-]+)\}|^(?:name|label): +(\S+)", re.MULTILINE)
 
 
 def label_index(sources: Mapping[str, bytes]) -> dict[str, list[str]]:

@@ -51,11 +51,11 @@ class Library:
         return "." in dotted_name and dotted_name.partition(".")[0] in self._paths
 
     def find(self, dotted_name: str, steps: int = _MOST_STEPS) -> Definition | Unresolved:
-        owner, _, name = dotted_name.rpartition(".")
-        if not steps or not owner:
-            return (steps and self._module(name)) or Unresolved.UNKNOWN
-        parent = self.find(owner, steps)
-        return parent if isinstance(parent, Unresolved) else self.member(parent, name, steps)
+        package, *names = dotted_name.split(".")
+        found: Definition | Unresolved = (steps and self._module(package)) or Unresolved.UNKNOWN
+        for name in names:
+            found = self.member(found, name, steps) if isinstance(found, Definition) else found
+        return found
 
     def member(self, parent: Definition, name: str, steps: int = _MOST_STEPS) -> Definition | Unresolved:
         submodule = f"{parent.target}.{name}" if parent.kind == "module" else ""

@@ -8,6 +8,7 @@ from html import unescape
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from tracker.lint.anchors import anchor_key
 from tracker.lint.outline import MASK, Heading, Kind, Label, Page, Reference, Words
 from tracker.lint.profiles import Profile
 
@@ -17,35 +18,62 @@ _ANCHOR = re.compile(r"""<\w[^<>]*\s(?:id|name)\s*=\s*["']?([^"'<>]+)|\{[^{}#\n]
 _HTML_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 _HTML_IMAGE = re.compile(r"""<img\s(?:[^<>]*\s)?src\s*=\s*["']([^"']+)""", re.IGNORECASE)
 _ROLE = re.compile(r"\{(ref|doc)\}$")
-_DIRECTIVE = re.compile(r"\{(toctree|image|figure)\}\s*(.*)")
-_NOT_WORDS = re.compile(r"(`+).*?\1|\$[^$]+\$|\]\(.*?\)|\]\[.*?\]|<[^<>]*>|\w+://\S+|\{[^{}]*\}")
+_DIRECTIVE = re.compile(r"\{(toctree|image|figure|include|literalinclude)\}\s*(.*)")
+_HTML_HEADING = re.compile(r"<h[1-6][^<>]*>(.*?)</h", re.DOTALL | re.IGNORECASE)
+# MyST's and MkDocs' boxes hold Markdown, though CommonMark takes it for code.
+_BOX = re.compile(
+    r"\{(?:note|tip|hint|warning|important|caution|danger|attention|admonition|seealso)\}|!!! |\?\?\?|=== "
+)
+_NOT_WORDS = re.compile(
+    r"(`+).*?\1|\$\$.*?\$\$|\$[^$]+\$|\]\(.*?\)|\[[^\[\]]*\](?!\(|\[[^\]])|<[^<>]*>|\w+://\S+|\{[^{}]*\}|&#?\w+;"
+    r"|^(?:\(\S+\)=|:::|\$\$)[^\n]*",
+    re.DOTALL | re.MULTILINE,
+)
+_DEEPEST = 100
 
 
 class MarkdownPage(Page):
     def __init__(self, path: str, text: str, profile: Profile) -> None:
         super().__init__(path, text, profile)
-        source = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text.replace("\r", " "))
         self._definitions: dict[str, dict[str, dict[str, list[int]]]] = {}
-        self.tokens = _parser().parse(source, self._definitions)
-        for previous, token in zip([None, *self.tokens], self.tokens, strict=False):
-            if token.map:
-                self._read(
-                    token, token.map[0] + 1, is_heading=bool(previous and previous.type == "heading_open")
-                )
-
-    def _read(self, token: Token, line: int, *, is_heading: bool) -> None:
+        self.tokens = self._parse(_without_front_matter(text.replace("\r", " ")), 1)
         outline = self.outline
-        if token.type == "fence":
-            outline.references += self._directive_references(token, line)
-            outline.anchors += re.findall(r"^:?(?:name|label): *(\S+)", token.content, re.MULTILINE)
-        if token.type not in ("inline", "html_block"):
-            return
-        html = _HTML_COMMENT.sub("", token.content)
-        outline.anchors += [anchor.strip() or attribute for anchor, attribute in _ANCHOR.findall(html)]
+        outline.anchors.update(anchor_key(name) for _, name in (*outline.headings, *outline.labels))
+
+    def _parse(self, source: str, start: int) -> list[Token]:
+        tokens, above = _parser().parse(source, self._definitions), ""
+        for previous, token in zip([None, *tokens], tokens, strict=False):
+            line = start + (token.map or [0])[0]
+            if token.level >= _DEEPEST - 1:
+                raise RecursionError  # Markdown-it would drop the rest in silence.
+            if token.type == "fence":
+                self._read_fence(token, line)
+            elif token.type == "code_block" and _BOX.match(above):
+                self._parse(token.content, line)
+            elif token.type in ("inline", "html_block") and token.map:
+                self._read_text(token, line, is_heading=bool(previous and previous.type == "heading_open"))
+                above = token.content
+        return tokens
+
+    def _read_fence(self, token: Token, line: int) -> None:
+        self.outline.references += self._directive_references(token, line)
+        self.outline.anchors.update(
+            map(anchor_key, re.findall(r"(?m)^:?(?:name|label): *(\S+)", token.content))
+        )
+        if _BOX.match(token.info):
+            self._parse(token.content, line + 1)
+
+    def _read_text(self, token: Token, line: int, *, is_heading: bool) -> None:
+        outline, html = self.outline, _HTML_COMMENT.sub("", token.content)
+        headings = (re.sub("<[^<>]*>", "", heading) for heading in _HTML_HEADING.findall(html))
+        outline.anchors.update(map(anchor_key, (*map("".join, _ANCHOR.findall(html)), *headings)))
         outline.labels += [
             Label(self._find(found[0], line), found[1].lower()) for found in _LABEL.finditer(html)
         ]
         outline.references += self._references(token, line)
+        for child in token.children or [token]:
+            if child.type.startswith("html") and child.content.lstrip().startswith("<!--"):
+                self.comments.append(self._find(child.content.strip().partition("\n")[0], line))
         if is_heading:
             shown = (child.content for child in token.children or () if child.type in ("text", "code_inline"))
             outline.headings.append(Heading(line, re.sub(r"\{[^{}]*\}\s*$", "", "".join(shown))))
@@ -53,9 +81,14 @@ class MarkdownPage(Page):
             self.words += self._words(token, line, is_editable=not is_heading)
 
     def _references(self, block: Token, start: int) -> Iterator[Reference]:
-        line, previous = start, ""
+        line, previous, in_math = start, "", False
         for token in block.children or [block]:
-            if token.type in ("link_open", "image"):
+            in_math ^= (
+                token.type == "text"
+                and token.content.count("$") % 2 == 1
+                and block.content.count("$") % 2 == 0
+            )
+            if token.type in ("link_open", "image") and not in_math:
                 target = str(token.attrs.get("href", token.attrs.get("src")))
                 kind = Kind.IMAGE if token.type == "image" else Kind.LINK
                 yield Reference(self._definition_line(target) or self._find(target, line), kind, target)
@@ -72,10 +105,9 @@ class MarkdownPage(Page):
         if not (found := _DIRECTIVE.match(fence.info.strip())):
             return
         if found[1] != "toctree":
-            yield Reference(line, Kind.IMAGE, found[2])
+            yield Reference(line, Kind.FILE if "include" in found[1] else Kind.IMAGE, found[2])
             return
-        content = _FRONT_MATTER.sub(lambda options: "\n" * options[0].count("\n"), fence.content)
-        for number, entry in enumerate(content.split("\n"), line + 1):
+        for number, entry in enumerate(_without_front_matter(fence.content).split("\n"), line + 1):
             if entry.strip() and not re.search(r"^\s*:|[*?\[]", entry):
                 yield Reference(number, Kind.DOCUMENT, _target(entry.strip()))
 
@@ -92,10 +124,16 @@ class MarkdownPage(Page):
         return line if text in self.line(line) else start
 
     def _words(self, token: Token, start: int, *, is_editable: bool) -> Iterator[Words]:
-        for line, row in enumerate(token.content.split("\n"), start):
+        masked = _NOT_WORDS.sub(lambda found: re.sub(".", MASK, found[0]), token.content)
+        for line, (row, text) in enumerate(
+            zip(token.content.split("\n"), masked.split("\n"), strict=True), start
+        ):
             found_once = is_editable and self.line(line).count(row) == 1
-            text = _NOT_WORDS.sub(lambda found: MASK * len(found[0]), row)
             yield Words(line, text, self.line(line).index(row) if found_once else None)
+
+
+def _without_front_matter(text: str) -> str:
+    return _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
 
 
 def _target(text: str) -> str:
@@ -109,4 +147,4 @@ class _Parser(MarkdownIt):
 
 @cache
 def _parser() -> MarkdownIt:
-    return _Parser("commonmark").enable("table")
+    return _Parser("commonmark", {"maxNesting": _DEEPEST}).enable("table")

@@ -1,5 +1,6 @@
 """What rules know about a page."""
 
+from collections import Counter
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
@@ -81,6 +82,7 @@ class Table(NamedTuple):
 
 
 class Ignore(NamedTuple):
+    line: int
     lines: range
     rules: Sequence[str]  # all, if empty
 
@@ -93,7 +95,8 @@ class Outline:
         self.findings: list[Finding] = []
         self.ignores: list[Ignore] = []
         self.labels: list[Label] = []
-        self.anchors: list[str] = []
+        self.anchors: Counter[str] = Counter()
+        self.drawn_lines: set[int] = set()  # of grid and simple tables
         self.headings: list[Heading] = []
         self.references: list[Reference] = []
         self.signatures: list[Signature] = []
@@ -120,6 +123,7 @@ class Page:
         self.lines = text.split("\n")
         self.outline = Outline(path)
         self.words: list[Words] = []
+        self.comments: list[int] = []  # the line on which each starts
 
     def line(self, number: int) -> str:
         return self.lines[number - 1] if 0 < number <= len(self.lines) else ""

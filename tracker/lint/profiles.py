@@ -63,6 +63,10 @@ class Profile(NamedTuple):
         in_place = suffix and name.endswith(suffix) and not name.endswith("__")
         return name.removesuffix(suffix) if in_place else None
 
+    def twin_page(self, path: str) -> str | None:
+        twin = self.twin_of(self.object_of(path) or "")
+        return twin and self.page_of(twin, self.root_of(path))
+
     def _match(self, path: str) -> re.Match[str] | None:
         return _page_match(self.page, path) if self.page and not self.is_overview(path) else None
 

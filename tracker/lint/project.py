@@ -38,12 +38,15 @@ class Project:
         self._site_by_folder: dict[str, Site | None] = {}
         self._lowered = cache(bytes.lower)
         self._build_of = cache(lambda path: (self.site_of(path), self.profile.edition_of(path)))
-        self._site_at = cache(lambda root: read_site(root, self.content(posixpath.join(root, CONF))))
+        self._site_at = cache(self._read_site)
+        self.lines = cache(self._lines)
 
     @cached_property
     def pages(self) -> list[str]:
         return sorted(
-            path for path in self.sources if path.endswith(PAGE_SUFFIXES) or self._is_site_page(path)
+            path
+            for path in self.sources
+            if (path.endswith(PAGE_SUFFIXES) or self._is_site_page(path)) and "/_templates/" not in f"/{path}"
         )
 
     def read(self, paths: Iterable[str]) -> dict[str, bytes]:
@@ -64,7 +67,7 @@ class Project:
     def outline(self, path: str) -> Outline:
         return self.outlines([path])[0]
 
-    def lines(self, path: str) -> list[str]:
+    def _lines(self, path: str) -> list[str]:
         return self.content(path).decode("utf-8-sig", "replace").replace("\r\n", "\n").split("\n")
 
     def mentioning(self, *words: str, among: Iterable[str] | None = None) -> list[str]:
@@ -135,7 +138,16 @@ class Project:
             is_within(path, root) and not is_conf(path) for path in self.sources
         )
 
-    def _uses_myst(self, path: str) -> bool:
+    def _read_site(self, root: str) -> Site:
+        """A change may add an extension, but may not take pages out of the check."""
+        conf = posixpath.join(root, CONF)
+        site = read_site(root, self.content(conf))
+        if not self.previous:
+            return site
+        old = read_site(root, self.previous.content(conf))
+        return site._replace(excluded=old.excluded, suffixes=site.suffixes + old.suffixes)
+
+    def _has_conf(self, path: str) -> bool:
         site = self.site_of(path)
         return bool(site and posixpath.join(site.root or "", CONF) in self.sources)
 
@@ -149,7 +161,7 @@ class Project:
 
     @cached_property
     def _included(self) -> set[str]:
-        may_include = [path for path in self.sources if not path.endswith(".md") or self._uses_myst(path)]
+        may_include = [path for path in self.sources if not path.endswith(".md") or self._has_conf(path)]
         return {
             place
             for path, content in self.read(may_include).items()

@@ -24,7 +24,8 @@ class Reader(NamedTuple):
         keys = {path: self.cache.key(content, path, conventions) for path, content in pages.items()}
         unread = {path: pages[path] for path, key in keys.items() if self.cache.get(key) is None}
         for outline in _with_progress(self._read(unread, profile), len(unread)) if unread else ():
-            self.cache.set(keys[outline.path], outline)
+            # A page that ran out of time here may not on a faster machine.
+            self.cache.set(keys[outline.path], outline, keep=outline.is_readable)
         return {path: self.cache.get(key) for path, key in keys.items()}
 
     def _read(self, pages: Mapping[str, bytes], profile: Profile) -> Iterator[Outline]:

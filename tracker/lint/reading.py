@@ -1,13 +1,9 @@
 """Reading one page, within limits, and running the rules that need no other."""
 
-import re
-import signal
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from tracker.lint.findings import Fault, Severity
-from tracker.lint.outline import Ignore, Outline, Page, indent_of
+from tracker.lint.ignores import read_ignores
+from tracker.lint.limits import Overtime, time_limit
+from tracker.lint.outline import Outline, Page
 from tracker.lint.profiles import Profile
 from tracker.lint.rules.page import chinese, whitespace
 from tracker.lint.trees import MAX_BYTES
@@ -51,13 +47,6 @@ _CRASHED = Fault(
     "The parser failed on this page, so it was not checked: {reason}",
     "解析器在本页出错，未做检查：{reason}",
 )
-_IGNORE = re.compile(
-    r"(?P<before>.*?)(?:\.\.|<!--) *docathon: *ignore(?P<page>-page)?\b(?P<rules>.*?)(?:-->.*)?"
-)
-
-
-class _Overtime(BaseException):
-    """No handler in a parser may catch this."""
 
 
 def read_page(path: str, content: bytes, profile: Profile) -> Outline:
@@ -67,20 +56,22 @@ def read_page(path: str, content: bytes, profile: Profile) -> Outline:
         return _unreadable(path, _NOT_TEXT)
     if b"\r" in content and b"\n" not in content:
         return _unreadable(path, _ONLY_RETURNS)
+    if not path.endswith(".md") and (content.startswith(b"{%") or b"\n{%" in content):
+        return Outline(path)  # a Jinja template, such as autosummary's
     try:
         text = content.decode("utf-8-sig")
-        with _time_limit(SECONDS + SECONDS_PER_MEGABYTE * len(content) / 1e6):
+        with time_limit(SECONDS + SECONDS_PER_MEGABYTE * len(content) / 1e6):
             page = (_markdown if path.endswith(".md") else _rst)(path, text.replace("\r\n", "\n"), profile)
             page.outline.findings += [
                 *whitespace.file_end(page),
                 *chinese.house_style(page),
             ]
-            page.outline.ignores += _ignores(page)
+            read_ignores(page)
     except UnicodeDecodeError:
         return _unreadable(path, _NOT_TEXT)
     except RecursionError:
         return _unreadable(path, _TOO_DEEP)
-    except (_Overtime, MemoryError):
+    except (Overtime, MemoryError):
         return _unreadable(path, _TOO_SLOW)
     except Exception as error:  # Whatever one page does to a parser, the others are still checked.
         return _unreadable(path, _CRASHED, reason=repr(error))
@@ -126,45 +117,7 @@ def _markdown(path: str, text: str, profile: Profile) -> Page:
     return page
 
 
-def _ignores(page: Page) -> Iterator[Ignore]:
-    """A comment covers its own line if it shares one, and else the next block with all indented under it."""
-    for number, line in enumerate(page.lines if "docathon:" in page.text else (), 1):
-        if found := _IGNORE.fullmatch(line):
-            lines = range(number, number + 1) if found["before"].strip() else _next_block(page, number)
-            yield Ignore(
-                range(sys.maxsize) if found["page"] else lines, re.findall(r"\w[\w-]*", found["rules"])
-            )
-
-
-def _next_block(page: Page, comment: int) -> range:
-    written = [number for number in range(comment + 1, len(page.lines) + 1) if page.line(number).strip()]
-    for number in written[1:]:
-        if not page.line(number - 1).strip() and indent_of(page.line(number)) <= indent_of(
-            page.line(written[0])
-        ):
-            return range(comment, number)
-    return range(comment, len(page.lines) + 1)
-
-
 def _unreadable(path: str, fault: Fault, **facts: str) -> Outline:
     outline = Outline(path)
     outline.findings, outline.is_readable = [fault.at(1, None, **facts)], False
     return outline
-
-
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """Counts processor time, so that a busy machine gives the same findings. Windows has no such timer."""
-    if sys.platform == "win32":
-        yield
-        return
-
-    def stop(*_: object) -> None:
-        raise _Overtime
-
-    signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)

@@ -10,7 +10,7 @@ from tracker.lint.trees import Tree, ancestors
 
 CONF = "conf.py"
 PAGE_SUFFIXES = (".rst", ".md")
-_SITE_SUFFIXES = (".txt", ".rest", ".inc")
+_SITE_SUFFIXES = (".txt", ".rest")
 # Every other extension may write pages, draw images or define labels.
 _PLAIN_EXTENSIONS = {"myst_parser", "recommonmark", "sphinx_copybutton", "sphinx_rtd_theme"} | {
     f"sphinx.ext.{name}"
@@ -31,6 +31,7 @@ class Site(NamedTuple):
     adds_text: bool = False  # a prolog or an epilog
     inventories: bool = False
     labels_sections: bool = False
+    has_other_domain: bool = False  # ".. function::" is not Python
 
 
 def source_paths(tree: Tree) -> list[str]:
@@ -40,7 +41,7 @@ def source_paths(tree: Tree) -> list[str]:
     return confs + [
         path
         for path in tree.files
-        if path.endswith(PAGE_SUFFIXES)
+        if path.endswith((*PAGE_SUFFIXES, ".inc"))
         or (path.endswith(_SITE_SUFFIXES) and not roots.isdisjoint(ancestors(path)))
     ]
 
@@ -68,6 +69,7 @@ def read_site(root: str, conf: bytes) -> Site:
         adds_text=adds_files or "rst_prolog" in settings or "rst_epilog" in settings,
         inventories=inventories,
         labels_sections="sphinx.ext.autosectionlabel" in extensions,
+        has_other_domain=settings.get("primary_domain", ["py"]) != ["py"],
     )
 
 

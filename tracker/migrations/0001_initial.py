@@ -321,6 +321,10 @@ class Migration(migrations.Migration):
                     models.TextField(
                         choices=[
                             ("fetch", "Its commits could not be fetched. This will be tried again."),
+                            (
+                                "source",
+                                "The library's source could not be fetched to compare. This will be tried again.",
+                            ),
                             ("limit", "Its pages took too long to check."),
                             (
                                 "config",

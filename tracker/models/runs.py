@@ -18,6 +18,10 @@ class Run(models.Model):
 
     class Failure(models.TextChoices):
         FETCH = "fetch", _("Its commits could not be fetched. This will be tried again.")
+        SOURCE = (
+            "source",
+            _("The library's source could not be fetched to compare. This will be tried again."),
+        )
         LIMIT = "limit", _("Its pages took too long to check.")
         CONFIG = "config", _("The base branch has a faulty [tool.docathon]. docathon lint names the fault.")
         CRASH = "crash", _("The check failed. The server's log has the cause.")

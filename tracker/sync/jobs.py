@@ -74,7 +74,11 @@ def _read(job: Job) -> None:
 
 
 def _validate(job: Job) -> None:
-    checked = Run.objects.current().exclude(failure=Run.Failure.FETCH).filter(pull=job.subject)
+    checked = (
+        Run.objects.current()
+        .exclude(failure__in=[Run.Failure.FETCH, Run.Failure.SOURCE])
+        .filter(pull=job.subject)
+    )
     pulls = PullRequest.objects.open().filter(
         pk=job.subject, links__isnull=False, repository__is_sample=False
     )

@@ -36,17 +36,20 @@ def validate(pull: PullRequest) -> None:
             base=pull.base_sha,
             head=pull.head_sha,
         )
-        if source:
-            library = mirrors / f"{source.pk}-source.git"
-            if fetch_source(library, clone_url=source.clone_url, token=settings.GITHUB_TOKEN):
-                options.append(f"--source={library}")
     except GitError:
         store_run(pull, failure=Run.Failure.FETCH)
+        raise
+    try:
+        library = mirrors / f"{source and source.pk}-source.git"
+        if source and fetch_source(library, clone_url=source.clone_url, token=settings.GITHUB_TOKEN):
+            options.append(f"--source={library}")
+    except GitError:
+        check(pull, mirror, *options, lacking=Run.Failure.SOURCE)
         raise
     check(pull, mirror, *options)
 
 
-def check(pull: PullRequest, git_directory: Path, *options: str) -> None:
+def check(pull: PullRequest, git_directory: Path, *options: str, lacking: str = "") -> None:
     command = [sys.executable, "-P", "-m", "docathon", "lint", "--format=json", "--jobs=1", *options]
     command += [f"--memory-limit={MEMORY_BYTES}", f"--cache-dir={settings.DATA_DIR / 'cache'}"]
     command += [f"--repo={git_directory}", f"--base={pull.base_sha}", f"--head={pull.head_sha}"]
@@ -67,4 +70,4 @@ def check(pull: PullRequest, git_directory: Path, *options: str) -> None:
         gravest_first = sorted(
             report["findings"], key=lambda found: Finding.Severity.values.index(found["severity"])
         )
-        store_run(pull, pages=report["pages"], findings=gravest_first[:MAX_FINDINGS])
+        store_run(pull, pages=report["pages"], findings=gravest_first[:MAX_FINDINGS], failure=lacking)

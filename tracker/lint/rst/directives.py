@@ -17,7 +17,7 @@ ADMONITIONS = ("attention caution danger error hint important note tip warning s
 CODE = ["code", "code-block", "sourcecode"]
 
 
-class directive(nodes.Invisible, nodes.Element):
+class directive(nodes.Inline, nodes.Element):
     """Has the ``kind``, ``argument``, ``options`` and ``content`` of a directive, and its parsed body."""
 
 

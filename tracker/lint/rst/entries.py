@@ -33,7 +33,9 @@ def split_entry(line: str) -> Parts | None:
         return None
     rest = line[head.end() :]
     brackets = _brackets(rest)
-    separator = re.match(r"(?:[\s：–—－-]|:(?!\w+:`))*", rest[len(brackets) :])
+    separator = re.match(
+        r"\s*(?:：\s*|:(?!\w+:`)\s*)?(?:[-–—－]+(?:\s+|$)|[-–—－](?![\d-]))?", rest[len(brackets) :]
+    )
     assert separator
     if not (head["open"] or brackets or separator[0].strip()):
         return None

@@ -19,6 +19,7 @@ from tracker.lint.signatures import parse_signature
 _OTHER_LINE_BREAKS = re.compile("[\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 _ROLES = {"ref": Kind.LABEL, "std:ref": Kind.LABEL, "numref": Kind.LABEL, "doc": Kind.DOCUMENT}
 _ROLES |= {"std:doc": Kind.DOCUMENT, "download": Kind.FILE}
+_BORDER = re.compile(r"[-=]\+\s*$|= +=+\s*$")
 _ADDRESS = re.compile(r"(?:https?|ftp)://[^\s，。；）]+")
 
 
@@ -42,6 +43,8 @@ class RstPage(Page):
         outline.references = [*self._inline_references(), *self._directive_references()]
         outline.signatures = list(self._signatures())
         outline.tables = list(self._tables())
+        outline.drawn_lines = {line for table in self.blocks["table"] for line in self._drawn_lines(table)}
+        self.comments = [self._comment_line(comment) for comment in self.blocks["comment"]]
         self.words = [
             words for prose in self.prose if not prose.text.isascii() for words in self._words(prose)
         ]
@@ -56,19 +59,18 @@ class RstPage(Page):
         nearby = (prose.line + shift for shift in (0, -1, 1, -2, 2))
         return next((line for line in nearby if first in self.line(line)), prose.line) + row
 
-    def column_of(self, prose: Prose, line: int, text: str) -> int | None:
-        """Where one line of prose can be edited. A table that is drawn cannot: its columns would shift."""
-        node: nodes.Element | None = prose.parent
-        while node is not None and not isinstance(node, nodes.table):
-            node = node.parent
-        drawn = node is not None and re.match(r"\s*[+=][-=]", self.line(node.line or 0))
-        return None if drawn or self.line(line).count(text) != 1 else self.line(line).index(text)
+    def column_of(self, line: int, text: str) -> int | None:
+        """Where one line of prose stands, if that is certain."""
+        return self.line(line).index(text) if self.line(line).count(text) == 1 else None
 
     @cached_property
     def signature_texts(self) -> list[tuple[int, str, str]]:
         """The line, kind and text of each signature. An incomplete one goes on in the next line."""
         found: list[tuple[int, str, str]] = []
+        has_other_domain = any(node["argument"] != "py" for node in self.directives("default-domain"))
         for node in self.directives(*PYTHON_OBJECTS):
+            if has_other_domain and "py:" not in self.line(node.line or 0):
+                continue
             pending, start = "", node.line or 1
             rows = node["argument"].split("\n")
             start += rows[0] not in self.line(start).expandtabs()
@@ -85,6 +87,21 @@ class RstPage(Page):
                 self.blocks[node.tagname].append(node)
                 if isinstance(node, nodes.substitution_definition) or not isinstance(node, nodes.TextElement):
                     self._collect(node)
+
+    def _drawn_lines(self, table: nodes.Element) -> range:
+        """A grid or a simple table ends with a border before a blank line."""
+        start = table.line or 0
+        if not _BORDER.search(self.line(start)):
+            return range(0)
+        below = range(start + 1, len(self.lines) + 1)
+        ends = (line for line in below if _BORDER.search(self.line(line)) and not self.line(line + 1).strip())
+        return range(start, next(ends, len(self.lines)) + 1)
+
+    def _comment_line(self, comment: nodes.Element) -> int:
+        """Docutils notes a comment's line once it has read all of it."""
+        first = comment.astext().partition("\n")[0]
+        above = range(min(comment.line or 0, len(self.lines)), 0, -1)
+        return next((line for line in above if self.line(line).lstrip(" \t.").rstrip() == first), 0)
 
     def _title_line(self, section: nodes.Element) -> int:
         return max((section[0].line or 0) - 1, 1)
@@ -151,7 +168,14 @@ class RstPage(Page):
         for line, (row, source) in enumerate(
             zip(text.split("\n"), prose.text.split("\n"), strict=True), start
         ):
-            yield Words(line, row, self.column_of(prose, line, source))
+            # A title or a link's text is also a name, which other links may use.
+            is_name = any(name in source.lower() for name in self._names_in_use)
+            yield Words(line, row, None if is_name else self.column_of(line, source))
+
+    @cached_property
+    def _names_in_use(self) -> list[str]:
+        explicit = {name for target in self.blocks["target"] for name in target["names"]}
+        return [name for name in self.document.refnames if name not in explicit and not name.isascii()]
 
 
 def masked(prose: Prose, *, keep_words: bool = False) -> str:

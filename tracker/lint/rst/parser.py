@@ -22,7 +22,10 @@ class _StatesOnDemand(dict[str, Any]):
 
 
 class _NestedMachine(states.NestedStateMachine):
-    """Docutils builds fifteen states for every list, which then uses one. That is a third of its time."""
+    """Docutils builds fifteen states for every list, which then uses one. So build them on demand.
+
+    ``State.nested_sm`` is docutils' documented way to supply this class.
+    """
 
     def add_states(self, state_classes: Any) -> None:
         self.states = _StatesOnDemand(self, {state.__name__: state for state in state_classes} | _STATES)

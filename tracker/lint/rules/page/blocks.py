@@ -89,7 +89,8 @@ def continuations(page: RstPage) -> Iterator[Finding]:
         term, body = item.children[0].astext(), item.children[-1]
         line = (item.line or 0) + 1
         is_sentence = len(term) > 60 or re.search(r"[，。；]|[,.;]$| - ", term)
-        if is_sentence and body.children and indent_of(page.line(line)):
+        goes_on = body.astext()[:1].islower() and " " in term and not item.rawsource.startswith("`")
+        if (is_sentence or goes_on) and body.children and indent_of(page.line(line)):
             if not isinstance(body.children[0], nodes.paragraph):
                 if isinstance(item.parent.parent, nodes.list_item) or page.line(line).lstrip().startswith(
                     ".."

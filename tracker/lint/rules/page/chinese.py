@@ -9,20 +9,20 @@ from tracker.lint.outline import MASK, Entry, Page, Words
 _SPACING = Fault(
     "cjk-spacing",
     Severity.STYLE,
-    "Put a space between Chinese and Latin letters or digits, as in “{text}”.",
-    "请在中文与英文或数字之间加空格，如“{text}”处。",
+    "Put a space between Chinese and Latin letters or digits, as in “{near}”.",
+    "请在中文与英文或数字之间加空格，如“{near}”处。",
 )
 _MARK = Fault(
     "punctuation",
     Severity.STYLE,
-    "Write a full-width mark in Chinese text, as in “{text}”.",
-    "中文句子中请使用全角标点，如“{text}”处。",
+    "Write a full-width mark in Chinese text, as in “{near}”.",
+    "中文句子中请使用全角标点，如“{near}”处。",
 )
 _MIXED = Fault(
     "punctuation",
     Severity.STYLE,
-    "This list mixes separators near “{text}”. Use one kind throughout.",
-    "“{text}”附近的列举混用了不同的分隔符。请统一。",
+    "This list mixes separators near “{near}”. Use one kind throughout.",
+    "“{near}”附近的列举混用了不同的分隔符。请统一。",
 )
 _NO_STOP = Fault("punctuation", Severity.STYLE, "End this entry with 。", "请在这一条的末尾加上句号。")
 
@@ -30,7 +30,7 @@ _NO_STOP = Fault("punctuation", Severity.STYLE, "End this entry with 。", "请�
 _HAN = re.compile("[\u4e00-\u9fff]+")
 _TOUCHING = re.compile(r"(?<=[A-Za-z0-9])(?=中)|(?<=中)(?=[A-Za-z0-9])")
 _ASCII_MARK = re.compile(
-    r"[,;:](?:(?<=中.)(?![:/]|[a-z]+:) *|(?<![:,;].) *(?=中))|[.?!](?<=中.)(?: +|$|(?=中))"
+    r"[,;:](?:(?<=中.)(?![:/]|[a-z]+:) *|(?<![:,;].) *(?=中))|[.?!](?<=中.)(?<!^中.)(?: +|$|(?=中))"
     r"|\.(?<=[A-Za-z]\d\d\.) +(?=\w+ 中)"
 )
 _MIXED_LIST = re.compile(
@@ -68,7 +68,7 @@ def _punctuation(page: Page, words: Words, text: str, entry: Entry | None) -> It
     if marks := [mark for mark in _ASCII_MARK.finditer(text, start) if not _in_brackets(mark)]:
         yield _edited(_MARK, page, words, marks, lambda mark: mark.rstrip().translate(_FULL_WIDTH))
     elif "," in text and (mixed := _MIXED_LIST.search(text, start)):
-        yield _MIXED.at(words.line, text=mixed[0])
+        yield _MIXED.at(words.line, near=mixed[0])
     elif entry and page.line(words.line).endswith(entry.description) and text[-1].isalnum():
         yield _NO_STOP.at(words.line, f"{page.line(words.line)}。")
 
@@ -88,4 +88,4 @@ def _edited(
             line = line[: words.column + place.start()] + new(place[0]) + line[words.column + place.end() :]
         fix = line
     near = words.text[max(places[0].start() - 6, 0) : places[0].end() + 6]
-    return fault.at(words.line, fix, text=re.sub(f"{MASK}+", "…", near).strip())
+    return fault.at(words.line, fix, near=re.sub(f"{MASK}+", "…", near).strip())

@@ -24,7 +24,7 @@ _LOST_TARGET = Fault(
 _CELLS = Fault(
     _RULE,
     Severity.ERROR,
-    "This row has {found} cells, but the table has {expected} columns. Check its quotes and commas.",
+    "This row splits into {found}, but the table has {expected} columns. Check its quotes and commas.",
     "这一行有 {found} 个单元格，但表格有 {expected} 列。请检查引号和逗号。",
 )
 _BROKEN_ROW = Fault(
@@ -57,15 +57,8 @@ _WORDS = {
 
 
 def lost_directives(page: RstPage) -> Iterator[Finding]:
-    starts = [page.line_of(prose, 0) for prose in page.prose if prose.text.startswith("..")]
-    for comment in page.blocks["comment"]:
-        # Docutils notes a comment's line once it has read all of it.
-        first = comment.astext().partition("\n")[0]
-        above = range(min((comment.line or 0) + 1, len(page.lines)), 0, -1)
-        starts += [
-            next((line for line in above if re.match(rf"\s*\.\. +{re.escape(first)}", page.line(line))), 0)
-        ]
-    for line in starts:
+    in_text = [page.line_of(prose, 0) for prose in page.prose if prose.text.startswith("..")]
+    for line in in_text + page.comments:
         if target := _TARGET.fullmatch(page.line(line).rstrip()):
             yield _LOST_TARGET.at(
                 line, "{indent}.. _{name}:{rest}".format(**target.groupdict()), name=target["name"]
@@ -75,16 +68,16 @@ def lost_directives(page: RstPage) -> Iterator[Finding]:
 
 
 def _vanished(line: int, attempt: re.Match[str]) -> Iterator[Finding]:
-    name, colons = attempt["name"], attempt["colons"].strip()
-    if not colons and not re.search("[-:]", name):
+    name, colons, rest = attempt["name"], attempt["colons"].strip(), attempt["rest"]
+    is_sentence = " " in rest.partition("(")[0].strip()
+    if not colons and (is_sentence or not re.search("[-:]", name)):
         return
-    may_be_comment = (
-        colons == ":" and attempt["dots"].endswith(" ") and (name.lower() in _WORDS or "version" in name)
-    )
+    is_word = name.lower() in _WORDS or "version" in name
+    may_be_comment = colons == ":" and attempt["dots"].endswith(" ") and (is_word or is_sentence)
     if may_be_comment and (name.lower() == "todo" or name != name.lower()):
         return
-    doubtful = may_be_comment and attempt["rest"]
-    fix = None if doubtful else f"{attempt['indent']}.. {name}:: {attempt['rest']}".rstrip()
+    doubtful = may_be_comment and rest
+    fix = None if doubtful else f"{attempt['indent']}.. {name}:: {rest}".rstrip()
     yield _VANISHED.unless(doubtful).at(line, fix, name=name)
 
 

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from tracker.lint.findings import Fault, Finding, Severity
@@ -18,3 +19,6 @@ def unclosed_fences(page: MarkdownPage) -> Iterator[Finding]:
             if end - start - 1 == len(token.content.removesuffix("\n").split("\n")) * bool(token.content):
                 # The end of a list item or a quote closes it too, perhaps where it should.
                 yield _UNCLOSED.unless(token.level).at(start + 1, fence=token.markup)
+            elif re.search(rf"^{token.markup}\w", token.content, re.MULTILINE):
+                # It ran on, and took the next block's closing fence.
+                yield _UNCLOSED._replace(severity=Severity.WARNING).at(start + 1, fence=token.markup)

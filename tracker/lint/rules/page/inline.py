@@ -15,33 +15,33 @@ _RULE = "inline-markup"
 _BROKEN = Fault(
     _RULE,
     Severity.ERROR,
-    "The {mark} near “{text}” will show as it is typed. Close the markup, with a space outside each end "
+    "The {mark} near “{near}” will show as it is typed. Close the markup, with a space outside each end "
     "and none inside.",
-    "“{text}”附近的 {mark} 会原样显示。请闭合标记，在两端外侧各留一个空格，内侧不留空格。",
+    "“{near}”附近的 {mark} 会原样显示。请闭合标记，在两端外侧各留一个空格，内侧不留空格。",
 )
 _STRAY = Fault(
     _RULE,
     Severity.WARNING,
-    "The {mark} near “{text}” opens markup that is never closed. Close it, or put the text in ``…``.",
-    "“{text}”附近的 {mark} 开始了一个没有闭合的标记。请闭合它，或把这段文字放进 ``…``。",
+    "The {mark} near “{near}” opens markup that is never closed. Close it, or put the text in ``…``.",
+    "“{near}”附近的 {mark} 开始了一个没有闭合的标记。请闭合它，或把这段文字放进 ``…``。",
 )
 _ROLE = Fault(
     _RULE,
     Severity.ERROR,
-    "“{text}” is not read as a role. Write :{mark}:`…`, with a space before it and none after the colon.",
-    "“{text}”不会被识别为角色。请写成 :{mark}:`…`，前面留一个空格，冒号后不留空格。",
+    "“{near}” is not read as a role. Write :{mark}:`…`, with a space before it and none after the colon.",
+    "“{near}”不会被识别为角色。请写成 :{mark}:`…`，前面留一个空格，冒号后不留空格。",
 )
 _LINK = Fault(
     _RULE,
     Severity.ERROR,
-    "“{text}” will not become a link. Write `text <address>`_, with a space before the <.",
-    "“{text}”不会成为链接。请写成 `文字 <地址>`_，并在 < 前留一个空格。",
+    "“{near}” will not become a link. Write `text <address>`_, with a space before < and a final _.",
+    "“{near}”不会成为链接。请写成 `文字 <地址>`_，< 之前要有空格，末尾要有下划线。",
 )
 _MARKDOWN = Fault(
     _RULE,
     Severity.WARNING,
-    "“{text}” is a Markdown link. In reStructuredText, write `text <address>`_.",
-    "“{text}”是 Markdown 的链接写法。在 reStructuredText 中请写成 `文字 <地址>`_。",
+    "“{near}” is a Markdown link. In reStructuredText, write `text <address>`_.",
+    "“{near}”是 Markdown 的链接写法。在 reStructuredText 中请写成 `文字 <地址>`_。",
 )
 
 _TITLE = Fault(
@@ -80,7 +80,7 @@ def inline_markup(page: RstPage) -> Iterator[Finding]:
         for line, (offset, fault, mark) in by_line.items():
             start = prose.text.rfind("\n", 0, offset) + 1
             near = prose.text[max(start, offset - 8) : offset + 24].partition("\n")[0].strip()
-            yield fault.at(line, _repaired_line(page, prose, line, start), habit=mark, mark=mark, text=near)
+            yield fault.at(line, _repaired_line(page, prose, line, start), mark=mark, near=near)
 
 
 def titles(page: RstPage) -> Iterator[Finding]:
@@ -119,6 +119,8 @@ def _slip_within(text: str, start: int, end: int, node: nodes.Element) -> _Slip 
         r"`.*[^\\]`.*[^!-~].*`", source, re.DOTALL
     ):
         return _Slip(start, _BROKEN, "`")
+    if isinstance(node, interpreted) and node["role"] != "literal" and source.endswith("``"):
+        return _Slip(start, _BROKEN, "`")
     lost_address = re.search(r"<(?:https?://|\.+/)[^<>]+> ?`", source)
     if lost_address and (node.get("role") == "" or "refname" in node or node.get("anonymous")):
         return _Slip(start, _LINK)
@@ -128,12 +130,22 @@ def _slip_within(text: str, start: int, end: int, node: nodes.Element) -> _Slip 
 def _repaired_line(page: RstPage, prose: Prose, line: int, start: int) -> str | None:
     """Pair the delimiters from left to right, and offer the result if docutils then reads it cleanly."""
     row = prose.text[start:].partition("\n")[0]
-    column = page.column_of(prose, line, row)
+    column = page.column_of(line, row)
     spans_lines = any("\n" in prose.text[span.start : span.end] for span in prose.spans)
+    if column is None or spans_lines or any(map(_may_be_unrelated, _PAIR.finditer(row))):
+        return None
     repaired = _PAIR.sub(_respaced, row)
-    if column is None or spans_lines or repaired == row or _slips(read_prose(repaired)):
+    if repaired == row or _slips(read_prose(repaired)):
         return None
     return page.line(line)[:column] + repaired + page.line(line)[column + len(row) :]
+
+
+def _may_be_unrelated(pair: re.Match[str]) -> bool:
+    """In "**kwargs or **options" the second mark opens a word, and closes nothing."""
+    before, after = pair.string[pair.start() - 1 : pair.start()], pair.string[pair.end() : pair.end() + 1]
+    touches_word = re.search(r"\w", before + after, re.ASCII)
+    inner = pair["literal"] or ((pair["role"] or pair["other"]) and pair["text"])
+    return bool(touches_word and (not inner or inner != inner.strip()))
 
 
 def _respaced(pair: re.Match[str]) -> str:
@@ -148,7 +160,8 @@ def _respaced(pair: re.Match[str]) -> str:
         markup = f"{f':{role}:' if role else ''}`{text}`{pair['link'] or ''}"
     before, after = pair.string[pair.start() - 1 : pair.start()], pair.string[pair.end() : pair.end() + 1]
     starts, ends = (_is_markup(text) for text in (f"{before}``x``", f"``x``{after}"))
-    return f"{'' if starts else ' '}{markup}{'' if ends else ' '}"
+    gap = "\\ " if re.match(r"s\b", pair.string[pair.end() :], re.ASCII) else " "  # a plural
+    return f"{'' if starts else ' '}{markup}{'' if ends else gap}"
 
 
 def _is_markup(text: str) -> bool:

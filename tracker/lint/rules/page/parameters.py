@@ -20,7 +20,7 @@ _NOT_IN_SIGNATURE = Fault(
 _OTHER_NAME = Fault(
     "param-list",
     Severity.ERROR,
-    "The list says {listed}, but the signature says {signed}. Use the library's spelling in both.",
+    "The list has {listed} where the signature has {signed}. Use the library's name in both.",
     "参数列表写的是 {listed}，签名写的是 {signed}。请按源码统一。",
 )
 _UNDESCRIBED = Fault(
@@ -65,7 +65,7 @@ _FORMAT = Fault(
     "Write this entry as “{form}description”.",
     "请把这一条写成“{form}说明”。",
 )
-_VALUE = rf"{STRING}|[\[(][^\[\]()]*[\])]|-? ?\d[\d.]*(?:e-?\d+|/\d+)?|True|False|None"
+_VALUE = rf"{STRING}|[\[(][^\[\]()]*[\])]|-? ?\d[\d.]*(?:e-?\d+|/\d+)?|[A-Za-z_]\w*"
 
 
 def parameters(page: Page) -> Iterator[Finding]:
@@ -134,6 +134,12 @@ def _form(entry: Entry, parts: Parts, parameter: Parameter | None, profile: Prof
     name = parts.head["names"]
     is_starred = parts.head["open"] == "**" and not parts.head["close"]
     if entry.type is None or not kind or is_starred or len(entry.names) > 1 or "*" in name:
+        if (
+            parameter
+            and parameter.default is not None
+            and marker not in parts.brackets + parts.description[:9]
+        ):
+            yield _UNMARKED.at(entry.line, name=name, optional=profile.optional)
         if parts.head["open"] != "**":
             yield _FORMAT.at(entry.line, form=f"- **{name}** (type) - ")
         return
@@ -142,9 +148,7 @@ def _form(entry: Entry, parts: Parts, parameter: Parameter | None, profile: Prof
         return f"**{name}** ({kind}{profile.optional if is_optional else ''}) - "
 
     def rewritten(is_optional: object) -> str:
-        # The separator may have taken the sign of a number.
-        sign = "-" if re.search(r"\S\s*-$", parts.separator) and parts.description[:1].isdigit() else ""
-        return f"{parts.bullet}{form(is_optional)}{sign}{parts.description}".rstrip()
+        return f"{parts.bullet}{form(is_optional)}{parts.description}".rstrip()
 
     if parameter and parameter.default is not None and not marks:
         yield _UNMARKED.at(entry.line, rewritten(True), name=name, optional=profile.optional)
@@ -160,13 +164,16 @@ def _form(entry: Entry, parts: Parts, parameter: Parameter | None, profile: Prof
 def _default(entry: Entry, parameter: Parameter, signed: object, profile: Profile) -> Iterator[Finding]:
     phrases = "|".join(map(re.escape, profile.default_phrases))
     stated = re.findall(
-        rf"(?:{phrases})[为是:： ]*(?:is |to )?(?::\w+:)?({_VALUE})(?=\s*(?:$|[。，；,;)）]|\.(?:\s|$)))",
+        rf"(?:{phrases})[为是:： ]*(?:is |to )?(?::\w+:)?({_VALUE})"
+        r"(?=\s*(?:$|[。，；;)）]|,(?!\d)|\.(?:\s|$)))",
         entry.description.translate(str.maketrans("“”‘’", "\"\"''", "`\\")),
     )
     if not phrases or len(stated) != 1:
         return
     fraction = re.fullmatch(r"(\d{1,9})/([1-9]\d{0,9})", stated[0])
     listed = (int(fraction[1]) / int(fraction[2]),) if fraction else literal(stated[0])
+    if not listed and isinstance(signed, str) and stated[0].lower() != signed.lower():
+        listed = (stated[0],)
     if listed and not same_value(listed[0], signed) and str(listed[0]) != str(signed):
         yield _OTHER_DEFAULT.at(entry.line, name=parameter.name, listed=stated[0], signed=parameter.default)
 

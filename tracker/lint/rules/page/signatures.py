@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from tracker.lint.findings import Fault, Finding, Severity
 from tracker.lint.rst.page import RstPage
-from tracker.lint.signatures import parse_signature
+from tracker.lint.signatures import STRING, parse_signature
 
 _UNPARSABLE = Fault(
     "signature-syntax",
@@ -18,7 +18,7 @@ _REPEATED = Fault(
     "This signature has the parameter {name} twice. Remove or rename one.",
     "签名中的参数 {name} 出现了两次。请删去或改掉其中一个。",
 )
-_TO_ASCII = str.maketrans("“”‘’，（）＝：", "\"\"'',()=:")
+_TO_ASCII = str.maketrans(dict(zip("“”‘’（）＝：", "\"\"''()=:", strict=True)) | {"，": ", "})
 _CALLABLE = ("function", "class", "method", "staticmethod", "classmethod", "exception", "decorator")
 
 
@@ -34,7 +34,8 @@ def signature_syntax(page: RstPage) -> Iterator[Finding]:
 
 def _repaired(text: str) -> str | None:
     plain = re.sub(r"^(?:def|class) +|[:。]$", "", text)
-    ascii_only = plain.replace("，", ", ").replace(",  ", ", ").translate(_TO_ASCII).removesuffix(":")
+    ascii_only = re.sub(rf"({STRING})|， ?|.", lambda found: found[1] or found[0].translate(_TO_ASCII), plain)
+    ascii_only = ascii_only.replace(",  ", ", ").removesuffix(":")
     for attempt in (plain, ascii_only, re.sub(r"\)\)$", ")", ascii_only), ascii_only.replace("((", "(", 1)):
         try:
             parse_signature(attempt)

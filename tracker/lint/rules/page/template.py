@@ -49,7 +49,9 @@ def copy_lines(page: RstPage) -> Iterator[Finding]:
         return
     loose = re.escape(keyword).replace(r"\-", "[-_ ]?")
     expected = page.profile.object_of(page.outline.path)
-    names = {last_name(name) for name in (expected or "", *(found.name for found in page.outline.signatures))}
+    names = {
+        last_name(name) for name in (expected or "", *(found.name for found in page.outline.signatures[1:]))
+    }
     names.update(heading.text.partition("(")[0] for heading in page.outline.headings[1:])  # of methods
     for found in re.finditer(rf"(?im)^([ \t]*){loose}(?=[:： ])[:： ]*(.*?)\s*$", page.text):
         line = page.text.count("\n", 0, found.start()) + 1

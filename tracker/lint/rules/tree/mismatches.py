@@ -46,9 +46,8 @@ def reference_texts(page: Outline, project: Project) -> Iterator[Finding]:
 
 def inplace_pointers(page: Outline, project: Project) -> Iterator[Finding]:
     profile = project.profile
-    twin = profile.twin_of(profile.object_of(page.path) or "")
-    path = twin and profile.page_of(twin, profile.root_of(page.path))
-    if not (twin and path and path in project.sources):
+    path = profile.twin_page(page.path)
+    if not (path and path in project.sources and (twin := profile.object_of(path))):
         return
     named = [(ref, name) for ref in page.references if (name := object_referred_to(ref, page, project))]
     if named and all(last_name(name) != last_name(twin) for _, name in named):

@@ -78,6 +78,8 @@ def object_names(page: Outline, project: Project) -> Iterator[Finding]:
     if not (page.is_readable and (name := profile.object_of(page.path))):
         return
     title, signature = next(iter(page.headings), None), next(iter(page.signatures), None)
+    if title and " " in title.text and not (signature and last_name(signature.name) == last_name(name)):
+        return  # a guide among the objects' pages
     label = next((label for label in page.labels if not title or label.line < title.line), None)
     if title and signature and label and last_name(signature.name) == title.text != last_name(name):
         path = profile.page_of(signature.name, profile.root_of(page.path))
@@ -116,7 +118,9 @@ def object_names(page: Outline, project: Project) -> Iterator[Finding]:
             )
     if signature and signature.name != name:
         line = project.lines(page.path)[signature.line - 1]
-        is_sure = is_titled and (not is_signed or "." not in signature.name) and signature.name in line
+        is_sure = (
+            is_titled and (not is_signed or "." not in signature.name) and signature.parameters is not None
+        )
         fixed = re.sub(rf"(?<=\s){re.escape(signature.name)}(?![\w.])", name, line, count=1)
         fault = _OTHER_MODULE if is_signed else _OTHER_OBJECT
         yield fault.at(signature.line, fixed if is_sure else None, expected=name, found=signature.name)
@@ -124,9 +128,7 @@ def object_names(page: Outline, project: Project) -> Iterator[Finding]:
 
 def inplace_parameters(page: Outline, project: Project) -> Iterator[Finding]:
     """An in-place page has no list of its own, so the ordinary page beside it is the reference."""
-    profile = project.profile
-    twin = profile.twin_of(profile.object_of(page.path) or "")
-    path = twin and profile.page_of(twin, profile.root_of(page.path))
+    path = project.profile.twin_page(page.path)
     if not (
         page.signatures and path and path in project.sources and (others := project.outline(path).signatures)
     ):
@@ -138,4 +140,4 @@ def inplace_parameters(page: Outline, project: Project) -> Iterator[Finding]:
             for parameters in (signature.parameters, ordinary.parameters)
         )
         if found != expected:
-            yield _TWIN.at(signature.line, found=found, expected=expected, twin=twin)
+            yield _TWIN.at(signature.line, found=found, expected=expected, twin=ordinary.name)

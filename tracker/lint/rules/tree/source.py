@@ -30,7 +30,7 @@ _NO_EXAMPLE = Fault(
 _OTHER_EXAMPLE = Fault(
     "copy-from-target",
     Severity.ERROR,
-    "The docstring of {name} has no example named {example}. Its names are: {known}.",
+    "The docstring of {name} has no example named {example}. Named examples: {known}.",
     "{name} 的文档字符串中没有名为 {example} 的示例。现有的名称：{known}。",
 )
 _INTERNAL = Fault(
@@ -40,11 +40,23 @@ _INTERNAL = Fault(
     "{name} 是 {public} 的另一个路径。请写本页所介绍的那个。",
 )
 _NO_OBJECT = _NO_TARGET._replace(rule="api-drift")
-_DRIFTED = Fault(
+_UNDOCUMENTED = Fault(
     "api-drift",
     Severity.WARNING,
-    "In the source, the parameters are ({expected}). Update the signature and the parameter list.",
-    "源码中的参数是 ({expected})。请更新签名和参数列表。",
+    "The source also takes {names}. Add that to the signature and the parameter list.",
+    "源码中还有参数 {names}。请补进签名和参数列表。",
+)
+_GONE = Fault(
+    "api-drift",
+    Severity.WARNING,
+    "The source takes no {names}. Its parameters are ({expected}).",
+    "源码中没有参数 {names}。它的参数是 ({expected})。",
+)
+_REORDERED = Fault(
+    "api-drift",
+    Severity.WARNING,
+    "Where this signature has {found}, the source has {expected}. Follow its order.",
+    "签名中 {found} 的位置，在源码中是 {expected}。请按源码的顺序排列。",
 )
 _OTHER_DEFAULT = Fault(
     "api-drift",
@@ -80,7 +92,7 @@ def examples(page: Outline, project: Project) -> Iterator[Finding]:
             known = [name for name in found.examples if name]
             near = misspelt(wanted, known) or next(iter(closest(wanted, known, least=1)), None)
             fix = near and project.lines(page.path)[line - 1].rstrip().removesuffix(wanted) + near
-            yield _OTHER_EXAMPLE.at(line, fix, name=name, example=wanted, known=", ".join(known) or "—")
+            yield _OTHER_EXAMPLE.at(line, fix, name=name, example=wanted, known=", ".join(known) or "0")
         elif not found.examples:
             yield _NO_EXAMPLE.at(line, name=name)
         elif public := _public_path(example, found, page, project, library):
@@ -133,8 +145,13 @@ def _drift(signature: Signature, actual: Sequence[Parameter]) -> Iterator[Findin
     is_open = any(parameter.name[0] == "*" for parameter in (*signature.parameters, *actual))
     shorter = min(len(written), len(defined)) if is_open else None
     if list(written)[:shorter] != list(defined)[:shorter]:
-        expected = (f"{p.name}={p.default}" if p.default else p.name for p in actual)
-        yield _DRIFTED.at(signature.line, expected=", ".join(expected))
+        if gone := [name for name in written if name not in defined]:
+            yield _GONE.at(signature.line, names=", ".join(gone), expected=", ".join(defined))
+        elif added := [name for name in defined if name not in written]:
+            yield _UNDOCUMENTED.at(signature.line, names=", ".join(added))
+        else:
+            found, expected = next(pair for pair in zip(written, defined, strict=True) if pair[0] != pair[1])
+            yield _REORDERED.at(signature.line, found=found, expected=expected)
         return
     for name, default in written.items():
         ours, theirs = literal(default), literal(defined.get(name))

@@ -1,0 +1,26 @@
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class Overtime(BaseException):
+    """No handler in a parser may catch this."""
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Counts processor time, so that a busy machine gives the same findings. An outer limit pauses."""
+    if sys.platform == "win32":
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        raise Overtime
+
+    signal.signal(signal.SIGVTALRM, stop)
+    outer, _ = signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, outer)
