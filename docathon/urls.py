@@ -1,19 +1,28 @@
 from allauth.account import views as account
 from allauth.socialaccount import views as social
 from django.conf import settings
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.i18n import set_language
 
 from tracker.api import api
-from tracker.views import board, claims, event_settings, home, imports, people, queue, site, task
+from tracker.views import board, claims, event_settings, home, imports, people, pull, queue, site, task
 
-event_patterns = [
+pull_patterns = [
+    path("", pull.pull, name="pull"),
+    path("pictures/<slug:blob>", pull.picture, name="picture"),
+    path("reviewer/", pull.assign, name="assign"),
+    path("dismiss/", pull.dismiss, name="dismiss"),
+    path("link/", pull.link, name="link"),
+]
+
+event_patterns: list[URLPattern | URLResolver] = [
     path("", board.board, name="board"),
     path("pulse/", board.pulse, name="pulse"),
     path("tasks/<number>/", task.task, name="task"),
     path("tasks/<number>/release/", claims.release, name="release"),
     path("claim/", claims.claim, name="claim"),
     path("queue/", queue.queue, name="queue"),
+    re_path(r"^pulls/(?P<repository>[\w.-]+/[\w.-]+)/(?P<number>[0-9]{1,9})/", include(pull_patterns)),
     path("import/", imports.import_tasks, name="import"),
     path("settings/", event_settings.edit, name="settings"),
     path("settings/repositories/", event_settings.change_repositories, name="repositories"),
@@ -41,6 +50,7 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("events/new/", imports.import_tasks, name="new-event"),
     path("events/<slug:slug>/", include(event_patterns)),
+    path("queue/", queue.my_queue, name="my-queue"),
     path("people/", people.people, name="people"),
     path("people/<int:pk>/", people.change_person, name="person"),
     path("sample/delete/", site.delete_sample, name="delete-sample"),

@@ -1,5 +1,7 @@
 """Events and people, made through the product's own actions."""
 
+from base64 import b64decode
+
 from django.contrib.auth.models import User
 
 from tracker.actions.claims import claim_tasks
@@ -15,6 +17,49 @@ GOOD_PAGE = (
 )
 WRONG_PAGE = GOOD_PAGE.replace("pour_(", "pour(")
 PAGE_PATH = "docs/api/paddle/pour__cn.rst"
+PNG = b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)
+_SVG = '<svg xmlns="http://www.w3.org/2000/svg" onload="window.ran=1"><script>window.ran=1</script></svg>'
+HOSTILE_PAGES = {
+    "img/fine.png": PNG,
+    "img/drawn.svg": _SVG,
+    "img/disguised.png": _SVG,
+    "a.md": f"""\
+<script>window.ran=1</script><style>body {{ display: none }}</style>
+
+{_SVG}
+
+<iframe src="https://remote.example/frame"></iframe><link rel="stylesheet" href="https://remote.example/css">
+
+<img src="gone" onerror="window.ran=1"><img src="img/fine.png" srcset="https://remote.example/2x.png 2x">
+<p id="version" class="notice" style="background: url(https://remote.example/bg.png)"
+   hx-get="/people/">Tea</p>
+<a href=" JavaScript:window.ran=1">click</a> <a href="/accounts/logout/" data-key="j">click</a>
+
+![a](https://remote.example/a.png) ![b](//remote.example/b.png) ![c](img/drawn.svg) ![d](img/disguised.png)
+![e](data:image/png;base64,AAAA) [fine](https://example.org/fine)
+""",
+    "b.rst": """\
+`click <javascript:window.ran=1>`_
+
+.. raw:: html
+
+   <script>window.ran=1</script>
+
+.. include:: /etc/passwd
+
+.. image:: https://remote.example/c.png
+   :target: javascript:window.ran=1
+
+.. image:: img/drawn.svg
+   :loading: embed
+
+.. image:: https://remote.example/film.mp4
+
+.. figure:: /img/fine.png
+""",
+}
 
 
 def table(size):
@@ -68,3 +113,8 @@ def people_on(event):
     """Of the tasks that have any."""
     tasks = exported(event).items()
     return {id_: [entry["login"] for entry in task["claims"]] for id_, task in tasks if task["claims"]}
+
+
+def exported_pulls(event):
+    event.refresh_from_db()
+    return {int(pull["ref"].partition("#")[2]): pull for pull in as_json(event)["pulls"]}

@@ -40,6 +40,8 @@ class Repo:
     issues: dict = field(default_factory=dict)
     comments: list = field(default_factory=list)
     pulls: dict = field(default_factory=dict)
+    reviews: list = field(default_factory=list)
+    line_comments: list = field(default_factory=list)
 
     def __post_init__(self):
         self.git = GitRepo(self.github.folder / f"{self.id}.git")
@@ -50,9 +52,30 @@ class Repo:
         return f"{self.name}#{number}"
 
     def comment(self, issue, login, body, at=None):
-        comment = {"id": next(_ids), "issue": issue, "user": self.github.user(login), "body": body}
+        comment = self._remark(issue, login, at) | {"body": body}
         self.comments.append(comment | {"created_at": stamp(at), "updated_at": stamp(at)})
         return self.comments[-1]
+
+    def review(self, pull, login, state, at=None):
+        review = {"state": state, "commit_id": pull["head"]["sha"], "submitted_at": stamp(at)}
+        self.reviews.append(self._remark(pull["number"], login, at) | review)
+        return self.reviews[-1]
+
+    def comment_on_line(self, pull, login, at=None):
+        comment = {"original_commit_id": pull["head"]["sha"], "created_at": stamp(at)}
+        self.line_comments.append(self._remark(pull["number"], login, at) | comment)
+
+    def _remark(self, number, login, at):
+        """Logins that start with "member" belong to the repository's organization."""
+        if number in self.pulls:
+            edit(self.pulls[number], at)
+        association = "MEMBER" if (login or "").startswith("member") else "NONE"
+        return {
+            "id": next(_ids),
+            "issue": number,
+            "user": self.github.user(login),
+            "author_association": association,
+        }
 
     def pull(self, title, login, files=None, number=None, at=None, **fields):
         number = number or max(self.pulls, default=100) + 1
@@ -74,9 +97,9 @@ class Repo:
         self.pulls[number] = pull
         return pull
 
-    def push(self, pull, files):
+    def push(self, pull, files, at=None):
         sha = self.git.commit(files, pull["head"]["sha"], f"refs/pull/{pull['number']}/head")
-        edit(pull, head={"sha": sha})
+        edit(pull, at, head={"sha": sha})
 
 
 def edit(item, at=None, **fields):
@@ -147,10 +170,13 @@ class FakeGitHub:
                 return next((comment for comment in repo.comments if comment["id"] == int(id_)), None)
             case ["issues", number]:
                 return repo.issues.get(int(number))
-            case ["issues", number, "comments"] if int(number) in repo.issues:
+            case ["issues", number, "comments"] if int(number) in repo.issues | repo.pulls:
                 return [comment for comment in repo.comments if comment["issue"] == int(number)]
             case ["pulls", number]:
                 return repo.pulls.get(int(number))
+            case ["pulls", number, ("reviews" | "comments") as kind] if int(number) in repo.pulls:
+                remarks = repo.reviews if kind == "reviews" else repo.line_comments
+                return [remark for remark in remarks if remark["issue"] == int(number)]
             case ["pulls"]:
                 state = query.get("state", "open")
                 return sorted(
@@ -172,6 +198,8 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if url.path.startswith("/git/"):
             status, headers, content = self._git(url, body)
+        elif "/pull/" in url.path:
+            status, headers, content = 200, {"Content-Type": "text/html"}, b"A pull request's page."
         elif url.path.startswith("/login/"):
             status, headers, content = self._oauth(url)
         else:
@@ -195,9 +223,11 @@ class _Handler(BaseHTTPRequestHandler):
         if github.budget == 0:
             headers = {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": github.reset_at}
             return 403, headers, {"message": "API rate limit exceeded"}
+        headers = {}
         if github.budget:
             github.budget -= 1
-        data, headers = github.api(url.path.removeprefix("/api/v3"), query, bool(authorization)), {}
+            headers["X-RateLimit-Remaining"] = github.budget
+        data = github.api(url.path.removeprefix("/api/v3"), query, bool(authorization))
         if data is None:
             return 404, {}, {"message": "Not Found"}
         if isinstance(data, list):

@@ -33,7 +33,7 @@ def test_a_change_costs_one_page_however_long_the_history(github, docs, start, s
     docs.pull(title("1"), "ann")
     github.seen.clear()
     sync()
-    assert sum("/pulls" in request.path for request in github.seen) == 1
+    assert sum("/pulls?" in request.path for request in github.seen) == 1
     assert statuses(event) == {"1": "in_review"}
 
 

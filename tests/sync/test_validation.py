@@ -133,11 +133,11 @@ def test_an_events_source_repository_is_followed(github, docs, start, sync):
     assert (current_findings(), Run.objects.current().get().failure) == ([], "")
 
 
-def test_the_queue_shows_what_to_write_and_batches_style(docs, start, sync, client):
+def test_the_page_shows_what_to_write_and_counts_style_apart(docs, start, sync, client):
     start()
     docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE + "\n倒2杯。\n\n倒3杯。\n"})
     sync()
-    page = client.get("/events/tea/queue/").text
+    page = client.get("/events/tea/pulls/teapot/docs/101/").text
     assert "<code>.. py:function:: paddle.pour_(cups)</code>" in page
     assert "2 points of style" in page
     assert "warning" not in page

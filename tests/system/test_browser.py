@@ -62,7 +62,8 @@ def test_the_whole_path(browser, site, github):
     pull = docs.pull(pull_title, "ann", {path: WRONG_PAGE})
     poll_now()
     expect(contributor.get_by_text("Fix 1 error in #101")).to_be_visible()
-    organizer.get_by_role("link", name="Queue").click()
+    organizer.get_by_role("link", name="Queue 1").click()
+    organizer.get_by_role("link", name=pull_title).click()
     expect(organizer.get_by_text("its signature names paddle.pour.")).to_be_visible()
 
     merge(pull)
@@ -118,6 +119,9 @@ def test_pages_pass_axe_and_fit_the_screen(browser, site, scheme, locale, width)
         event,
         f"{event}/tasks/5",
         f"{event}/queue",
+        f"{event}/pulls/sample/docs/7137",
+        f"{event}/pulls/sample/docs/7146",
+        "queue",
         f"{event}/settings",
         "events/new",
         "people",

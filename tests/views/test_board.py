@@ -101,13 +101,6 @@ def test_the_pulse_tells_a_page_when_it_is_out_of_date(client):
     assert "teapot.brew_1 · Claimed · ann" in client.get("/events/tea/").text
 
 
-def test_the_queue_puts_the_longest_wait_first(client):
-    open_pulls(make_event(repositories=["o/r"]), [1, 3, 2])
-    queue = client.get("/events/tea/queue/")
-    assert [submission.pull.number for submission in queue.context["submissions"]] == [3, 2, 1]
-    assert queue.text.count("Not checked yet.") == 3
-
-
 def test_a_task_shows_the_page_that_its_object_belongs_on(client):
     import_text("- [ ] paddle.nn.pour_")
     assert "docs/api/paddle/nn/pour__cn.rst" in client.get("/events/tea/tasks/1/").text

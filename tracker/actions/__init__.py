@@ -27,6 +27,11 @@ def require_organizer(actor: Person | None, event: Event) -> None:
         raise Refused("forbidden", _("Only this event's organizers can do this."))
 
 
+def require_reviewer(actor: Person, event: Event) -> None:
+    if not event.is_reviewed_by(actor):
+        raise Refused("forbidden", _("Only this event's reviewers can do this."))
+
+
 def require_real(event: Event) -> None:
     if event.is_sample:
         raise Refused("sample", _("The sample never contacts GitHub. Import an event of your own."))

@@ -26,7 +26,18 @@ from tracker.parsing.ids import plain
 from tracker.parsing.titles import bare_prefix
 
 MAX_TEXT = 200
-SETTINGS = ("title", "prefix", "since", "claims", "claim_limit", "profile", "proposals", "source")
+SETTINGS = (
+    "title",
+    "prefix",
+    "since",
+    "claims",
+    "claim_limit",
+    "profile",
+    "proposals",
+    "source",
+    "paths",
+    "response_hours",
+)
 
 
 @transaction.atomic
@@ -48,9 +59,7 @@ def configure_event(
         _set(event, name, value.strip())
     event.save()
     if (event.profile, event.source_repository_id) != checks:
-        Run.objects.filter(
-            pull__in=PullRequest.objects.linked_to(event), pull__repository__is_sample=False
-        ).delete()
+        Run.objects.filter(pull__in=PullRequest.objects.of(event), pull__repository__is_sample=False).delete()
     relink_all(event)
     outbox.request(Job.Kind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
     touch(event)
@@ -65,6 +74,7 @@ def remove_repository(*, actor: Person, event: Event, repository: Repository) ->
         raise Refused("issue_repository", _("The tracking issue's repository has to stay."))
     links = Link.objects.filter(task__event=event, pull__repository=repository)
     links.named().delete()
+    event.intake.filter(pull__repository=repository).delete()
     links.update(pull=None)
     Activity.objects.filter(task__event=event, pull__repository=repository).delete()
     event.repositories.remove(repository)
@@ -141,16 +151,23 @@ def _set(event: Event, name: str, value: str) -> None:
             if value not in ("exclusive", "open"):
                 raise refuse("exclusive | open")
             event.exclusive = value == "exclusive"
-        case "claim_limit":
+        case "claim_limit" | "response_hours":
             if not re.fullmatch(r"[0-9]{1,6}", plain(value)):
                 raise refuse(_("a whole number, 0 for no limit"))
-            event.claim_limit = int(value)
+            setattr(event, name, int(value))
         case "profile":
             if value and value not in (choices := ["auto", *PROFILES, "none"]):
                 raise refuse(" | ".join(choices))
             event.profile = "" if value == "auto" else value
         case "proposals":
             event.proposal_repository = repository_named(repository_name(value)) if value else None
+        case "paths":
+            event.paths = [
+                path.removeprefix("./").strip("/") for path in re.findall(r"[^\s,，、;；\0]+", value)
+            ]
+            if len(value) > 10 * MAX_TEXT or re.search(r"[*?]|\.\.", value):
+                raise refuse(_("folders or files of the repository, without wildcards"))
+            event.paths = ["" if path == "." else path for path in event.paths]
         case "source":
             event.source_repository = repository_named(repository_name(value)) if value else None
         case _:

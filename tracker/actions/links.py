@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from tracker.actions import outbox, touch
+from tracker.actions.intake import request_details, take_in
 from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Run
 from tracker.models.pulls import LinkQuerySet
 from tracker.parsing.ids import sort_key
@@ -36,9 +37,12 @@ def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
     by_pk = {pull.pk: pull for pull in pulls}
     links = list(Link.objects.filter(task__event=event, pull__in=by_pk))
     before = {(link.task_id, link.pull_id) for link in links if link.pull_id}
-    stored = {(link.task_id, link.pull_id): link.pk for link in links if link.listed_status is None}
-    named = set(_named(event, pulls))
-    if outdated := [pk for pair, pk in stored.items() if pair not in named]:
+    stored = {(link.task_id, link.pull_id): link for link in links if link.listed_status is None}
+    named = {
+        *_named(event, pulls),
+        *((task, pull) for (task, pull), link in stored.items() if link.is_ruling and pull),
+    }
+    if outdated := [link.pk for pair, link in stored.items() if pair not in named]:
         Link.objects.filter(pk__in=outdated).delete()
     Link.objects.bulk_create(
         Link(task_id=task, pull_id=pull) for task, pull in sorted(named) if (task, pull) not in stored
@@ -54,8 +58,11 @@ def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
     after = named | {(link.task_id, link.pull_id) for link in listed if link.pull_id}
     if before or after:
         Activity.objects.bulk_create(_link_activity(before, after, by_pk))
-        _request_validation({pk for _, pk in after if by_pk[pk].state == PullRequest.State.OPEN})
+        waiting = {pk for _, pk in after if by_pk[pk].state == PullRequest.State.OPEN}
+        _request_validation(waiting)
+        request_details([by_pk[pk] for pk in waiting])
         touch(event)
+    take_in(event, pulls)
 
 
 def _attach_listed(event: Event, pulls: Sequence[PullRequest]) -> list[Link]:

@@ -11,7 +11,19 @@ from tracker.github.snapshots import PullSnapshot, RepositorySnapshot
 from tracker.models import Activity, Link, PullRequest, Repository
 from tracker.parsing.titles import is_partial
 
-_COPIED = ("title", "state", "draft", "head_sha", "base_sha", "created_at", "updated_at", "closed_at")
+_COPIED = (
+    "title",
+    "state",
+    "draft",
+    "head_sha",
+    "base_sha",
+    "created_at",
+    "updated_at",
+    "closed_at",
+    "requested_reviewer",
+    "is_by_regular",
+)
+_OBSERVED = ("pushed_after", "pushed_by", "draft_changed_at", "conflict_since")
 
 
 @transaction.atomic
@@ -48,7 +60,11 @@ def store_pulls(
             if old and (old.updated_at > snapshot.updated_at or facts.items() <= vars(old).items()):
                 continue
             changed[snapshot.number] = PullRequest(
-                repository=repository, number=snapshot.number, partial=is_partial(snapshot.title), **facts
+                repository=repository,
+                number=snapshot.number,
+                partial=is_partial(snapshot.title),
+                **facts,
+                **_observed(old, snapshot),
             )
         if not changed:
             return
@@ -56,7 +72,7 @@ def store_pulls(
             changed.values(),
             update_conflicts=True,
             unique_fields=["repository", "number"],
-            update_fields=[*_COPIED, "author", "partial"],
+            update_fields=[*_COPIED, *_OBSERVED, "author", "partial"],
         )
         moved = {
             stored[number].pk: pull for number, pull in changed.items() if _moved(stored.get(number), pull)
@@ -67,6 +83,16 @@ def store_pulls(
         )
         for event in events:
             relink(event, list(changed.values()))
+
+
+def _observed(old: PullRequest | None, new: PullSnapshot) -> dict[str, Any]:
+    """What only two readings together show."""
+    facts = {name: getattr(old, name, None) for name in _OBSERVED}
+    if old and old.head_sha != new.head_sha:
+        facts |= {"pushed_after": old.updated_at, "pushed_by": new.updated_at, "conflict_since": None}
+    if old and old.draft != new.draft:
+        facts["draft_changed_at"] = new.updated_at
+    return facts
 
 
 def _moved(old: PullRequest | None, new: PullRequest) -> bool:

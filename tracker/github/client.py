@@ -13,13 +13,21 @@ from github import Auth, Github
 from tracker.github.snapshots import (
     Account,
     CommentSnapshot,
+    DetailsSnapshot,
     IssueSnapshot,
     Json,
     PullSnapshot,
+    RemarkSnapshot,
     RepositorySnapshot,
 )
 
 PAGE_SIZE = 100
+MAX_REMARK_PAGES = 20
+_REMARKS = {
+    "reviews": "pulls/{}/reviews",
+    "line_comments": "pulls/{}/comments",
+    "comments": "issues/{}/comments",
+}
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
@@ -60,6 +68,7 @@ class Client:
             seconds_between_requests=None,
             api_version="2022-11-28",
         )
+        self.requests_left: int | None = None
 
     def repository(self, name: str, etag: str = "") -> tuple[RepositorySnapshot | None, str]:
         """The repository, unless it is unchanged since the ETag, and its new ETag."""
@@ -71,6 +80,24 @@ class Client:
 
     def pull(self, repository: str, number: int) -> PullSnapshot:
         return PullSnapshot.from_json(self._get(f"/repos/{repository}/pulls/{number}")[0])
+
+    def details(self, repository: str, number: int, etag: str = "") -> tuple[DetailsSnapshot | None, str]:
+        data, headers = self._get(f"/repos/{repository}/pulls/{number}", etag)
+        return (None, etag) if data is None else (DetailsSnapshot.from_json(data), headers.get("etag", ""))
+
+    def remarks(
+        self, repository: str, number: int, source: str, etag: str = ""
+    ) -> tuple[list[RemarkSnapshot] | None, str]:
+        """All of them, unless they are unchanged since the ETag, and an ETag if one covers them all."""
+        url = f"/repos/{repository}/{_REMARKS[source].format(number)}?per_page={PAGE_SIZE}"
+        pages = [page] if (page := self._page(url, etag, RemarkSnapshot.from_json)) else []
+        if not pages:
+            return None, etag
+        while page and page.next_url and len(pages) < MAX_REMARK_PAGES:
+            page = self._page(page.next_url, "", RemarkSnapshot.from_json)
+            pages += [page] if page else []
+        items = [item for each in pages for item in each.items]
+        return list(filter(None, items)), pages[0].etag if len(items) < PAGE_SIZE else ""
 
     def account(self, login: str) -> Account | None:
         try:
@@ -116,6 +143,8 @@ class Client:
             status, headers, body = self._github.requester.requestJson(
                 "GET", url, headers={"If-None-Match": etag} if etag else {}
             )
+            if (left := headers.get("x-ratelimit-remaining", "")).isdecimal():
+                self.requests_left = int(left)
             if status in (200, 304):
                 return json.loads(body) if status == 200 else None, headers
         # PyGithub refuses a foreign link by assertion, and a foreign redirect by RuntimeError.

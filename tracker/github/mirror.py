@@ -44,6 +44,11 @@ def fetch_source(mirror: Path, *, clone_url: str, token: str) -> bool:
     return bool(blobs)
 
 
+def fetch_blobs(mirror: Path, blobs: Iterable[str], *, clone_url: str, token: str, head: str) -> None:
+    with _opened(mirror, clone_url, token) as git:
+        _fetch_blobs(git, [head], blobs)
+
+
 @contextmanager
 def _opened(mirror: Path, clone_url: str, token: str) -> Iterator[Git]:
     mirror.mkdir(parents=True, exist_ok=True)

@@ -7,6 +7,7 @@ from typing import Any, Self
 from tracker.parsing.comments import is_bot
 
 Json = dict[str, Any]
+_MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
 
 
 @dataclass(frozen=True)
@@ -78,11 +79,14 @@ class PullSnapshot:
     head_sha: str = ""
     base_sha: str = ""
     body: str = ""
+    requested_reviewer: str = ""
+    is_by_regular: bool = False
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
         merged_at = data.get("merged_at")
         closed_at = merged_at or data.get("closed_at")
+        requested = map(Account.from_json, data.get("requested_reviewers") or ())
         return cls(
             number=int(data["number"]),
             title=_text(data["title"]),
@@ -94,7 +98,65 @@ class PullSnapshot:
             draft=bool(data.get("draft")),
             head_sha=(data.get("head") or {}).get("sha") or "",
             base_sha=(data.get("base") or {}).get("sha") or "",
+            requested_reviewer=next(
+                (person.login for person in requested if person and not person.is_bot), ""
+            ),
+            is_by_regular=data.get("author_association") in (*_MAINTAINERS, "CONTRIBUTOR"),
             body=_text(data.get("body")),
+        )
+
+
+@dataclass(frozen=True)
+class DetailsSnapshot:
+    """What a list of pull requests leaves out."""
+
+    pull: PullSnapshot
+    additions: int | None = None
+    deletions: int | None = None
+    has_conflict: bool | None = None
+    empty_sources: tuple[str, ...] = ()
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self:
+        mergeable, counts = (
+            data.get("mergeable"),
+            {"comments": "comments", "line_comments": "review_comments"},
+        )
+        return cls(
+            PullSnapshot.from_json(data),
+            data.get("additions"),
+            data.get("deletions"),
+            has_conflict=data.get("mergeable_state") == "dirty"
+            or (None if mergeable is None else not mergeable),
+            empty_sources=tuple(source for source, name in counts.items() if data.get(name) == 0),
+        )
+
+
+@dataclass(frozen=True)
+class RemarkSnapshot:
+    """A review, a comment on a line, or a plain comment."""
+
+    id: int
+    author: Account | None
+    at: datetime
+    kind: str = "commented"
+    commit_sha: str = ""
+    is_maintainer: bool = False
+
+    @classmethod
+    def from_json(cls, data: Json) -> Self | None:
+        """None for a review that is still a draft."""
+        kind = (data.get("state") or "commented").lower()
+        if kind not in ("approved", "changes_requested", "commented", "dismissed"):
+            return None
+        return cls(
+            id=int(data["id"]),
+            author=Account.from_json(data.get("user")),
+            at=datetime.fromisoformat(data.get("submitted_at") or data["created_at"]),
+            kind=kind,
+            # A line comment's commit_id moves with the head.
+            commit_sha=data.get("original_commit_id") or data.get("commit_id") or "",
+            is_maintainer=data.get("author_association") in _MAINTAINERS,
         )
 
 

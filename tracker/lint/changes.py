@@ -69,19 +69,17 @@ def origins(project: Project, previous: Project, paths: list[str]) -> dict[str, 
     return found
 
 
-def new_findings(
-    found: list[Finding], lines: list[str], known: list[Finding], old_lines: list[str]
-) -> Iterator[Finding]:
+def new_findings(found: list[Finding], known: list[Finding]) -> Iterator[Finding]:
     """A finding is old if the same was found on a line of the same text, wherever that line is now.
 
     An old fault on a rewritten line is worth mending, but it is not the author's error.
     """
     old: dict[str, Counter[str]] = defaultdict(Counter)
     for finding in known:
-        old[finding.subject][old_lines[finding.line - 1].strip()] += 1
+        old[finding.subject][finding.line_text] += 1
     unseen = []
     for finding in found:
-        texts, text = old[finding.subject], lines[finding.line - 1].strip()
+        texts, text = old[finding.subject], finding.line_text
         texts[text] -= 1
         unseen += [(finding, text)] if texts[text] < 0 else []
     for finding, text in unseen:

@@ -14,6 +14,7 @@ from tracker.lint.findings import Severity
 from tracker.lint.formats import FORMATS
 from tracker.lint.git import GitError
 from tracker.lint.library import open_library
+from tracker.lint.limits import limit_memory
 from tracker.lint.project import Project
 from tracker.lint.reader import Reader
 from tracker.lint.trees import Commit, Tree
@@ -25,9 +26,7 @@ _MOST_PASSES = 20
 
 def run(options: Namespace) -> int:
     if options.memory_limit:
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (options.memory_limit, options.memory_limit))
+        limit_memory(options.memory_limit)
     cache = Cache(None if options.no_cache else options.cache_dir or _default_cache_folder())
     try:
         report, fixed = _lint(options, cache)

@@ -45,9 +45,7 @@ def check(project: Project, is_wanted: Callable[[str], bool]) -> Report:
         old_paths = origins(project, previous, [path for path, findings in report.items() if findings])
         known = _report(previous, old_paths.values(), is_change=True)
         for path, old in old_paths.items():
-            report[path] = list(
-                new_findings(report[path], project.lines(path), known[old], previous.lines(old))
-            )
+            report[path] = list(new_findings(report[path], known[old]))
     return {path: grouped(found, project.lines(path)) if found else [] for path, found in report.items()}
 
 
@@ -70,8 +68,11 @@ def _findings(page: Outline, project: Project) -> list[Finding]:
     if (site := project.site_of(page.path)) and site.has_other_domain:
         found = [each for each in found if each.rule != "signature-syntax" or "py:" in lines[each.line - 1]]
     return [
-        finding if _can_be_applied(finding.fix, page, lines) else finding._replace(fix=None)
-        for finding in found
+        each._replace(
+            line_text=lines[each.line - 1].strip(),
+            fix=each.fix if _can_be_applied(each.fix, page, lines) else None,
+        )
+        for each in found
     ]
 
 

@@ -1,4 +1,5 @@
 from enum import StrEnum
+from hashlib import sha256
 from typing import NamedTuple
 
 _LONGEST_FACT = 120
@@ -35,6 +36,11 @@ class Finding(NamedTuple):
     fix: Fix | None = None
     subject: str = ""  # what is wrong, without the words that only point at where
     also: tuple[int, ...] = ()  # more lines with the same fault
+    line_text: str = ""
+
+    def fingerprint(self, path: str) -> str:
+        """The same for as long as the fault and the text of its line are, wherever that line moves."""
+        return sha256(ascii((path, self.subject, self.line_text)).encode()).hexdigest()[:20]
 
     def adding(self, sentence: Message, **facts: object) -> "Finding":
         more = sentence.filled(facts)

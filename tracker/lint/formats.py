@@ -29,6 +29,7 @@ def as_json(report: Report) -> str:
             "messages": finding.message._asdict(),
             "fix": finding.fix and finding.fix._asdict(),
             "also": finding.also,
+            "fingerprint": finding.fingerprint(path),
         }
         for path, finding in _each(report)
     ]

@@ -36,7 +36,7 @@ class MarkdownPage(Page):
     def __init__(self, path: str, text: str, profile: Profile) -> None:
         super().__init__(path, text, profile)
         self._definitions: dict[str, dict[str, dict[str, list[int]]]] = {}
-        self.tokens = self._parse(_without_front_matter(text.replace("\r", " ")), 1)
+        self.tokens = self._parse(without_front_matter(text.replace("\r", " ")), 1)
         outline = self.outline
         outline.anchors.update(anchor_key(name) for _, name in (*outline.headings, *outline.labels))
 
@@ -107,7 +107,7 @@ class MarkdownPage(Page):
         if found[1] != "toctree":
             yield Reference(line, Kind.FILE if "include" in found[1] else Kind.IMAGE, found[2])
             return
-        for number, entry in enumerate(_without_front_matter(fence.content).split("\n"), line + 1):
+        for number, entry in enumerate(without_front_matter(fence.content).split("\n"), line + 1):
             if entry.strip() and not re.search(r"^\s*:|[*?\[]", entry):
                 yield Reference(number, Kind.DOCUMENT, _target(entry.strip()))
 
@@ -132,7 +132,7 @@ class MarkdownPage(Page):
             yield Words(line, text, self.line(line).index(row) if found_once else None)
 
 
-def _without_front_matter(text: str) -> str:
+def without_front_matter(text: str) -> str:
     return _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
 
 

@@ -56,21 +56,21 @@ class Commit(Tree):
     def read(self, paths: Iterable[str]) -> dict[str, bytes]:
         blobs = {path: self.blobs[path] for path in paths}
         if unread := set(blobs.values()) - self._contents.keys():
-            sizes = self._sizes(unread)
-            small = [blob for blob, size in sizes.items() if size <= MAX_BYTES]
-            batch = io.BytesIO(self._git.run("cat-file", "--batch=", "--buffer", stdin=lines(small)))
-            self._contents |= dict.fromkeys(sizes, OVERSIZE)
-            self._contents |= {blob: batch.read(sizes[blob] + 2)[1:-1] for blob in small}
+            self._contents |= read_blobs(self._git, unread)
         return {path: self._contents[blob] for path, blob in blobs.items()}
 
     def shares(self, path: str, other: Tree) -> bool:
         return isinstance(other, Commit) and self.blobs.get(path) == other.blobs.get(path)
 
-    def _sizes(self, blobs: Collection[str]) -> dict[str, int]:
-        answers = self._git.run("cat-file", "--batch-check=%(objectsize)", "--buffer", stdin=lines(blobs))
-        if b"missing" in answers:
-            raise GitError(next(line for line in answers.decode().splitlines() if "missing" in line))
-        return dict(zip(blobs, map(int, answers.split()), strict=True))
+
+def read_blobs(git: Git, blobs: Collection[str]) -> dict[str, bytes]:
+    answers = git.run("cat-file", "--batch-check=%(objectsize)", "--buffer", stdin=lines(blobs))
+    if b"missing" in answers:
+        raise GitError(next(line for line in answers.decode().splitlines() if "missing" in line))
+    sizes = dict(zip(blobs, map(int, answers.split()), strict=True))
+    small = [blob for blob, size in sizes.items() if size <= MAX_BYTES]
+    batch = io.BytesIO(git.run("cat-file", "--batch=", "--buffer", stdin=lines(small)))
+    return dict.fromkeys(sizes, OVERSIZE) | {blob: batch.read(sizes[blob] + 2)[1:-1] for blob in small}
 
 
 class Folder(Tree):

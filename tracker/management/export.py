@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 from tracker.actions import Refused
 from tracker.management.events import event_named
 from tracker.models import Event, PullRequest
-from tracker.models.queue import Submission, submissions
+from tracker.models.queue import submissions
+from tracker.models.submissions import Submission
 from tracker.models.work import Standing, standings
 
 
@@ -24,11 +25,12 @@ def run(options: Namespace) -> None:
 
 
 def as_json(event: Event) -> dict[str, object]:
-    pulls = PullRequest.objects.linked_to(event).order_by("repository__name", "number")
+    pulls = submissions(event, also=PullRequest.objects.linked_to(event))
+    pulls.sort(key=lambda each: (each.pull.repository.name, each.pull.number))
     return {
         "event": {"slug": event.slug, "title": event.title, "prefix": event.prefix},
         "tasks": [_task(standing) for standing in standings(event.tasks.all())],
-        "pulls": [_pull(submission) for submission in submissions(event, pulls)],
+        "pulls": [_pull(submission) for submission in pulls],
     }
 
 
@@ -60,4 +62,17 @@ def _pull(submission: Submission) -> dict[str, object]:
         "tasks": [task.number for task in submission.tasks],
         "partial": pull.partial,
         "turn": submission.turn,
+        "reason": submission.wait and submission.wait.reason,
+        "since": submission.wait and submission.wait.since.isoformat(),
+        "reviewer": submission.reviewer or None,
+        "finished_by": [winner.ref for winner in submission.winners] if submission.wait else [],
+        "collisions": [
+            {
+                "login": collision.person and collision.person.handle,
+                "pull": collision.pull and collision.pull.ref,
+                "tasks": [task.number for task in collision.tasks],
+                "paths": collision.paths,
+            }
+            for collision in submission.collisions
+        ],
     }

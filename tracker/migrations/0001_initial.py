@@ -33,6 +33,8 @@ class Migration(migrations.Migration):
                 ),
                 ("exclusive", models.BooleanField(default=True)),
                 ("claim_limit", models.PositiveIntegerField(default=10)),
+                ("paths", models.JSONField(default=list)),
+                ("response_hours", models.PositiveIntegerField(default=72)),
                 ("profile", models.TextField(default="")),
                 ("is_sample", models.BooleanField(default=False)),
                 ("version", models.PositiveBigIntegerField(default=0)),
@@ -88,6 +90,7 @@ class Migration(migrations.Migration):
                             ("pulls", "Pulls"),
                             ("comments", "Comments"),
                             ("people", "People"),
+                            ("details", "Details"),
                             ("validate", "Validate"),
                         ]
                     ),
@@ -261,6 +264,16 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField()),
                 ("updated_at", models.DateTimeField()),
                 ("closed_at", models.DateTimeField(null=True)),
+                ("requested_reviewer", models.TextField(default="")),
+                ("is_by_regular", models.BooleanField(default=False)),
+                ("pushed_after", models.DateTimeField(null=True)),
+                ("pushed_by", models.DateTimeField(null=True)),
+                ("draft_changed_at", models.DateTimeField(null=True)),
+                ("details_of", models.DateTimeField(null=True)),
+                ("etags", models.JSONField(default=dict)),
+                ("additions", models.PositiveIntegerField(null=True)),
+                ("deletions", models.PositiveIntegerField(null=True)),
+                ("conflict_since", models.DateTimeField(null=True)),
                 (
                     "author",
                     models.ForeignKey(
@@ -279,6 +292,154 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Intake",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="intake", to="tracker.event"
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="intake",
+                        to="tracker.pullrequest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Dismissal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fingerprint", models.TextField()),
+                ("reason", models.TextField()),
+                ("at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="dismissals",
+                        to="tracker.person",
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="dismissals",
+                        to="tracker.pullrequest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Assignment",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to="tracker.event",
+                    ),
+                ),
+                (
+                    "reviewer",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="assignments",
+                        to="tracker.person",
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to="tracker.pullrequest",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Remark",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "source",
+                    models.TextField(
+                        choices=[
+                            ("reviews", "Reviews"),
+                            ("line_comments", "Line Comments"),
+                            ("comments", "Comments"),
+                        ]
+                    ),
+                ),
+                ("github_id", models.BigIntegerField()),
+                ("is_maintainer", models.BooleanField()),
+                (
+                    "kind",
+                    models.TextField(
+                        choices=[
+                            ("approved", "Approved"),
+                            ("changes_requested", "Asked for changes"),
+                            ("commented", "Commented"),
+                            ("dismissed", "Review dismissed"),
+                        ]
+                    ),
+                ),
+                ("commit_sha", models.TextField()),
+                ("at", models.DateTimeField()),
+                ("noticed_at", models.DateTimeField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="remarks",
+                        to="tracker.person",
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="remarks",
+                        to="tracker.pullrequest",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["at", "pk"],
+            },
         ),
         migrations.AddField(
             model_name="event",
@@ -315,6 +476,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("head_sha", models.TextField()),
+                ("paths", models.JSONField(default=list)),
+                ("committed_at", models.DateTimeField(null=True)),
                 ("pages", models.PositiveIntegerField(default=0)),
                 (
                     "failure",
@@ -347,6 +510,60 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Preview",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.TextField()),
+                (
+                    "change",
+                    models.TextField(
+                        choices=[
+                            ("added", "Added"),
+                            ("modified", "Modified"),
+                            ("removed", "Removed"),
+                            ("unchanged", "Not changed, but affected"),
+                        ]
+                    ),
+                ),
+                ("rows", models.JSONField()),
+                ("html", models.TextField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="previews", to="tracker.run"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Picture",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("blob", models.TextField()),
+                ("media_type", models.TextField()),
+                ("content", models.BinaryField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="pictures", to="tracker.run"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Finding",
             fields=[
                 (
@@ -366,6 +583,7 @@ class Migration(migrations.Migration):
                 ),
                 ("messages", models.JSONField()),
                 ("fix", models.JSONField(null=True)),
+                ("fingerprint", models.TextField()),
                 (
                     "run",
                     models.ForeignKey(
@@ -433,6 +651,7 @@ class Migration(migrations.Migration):
                 ),
                 ("listed_repository", models.TextField(default="")),
                 ("listed_number", models.PositiveIntegerField(null=True)),
+                ("is_ruling", models.BooleanField(default=False)),
                 ("looked_up", models.BooleanField(default=False)),
                 (
                     "listed_person",
@@ -523,6 +742,7 @@ class Migration(migrations.Migration):
                             ("reopened", "Pull request reopened"),
                             ("closed", "Pull request closed"),
                             ("merged", "Pull request merged"),
+                            ("linked", "Pull request linked by an organizer"),
                             ("unlinked", "Pull request no longer names this task"),
                         ]
                     ),
@@ -594,6 +814,26 @@ class Migration(migrations.Migration):
             model_name="command",
             constraint=models.UniqueConstraint(
                 fields=("event", "comment_id"), name="one_command_per_comment"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="intake",
+            constraint=models.UniqueConstraint(fields=("event", "pull"), name="taken_in_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="dismissal",
+            constraint=models.UniqueConstraint(
+                fields=("pull", "fingerprint"), name="one_dismissal_per_finding"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="assignment",
+            constraint=models.UniqueConstraint(fields=("event", "pull"), name="one_assignment_per_pull"),
+        ),
+        migrations.AddConstraint(
+            model_name="remark",
+            constraint=models.UniqueConstraint(
+                fields=("pull", "source", "github_id"), name="one_remark_per_id"
             ),
         ),
         migrations.AddConstraint(

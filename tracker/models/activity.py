@@ -21,6 +21,7 @@ class Activity(models.Model):
         REOPENED = "reopened", _("Pull request reopened")
         CLOSED = "closed", _("Pull request closed")
         MERGED = "merged", _("Pull request merged")
+        LINKED = "linked", _("Pull request linked by an organizer")
         UNLINKED = "unlinked", _("Pull request no longer names this task")
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="activity")

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from tracker.models.people import Person
+from tracker.models.people import Person, PersonQuerySet
 
 BEFORE_GITHUB = datetime(2007, 1, 1, tzinfo=UTC)
 
@@ -62,6 +62,8 @@ class Event(models.Model):
     source_repository = models.ForeignKey(Repository, models.SET_NULL, null=True, related_name="+")
     exclusive = models.BooleanField(default=True)
     claim_limit = models.PositiveIntegerField(default=10)
+    paths = models.JSONField(default=list)  # a pull request that touches these is taken in, task or none
+    response_hours = models.PositiveIntegerField(default=72)
     profile = models.TextField(default="")
     is_sample = models.BooleanField(default=False)
     version = models.PositiveBigIntegerField(default=0)
@@ -80,6 +82,16 @@ class Event(models.Model):
     def is_organized_by(self, person: Person | None) -> bool:
         organizers = self.memberships.filter(role=Membership.Role.ORGANIZER)
         return person is not None and (person.is_administrator or organizers.filter(person=person).exists())
+
+    def reviewers(self) -> PersonQuerySet:
+        """Organizers review too."""
+        team = self.memberships.exclude(role=Membership.Role.CONTRIBUTOR)
+        return Person.objects.filter(pk__in=team.values("person"))
+
+    def is_reviewed_by(self, person: Person | None) -> bool:
+        return person is not None and (
+            person.is_administrator or self.reviewers().filter(pk=person.pk).exists()
+        )
 
 
 class TrackingIssue(models.Model):

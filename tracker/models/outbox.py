@@ -35,6 +35,7 @@ class Job(models.Model):
         PULLS = "pulls"  # of a repository, again and again
         COMMENTS = "comments"  # of an event, again and again
         PEOPLE = "people"  # an event's names that have no id yet, once
+        DETAILS = "details"  # of an open pull request, when it changes and now and then
         VALIDATE = "validate"  # a pull request, once
 
     class Problem(models.TextChoices):

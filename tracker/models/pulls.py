@@ -19,6 +19,10 @@ class PullQuerySet(models.QuerySet["PullRequest"]):
     def linked_to(self, event: Event) -> Self:
         return self.filter(pk__in=Link.objects.filter(task__event=event).values("pull"))
 
+    def of(self, event: Event) -> Self:
+        """Linked to the event's tasks, or taken in without one."""
+        return self.linked_to(event) | self.filter(pk__in=event.intake.values("pull"))
+
 
 class PullRequest(models.Model):
     class State(models.TextChoices):
@@ -38,6 +42,20 @@ class PullRequest(models.Model):
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
+    requested_reviewer = models.TextField(default="")
+    is_by_regular = models.BooleanField(
+        default=False
+    )  # GitHub knows the author as a contributor or maintainer
+    # GitHub gives no time for these changes, only for the readings between which they came.
+    pushed_after = models.DateTimeField(null=True)
+    pushed_by = models.DateTimeField(null=True)
+    draft_changed_at = models.DateTimeField(null=True)
+    # The rest takes requests of its own, so it is read only for an event's open pull requests.
+    details_of = models.DateTimeField(null=True)  # the updated_at that they were read at
+    etags = models.JSONField(default=dict)
+    additions = models.PositiveIntegerField(null=True)
+    deletions = models.PositiveIntegerField(null=True)
+    conflict_since = models.DateTimeField(null=True)
 
     objects = PullQuerySet.as_manager()
 
@@ -51,6 +69,16 @@ class PullRequest(models.Model):
     @property
     def url(self) -> str:
         return self.repository.url(f"/pull/{self.number}")
+
+
+class Intake(models.Model):
+    """An open pull request that names no task, but touches the event's docs or nearly has its title."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="intake")
+    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="intake")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["event", "pull"], name="taken_in_once")]
 
 
 class LinkQuerySet(models.QuerySet["Link"]):
@@ -85,7 +113,8 @@ class LinkQuerySet(models.QuerySet["Link"]):
 
 
 class Link(models.Model):
-    """Work on a task. Sync writes the rows that a title names, and import the rows that a list shows.
+    """Work on a task. Sync writes the rows that a title names, import those that a list shows, and an
+    organizer the rulings.
 
     A listed row has no pull request until GitHub's facts about one arrive; until then its status stands.
     """
@@ -96,6 +125,7 @@ class Link(models.Model):
     listed_person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="listed_links")
     listed_repository = models.TextField(default="")
     listed_number = models.PositiveIntegerField(null=True)
+    is_ruling = models.BooleanField(default=False)
     looked_up = models.BooleanField(default=False)
 
     objects = LinkQuerySet.as_manager()

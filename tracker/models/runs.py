@@ -2,10 +2,12 @@ import textwrap
 from typing import Self
 
 from django.db import models
+from django.db.models import Exists, OuterRef
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from tracker.models.pulls import PullRequest
+from tracker.models.reviews import Dismissal
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -28,6 +30,8 @@ class Run(models.Model):
 
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="runs")
     head_sha = models.TextField()
+    paths = models.JSONField(default=list)  # all that the pull request changes
+    committed_at = models.DateTimeField(null=True)
     pages = models.PositiveIntegerField(default=0)
     failure = models.TextField(choices=Failure, default="")
     finished_at = models.DateTimeField(auto_now_add=True)
@@ -36,6 +40,12 @@ class Run(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["pull", "head_sha"], name="one_run_per_head")]
+
+
+class FindingQuerySet(models.QuerySet["Finding"]):
+    def standing(self) -> Self:
+        dismissals = Dismissal.objects.filter(pull=OuterRef("run__pull"), fingerprint=OuterRef("fingerprint"))
+        return self.exclude(Exists(dismissals))
 
 
 class Finding(models.Model):
@@ -51,6 +61,9 @@ class Finding(models.Model):
     severity = models.TextField(choices=Severity)
     messages = models.JSONField()
     fix = models.JSONField(null=True)
+    fingerprint = models.TextField()
+
+    objects = FindingQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]
@@ -64,3 +77,31 @@ class Finding(models.Model):
     @property
     def message(self) -> str:
         return str(self.messages["zh_hans" if get_language() == "zh-hans" else "en"])
+
+
+class Preview(models.Model):
+    """One page of a run, kept only for the latest head."""
+
+    class Change(models.TextChoices):
+        ADDED = "added", _("Added")
+        MODIFIED = "modified", _("Modified")
+        REMOVED = "removed", _("Removed")
+        UNCHANGED = "unchanged", _("Not changed, but affected")
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="previews")
+    path = models.TextField()
+    change = models.TextField(choices=Change)
+    rows = models.JSONField()  # of its diff; see tracker.preview.diffs
+    html = models.TextField()  # sanitised; empty if it could not be rendered
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Picture(models.Model):
+    """In the database, because the worker that fetched it may share no disk with the site."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="pictures")
+    blob = models.TextField()
+    media_type = models.TextField()
+    content = models.BinaryField()

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 MAX_IDS = 500
@@ -88,6 +89,17 @@ def read_ids(text: str) -> tuple[str, ...]:
     if not found.ids or re.search(r"\w", found.rest):
         raise UnreadableIds(text)
     return found.ids
+
+
+def written_ids(ids: Iterable[str]) -> str:
+    """The reverse of ``read_ids``: three numbers in a row or more become a range."""
+    runs: list[list[str]] = []
+    for id_ in ids:
+        if runs and runs[-1][-1].isdecimal() and id_ == str(int(runs[-1][-1]) + 1):
+            runs[-1].append(id_)
+        else:
+            runs.append([id_])
+    return "、".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else "、".join(run) for run in runs)
 
 
 def _starts_prose(text: str, position: int) -> bool:

@@ -3,8 +3,11 @@
 import re
 from functools import lru_cache
 
-from tracker.parsing.ids import UnreadableIds, leading_ids, plain
+from rapidfuzz import fuzz
 
+from tracker.parsing.ids import UnreadableIds, leading_ids, plain, written_ids
+
+_NEAR = 80  # percent
 _GAP = r"[\s\[\]【】():]*"
 _IDS_START = r"(?:no\s*[.:,]?\s*#?(?=[0-9]|[a-z]{1,3}-?[0-9\[])|(?=[a-z]{1,3}-[0-9\[]))"
 _PARTIAL = re.compile(
@@ -35,6 +38,25 @@ def named_tasks(title: str, prefix: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(ids))
 
 
+def nearly_named_tasks(title: str, prefix: str) -> tuple[str, ...]:
+    """The ids in a title whose prefix is misspelt or scrambled. "Sprint 5" is not near "Sprint 6"."""
+    title = plain(title)
+    number = re.search(r"(?<![a-z])no\s*[.:,]?\s*#?(?=[0-9]|[a-z]{1,3}-[0-9])", title, re.IGNORECASE)
+    if not number or _REVERT.match(title):
+        return ()
+    before, wanted = (
+        re.sub(r"[\W_]|docathon", "", text.lower()) for text in (title[: number.start()], plain(prefix))
+    )
+    has_its_words = set(re.findall(r"\w+", prefix.lower())) <= set(re.findall(r"\w+", title.lower()))
+    is_alike = fuzz.ratio(before, wanted) >= _NEAR and re.findall(r"\d+", before) == re.findall(
+        r"\d+", wanted
+    )
+    try:
+        return leading_ids(title[number.end() :]).ids if has_its_words or is_alike else ()
+    except UnreadableIds:
+        return ()
+
+
 def is_partial(title: str) -> bool:
     return bool(_PARTIAL.search(plain(title)))
 
@@ -55,7 +77,7 @@ def bare_prefix(text: str) -> str:
 
 def title_for(prefix: str, ids: list[str]) -> str:
     tag = "" if "docathon" in prefix.casefold() else "[Docathon]"
-    return f"{tag}[{prefix} No.{'、'.join(ids)}]"
+    return f"{tag}[{prefix} No.{written_ids(ids)}]"
 
 
 @lru_cache

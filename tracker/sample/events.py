@@ -19,6 +19,7 @@ class SamplePull:
     merged: int | None = None
     closed: int | None = None
     slip: str = ""  # the mistake that its pages make; see pages.py
+    review: str = ""  # the made-up verdict of a maintainer, two days after it opened
 
 
 @dataclass(frozen=True)
@@ -79,12 +80,14 @@ INPLACE = SampleEvent(
         SamplePull(7120, "43", 14, opened=12, merged=15),
         SamplePull(7121, "44、45、46、47", 15, opened=12, closed=18),
         SamplePull(7126, "18", 13, opened=12, merged=16),
-        SamplePull(7128, "32", 10, opened=13, slip="underline"),
+        SamplePull(7128, "32", 10, opened=13, slip="underline", review="changes_requested"),
         SamplePull(7129, "35", 12, opened=13, merged=14),
-        SamplePull(7131, "19-22", 16, opened=14),
+        SamplePull(7131, "19-22", 16, opened=14, review="approved"),
         SamplePull(7136, "34、39", 12, opened=14, closed=15),
         SamplePull(7137, "5、6", 5, opened=15, slip="signature"),
         SamplePull(7139, "34、39", 12, opened=15),
+        SamplePull(7141, "18", 17, opened=15),
+        SamplePull(7146, "36、39", 18, opened=16),
         SamplePull(7149, "2、23-27", 3, opened=17, merged=18),
         SamplePull(7151, "44、45、46、47", 15, opened=18, merged=18),
     ],

@@ -7,17 +7,19 @@ from django.utils import timezone
 
 from tracker.actions import require_administrator
 from tracker.actions.comments import store_comments
+from tracker.actions.details import store_details
 from tracker.actions.imports import Source, import_list
 from tracker.actions.pulls import store_pulls
-from tracker.github.snapshots import Account, CommentSnapshot, PullSnapshot
+from tracker.github.snapshots import Account, CommentSnapshot, PullSnapshot, RemarkSnapshot
 from tracker.lint.git import Git
-from tracker.models import Event, Person, PullRequest, Repository, SampleLoad, TrackingIssue
+from tracker.models import Event, Person, PullRequest, Remark, Repository, SampleLoad, TrackingIssue
 from tracker.parsing.ids import read_ids
 from tracker.parsing.titles import title_for
 from tracker.sample import pages
 from tracker.sample.events import COPY_FROM, INPLACE, SampleEvent, SamplePull
 from tracker.sync.validation import check
 
+_MAINTAINER = Account(-1000, "sample-maintainer")
 REPOSITORY = "sample/docs"
 
 
@@ -36,7 +38,7 @@ def load_sample() -> None:
     authors |= {author for sample in samples for _, author, _ in sample.signups}
     Person.objects.bulk_create(
         Person(kind=Person.Kind.SAMPLE, github_id=account.id, login=account.login)
-        for account in map(_account, authors)
+        for account in (_MAINTAINER, *map(_account, authors))
     )
     with TemporaryDirectory() as folder:
         git = Git(Path(folder))
@@ -85,6 +87,11 @@ def _load_event(sample: SampleEvent, repository: Repository, issue_number: int, 
     )
     for stored in PullRequest.objects.open().linked_to(event):
         check(stored, git.directory)
+        verdict = next(pull.review for pull in sample.pulls if pull.number == stored.number)
+        review = RemarkSnapshot(
+            1, _MAINTAINER, stored.created_at + timedelta(days=2), verdict, is_maintainer=True
+        )
+        store_details(stored, None, {Remark.Source.REVIEWS: [review] if verdict else []}, {})
 
 
 def _files(event: Event, pull: SamplePull) -> dict[str, str]:

@@ -4,15 +4,16 @@ import logging
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.utils import timezone
 
 from tracker.actions import outbox
-from tracker.github.client import GitHubError, RateLimited
+from tracker.github.client import Client, GitHubError, NotFound, RateLimited
 from tracker.lint.git import GitError
 from tracker.models import Job, PullRequest, Repository, Run, TrackingIssue
 from tracker.sync.client import github
 from tracker.sync.comments import read_comments
+from tracker.sync.details import read_details
 from tracker.sync.people import look_up_people
 from tracker.sync.problems import problem_of
 from tracker.sync.pulls import read_pulls
@@ -21,6 +22,9 @@ from tracker.sync.validation import validate
 POLL_INTERVAL = timedelta(seconds=60)
 # Of GitHub's 60, the rest is for imports and for walks of several pages.
 ANONYMOUS_REQUESTS_PER_HOUR = 54
+DETAILS_INTERVAL = timedelta(minutes=15)
+# Without a token, reviews give way to claims and merges when this few requests are left.
+ANONYMOUS_RESERVE = 30
 LONGEST_BACKOFF = timedelta(minutes=30)
 logger = logging.getLogger(__name__)
 
@@ -61,6 +65,8 @@ def _read(job: Job) -> None:
     if job.kind == Job.Kind.PEOPLE:
         look_up_people(client, job.subject)
         outbox.settle(job, again_at=None)
+    elif job.kind == Job.Kind.DETAILS:
+        _read_details(client, job)
     elif job.kind == Job.Kind.COMMENTS:
         read_comments(
             client, TrackingIssue.objects.select_related("event", "repository").get(event=job.subject)
@@ -73,6 +79,21 @@ def _read(job: Job) -> None:
         outbox.settle(job, again_at=None)
 
 
+def _read_details(client: Client, job: Job) -> None:
+    """GitHub reports no change when the base moves, so with a token they are read again now and then."""
+    in_a_queue = Q(links__isnull=False) | Q(intake__isnull=False)
+    pull = PullRequest.objects.open().filter(in_a_queue, pk=job.subject, repository__is_sample=False).first()
+    try:
+        if pull:
+            read_details(client, pull)
+    except NotFound:
+        pull = None  # The repository's own poll says why.
+    now = timezone.now()
+    outbox.settle(job, again_at=now + DETAILS_INTERVAL if pull and settings.GITHUB_TOKEN else None)
+    if not settings.GITHUB_TOKEN and (client.requests_left or ANONYMOUS_RESERVE) < ANONYMOUS_RESERVE:
+        outbox.defer(Job.Kind.DETAILS, until=now + DETAILS_INTERVAL)
+
+
 def _validate(job: Job) -> None:
     checked = (
         Run.objects.current()
@@ -80,7 +101,7 @@ def _validate(job: Job) -> None:
         .filter(pull=job.subject)
     )
     pulls = PullRequest.objects.open().filter(
-        pk=job.subject, links__isnull=False, repository__is_sample=False
+        pk=job.subject, repository__events__isnull=False, repository__is_sample=False
     )
     if not checked.exists() and (pull := pulls.select_related("repository").first()):
         validate(pull)

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from tracker.github.client import Denied, NotFound, RateLimited
-from tracker.models import Job, Repository, TrackingIssue
+from tracker.models import Job, PullRequest, Repository, TrackingIssue
 
 
 def problem_of(error: Exception) -> Job.Problem:
@@ -23,6 +23,8 @@ def problem_of(error: Exception) -> Job.Problem:
 def subject_of(job: Job) -> str:
     if job.kind == Job.Kind.PULLS:
         return Repository.objects.get(pk=job.subject).name
+    if job.kind == Job.Kind.DETAILS:
+        return PullRequest.objects.get(pk=job.subject).ref
     return TrackingIssue.objects.get(event=job.subject).ref
 
 

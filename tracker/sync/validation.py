@@ -1,73 +1,112 @@
-"""Validating a pull request. Its pages are untrusted, so a confined child process reads them."""
+"""Validating a pull request. Its pages are untrusted, so confined child processes read them."""
 
 import json
 import logging
 import os
 import subprocess
 import sys
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 
-from tracker.actions.runs import store_run
-from tracker.github.mirror import fetch_change, fetch_source
+from tracker.actions.runs import Result, store_run
+from tracker.github.changes import read_change, read_pictures
+from tracker.github.mirror import fetch_blobs, fetch_change, fetch_source
 from tracker.lint.git import GitError
 from tracker.models import Event, Finding, PullRequest, Run
 
 SECONDS = 60
 MEMORY_BYTES = 1_000_000_000
 MAX_FINDINGS = 500
+MAX_PREVIEWS = 30
 logger = logging.getLogger(__name__)
+
+
+class _ChildFailed(Exception):
+    def __init__(self, failure: Run.Failure) -> None:
+        self.failure = failure
 
 
 def validate(pull: PullRequest) -> None:
     """Fetch and check the head commit. A failed fetch is recorded, and raised so that it is tried again."""
     repository, mirrors = pull.repository, settings.DATA_DIR / "mirrors"
-    events = Event.objects.filter(tasks__links__pull=pull).select_related("source_repository").order_by("pk")
+    linked = Event.objects.filter(tasks__links__pull=pull).order_by("pk")
+    events = list(linked or repository.events.order_by("pk"))
     options = [f"--profile={event.profile}" for event in events if event.profile][:1]
-    source = next((event.source_repository for event in events if event.source_repository), None)
     mirror = mirrors / f"{repository.pk}.git"
+    remote = {"clone_url": repository.clone_url, "token": settings.GITHUB_TOKEN}
     try:
-        fetch_change(
-            mirror,
-            clone_url=repository.clone_url,
-            token=settings.GITHUB_TOKEN,
-            number=pull.number,
-            base=pull.base_sha,
-            head=pull.head_sha,
-        )
+        fetch_change(mirror, **remote, number=pull.number, base=pull.base_sha, head=pull.head_sha)
     except GitError:
-        store_run(pull, failure=Run.Failure.FETCH)
+        store_run(pull, Result(failure=Run.Failure.FETCH))
         raise
-    try:
-        library = mirrors / f"{source and source.pk}-source.git"
-        if source and fetch_source(library, clone_url=source.clone_url, token=settings.GITHUB_TOKEN):
-            options.append(f"--source={library}")
-    except GitError:
-        check(pull, mirror, *options, lacking=Run.Failure.SOURCE)
-        raise
-    check(pull, mirror, *options)
+    fetch = partial(fetch_blobs, mirror, **remote, head=pull.head_sha)
+    if source := next((event.source_repository for event in events if event.source_repository), None):
+        library = mirrors / f"{source.pk}-source.git"
+        try:
+            if fetch_source(library, clone_url=source.clone_url, token=settings.GITHUB_TOKEN):
+                options.append(f"--source={library}")
+        except GitError:
+            check(pull, mirror, options, fetch, lacking=Run.Failure.SOURCE)
+            raise
+    check(pull, mirror, options, fetch)
 
 
-def check(pull: PullRequest, git_directory: Path, *options: str, lacking: str = "") -> None:
-    command = [sys.executable, "-P", "-m", "docathon", "lint", "--format=json", "--jobs=1", *options]
-    command += [f"--memory-limit={MEMORY_BYTES}", f"--cache-dir={settings.DATA_DIR / 'cache'}"]
-    command += [f"--repo={git_directory}", f"--base={pull.base_sha}", f"--head={pull.head_sha}"]
-    without_credentials = {"PATH": os.environ.get("PATH", os.defpath), "PYTHONPATH": str(settings.BASE_DIR)}
+def check(
+    pull: PullRequest,
+    repo: Path,
+    options: Collection[str] = (),
+    fetch: Callable[[Collection[str]], None] = lambda blobs: None,
+    lacking: str = "",
+) -> None:
+    change = read_change(repo, pull.base_sha, pull.head_sha)
+    result = Result(lacking, change.paths, change.committed_at)
+    lint = ["docathon", "lint", "--format=json", "--jobs=1", f"--memory-limit={MEMORY_BYTES}", *options]
+    lint += [f"--repo={repo}", f"--base={pull.base_sha}", f"--head={pull.head_sha}"]
     try:
-        child = subprocess.run(
-            command, env=without_credentials, capture_output=True, timeout=SECONDS, check=False
-        )
-        report = json.loads(child.stdout)
-    except subprocess.TimeoutExpired:
-        store_run(pull, failure=Run.Failure.LIMIT)
-    except json.JSONDecodeError:
-        logger.warning("Could not check %s: %r", pull.ref, child.stderr[-2000:])
-        store_run(
-            pull, failure=Run.Failure.CONFIG if b"[tool.docathon]" in child.stderr else Run.Failure.CRASH
-        )
-    else:
+        report = _child(pull, [*lint, f"--cache-dir={settings.DATA_DIR / 'cache'}"])
         gravest_first = sorted(
             report["findings"], key=lambda found: Finding.Severity.values.index(found["severity"])
         )
-        store_run(pull, pages=report["pages"], findings=gravest_first[:MAX_FINDINGS], failure=lacking)
+        result.pages, result.findings = report["pages"], gravest_first[:MAX_FINDINGS]
+    except _ChildFailed as failed:
+        result.failure = failed.failure
+    pages: dict[str, list[int]] = {path: [] for path in change.pages}
+    for finding in result.findings:
+        pages.setdefault(finding["path"], []).append(finding["line"])
+    request = {"repo": str(repo), "start": change.start, "head": pull.head_sha, "memory": MEMORY_BYTES}
+    # The findings stand without their previews, and those without their pictures.
+    with suppress(_ChildFailed, GitError):
+        if shown := dict(list(pages.items())[:MAX_PREVIEWS]):
+            answer = _child(pull, ["tracker.preview"], json.dumps(request | {"pages": shown}))
+            result.previews = answer["previews"]
+            if answer["pictures"]:
+                fetch(answer["pictures"])
+                result.pictures = read_pictures(repo, answer["pictures"])
+    store_run(pull, result)
+
+
+def _child(pull: PullRequest, module: list[str], stdin: str = "") -> Any:
+    without_credentials = {"PATH": os.environ.get("PATH", os.defpath), "PYTHONPATH": str(settings.BASE_DIR)}
+    command = [sys.executable, "-P", "-m", *module]
+    try:
+        child = subprocess.run(
+            command,
+            input=stdin.encode(),
+            env=without_credentials,
+            capture_output=True,
+            timeout=SECONDS,
+            check=False,
+        )
+        return json.loads(child.stdout)
+    except subprocess.TimeoutExpired:
+        raise _ChildFailed(Run.Failure.LIMIT) from None
+    except json.JSONDecodeError:
+        logger.warning("%s failed on %s: %r", module[0], pull.ref, child.stderr[-2000:])
+        raise _ChildFailed(
+            Run.Failure.CONFIG if b"[tool.docathon]" in child.stderr else Run.Failure.CRASH
+        ) from None

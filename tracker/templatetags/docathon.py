@@ -3,11 +3,12 @@
 from datetime import datetime
 
 from django import template
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from tracker.models import Person, PullRequest, Status
+from tracker.models import Event, Person, PullRequest, Status
 from tracker.models.work import PullMention, Work
 
 register = template.Library()
@@ -37,6 +38,11 @@ def pull_link(pull: PullRequest | PullMention) -> SafeString:
     if url := pull.url:
         return format_html('<a class="pull" href="{}" title="{}">#{}</a>', url, pull.ref, pull.number)
     return format_html('<span class="pull">#{}</span>', pull.number)
+
+
+@register.simple_tag
+def pull_url(event: Event, pull: PullRequest) -> str:
+    return reverse("pull", args=[event.slug, pull.repository.name, pull.number])
 
 
 @register.filter

@@ -73,9 +73,7 @@ def render_event(request: HttpRequest, template: str, event: Event, context: dic
         "event": event,
         "issue": TrackingIssue.objects.filter(event=event).select_related("repository").first(),
         "is_organizer": event.is_organized_by(viewer(request)),
-        "open_pulls": shared(
-            event, "open pulls", lambda: PullRequest.objects.open().linked_to(event).count()
-        ),
+        "open_pulls": shared(event, "open pulls", lambda: PullRequest.objects.open().of(event).count()),
         "progress": progress_of(event),
     }
     return render(request, template, frame | context)

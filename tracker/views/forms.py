@@ -49,6 +49,21 @@ class SettingsForm(forms.Form):
         min_value=0,
         max_value=100_000,
     )
+    response_hours = forms.IntegerField(
+        label=_("Promised response time, in hours"),
+        help_text=_("The queue marks what has waited longer for a reviewer. 0 means no promise."),
+        min_value=0,
+        max_value=100_000,
+        required=False,
+    )
+    paths = forms.CharField(
+        label=_("Docs paths"),
+        help_text=_(
+            "Optional. A pull request that touches these folders joins the queue even if it names no task."
+        ),
+        required=False,
+        widget=forms.TextInput({"placeholder": "docs/api, docs/guides"}),
+    )
     proposals = forms.CharField(
         label=_("Repository for proposals"),
         help_text=_("Optional. Pull requests there are proposals, and do not finish a task."),
@@ -80,12 +95,15 @@ class SettingsForm(forms.Form):
             "claims": "exclusive" if event.exclusive else "open",
             "claim_limit": event.claim_limit,
             "proposals": event.proposal_repository.name if event.proposal_repository else "",
+            "response_hours": event.response_hours,
+            "paths": ", ".join(path or "." for path in event.paths),
             "profile": event.profile or "auto",
             "source": event.source_repository.name if event.source_repository else "",
         }
 
     def settings(self) -> dict[str, str]:
-        return {name: str(self.cleaned_data[name]) for name in SettingsForm.base_fields}
+        given = {name: self.cleaned_data[name] for name in SettingsForm.base_fields}
+        return {name: str(value) for name, value in given.items() if value is not None}
 
 
 class NewEventForm(SettingsForm):

@@ -1,15 +1,17 @@
 """What a contributor should do next about each of their tasks."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from tracker.models import Event, Person, PullRequest, Status
-from tracker.models.queue import Submission, submissions
+from tracker.models.queue import submissions
+from tracker.models.submissions import Submission
 from tracker.models.tasks import TaskQuerySet
 from tracker.models.work import Standing, Work, standings
 from tracker.parsing.titles import title_for
+from tracker.views.advice import Note, advice_to_author, notes_on, rivals_of_claim
 
 
 @dataclass(frozen=True)
@@ -18,24 +20,32 @@ class Step:
     advice: str
     pull_title: str = ""  # when the step is to open a pull request
     is_over: bool = False
+    pull: PullRequest | None = None
+    notes: Sequence[Note] = ()
 
 
 def next_steps(event: Event, person: Person, tasks: TaskQuerySet) -> list[Step]:
     mine = [(standing, work) for standing in standings(tasks) if (work := standing.work_of(person))]
-    own_pulls = PullRequest.objects.open().linked_to(event).filter(author=person)
-    open_for = (
-        {task.pk: submission for submission in submissions(event, own_pulls) for task in submission.tasks}
-        if mine
-        else {}
-    )
-    return [next_step(event, standing, work, open_for.get(standing.task.pk)) for standing, work in mine]
+    waiting = submissions(event) if mine else []
+    own = {task: each for each in waiting if each.pull.author == person for task in each.tasks}
+    return [next_step(event, standing, work, own.get(standing.task), waiting) for standing, work in mine]
 
 
-def next_step(event: Event, standing: Standing, work: Work, submission: Submission | None) -> Step:
+def next_step(
+    event: Event, standing: Standing, work: Work, own: Submission | None, waiting: Sequence[Submission]
+) -> Step:
     if standing.status.is_settled:
-        return _settled(standing, work, submission)
-    if submission:
-        return Step(standing, _about_pull(submission))
+        step = _settled(standing, work, own)
+    elif own:
+        step = Step(standing, advice_to_author(own))
+    else:
+        step = _without_pull(event, standing, work)
+    if own:
+        return replace(step, pull=own.pull, notes=notes_on(own))
+    return step if step.is_over else replace(step, notes=rivals_of_claim(standing.task, work.person, waiting))
+
+
+def _without_pull(event: Event, standing: Standing, work: Work) -> Step:
     if work.in_review_since:
         return Step(standing, _("Wait for a reviewer."))
     advice = {
@@ -55,18 +65,3 @@ def _settled(standing: Standing, work: Work, submission: Submission | None) -> S
     if submission:
         advice += " " + _("Drop it from #%(number)d.") % {"number": submission.pull.number}
     return Step(standing, advice, is_over=not submission)
-
-
-def _about_pull(submission: Submission) -> str:
-    facts = {"number": submission.pull.number, "count": submission.errors}
-    if submission.errors:
-        message = ngettext(
-            "Fix %(count)d error in #%(number)d and push again.",
-            "Fix %(count)d errors in #%(number)d and push again.",
-            submission.errors,
-        )
-    elif submission.pull.draft:
-        message = _("Mark #%(number)d as ready for review when it is.")
-    else:
-        message = _("Wait for a reviewer to look at #%(number)d.")
-    return message % facts

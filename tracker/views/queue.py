@@ -1,16 +1,86 @@
-from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
 
-from tracker.models import PullRequest
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+
+from tracker.models import Event, Person, PullRequest
 from tracker.models.queue import submissions
-from tracker.views.common import render_event, visible_event
+from tracker.models.submissions import Submission
+from tracker.models.turns import Turn
+from tracker.views.common import render_event, signed_in, viewer, visible_event
+from tracker.views.entries import entries
 
 PULLS_PER_PAGE = 50
 
 
+@dataclass(frozen=True)
+class Load:
+    reviewer: str
+    waiting: int  # for this reviewer
+    total: int
+
+
 def queue(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
-    waiting = PullRequest.objects.open().linked_to(event).order_by("created_at", "pk")
-    page = Paginator(waiting, PULLS_PER_PAGE).get_page(request.GET.get("page"))
-    context = {"page": page, "submissions": submissions(event, page.object_list)}  # type: ignore[arg-type]
-    return render_event(request, "events/queue.html", event, context)
+    team = [person.handle for person in event.reviewers()]
+    return render_event(request, "events/queue.html", event, _context(request, submissions(event), team))
+
+
+@signed_in
+def my_queue(request: HttpRequest, person: Person) -> HttpResponse:
+    """The events in which one has a role or an open pull request. An administrator has a role in all."""
+    events = Event.objects.visible_to(person)
+    if not person.is_administrator:
+        own = PullRequest.objects.open().filter(author=person)
+        is_mine = Q(memberships__person=person) | Q(pk__in=own.values("links__task__event"))
+        events = events.filter(is_mine | Q(pk__in=own.values("intake__event"))).distinct()
+    waiting = [submission for event in events for submission in submissions(event)]
+    return render(request, "queue.html", _context(request, waiting, []) | {"spans_events": True})
+
+
+def in_order(waiting: list[Submission], query: QueryDict, person: Person | None) -> list[Submission]:
+    """Filtered; then by turn, and the longest wait first."""
+    kept = (submission for submission in waiting if _matches(submission, query, person))
+    return sorted(kept, key=lambda each: (Turn.values.index(each.turn or ""), each.since, each.pull.pk))
+
+
+def _matches(submission: Submission, query: QueryDict, person: Person | None) -> bool:
+    author = submission.pull.author.handle if submission.pull.author else ""
+    reviewer = submission.reviewer or "-"
+    values = {"track": [task.track for task in submission.tasks], "reviewer": [reviewer], "author": [author]}
+    wanted = {name: query[name] for name in values if query.get(name)}
+    if person and query.get("mine") and person.handle.lower() not in (author.lower(), reviewer.lower()):
+        return False
+    return all(str(value).lower() in map(str.lower, values[name]) for name, value in wanted.items())
+
+
+def _context(request: HttpRequest, waiting: list[Submission], team: list[str]) -> dict[str, Any]:
+    matching = in_order(waiting, request.GET, viewer(request))
+    counts = Counter(submission.turn for submission in matching)
+    shown = [each for each in matching if request.GET.get("turn", "") in ("", each.turn)]
+    page = Paginator(shown, PULLS_PER_PAGE).get_page(request.GET.get("page"))
+    sections = groupby(entries(page.object_list), key=lambda entry: entry.submission.turn)
+    return {
+        "page": page,
+        "sections": [(turn, counts[turn], list(rows)) for turn, rows in sections],
+        "turns": [(turn, counts[turn]) for turn in Turn],
+        "total": len(matching),
+        "is_empty": not waiting,
+        "tracks": sorted({task.track for each in waiting for task in each.tasks} - {""}),
+        "authors": sorted({each.pull.author.handle for each in waiting if each.pull.author}, key=str.lower),
+        "loads": _loads(waiting, team),
+    }
+
+
+def _loads(waiting: list[Submission], team: list[str]) -> list[Load]:
+    live = [each for each in waiting if each.turn != Turn.SUPERSEDED]
+    totals = Counter(each.reviewer.lower() for each in live)
+    theirs = Counter(each.reviewer.lower() for each in live if each.turn != Turn.AUTHOR)
+    names = {name.lower(): name for name in (*(each.reviewer for each in waiting), *team)}
+    loads = (Load(name, theirs[key], totals[key]) for key, name in names.items())
+    return sorted(loads, key=lambda load: (not load.reviewer, -load.waiting, load.reviewer.lower()))

@@ -5,6 +5,7 @@ from tracker.models.queue import submissions
 from tracker.models.work import standings
 from tracker.views.board import Row
 from tracker.views.common import render_event, task_numbered, viewer, visible_event
+from tracker.views.entries import entries
 from tracker.views.next_steps import next_step
 
 HISTORY_LENGTH = 100
@@ -14,19 +15,19 @@ def task(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     event, person = visible_event(request, slug), viewer(request)
     if not (standing := next(iter(standings(task_numbered(event, number))), None)):
         raise Http404
-    pulls = PullRequest.objects.filter(pk__in=standing.task.links.values("pull")).order_by("-created_at")
-    linked = submissions(event, pulls)
-    own = next(
-        (submission for submission in linked if submission.turn and submission.pull.author == person), None
-    )
+    pulls = PullRequest.objects.filter(pk__in=standing.task.links.values("pull"))
+    found = submissions(event, also=pulls)
+    linked = [each for each in found if standing.task in (*each.tasks, *each.suggested)]
+    linked.sort(key=lambda each: each.pull.created_at, reverse=True)
+    own = next((each for each in linked if each.turn and each.tasks and each.pull.author == person), None)
     work = standing.work_of(person)
     history = standing.task.activity.select_related("person", "pull__repository").order_by("-at", "-pk")
     context = {
         "row": Row.of(event, standing, person),
         "standing": standing,
         "task": standing.task,
-        "step": work and next_step(event, standing, work, own),
-        "submissions": linked,
+        "step": work and next_step(event, standing, work, own, found),
+        "entries": entries(linked),
         "history": history[:HISTORY_LENGTH],
         "repositories": event.repositories.all(),
     }

@@ -21,7 +21,7 @@ class directive(nodes.Inline, nodes.Element):
     """Has the ``kind``, ``argument``, ``options`` and ``content`` of a directive, and its parsed body."""
 
 
-class _AnyOption(dict[str, Callable[[str], str]]):
+class AnyOption(dict[str, Callable[[str], str]]):
     def __bool__(self) -> bool:
         return True
 
@@ -31,7 +31,7 @@ class _AnyOption(dict[str, Callable[[str], str]]):
 
 class _StandIn(Directive):
     has_content = True
-    option_spec: ClassVar[dict[str, Callable[[str], Any]]] = _AnyOption()
+    option_spec: ClassVar[dict[str, Callable[[str], Any]]] = AnyOption()
     optional_arguments = 1
     final_argument_whitespace = True
     needs_content = False
@@ -113,7 +113,7 @@ def _stand_in(**traits: object) -> type[Directive]:
     return type("StandIn", (_StandIn,), traits)
 
 
-_WITH_PROSE = (
+WITH_PROSE = (
     "only ifconfig versionadded versionchanged versionremoved deprecated version-added version-changed "
     "version-removed version-deprecated describe object option cmdoption envvar confval module "
     "py:module rst-class cssclass rubric centered automodule autoclass autofunction automethod "
@@ -129,7 +129,7 @@ _OPAQUE = (
 ).split()
 _STAND_INS: dict[str, type[Directive]] = {
     **dict.fromkeys(_OPAQUE, _StandIn),
-    **dict.fromkeys(_WITH_PROSE, _stand_in(parses_content=True)),
+    **dict.fromkeys(WITH_PROSE, _stand_in(parses_content=True)),
     **dict.fromkeys(
         [*PYTHON_OBJECTS, *(f"py:{kind}" for kind in PYTHON_OBJECTS)],
         _stand_in(parses_content=True, required_arguments=1, optional_arguments=0),

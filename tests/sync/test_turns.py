@@ -1,0 +1,191 @@
+import itertools
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.support.factories import GOOD_PAGE, PAGE_PATH, WRONG_PAGE, exported_pulls, make_local, title
+from tests.support.fake_github import edit, merge
+from tracker.actions.events import add_member
+from tracker.actions.reviews import dismiss
+from tracker.models import Finding, Job, PullRequest
+from tracker.sync.jobs import perform
+
+
+@pytest.fixture
+def tick():
+    """GitHub's clock, which moves on an hour at every look."""
+    hours = itertools.count()
+    return lambda: (datetime(2025, 3, 1, tzinfo=UTC) + timedelta(hours=next(hours))).isoformat()
+
+
+@pytest.fixture
+def event(start):
+    return start()
+
+
+@pytest.fixture
+def turn(event, sync):
+    def after_a_sync(number=101):
+        sync()
+        return tuple(exported_pulls(event)[number][name] for name in ("turn", "reason"))
+
+    return after_a_sync
+
+
+def act(docs, pull, step, at):
+    login, _, deed = step.partition(" ")
+    match deed:
+        case "pushes":
+            docs.push(pull, {"notes.txt": at}, at)
+        case "comments":
+            docs.comment(pull["number"], login, "Hello", at)
+        case "comments on a line":
+            docs.comment_on_line(pull, login, at)
+        case _:
+            docs.review(pull, login, deed, at)
+
+
+@pytest.mark.parametrize("sync_each_step", [True, False], ids=["followed", "found later"])
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        ("member comments", ("author", "commented")),
+        ("member comments on a line", ("author", "commented")),
+        ("member CHANGES_REQUESTED, member comments", ("author", "changes_requested")),
+        ("member CHANGES_REQUESTED, ann pushes", ("reviewer", "pushed")),
+        ("member CHANGES_REQUESTED, ann comments", ("reviewer", "replied")),
+        ("member COMMENTED, ann comments on a line", ("reviewer", "replied")),
+        ("ann comments, ann pushes, member comments", ("author", "commented")),
+        ("member APPROVED, member2 comments, ann comments", ("merge", "approved")),
+        ("member APPROVED, ann pushes", ("reviewer", "pushed")),
+        ("member CHANGES_REQUESTED, member APPROVED", ("merge", "approved")),
+        ("member CHANGES_REQUESTED, ann pushes, member2 APPROVED", ("reviewer", "objection")),
+        ("member DISMISSED, member2 APPROVED", ("merge", "approved")),
+        ("member PENDING, bob APPROVED, bob comments, member[bot] comments", ("reviewer", "opened")),
+    ],
+)
+def test_whose_turn(docs, tick, turn, sync, steps, expected, sync_each_step):
+    pull = docs.pull(title("1"), "ann", at=tick())
+    for step in steps.split(", "):
+        if sync_each_step:
+            sync()
+        act(docs, pull, step, tick())
+    assert turn() == expected
+
+
+def test_a_push_answers_a_plain_comment_in_the_same_reading(docs, tick, turn):
+    pull = docs.pull(title("1"), "ann", at=tick())
+    assert turn() == ("reviewer", "opened")
+    for step in ("member comments", "ann pushes"):
+        act(docs, pull, step, tick())
+    assert turn() == ("reviewer", "pushed")
+
+
+def test_the_events_own_reviewers_count_and_an_author_never_does(docs, event, tick, turn):
+    pull = docs.pull(title("1"), "member", at=tick())
+    for step in ("member APPROVED", "bob CHANGES_REQUESTED"):
+        act(docs, pull, step, tick())
+    assert turn() == ("reviewer", "opened")
+    add_member(actor=None, event=event, name="bob", role="reviewer")
+    assert turn() == ("author", "changes_requested")
+
+
+def test_a_reminder_does_not_reset_the_wait(docs, event, tick, turn):
+    pull = docs.pull(title("1"), "ann", at=tick())
+    act(docs, pull, "member comments", tick())
+    act(docs, pull, "ann comments", answered := tick())
+    act(docs, pull, "ann comments", tick())
+    turn()
+    assert exported_pulls(event)[101]["since"] == answered
+
+
+def test_a_draft_and_a_conflict_stay_with_the_author(docs, tick, turn):
+    pull = docs.pull(title("1"), "ann", at=tick(), draft=True)
+    assert turn() == ("author", "draft")
+    edit(pull, tick(), draft=False, mergeable=None)
+    assert turn() == ("reviewer", "opened")
+    pull["mergeable"] = False  # The base moved, which GitHub reports as no change.
+    assert turn() == ("author", "conflict")
+    pull["mergeable"] = None
+    assert turn() == ("author", "conflict")
+    act(docs, pull, "ann pushes", tick())
+    assert turn() == ("reviewer", "opened")
+
+
+def test_errors_hold_it_until_the_author_replies(docs, tick, turn):
+    pull = docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE}, at=tick())
+    act(docs, pull, "ann comments", tick())
+    assert turn() == ("author", "errors")
+    act(docs, pull, "ann comments", tick())
+    assert turn() == ("reviewer", "replied")
+    act(docs, pull, "ann pushes", tick())
+    assert turn() == ("author", "errors")
+
+
+def test_a_dismissal_outlives_a_push_and_covers_no_other_error(docs, event, tick, turn):
+    pull = docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE}, at=tick())
+    turn()
+    finding, admin = Finding.objects.get(), make_local("admin", is_administrator=True)
+    dismiss(
+        actor=admin,
+        event=event,
+        pull=PullRequest.objects.get(),
+        fingerprint=finding.fingerprint,
+        reason="Alias",
+    )
+    docs.push(pull, {PAGE_PATH: "\n\n" + WRONG_PAGE}, tick())
+    assert turn() == ("reviewer", "opened")
+    docs.push(pull, {PAGE_PATH: WRONG_PAGE + "\n``open\n"}, tick())
+    assert turn() == ("author", "errors")
+
+
+def test_a_check_that_could_not_run_holds_nothing_up(docs, turn):
+    docs.pull(title("1"), "ann", head={"sha": "f" * 40})
+    assert turn() == ("reviewer", "opened")
+
+
+def test_a_rivals_merge_says_which_tasks_still_stand(docs, event, tick, turn, client):
+    mine = docs.pull(title(" 8、18-20"), "ann", {PAGE_PATH: GOOD_PAGE}, at=tick())
+    merge(docs.pull(title("8"), "bob", at=tick()), tick())
+    assert turn() == ("reviewer", "opened")
+    page = client.get("/events/tea/pulls/teapot/docs/101/").text
+    assert "#102 by bob finished No.8." in page
+    assert "Drop 8 and keep 18-20." in page
+    assert f"<code>{title('18-20')}</code>" in page
+    act(docs, mine, "member APPROVED", tick())
+    merge(docs.pull(title("18-20"), "cat", at=tick()), tick())
+    assert turn() == ("superseded", "finished")
+    assert exported_pulls(event)[101]["finished_by"] == ["teapot/docs#102", "teapot/docs#103"]
+
+
+def test_reviews_past_the_first_page_are_read(docs, tick, turn):
+    pull = docs.pull(title("1"), "ann", at=tick())
+    for _ in range(100):
+        act(docs, pull, "member COMMENTED", tick())
+    assert turn() == ("author", "commented")
+    act(docs, pull, "member APPROVED", tick())
+    assert turn() == ("merge", "approved")
+
+
+def test_only_our_open_pull_requests_cost_requests_and_an_idle_pass_few(github, docs, event, sync):
+    for number in range(1, 11):
+        docs.pull(title(str(number)), "ann")
+    docs.pull("Not ours", "bob", number=500)
+    merge(docs.pull(title("11"), "ann", number=501))
+    sync()
+    assert not [seen for seen in github.seen if "/50" in seen.path]
+    github.seen.clear()
+    sync()
+    assert ({seen.status for seen in github.seen}, len(github.seen)) == ({304}, 3 + 4 * 4)
+
+
+def test_without_a_token_reviews_leave_requests_for_polling(github, docs, start, settings):
+    settings.GITHUB_TOKEN = ""
+    start()
+    for number in range(1, 21):
+        docs.pull(title(str(number)), "ann")
+    github.budget = 60
+    while job := Job.objects.due().exclude(kind="validate").first():
+        assert perform(job) is None
+    assert 20 < github.budget < 30
+    assert Job.objects.filter(kind="details").exists()

@@ -1,0 +1,64 @@
+"""Storing what only a request about one pull request tells: its size, conflict, reviews and comments."""
+
+from collections.abc import Mapping, Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from tracker.actions.people import identify
+from tracker.github.snapshots import DetailsSnapshot, RemarkSnapshot
+from tracker.models import Person, PullRequest, Remark
+
+
+def store_details(
+    pull: PullRequest,
+    details: DetailsSnapshot | None,
+    remarks: Mapping[str, Sequence[RemarkSnapshot]],
+    etags: dict[str, str],
+) -> None:
+    """``remarks`` has all of each source that changed. ``pull`` is as it was stored before they were read."""
+    people = identify(remark.author for found in remarks.values() for remark in found)
+    with transaction.atomic():
+        events = pull.repository.events
+        events.lock()
+        facts: dict[str, object] = {"etags": etags, "details_of": pull.updated_at}
+        if details:
+            facts |= {"additions": details.additions, "deletions": details.deletions}
+            # GitHub says nothing while it works out whether the branch merges.
+            if details.has_conflict is not None:
+                facts["conflict_since"] = (
+                    (pull.conflict_since or timezone.now()) if details.has_conflict else None
+                )
+        PullRequest.objects.filter(pk=pull.pk).update(**facts)
+        for source, found in remarks.items():
+            _replace(pull, source, found, people)
+        if details or remarks:
+            events.touch()
+
+
+def _replace(
+    pull: PullRequest, source: str, found: Sequence[RemarkSnapshot], people: dict[int, Person]
+) -> None:
+    stored = pull.remarks.filter(source=source)
+    stored.exclude(github_id__in=[remark.id for remark in found]).delete()
+    Remark.objects.bulk_create(
+        [
+            Remark(
+                pull=pull,
+                source=source,
+                github_id=remark.id,
+                person=people[remark.author.id],
+                is_maintainer=remark.is_maintainer,
+                kind=remark.kind,
+                commit_sha=remark.commit_sha or pull.head_sha,
+                at=remark.at,
+                # What the first reading finds is history, and no answer to anything that we did.
+                noticed_at=timezone.now() if pull.details_of else remark.at,
+            )
+            for remark in {remark.id: remark for remark in found}.values()
+            if remark.author and not remark.author.is_bot
+        ],
+        update_conflicts=True,
+        unique_fields=["pull", "source", "github_id"],
+        update_fields=["kind", "is_maintainer"],
+    )

@@ -1,0 +1,86 @@
+"""What reviewers and organizers decide about a pull request."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tracker.actions import Refused, lock, require_organizer, require_reviewer, touch
+from tracker.actions.links import relink
+from tracker.models import (
+    Activity,
+    Assignment,
+    Dismissal,
+    Event,
+    Finding,
+    Link,
+    Person,
+    PullRequest,
+    Run,
+    Task,
+)
+
+MAX_REASON = 500
+
+
+@transaction.atomic
+def assign(*, actor: Person, event: Event, pull: PullRequest, reviewer: Person | None) -> None:
+    """Take it, hand it over, or with no reviewer drop it."""
+    require_reviewer(actor, event)
+    lock(event)
+    if reviewer and reviewer == pull.author:
+        raise Refused("own_pull", _("An author cannot review their own pull request."))
+    if reviewer and not event.is_reviewed_by(reviewer):
+        raise Refused("no_reviewer", _("Choose one of the event's reviewers."))
+    Assignment.objects.update_or_create(event=event, pull=pull, defaults={"reviewer": reviewer})
+    touch(event)
+
+
+@transaction.atomic
+def dismiss(*, actor: Person, event: Event, pull: PullRequest, fingerprint: str, reason: str) -> None:
+    _require_other_reviewer(actor, event, pull)
+    pull.repository.events.lock()
+    reason = " ".join(reason.replace("\0", "").split())
+    if not 0 < len(reason) <= MAX_REASON:
+        raise Refused("no_reason", _("Give a reason of at most %(most)d characters.") % {"most": MAX_REASON})
+    findings = Finding.objects.filter(run__in=Run.objects.current().filter(pull=pull))
+    if fingerprint not in findings.values_list("fingerprint", flat=True):
+        raise Refused("no_finding", _("That finding is gone. The author may have pushed."))
+    Dismissal.objects.update_or_create(
+        pull=pull, fingerprint=fingerprint, defaults={"person": actor, "reason": reason}
+    )
+    pull.repository.events.touch()
+
+
+@transaction.atomic
+def restore(*, actor: Person, event: Event, pull: PullRequest, fingerprint: str) -> None:
+    _require_other_reviewer(actor, event, pull)
+    pull.repository.events.lock()
+    pull.dismissals.filter(fingerprint=fingerprint.replace("\0", "")).delete()
+    pull.repository.events.touch()
+
+
+@transaction.atomic
+def link_pull(*, actor: Person, event: Event, pull: PullRequest, tasks: Sequence[Task]) -> None:
+    """An organizer's ruling, in place of any earlier one. No title and no sync undoes it."""
+    require_organizer(actor, event)
+    event = lock(event)
+    links = Link.objects.filter(task__event=event, pull=pull)
+    undone = list(links.filter(is_ruling=True).exclude(task__in=tasks).values_list("task", flat=True))
+    links.filter(is_ruling=True, task__in=undone).delete()
+    added = {task.pk for task in tasks} - set(links.values_list("task", flat=True))
+    Link.objects.bulk_create(Link(task_id=task, pull=pull, is_ruling=True) for task in sorted(added))
+    Activity.objects.bulk_create(
+        Activity(task_id=task, verb=verb, person=actor, pull=pull, at=timezone.now())
+        for verb, changed in ((Activity.Verb.LINKED, added), (Activity.Verb.UNLINKED, undone))
+        for task in sorted(changed)
+    )
+    relink(event, [PullRequest.objects.get(pk=pull.pk)])
+    touch(event)
+
+
+def _require_other_reviewer(actor: Person, event: Event, pull: PullRequest) -> None:
+    require_reviewer(actor, event)
+    if actor == pull.author:
+        raise Refused("own_pull", _("An author cannot review their own pull request."))

@@ -1,0 +1,64 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from tracker.models.events import Event
+from tracker.models.people import Person
+from tracker.models.pulls import PullRequest
+
+
+class Remark(models.Model):
+    """A review or a comment on an open pull request: who, when and on which commit, but not its words."""
+
+    class Source(models.TextChoices):
+        REVIEWS = "reviews"
+        LINE_COMMENTS = "line_comments"
+        COMMENTS = "comments"
+
+    class Kind(models.TextChoices):
+        APPROVED = "approved", _("Approved")
+        CHANGES_REQUESTED = "changes_requested", _("Asked for changes")
+        COMMENTED = "commented", _("Commented")
+        DISMISSED = "dismissed", _("Review dismissed")
+
+    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="remarks")
+    source = models.TextField(choices=Source)
+    github_id = models.BigIntegerField()
+    person = models.ForeignKey(Person, models.CASCADE, related_name="remarks")
+    is_maintainer = models.BooleanField()  # an owner, member or collaborator of the repository
+    kind = models.TextField(choices=Kind)
+    # GitHub names no commit for a plain comment, so that has the head at the time when it was read.
+    commit_sha = models.TextField()
+    at = models.DateTimeField()
+    noticed_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["at", "pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["pull", "source", "github_id"], name="one_remark_per_id")
+        ]
+
+
+class Assignment(models.Model):
+    """A choice of reviewer, which overrules the task list and GitHub. No reviewer means dropped."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="assignments")
+    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="assignments")
+    reviewer = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="assignments")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["event", "pull"], name="one_assignment_per_pull")]
+
+
+class Dismissal(models.Model):
+    """Belongs to the pull request and not to a run, so that it outlives a push."""
+
+    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="dismissals")
+    fingerprint = models.TextField()
+    person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="dismissals")
+    reason = models.TextField()
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["pull", "fingerprint"], name="one_dismissal_per_finding")
+        ]

@@ -1,0 +1,114 @@
+"""A pull request as one event sees it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from django.utils import timezone
+
+from tracker.models.events import Event
+from tracker.models.people import Person
+from tracker.models.pulls import PullRequest
+from tracker.models.runs import Finding, Run
+from tracker.models.status import Status
+from tracker.models.targets import far_paths, untouched_tasks
+from tracker.models.tasks import Task
+from tracker.models.turns import Conversation, Reason, Turn, Wait
+
+
+@dataclass(frozen=True)
+class Finish:
+    """Another pull request has finished the task. An imported list may name none."""
+
+    task: Task
+    winner: PullRequest | None
+
+
+@dataclass(frozen=True)
+class Collision:
+    """Someone else is on the same tasks or pages: by a claim, or with a pull request."""
+
+    person: Person | None
+    pull: PullRequest | None
+    tasks: list[Task] = field(default_factory=list)
+    paths: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Submission:
+    event: Event
+    pull: PullRequest
+    tasks: list[Task]
+    conversation: Conversation
+    counts: Counter[str]  # of the findings that nobody dismissed, by severity
+    finishes: list[Finish]
+    reviewer: str
+    is_first: bool  # the author has had nothing merged here
+    collisions: list[Collision] = field(default_factory=list)
+    suggested: list[Task] = field(default_factory=list)  # when it names none
+
+    @property
+    def run(self) -> Run | None:
+        return self.conversation.run
+
+    @property
+    def paths(self) -> list[str]:
+        return list(self.run.paths) if self.run else []
+
+    @property
+    def errors(self) -> int:
+        return self.counts[Finding.Severity.ERROR]
+
+    @property
+    def standing_tasks(self) -> list[Task]:
+        finished = {finish.task for finish in self.finishes}
+        return [task for task in self.tasks if task not in finished and task.status != Status.WITHDRAWN]
+
+    @property
+    def working_on(self) -> list[Task]:
+        """The unfinished tasks that it names, or else seems to be for."""
+        return self.standing_tasks or [task for task in self.suggested if not Status(task.status).is_settled]
+
+    @property
+    def winners(self) -> list[PullRequest]:
+        return list(dict.fromkeys(finish.winner for finish in self.finishes if finish.winner))
+
+    @cached_property
+    def wait(self) -> Wait | None:
+        if self.pull.state != PullRequest.State.OPEN:
+            return None
+        if self.tasks and len(self.finishes) == len(self.tasks):
+            merges = [winner.closed_at for winner in self.winners if winner.closed_at]
+            return Wait(Turn.SUPERSEDED, Reason.FINISHED, max([self.pull.created_at, *merges]))
+        return self.conversation.wait(self.errors)
+
+    @property
+    def turn(self) -> Turn | None:
+        return self.wait.turn if self.wait else None
+
+    @property
+    def since(self) -> datetime:
+        return self.wait.since if self.wait else self.pull.created_at
+
+    @property
+    def is_overdue(self) -> bool:
+        hours = self.event.response_hours
+        is_ours = self.turn in (Turn.REVIEWER, Turn.MERGE)
+        return bool(hours and is_ours and timezone.now() - self.since > timedelta(hours=hours))
+
+    @property
+    def is_proposal(self) -> bool:
+        return self.pull.repository_id == self.event.proposal_repository_id
+
+    @cached_property
+    def untouched(self) -> list[Task]:
+        return untouched_tasks(self.standing_tasks, self.paths) if self._has_targets else []
+
+    @cached_property
+    def far_paths(self) -> list[str]:
+        return far_paths(self.tasks, self.paths) if self._has_targets else []
+
+    @property
+    def _has_targets(self) -> bool:
+        return bool(self.paths) and not self.is_proposal

@@ -1,0 +1,125 @@
+"""Whose turn it is on an open pull request, why, and since when. The first match wins."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from tracker.models.pulls import PullRequest
+from tracker.models.reviews import Remark
+from tracker.models.runs import Run
+
+
+class Turn(models.TextChoices):
+    REVIEWER = "reviewer", _("Ready for review")
+    MERGE = "merge", _("Ready to merge")
+    AUTHOR = "author", _("With its author")
+    SUPERSEDED = "superseded", _("Already done by others")
+
+
+class Reason(models.TextChoices):
+    FINISHED = "finished", _("Its tasks are finished")
+    APPROVED = "approved", _("Approved")
+    DRAFT = "draft", _("It is a draft")
+    CONFLICT = "conflict", _("It has a merge conflict")
+    CHANGES_REQUESTED = "changes_requested", _("A reviewer asked for changes")
+    COMMENTED = "commented", _("A reviewer commented")
+    ERRORS = "errors", _("The checks found errors")
+    OBJECTION = "objection", _("An earlier request for changes still stands")
+    OPENED = "opened", _("Not reviewed yet")
+    PUSHED = "pushed", _("The author pushed")
+    REPLIED = "replied", _("The author replied")
+
+
+@dataclass(frozen=True)
+class Wait:
+    turn: Turn
+    reason: Reason
+    since: datetime
+    by: str = ""  # the reviewer whose word it is
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """What the author and the reviewers have said, oldest first. Nobody else moves the turn."""
+
+    pull: PullRequest
+    run: Run | None
+    reviews: Sequence[Remark]
+    replies: Sequence[Remark]
+
+    @property
+    def rounds(self) -> int:
+        return len({remark.commit_sha for remark in self.reviews})
+
+    def wait(self, errors: int) -> Wait:
+        return self._approval() or self._with_author(errors) or self._with_reviewer(errors)
+
+    def _approval(self) -> Wait | None:
+        if self._has_objection:
+            return None
+        approvals = (
+            v for v in self._verdicts if v.kind == Remark.Kind.APPROVED and v.commit_sha == self.pull.head_sha
+        )
+        first = next(approvals, None)
+        return Wait(Turn.MERGE, Reason.APPROVED, first.at, first.person.handle) if first else None
+
+    def _with_author(self, errors: int) -> Wait | None:
+        pull, run = self.pull, self.run
+        if pull.draft:
+            return Wait(Turn.AUTHOR, Reason.DRAFT, pull.draft_changed_at or pull.created_at)
+        if pull.conflict_since:
+            return Wait(Turn.AUTHOR, Reason.CONFLICT, pull.conflict_since)
+        if unanswered := [remark for remark in self._asks if not self._answer_to(remark)]:
+            weightiest = max(unanswered, key=lambda remark: remark.kind == Remark.Kind.CHANGES_REQUESTED)
+            return Wait(Turn.AUTHOR, Reason(weightiest.kind), unanswered[0].at, weightiest.person.handle)
+        # A reply brings it back, so that a false error never hides work.
+        if errors and run and not self._reply_to(run):
+            return Wait(Turn.AUTHOR, Reason.ERRORS, self._pushed_at)
+        return None
+
+    def _with_reviewer(self, errors: int) -> Wait:
+        """The wait began with the author's first answer, so a second push or a reminder does not reset it."""
+        reason, since = Reason.OPENED, self.pull.created_at
+        if self.reviews:
+            latest = self.reviews[-1]
+            unanswered = (Reason.OBJECTION if self._has_objection else Reason.OPENED, latest.at)
+            reason, since = self._answer_to(latest) or unanswered
+        if errors and self.run and (reply := self._reply_to(self.run)):
+            reason, since = Reason.REPLIED, reply.at
+        return Wait(Turn.REVIEWER, reason, max(since, self.pull.draft_changed_at or since))
+
+    @property
+    def _verdicts(self) -> list[Remark]:
+        """Each reviewer's latest. A comment is none."""
+        return list({r.person_id: r for r in self.reviews if r.kind != Remark.Kind.COMMENTED}.values())
+
+    @property
+    def _has_objection(self) -> bool:
+        return any(verdict.kind == Remark.Kind.CHANGES_REQUESTED for verdict in self._verdicts)
+
+    @property
+    def _asks(self) -> list[Remark]:
+        return [r for r in self.reviews if r.kind in (Remark.Kind.CHANGES_REQUESTED, Remark.Kind.COMMENTED)]
+
+    def _answer_to(self, remark: Remark) -> tuple[Reason, datetime] | None:
+        answers = [(Reason.REPLIED, r.at) for r in self.replies if (r.at, r.pk) > (remark.at, remark.pk)]
+        is_before_push = remark.source == Remark.Source.COMMENTS and remark.at < self._pushed_at
+        if is_before_push or remark.commit_sha != self.pull.head_sha:
+            answers.append((Reason.PUSHED, max(self._pushed_at, remark.at)))
+        return min(answers, key=lambda answer: answer[1], default=None)
+
+    def _reply_to(self, run: Run) -> Remark | None:
+        return next((r for r in self.replies if max(r.at, r.noticed_at) > run.finished_at), None)
+
+    @property
+    def _pushed_at(self) -> datetime:
+        """GitHub gives no time for a push. The commit's own will do, if it lies between two readings."""
+        pull = self.pull
+        earliest, latest = pull.pushed_after or pull.created_at, pull.pushed_by or pull.updated_at
+        committed = self.run and self.run.committed_at
+        return (
+            committed if committed and earliest < committed <= latest else pull.pushed_by or pull.created_at
+        )

@@ -1,0 +1,57 @@
+"""Reads a request as JSON from standard input, and writes the previews and the pictures that they show."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from tracker.lint.git import Git
+from tracker.lint.limits import Overtime, limit_memory, time_limit
+from tracker.lint.trees import MAX_BYTES, Commit
+from tracker.preview.diffs import diff_rows
+from tracker.preview.rendering import render
+from tracker.preview.sanitising import Sanitiser
+
+SECONDS_PER_PAGE = 4
+MAX_HTML = 1_000_000
+
+
+def main() -> None:
+    request = json.load(sys.stdin)
+    limit_memory(request["memory"])
+    git, blobs = Git.offline(Path(request["repo"])), dict[str, bytes]()
+    before, after = Commit(git, request["start"], blobs), Commit(git, request["head"], blobs)
+    sanitiser = Sanitiser(after)
+    pages: dict[str, list[int]] = request["pages"]
+    old, new = (tree.read(path for path in pages if path in tree.files) for tree in (before, after))
+    previews = [
+        _preview(path, old.get(path), new.get(path), lines, sanitiser) for path, lines in pages.items()
+    ]
+    json.dump({"previews": previews, "pictures": sorted(sanitiser.pictures)}, sys.stdout)
+
+
+def _preview(
+    path: str, old: bytes | None, new: bytes | None, lines: list[int], sanitiser: Sanitiser
+) -> dict[str, Any]:
+    change = (
+        "added" if old is None else "removed" if new is None else "unchanged" if old == new else "modified"
+    )
+    preview: dict[str, Any] = {"path": path, "change": change, "rows": [], "html": ""}
+    if max(len(old or b""), len(new or b"")) > MAX_BYTES:
+        return preview
+    try:
+        with time_limit(SECONDS_PER_PAGE):
+            old_text, text = (_text(content or b"") for content in (old, new))
+            preview["rows"] = diff_rows(old_text, text, lines)
+            html = sanitiser.clean(render(path, text), path) if change in ("added", "modified") else ""
+            preview["html"] = html if len(html) <= MAX_HTML else ""
+    except (Exception, Overtime):  # The page says that it could not be shown, and the others still are.
+        pass
+    return preview
+
+
+def _text(content: bytes) -> str:
+    return content.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\0", "\ufffd")
+
+
+main()

@@ -1,0 +1,31 @@
+from collections.abc import Collection
+from difflib import SequenceMatcher
+
+CONTEXT = 3
+MAX_ROWS = 2000
+MAX_LINE = 5000
+
+Row = tuple[
+    str, int | None, int | None, str
+]  # "same", "added", "removed" or "gap"; both line numbers; the text
+
+
+def diff_rows(old: str, new: str, lines: Collection[int]) -> list[Row]:
+    """The changes and these lines of the new text, each with its context."""
+    before, after = (text.removesuffix("\n").split("\n") if text else [] for text in (old, new))
+    rows: list[Row] = []
+    for tag, old_start, old_end, start, end in SequenceMatcher(None, before, after).get_opcodes():
+        if tag == "equal":
+            rows += [("same", old_start + at - start + 1, at + 1, after[at]) for at in range(start, end)]
+        else:
+            rows += [("removed", at + 1, None, before[at]) for at in range(old_start, old_end)]
+            rows += [("added", None, at + 1, after[at]) for at in range(start, end)]
+    marked = (index for index, (kind, _, line, _) in enumerate(rows) if kind != "same" or line in lines)
+    shown = {near for index in marked for near in range(index - CONTEXT, index + CONTEXT + 1)}
+    kept: list[Row] = []
+    for index, (kind, old_line, line, text) in enumerate(rows):
+        if index in shown and len(kept) < MAX_ROWS:
+            kept.append((kind, old_line, line, text[:MAX_LINE]))
+        elif not kept or kept[-1][0] != "gap":
+            kept.append(("gap", None, None, ""))
+    return kept

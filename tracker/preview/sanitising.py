@@ -1,0 +1,87 @@
+"""Nothing in a preview may run, load from elsewhere, or pass for a part of the site."""
+
+import posixpath
+from urllib.parse import unquote
+
+import lxml.html
+import nh3
+
+from tracker.lint.trees import Commit, ancestors
+
+MAX_PICTURES = 40
+_PICTURES = "pictures/"  # beside the pull request's page
+_RASTER = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+_MATH = (
+    "math mrow mi mn mo ms mtext mspace msup msub msubsup mfrac msqrt mroot mover munder munderover "
+    "mtable mtr mtd"
+)
+_TAGS = (
+    "a abbr b blockquote br caption cite code dd del div dl dt em figcaption figure hr i img kbd li "
+    f"ol p pre s span strong sub sup table tbody td th thead tr ul {_MATH}"
+)
+_CLASSES = (
+    "admonition admonition-title described literal problematic reference signature unshown h1 h2 h3 h4 h5 h6"
+)
+_CELL = {"colspan", "rowspan"}
+
+
+class Sanitiser:
+    def __init__(self, tree: Commit) -> None:
+        self._tree = tree
+        self.pictures: set[str] = set()  # blobs
+        self._cleaner = nh3.Cleaner(
+            tags=set(_TAGS.split()),
+            clean_content_tags={"script", "style", "svg", "template", "iframe", "object", "form"},
+            attributes={
+                "*": set(),
+                "a": {"href"},
+                "img": {"src", "alt"},
+                "ol": {"start"},
+                "td": _CELL,
+                "th": _CELL,
+            }
+            | {"math": {"display"}, "mi": {"mathvariant"}, "mo": {"stretchy"}},
+            allowed_classes={tag: set(_CLASSES.split()) for tag in ("div", "p", "pre", "span")},
+            attribute_filter=self._allowed,
+            link_rel="nofollow noopener noreferrer",
+        )
+
+    def clean(self, html: str, page: str) -> str:
+        body = lxml.html.fragment_fromstring(html, create_parent="div")
+        for heading in body.iter("h1", "h2", "h3", "h4", "h5", "h6"):
+            heading.set("class", str(heading.tag))
+            heading.tag = "p"
+        for aside in body.iter("aside"):
+            aside.tag = "div"
+        for image in body.iter("img"):
+            address = image.get("src", "")
+            if blob := self._picture(address, page):
+                image.attrib.update({"src": _PICTURES + blob, "alt": image.get("alt") or address})
+            else:
+                image.attrib.clear()
+                image.tag, image.text = "span", address[:200]
+                image.set("class", "unshown")
+        return self._cleaner.clean(lxml.html.tostring(body, encoding="unicode"))
+
+    def _picture(self, address: str, page: str) -> str | None:
+        """Only a raster image in the same commit. An SVG can hold script."""
+        path = unquote(address.partition("?")[0])
+        folders = ancestors(page) if path.startswith("/") else [posixpath.dirname(page)]
+        places = (posixpath.normpath(posixpath.join(folder, path.lstrip("/"))) for folder in folders)
+        blob = next(filter(None, map(self._tree.blobs.get, places)), None)
+        if not (blob and path.lower().endswith(_RASTER)) or len(self.pictures | {blob}) > MAX_PICTURES:
+            return None
+        self.pictures.add(blob)
+        return blob
+
+    def _allowed(self, tag: str, attribute: str, value: str) -> str | None:
+        """The last word, whatever two HTML parsers may disagree on."""
+        if attribute == "src":
+            return (
+                value
+                if value.startswith(_PICTURES) and value.removeprefix(_PICTURES) in self.pictures
+                else None
+            )
+        if attribute == "href":
+            return value if value.startswith(("https://", "http://")) else None
+        return value
