@@ -75,6 +75,17 @@ def measure(site, github, tasks, pulls):
     assert all(request.status == 304 for request in github.seen)
     docs.pull(f"[Tea No.{tasks}]", "ann", {f"docs/api/paddle/brew{n}__cn.rst": PAGE for n in range(5)})
     yield "`docathon sync`, validating five pages", milliseconds(lambda: site.run("sync"))
+    for number in range(1, tasks // 10):
+        pull = docs.pull(f"[Tea No.{tasks - number // 2}]", f"writer-{number}")
+        docs.review(pull, f"member-{number % 7}", ("APPROVED", "COMMENTED", "DISMISSED")[number % 3])
+    yield (
+        "`docathon sync`, a new open pull request for each ten tasks",
+        milliseconds(lambda: site.run("sync")),
+    )
+    github.seen.clear()
+    yield "`docathon sync`, idle with those open", milliseconds(lambda: site.run("sync"))
+    yield "Requests in that pass, all 304", sum(request.status == 304 for request in github.seen)
+    assert all(request.status == 304 for request in github.seen)
     yield "`docathon export`", milliseconds(lambda: site.run("export", "tea"), 3)
 
     visitor, member = requests.Session(), requests.Session()
@@ -96,6 +107,7 @@ def measure(site, github, tasks, pulls):
         ("Board", "/events/tea/"),
         ("Task", "/events/tea/tasks/1/"),
         ("Queue", "/events/tea/queue/"),
+        ("Pull request of five pages", f"/events/tea/pulls/teapot/docs/{pulls + 1}/"),
     ]:
         yield name, milliseconds(get(visitor, path), REQUESTS)
     yield "Board, signed in", milliseconds(get(member, "/events/tea/"), REQUESTS)

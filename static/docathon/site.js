@@ -34,9 +34,10 @@ document.addEventListener("submit", ({ target, submitter }) => {
 });
 addEventListener("pageshow", () => document.querySelector("[aria-busy]")?.removeAttribute("aria-busy"));
 
-// A hidden tab asks nothing, and catches up when it is looked at again.
+// A hidden tab asks nothing, and nothing replaces a field in use. Both catch up afterwards.
 document.addEventListener("htmx:beforeRequest", (event) => {
-  if (document.hidden) event.preventDefault();
+  const isInUse = event.detail.requestConfig.verb === "get" && document.activeElement.matches("#live :is(input, select)");
+  if (document.hidden || isInUse) event.preventDefault();
 });
 
 // An update keeps the map's scroll position and the findings that were unfolded.

@@ -1,6 +1,13 @@
 import pytest
 
-from tracker.parsing.titles import bare_prefix, is_partial, named_tasks, prefixes_in, title_for
+from tracker.parsing.titles import (
+    bare_prefix,
+    is_partial,
+    named_tasks,
+    nearly_named_tasks,
+    prefixes_in,
+    title_for,
+)
 
 
 @pytest.mark.parametrize(
@@ -52,3 +59,16 @@ def test_prefixes_come_from_model_titles():
     assert prefixes_in("Title it `[Docathon][Tea Docs No.xx]`, or 【茶会 No.编号】.") == ["Tea Docs", "茶会"]
     assert prefixes_in("| No.1 | tea |\n- [ ] No.2 cup") == []
     assert bare_prefix("[Docathon][Tea Docs No.1]") == bare_prefix(" [Tea Docs] ") == "Tea Docs"
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ("[Sprnt 6 No.3-4]", ("3", "4")),
+        ("[Sprint 5 No.6]", ()),
+        ("[Bugs No.3]", ()),
+        ("Sprint 6 is over", ()),
+    ],
+)
+def test_a_near_title_is_one_that_misspells_this_prefix(text, ids):
+    assert nearly_named_tasks(text, "Sprint 6") == ids

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.factories import claim, exported_pulls, make_local, make_person, statuses, title
-from tests.support.fake_github import close, edit
+from tests.support.fake_github import close, edit, merge
 from tracker.models import Run
 
 API = "docs/api/paddle"
@@ -40,6 +40,13 @@ def test_work_that_misses_its_task_or_strays_far_from_it(docs, event, page):
     ]
 
 
+def test_a_wrong_number_is_corrected_and_a_page_that_a_rival_finished_is_told(docs, event, page):
+    docs.pull(title("1"), "ann", files("steep_"))
+    assert page().context["corrected_title"] == title("3")
+    merge(docs.pull(title("3"), "bob"))
+    assert "#102 by bob finished No.3." in notes(page())
+
+
 def test_a_change_to_code_is_not_held_to_a_page_that_is_only_derived(docs, event, page):
     docs.pull(title("1"), "ann", {"python/paddle/pour.py": "pass\n"})
     assert notes(page()) == []
@@ -60,9 +67,15 @@ def test_rivals_on_a_task_or_a_page_are_both_told_but_an_overview_is_shared(docs
     assert len(notes(page(101))) == 1
 
 
+def test_a_page_whose_name_only_starts_like_an_index_is_not_shared(docs, event, page):
+    for number, login in enumerate(("ann", "bob"), 1):
+        docs.pull(title(str(number)), login, files("index_fill_"))
+    assert f"#102 by bob also changes {API}/index_fill__cn.rst." in notes(page())
+
+
 def test_one_authors_parts_do_not_collide_but_duplicates_do(docs, event, page):
-    docs.pull(title("1", " -part"), "ann")
-    docs.pull(title("1"), "ann")
+    docs.pull(title("1", " -part"), "ann", files("pour_"))
+    docs.pull(title("1"), "ann", files("pour_"))
     assert notes(page()) == []
     docs.pull(title("1"), "ann")
     assert notes(page(102)) == ["#103 by ann is also open for No.1."]
@@ -87,6 +100,11 @@ def test_docs_paths_take_in_what_names_no_task(docs, start, sync):
     assert {number: (pull["tasks"], pull["reason"]) for number, pull in exported_pulls(event).items()} == {
         101: ([], "changes_requested")
     }
+    head = guide["head"]
+    edit(guide, head={"sha": "f" * 40})
+    sync()
+    assert list(exported_pulls(event)) == [101]
+    guide["head"] = head
     docs.push(guide, {"docs/guides/a.rst": None})
     sync()
     assert exported_pulls(event) == {}

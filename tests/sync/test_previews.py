@@ -52,6 +52,7 @@ def test_findings_stand_on_their_lines_also_in_a_page_that_was_not_changed(shown
     above = "//div[contains(@class, 'finding ')]/preceding-sibling::div[1]/code"
     assert texts(page, above) == ["``open", ":ref:`lid`"]
     assert texts(page, "//section/h3/span") == ["Modified", "Not changed, but affected", "Removed"]
+    assert texts(page, "//*[contains(@class, 'fresh')]") == ["``open"]
     assert "Line 3." not in "".join(texts(page, "//div[@class='diff']"))
 
 

@@ -3,9 +3,17 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.factories import GOOD_PAGE, PAGE_PATH, WRONG_PAGE, exported_pulls, make_local, title
+from tests.support.factories import (
+    GOOD_PAGE,
+    PAGE_PATH,
+    WRONG_PAGE,
+    exported_pulls,
+    make_local,
+    make_person,
+    title,
+)
 from tests.support.fake_github import edit, merge
-from tracker.actions.events import add_member
+from tracker.actions.events import add_member, configure_event
 from tracker.actions.reviews import dismiss
 from tracker.models import Finding, Job, PullRequest
 from tracker.sync.jobs import perform
@@ -99,6 +107,55 @@ def test_a_reminder_does_not_reset_the_wait(docs, event, tick, turn):
     assert exported_pulls(event)[101]["since"] == answered
 
 
+def test_the_wait_starts_with_the_first_push_after_a_review_or_the_one_that_ends_errors(
+    docs, event, tick, turn
+):
+    pull = docs.pull(title("1"), "ann", {PAGE_PATH: WRONG_PAGE}, at=tick())
+
+    def since_after(*deeds):
+        for deed in deeds:
+            at = tick()
+            docs.push(pull, deed, at) if isinstance(deed, dict) else act(docs, pull, deed, at)
+            turn()
+        return exported_pulls(event)[101]["since"][11:13]
+
+    turn()
+    assert since_after({PAGE_PATH: GOOD_PAGE}, "ann pushes") == "01"
+    assert since_after("member CHANGES_REQUESTED", "ann pushes", "ann pushes") == "04"
+
+
+@pytest.mark.parametrize(
+    ("state", "commit", "is_late", "expected"),
+    [("APPROVED", None, False, "reviewer"), ("CHANGES_REQUESTED", "old", True, "author")],
+)
+def test_a_review_that_names_no_commit_or_an_old_one(docs, tick, turn, state, commit, is_late, expected):
+    pull = docs.pull(title("1"), "ann", at=tick())
+    turn()
+    review = docs.review(pull, "member", state, tick())
+    act(docs, pull, "ann pushes", tick())
+    if is_late:
+        docs.reviews.remove(review)
+        turn()
+        review = docs.review(pull, "member", state, tick())
+    review["commit_id"] = commit
+    assert turn()[0] == expected
+
+
+@pytest.mark.parametrize("kinds", [("details", "validate"), ("validate", "details")])
+def test_a_comment_beside_a_push_answers_no_error_whichever_job_runs_first(docs, event, tick, turn, kinds):
+    pull = docs.pull(title("1"), "ann", at=tick())
+    turn()
+    docs.push(pull, {PAGE_PATH: WRONG_PAGE}, tick())
+    act(docs, pull, "ann comments", tick())
+    for kind in ("pulls", *kinds):
+        perform(Job.objects.get(kind=kind))
+    assert exported_pulls(event)[101]["turn"] == "author"
+    act(docs, pull, "ann comments", tick())
+    turn()
+    configure_event(actor=None, event=event, settings={"profile": "paddle"})
+    assert turn() == ("reviewer", "replied")
+
+
 def test_a_draft_and_a_conflict_stay_with_the_author(docs, tick, turn):
     pull = docs.pull(title("1"), "ann", at=tick(), draft=True)
     assert turn() == ("author", "draft")
@@ -109,7 +166,16 @@ def test_a_draft_and_a_conflict_stay_with_the_author(docs, tick, turn):
     pull["mergeable"] = None
     assert turn() == ("author", "conflict")
     act(docs, pull, "ann pushes", tick())
-    assert turn() == ("reviewer", "opened")
+    assert turn() == ("reviewer", "pushed")
+
+
+def test_an_approved_pull_request_that_cannot_merge_says_so(docs, tick, turn, client, github):
+    act(docs, docs.pull(title("1"), "ann", at=tick(), mergeable=False), "member APPROVED", tick())
+    assert turn() == ("merge", "approved")
+    client.force_login(make_person("ann", github.user("ann")["id"]).user)
+    page = client.get("/events/tea/pulls/teapot/docs/101/").text
+    assert "It has a merge conflict" in page
+    assert "resolve the conflict and push" in page
 
 
 def test_errors_hold_it_until_the_author_replies(docs, tick, turn):
@@ -118,6 +184,10 @@ def test_errors_hold_it_until_the_author_replies(docs, tick, turn):
     assert turn() == ("author", "errors")
     act(docs, pull, "ann comments", tick())
     assert turn() == ("reviewer", "replied")
+    act(docs, pull, "ann pushes", tick())
+    assert turn() == ("reviewer", "replied")
+    docs.push(pull, {"new.rst": "``open\n"}, tick())
+    assert turn() == ("author", "errors")
     act(docs, pull, "ann pushes", tick())
     assert turn() == ("author", "errors")
 
@@ -179,13 +249,12 @@ def test_only_our_open_pull_requests_cost_requests_and_an_idle_pass_few(github, 
     assert ({seen.status for seen in github.seen}, len(github.seen)) == ({304}, 3 + 4 * 4)
 
 
-def test_without_a_token_reviews_leave_requests_for_polling(github, docs, start, settings):
+def test_without_a_token_reviews_leave_requests_for_polling(github, docs, start, sync, settings):
     settings.GITHUB_TOKEN = ""
     start()
     for number in range(1, 21):
         docs.pull(title(str(number)), "ann")
     github.budget = 60
-    while job := Job.objects.due().exclude(kind="validate").first():
-        assert perform(job) is None
+    sync()
     assert 20 < github.budget < 30
     assert Job.objects.filter(kind="details").exists()

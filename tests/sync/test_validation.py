@@ -23,7 +23,7 @@ def test_each_head_commit_is_validated_once(docs, start, sync, client):
     )
     docs.push(pull, {PAGE_PATH: GOOD_PAGE})
     sync()
-    assert (current_findings(), Run.objects.count()) == ([], 2)
+    assert (current_findings(), Run.objects.get().head_sha) == ([], pull["head"]["sha"])
     assert "No findings in 1 page." in client.get("/events/tea/queue/").text
 
 
@@ -154,3 +154,13 @@ def test_a_source_that_cannot_be_fetched_holds_up_no_other_check(github, docs, s
     aside.rename(library.git.folder)
     sync()
     assert Run.objects.get().failure == ""
+
+
+def test_a_private_source_is_not_quoted_where_another_event_would_show_it(github, docs, start, sync):
+    library = github.repo("teapot/library", private=True)
+    library.git.commit({"paddle/__init__.py": "def pour_(secret): ...\n"}, library.main)
+    start("--set=source=teapot/library")
+    start(slug="public", issue=2)
+    docs.pull(title("1"), "ann", {PAGE_PATH: GOOD_PAGE})
+    sync()
+    assert (current_findings(), Run.objects.get().pages) == ([], 1)

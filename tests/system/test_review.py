@@ -101,3 +101,26 @@ def test_a_hostile_page_runs_and_loads_nothing_even_without_the_content_security
     assert page.evaluate("window.ran") is None
     assert [url for url in requested if not url.startswith(site.url)] == []
     assert page.locator(".preview img").evaluate_all("all => all.filter(img => img.naturalWidth).length") == 2
+
+
+def test_an_update_disturbs_neither_typing_nor_the_place_in_the_queue(browser, site, github):
+    docs = github.repo("teapot/docs")
+    pull = docs.pull(title("1"), "ann", {"a.rst": "``open\n"})
+    docs.pull(title("2"), "bob")
+    site.run("import", docs.issue(1, table(2)), "--event=tea", "--prefix=Tea Docs")
+    site.run("sync")
+    context = browser.new_context()
+    page, queue = context.new_page(), context.new_page()
+    page.goto(admin_link(site.serve()))
+    page.goto(f"{site.url}/events/tea/pulls/teapot/docs/101/")
+    page.get_by_text("Dismiss this finding").click()
+    page.get_by_label("Why does it not apply?").fill("Half a thought")
+    queue.goto(f"{site.url}/events/tea/queue/")
+    queue.keyboard.press("j")
+
+    docs.push(pull, {"a.rst": "``open\n\n``again\n"})
+    site.run("sync")
+    expect(page.get_by_text("There are newer results")).to_be_visible()
+    expect(page.get_by_label("Why does it not apply?")).to_have_value("Half a thought")
+    expect(queue.get_by_text("2 errors")).to_be_visible()
+    expect(queue.get_by_role("link", name=title("2"))).to_be_focused()

@@ -19,9 +19,8 @@ def marked_strings():
                 yield getattr(node.args[CALLS[node.func.id]], "value", None)
     for file in ROOT.glob("templates/**/*.html"):
         calls = template.templatize(file.read_text())
-        yield from map(
-            ast.literal_eval, re.findall(r"""gettext\(u?('(?:\\.|[^'])*'|"(?:\\.|[^"])*")""", calls)
-        )
+        after_call = r"""(?:pgettext\(u?'[^']*', |(?<!p)gettext\()u?('(?:\\.|[^'])*'|"(?:\\.|[^"])*")"""
+        yield from map(ast.literal_eval, re.findall(after_call, calls))
 
 
 def test_every_marked_string_has_its_chinese_with_the_same_placeholders():

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -124,6 +125,24 @@ def test_only_another_reviewer_dismisses_and_gives_a_reason(event, client):
     assert sections(client.get(QUEUE)) == {"author": [1]}
 
 
+def test_a_reviewer_whom_the_list_names_needs_no_other_role(event, client):
+    open_pull(event, 1, "1")
+    client.force_login(make_person("Rae").user)
+    assert sections(client.get("/queue/?mine=on")) == {"reviewer": [1]}
+    client.post(f"{PULL}reviewer/", {"reviewer": "nobody"})
+    assert sections(client.get("/queue/?mine=on")) == {}
+
+
+def test_a_dismissal_stays_within_its_event(event, client):
+    make_event(slug="cups", repositories=["o/r"])
+    store_run(open_pull(event, 1, "1"), Result(pages=1, findings=[FINDING]))
+    client.force_login(reviewer(event, "sam").user)
+    client.post(f"{PULL}dismiss/", {"finding": "f1", "reason": "Our secret"})
+    assert "Our secret" in client.get(PULL).text
+    assert "Our secret" not in client.get("/events/cups/pulls/o/r/1/").text
+    assert sections(client.get("/events/cups/queue/")) == {"author": [1]}
+
+
 def test_my_queue_spans_the_events_that_i_am_in(event, client):
     cups, other = (make_event(slug=slug, repositories=[f"o/{slug}"]) for slug in ("cups", "other"))
     me = make_person("writer-2", 2)
@@ -142,6 +161,7 @@ def test_the_queue_costs_the_same_queries_at_5_and_500_pull_requests(client):
             pull = open_pull(event, number, str(number // 2 + 1))
             store_run(pull, Result(paths=[f"{number}.rst"], pages=1, findings=[FINDING]))
             review(pull, ("commented", "approved")[number % 2])
+        cache.clear()
         with CaptureQueriesContext(connection) as queries:
             response = client.get(QUEUE)
         counts.append(len(queries))

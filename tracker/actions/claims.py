@@ -22,6 +22,7 @@ class Outcome:
     claimed: list[str] = field(default_factory=list)
     refused: dict[str, Refused] = field(default_factory=dict)
     free: list[str] = field(default_factory=list)  # what to try instead
+    warnings: list[str] = field(default_factory=list)  # in an open race, who is ahead
 
 
 @transaction.atomic
@@ -49,6 +50,15 @@ def release_task(*, task: Task, person: Person) -> None:
         raise Refused("not_held", _("You hold no claim on task %(id)s.") % {"id": task.number})
 
 
+def _pulls_ahead(standing: Standing, person: Person) -> list[str]:
+    return [
+        _("#%(number)d by %(name)s is also open for No.%(ids)s.")
+        % {"number": work.pulls[-1].number, "name": work.person.handle, "ids": standing.task.number}
+        for work in standing.work
+        if work.person and work.person != person and work.in_review_since and work.pulls
+    ]
+
+
 def grant(event: Event, person: Person, ids: Sequence[str], *, source: Claim.Source, at: datetime) -> Outcome:
     """Apply the event's rules to each id in turn. Hold the event's lock."""
     found = {standing.task.sort_key: standing for standing in standings(event.tasks.with_ids(*ids))}
@@ -67,6 +77,7 @@ def grant(event: Event, person: Person, ids: Sequence[str], *, source: Claim.Sou
         else:
             outcome.claimed.append(standing.task.number)
             granted.append(standing.task)
+            outcome.warnings += _pulls_ahead(standing, person)
             load += _counts(standing.status)
     if granted:
         add_claims(granted, person, source=source, at=at, exclusive=event.exclusive)

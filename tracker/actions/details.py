@@ -29,7 +29,8 @@ def store_details(
                 facts["conflict_since"] = (
                     (pull.conflict_since or timezone.now()) if details.has_conflict else None
                 )
-        PullRequest.objects.filter(pk=pull.pk).update(**facts)
+        if not PullRequest.objects.filter(pk=pull.pk, head_sha=pull.head_sha).update(**facts):
+            return  # A push came in between, and has asked for another reading.
         for source, found in remarks.items():
             _replace(pull, source, found, people)
         if details or remarks:
@@ -41,6 +42,8 @@ def _replace(
 ) -> None:
     stored = pull.remarks.filter(source=source)
     stored.exclude(github_id__in=[remark.id for remark in found]).delete()
+    # It was noticed with the change that brought it, however long this reading had to wait.
+    noticed_at = (pull.details_of != pull.updated_at and pull.seen_at) or timezone.now()
     Remark.objects.bulk_create(
         [
             Remark(
@@ -51,9 +54,9 @@ def _replace(
                 is_maintainer=remark.is_maintainer,
                 kind=remark.kind,
                 commit_sha=remark.commit_sha or pull.head_sha,
+                names_commit=bool(remark.commit_sha),
                 at=remark.at,
-                # What the first reading finds is history, and no answer to anything that we did.
-                noticed_at=timezone.now() if pull.details_of else remark.at,
+                noticed_at=noticed_at,
             )
             for remark in {remark.id: remark for remark in found}.values()
             if remark.author and not remark.author.is_bot

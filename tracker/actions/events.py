@@ -59,7 +59,9 @@ def configure_event(
         _set(event, name, value.strip())
     event.save()
     if (event.profile, event.source_repository_id) != checks:
-        Run.objects.filter(pull__in=PullRequest.objects.of(event), pull__repository__is_sample=False).delete()
+        waiting = PullRequest.objects.open().of(event).filter(repository__is_sample=False)
+        Run.objects.filter(pull__in=waiting).update(is_outdated=True)
+        outbox.request(Job.Kind.VALIDATE, waiting.values_list("pk", flat=True))
     relink_all(event)
     outbox.request(Job.Kind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
     touch(event)
@@ -99,6 +101,7 @@ def add_member(*, actor: Person, event: Event, name: str, role: Membership.Role)
     _keep_own_role(actor, person)
     if not (person.is_local or person.github_id or event.is_sample):
         outbox.request(Job.Kind.PEOPLE, [event.pk])
+    touch(event)
     return Membership.objects.update_or_create(event=event, person=person, defaults={"role": role})[0]
 
 
@@ -107,6 +110,7 @@ def remove_member(*, actor: Person, membership: Membership) -> None:
     require_organizer(actor, membership.event)
     _keep_own_role(actor, membership.person)
     membership.delete()
+    touch(membership.event)
 
 
 def repository_name(typed: str) -> str:

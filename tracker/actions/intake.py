@@ -24,7 +24,9 @@ def take_in(event: Event, pulls: Sequence[PullRequest]) -> None:
         Exists(Link.objects.filter(pull=OuterRef("pk")))
     )
     strays = list(unlinked) if recent else []
-    belonging = _belonging(event, strays) if strays else set()
+    belonging, unread = _sort_out(event, strays, known) if strays else (set(), set())
+    if unread:
+        outbox.request(Job.Kind.VALIDATE, unread)
     if belonging != known:
         event.intake.filter(pull__in=known - belonging).delete()
         Intake.objects.bulk_create(Intake(event=event, pull_id=pk) for pk in belonging - known)
@@ -33,30 +35,28 @@ def take_in(event: Event, pulls: Sequence[PullRequest]) -> None:
     request_details([pull for pull in strays if pull.pk in belonging])
 
 
-def _belonging(event: Event, strays: list[PullRequest]) -> set[int]:
+def _sort_out(event: Event, strays: list[PullRequest], known: set[int]) -> tuple[set[int], set[int]]:
+    """Those that belong, and those whose files are worth fetching to find out."""
     tasks = list(event.tasks.filter(withdrawn=False))
     targets = Targets(tasks)
     names = {task.title.rpartition(".")[2] for task in tasks if re.fullmatch(r"\w+(\.\w+)+", task.title)}
     holders = set(Claim.objects.live().filter(task__event=event).values_list("person", flat=True))
-    paths_of = dict(Run.objects.current().filter(pull__in=strays).values_list("pull", "paths"))
-    belonging, unread = set(), []
+    runs = {run.pull_id: run for run in Run.objects.current().filter(pull__in=strays)}
+    belonging, unread = set(), set()
     for pull in strays:
-        paths, is_near = paths_of.get(pull.pk), bool(nearly_named_tasks(pull.title, event.prefix))
+        run, is_near = runs.get(pull.pk), bool(nearly_named_tasks(pull.title, event.prefix))
         # Fetching every pull request of a busy repository would be wasteful, so it takes a hint.
-        has_hint = (
-            event.paths or is_near or pull.author_id in holders or names & set(_NAME.findall(pull.title))
-        )
-        if paths is None and has_hint:
-            unread.append(pull.pk)
-        in_docs = any(is_within(path, folder) for path in paths or () for folder in event.paths)
-        on_target = any(targets.of(path) and targets.is_target_page(path) for path in paths or ())
-        # While a push is being fetched, it stays where it was.
-        stays = paths is None and has_hint and event.intake.filter(pull=pull).exists()
-        if is_near or in_docs or on_target or stays:
+        is_hinted = is_near or pull.author_id in holders or not names.isdisjoint(_NAME.findall(pull.title))
+        if not run and (event.paths or is_hinted or pull.pk in known):
+            unread.add(pull.pk)
+        if run and run.failure != Run.Failure.FETCH:
+            in_docs = any(is_within(path, folder) for path in run.paths for folder in event.paths)
+            has_our_files = in_docs or bool(targets.touched(filter(targets.is_target_page, run.paths)))
+        else:
+            has_our_files = pull.pk in known  # It stays where it was until its files are known.
+        if is_near or has_our_files:
             belonging.add(pull.pk)
-    if unread:
-        outbox.request(Job.Kind.VALIDATE, unread)
-    return belonging
+    return belonging, unread
 
 
 def request_details(pulls: Sequence[PullRequest]) -> None:

@@ -68,10 +68,6 @@ def settle(job: Job, *, again_at: datetime | None, complete: bool = True) -> Non
         unchanged.delete()
 
 
-def defer(kind: Job.Kind, *, until: datetime) -> None:
-    Job.objects.filter(kind=kind, not_before__lt=until).update(not_before=until)
-
-
 def postpone(job: Job, *, problem: Job.Problem, until: datetime) -> None:
     Job.objects.filter(pk=job.pk).update(
         leased_until=timezone.now(), not_before=until, failures=job.failures + 1, problem=problem

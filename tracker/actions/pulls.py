@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from tracker.actions.links import relink, state_activity
 from tracker.actions.people import identify
 from tracker.github.snapshots import PullSnapshot, RepositorySnapshot
-from tracker.models import Activity, Link, PullRequest, Repository
+from tracker.models import Activity, Link, PullRequest, Repository, Run
 from tracker.parsing.titles import is_partial
 
 _COPIED = (
@@ -23,7 +24,14 @@ _COPIED = (
     "requested_reviewer",
     "is_by_regular",
 )
-_OBSERVED = ("pushed_after", "pushed_by", "draft_changed_at", "conflict_since")
+_OBSERVED = (
+    "seen_at",
+    "pushed_after",
+    "pushed_by",
+    "draft_changed_at",
+    "conflict_since",
+    "conflict_cleared_at",
+)
 
 
 @transaction.atomic
@@ -81,6 +89,10 @@ def store_pulls(
             state_activity(task, moved[pull])
             for task, pull in Link.objects.filter(pull__in=moved).values_list("task", "pull").distinct()
         )
+        Run.objects.filter(pull__in=moved).delete()  # Previews are large, and a reopening checks again.
+        for number, pull in changed.items():
+            if number in stored and stored[number].head_sha != pull.head_sha:
+                pull.remarks.filter(next_push_at=None).update(next_push_at=pull.updated_at)
         for event in events:
             relink(event, list(changed.values()))
 
@@ -88,8 +100,11 @@ def store_pulls(
 def _observed(old: PullRequest | None, new: PullSnapshot) -> dict[str, Any]:
     """What only two readings together show."""
     facts = {name: getattr(old, name, None) for name in _OBSERVED}
+    facts["seen_at"] = timezone.now()
     if old and old.head_sha != new.head_sha:
         facts |= {"pushed_after": old.updated_at, "pushed_by": new.updated_at, "conflict_since": None}
+        if old.conflict_since:
+            facts["conflict_cleared_at"] = new.updated_at
     if old and old.draft != new.draft:
         facts["draft_changed_at"] = new.updated_at
     return facts

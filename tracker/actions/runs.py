@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from tracker.actions.intake import take_in
 from tracker.models import Finding, Picture, Preview, PullRequest, Run
@@ -24,12 +25,13 @@ class Result:
 
 @transaction.atomic
 def store_run(pull: PullRequest, result: Result) -> None:
-    """The result for the head commit that ``pull`` had when it was read, in place of any earlier one."""
+    """The result for the head commit that ``pull`` had when it was read, in place of all earlier ones."""
     events = pull.repository.events.lock()
     current = PullRequest.objects.get(pk=pull.pk)
-    pull.runs.filter(head_sha=pull.head_sha).delete()
-    for model in (Preview, Picture):
-        model.objects.filter(run__pull=pull).exclude(run__head_sha=current.head_sha).delete()
+    if current.head_sha != pull.head_sha or current.state != PullRequest.State.OPEN:
+        return  # It has moved on, and the new head has a job of its own.
+    finished_at, errors_cleared_at = _carried_over(current, result)
+    pull.runs.all().delete()
     run = Run.objects.create(
         pull=pull,
         head_sha=pull.head_sha,
@@ -37,6 +39,8 @@ def store_run(pull: PullRequest, result: Result) -> None:
         paths=list(result.paths),
         committed_at=result.committed_at,
         pages=result.pages,
+        finished_at=finished_at,
+        errors_cleared_at=errors_cleared_at,
     )
     fields = ("path", "line", "rule", "severity", "messages", "fix", "fingerprint")
     Finding.objects.bulk_create(
@@ -50,3 +54,24 @@ def store_run(pull: PullRequest, result: Result) -> None:
     for event in events:
         take_in(event, [current])
     pull.repository.events.touch()
+
+
+def _carried_over(pull: PullRequest, result: Result) -> tuple[datetime, datetime | None]:
+    """Errors that the author answered are not new again, and a push that ends errors starts a new wait."""
+    if not (last := pull.runs.first()):
+        return timezone.now(), None
+    errors = {
+        found["fingerprint"] for found in result.findings if found["severity"] == Finding.Severity.ERROR
+    }
+    old_errors = last.findings.filter(severity=Finding.Severity.ERROR)
+    is_answered = pull.remarks.filter(person=pull.author_id, noticed_at__gt=last.finished_at).exists()
+    is_old_news = is_answered and errors and errors <= set(old_errors.values_list("fingerprint", flat=True))
+    was_held = (
+        last.head_sha != pull.head_sha
+        and not is_answered
+        and old_errors.standing(pull.dismissals.all()).exists()
+    )
+    return (
+        last.finished_at if is_old_news else timezone.now(),
+        pull.pushed_by if was_held else last.errors_cleared_at,
+    )

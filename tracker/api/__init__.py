@@ -33,6 +33,7 @@ class ClaimResult(Schema):
     claimed: list[str]
     refused: list[Refusal]
     free: list[str]
+    warnings: list[str]
 
 
 api = NinjaAPI(title="Docathon", version="1", auth=TokenAuth(), docs_url=None)
@@ -49,5 +50,7 @@ def claim(request: TokenRequest, slug: str, body: ClaimRequest) -> Status[ClaimR
     event = get_object_or_404(Event.objects.visible_to(request.auth), slug=slug)
     outcome = claim_tasks(event=event, person=request.auth, typed=body.tasks)
     refusals = [Refusal(task=id_, code=why.code, message=why.message) for id_, why in outcome.refused.items()]
-    result = ClaimResult(claimed=outcome.claimed, refused=refusals, free=outcome.free)
+    result = ClaimResult(
+        claimed=outcome.claimed, refused=refusals, free=outcome.free, warnings=outcome.warnings
+    )
     return Status(200 if outcome.claimed else 409, result)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from tracker.actions import Refused
 from tracker.management.events import event_named
 from tracker.models import Event, PullRequest
-from tracker.models.queue import submissions
+from tracker.models.queue import past_submissions, submissions
 from tracker.models.submissions import Submission
 from tracker.models.work import Standing, standings
 
@@ -25,7 +25,7 @@ def run(options: Namespace) -> None:
 
 
 def as_json(event: Event) -> dict[str, object]:
-    pulls = submissions(event, also=PullRequest.objects.linked_to(event))
+    pulls = submissions(event) + past_submissions(event, PullRequest.objects.linked_to(event))
     pulls.sort(key=lambda each: (each.pull.repository.name, each.pull.number))
     return {
         "event": {"slug": event.slug, "title": event.title, "prefix": event.prefix},

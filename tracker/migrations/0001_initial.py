@@ -108,6 +108,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("anonymous_limit", "Anonymous Limit"),
                             ("rate_limit", "Rate Limit"),
+                            ("sparing", "Sparing"),
                             ("not_found", "Not Found"),
                             ("denied", "Denied"),
                             ("failed", "Failed"),
@@ -266,8 +267,10 @@ class Migration(migrations.Migration):
                 ("closed_at", models.DateTimeField(null=True)),
                 ("requested_reviewer", models.TextField(default="")),
                 ("is_by_regular", models.BooleanField(default=False)),
+                ("seen_at", models.DateTimeField(null=True)),
                 ("pushed_after", models.DateTimeField(null=True)),
                 ("pushed_by", models.DateTimeField(null=True)),
+                ("conflict_cleared_at", models.DateTimeField(null=True)),
                 ("draft_changed_at", models.DateTimeField(null=True)),
                 ("details_of", models.DateTimeField(null=True)),
                 ("etags", models.JSONField(default=dict)),
@@ -330,6 +333,14 @@ class Migration(migrations.Migration):
                 ("fingerprint", models.TextField()),
                 ("reason", models.TextField()),
                 ("at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="dismissals",
+                        to="tracker.event",
+                    ),
+                ),
                 (
                     "person",
                     models.ForeignKey(
@@ -418,6 +429,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("commit_sha", models.TextField()),
+                ("names_commit", models.BooleanField()),
+                ("next_push_at", models.DateTimeField(null=True)),
                 ("at", models.DateTimeField()),
                 ("noticed_at", models.DateTimeField()),
                 (
@@ -476,6 +489,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("head_sha", models.TextField()),
+                ("is_outdated", models.BooleanField(default=False)),
                 ("paths", models.JSONField(default=list)),
                 ("committed_at", models.DateTimeField(null=True)),
                 ("pages", models.PositiveIntegerField(default=0)),
@@ -498,7 +512,8 @@ class Migration(migrations.Migration):
                         default="",
                     ),
                 ),
-                ("finished_at", models.DateTimeField(auto_now_add=True)),
+                ("finished_at", models.DateTimeField()),
+                ("errors_cleared_at", models.DateTimeField(null=True)),
                 (
                     "pull",
                     models.ForeignKey(
@@ -823,7 +838,7 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="dismissal",
             constraint=models.UniqueConstraint(
-                fields=("pull", "fingerprint"), name="one_dismissal_per_finding"
+                fields=("event", "pull", "fingerprint"), name="one_dismissal_per_finding"
             ),
         ),
         migrations.AddConstraint(

@@ -4,6 +4,7 @@ from typing import Self
 from django.conf import settings
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -84,9 +85,10 @@ class Event(models.Model):
         return person is not None and (person.is_administrator or organizers.filter(person=person).exists())
 
     def reviewers(self) -> PersonQuerySet:
-        """Organizers review too."""
+        """Its organizers, its reviewers, and the GitHub accounts that its task list names as reviewers."""
         team = self.memberships.exclude(role=Membership.Role.CONTRIBUTOR)
-        return Person.objects.filter(pk__in=team.values("person"))
+        listed = Q(lowered__in=self.tasks.values(login=Lower("reviewer")), github_id__isnull=False)
+        return Person.objects.alias(lowered=Lower("login")).filter(Q(pk__in=team.values("person")) | listed)
 
     def is_reviewed_by(self, person: Person | None) -> bool:
         return person is not None and (

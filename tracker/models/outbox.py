@@ -41,6 +41,7 @@ class Job(models.Model):
     class Problem(models.TextChoices):
         ANONYMOUS_LIMIT = "anonymous_limit"
         RATE_LIMIT = "rate_limit"
+        SPARING = "sparing"  # the few requests that are left without a token
         NOT_FOUND = "not_found"
         DENIED = "denied"
         FAILED = "failed"

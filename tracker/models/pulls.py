@@ -47,8 +47,10 @@ class PullRequest(models.Model):
         default=False
     )  # GitHub knows the author as a contributor or maintainer
     # GitHub gives no time for these changes, only for the readings between which they came.
+    seen_at = models.DateTimeField(null=True)  # by our clock, when this updated_at was first read
     pushed_after = models.DateTimeField(null=True)
     pushed_by = models.DateTimeField(null=True)
+    conflict_cleared_at = models.DateTimeField(null=True)
     draft_changed_at = models.DateTimeField(null=True)
     # The rest takes requests of its own, so it is read only for an event's open pull requests.
     details_of = models.DateTimeField(null=True)  # the updated_at that they were read at

@@ -1,8 +1,9 @@
 """Gathering all that is known about an event's pull requests, in a fixed number of queries."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count
 
 from tracker.models.claims import Claim
 from tracker.models.collisions import note_collisions
@@ -20,29 +21,23 @@ from tracker.parsing.ids import sort_key
 from tracker.parsing.titles import nearly_named_tasks
 
 
-def submissions(event: Event, also: PullQuerySet | None = None) -> list[Submission]:
-    """Every open pull request of the event, as each may collide with any other, and those in ``also``."""
-    waiting = PullRequest.objects.open().of(event).values("pk")
-    extra = PullRequest.objects.none() if also is None else also
-    among = PullRequest.objects.filter(Q(pk__in=waiting) | Q(pk__in=extra.values("pk")))
-    merged_before = PullRequest.objects.filter(
-        author=OuterRef("author"), repository=OuterRef("repository"), state=PullRequest.State.MERGED
+def submissions(event: Event) -> list[Submission]:
+    """Every open pull request of the event at once, because each may collide with any other."""
+    merged = PullRequest.objects.filter(state=PullRequest.State.MERGED)
+    pulls = list(PullRequest.objects.open().of(event).select_related("repository", "author").order_by("pk"))
+    # Plain ids, because PostgreSQL plans nested subqueries very badly until it has analysed a new event's rows.
+    among = [pull.pk for pull in pulls]
+    regulars = set(
+        merged.filter(author__in={pull.author_id for pull in pulls}).values_list("repository", "author")
     )
-    pulls = list(
-        among.select_related("repository", "author").annotate(has_merged=Exists(merged_before)).order_by("pk")
-    )
-    tasks_of = _tasks(event, among)
-    winners = _winners(event, among)
-    runs = {run.pull_id: run for run in Run.objects.current().filter(pull__in=among.values("pk"))}
-    counts = _counts(among.open())
+    runs = {run.pull_id: run for run in Run.objects.current().filter(pull__in=among)}
+    tasks_of, counts = _tasks(event, among), _counts(event, runs.values())
     remarks = defaultdict(list)
-    for remark in Remark.objects.filter(pull__in=waiting).select_related("person"):
+    for remark in Remark.objects.filter(pull__in=among).select_related("person"):
         remarks[remark.pull_id].append(remark)
-    is_reviewer = _Reviewers(event)
-    chosen = {
-        each.pull_id: each.reviewer
-        for each in event.assignments.filter(pull__in=waiting).select_related("reviewer")
-    }
+    team = set(event.reviewers().values_list("pk", flat=True))
+    assignments = event.assignments.filter(pull__in=among).select_related("reviewer")
+    chosen = {each.pull_id: _handle(each.reviewer) for each in assignments}
 
     found = []
     for pull in pulls:
@@ -50,7 +45,11 @@ def submissions(event: Event, also: PullQuerySet | None = None) -> list[Submissi
         conversation = Conversation(
             pull,
             runs.get(pull.pk),
-            reviews=[remark for remark in said if remark.person_id != pull.author_id and is_reviewer(remark)],
+            reviews=[
+                remark
+                for remark in said
+                if remark.person_id != pull.author_id and (remark.is_maintainer or remark.person_id in team)
+            ],
             replies=[remark for remark in said if remark.person_id == pull.author_id],
         )
         found.append(
@@ -60,57 +59,46 @@ def submissions(event: Event, also: PullQuerySet | None = None) -> list[Submissi
                 tasks,
                 conversation,
                 counts[pull.pk],
-                finishes=[Finish(task, winners.get(task.pk)) for task in tasks if task.status == Status.DONE],
-                reviewer=_handle(chosen[pull.pk]) if pull.pk in chosen else _first_reviewer(pull, tasks),
-                is_first=not (pull.has_merged or pull.is_by_regular),
+                reviewer=chosen.get(pull.pk, _first_reviewer(pull, tasks)),
+                is_first=not (pull.is_by_regular or (pull.repository_id, pull.author_id) in regulars),
             )
         )
-    _relate(event, [each for each in found if each.wait])
+    _relate(event, found)
     return found
 
 
-class _Reviewers:
-    def __init__(self, event: Event) -> None:
-        self._team = set(event.reviewers().values_list("pk", flat=True))
-        listed = event.tasks.exclude(reviewer="").order_by().values_list("reviewer", flat=True).distinct()
-        self._listed = {login.lower() for login in listed}
+def past_submissions(event: Event, pulls: PullQuerySet) -> list[Submission]:
+    """Those among these that are closed or merged."""
+    past = pulls.exclude(state=PullRequest.State.OPEN)
+    links = (
+        Link.objects.filter(task__event=event, pull__in=past)
+        .select_related("task")
+        .order_by("task__sort_key")
+    )
+    tasks_of: dict[int | None, dict[int, Task]] = defaultdict(dict)
+    for link in links:
+        tasks_of[link.pull_id][link.task_id] = link.task
+    return [
+        Submission(event, pull, list(tasks_of[pull.pk].values()), Conversation(pull))
+        for pull in past.select_related("repository", "author")
+    ]
 
-    def __call__(self, remark: Remark) -> bool:
-        return (
-            remark.is_maintainer
-            or remark.person_id in self._team
-            or remark.person.login.lower() in self._listed
-        )
 
-
-def _tasks(event: Event, pulls: PullQuerySet) -> dict[int, list[Task]]:
-    links = Link.objects.filter(task__event=event, pull__in=pulls.values("pk"))
+def _tasks(event: Event, pulls: list[int]) -> dict[int, list[Task]]:
     pulls_of = defaultdict(set)
-    tasks_of: dict[int, list[Task]] = defaultdict(list)
-    for task_pk, pull_pk in links.values_list("task", "pull"):
+    for task_pk, pull_pk in Link.objects.filter(pull__in=pulls).values_list("task", "pull"):
         pulls_of[task_pk].add(pull_pk)
-    for task in event.tasks.filter(pk__in=links.values("task")).with_status():
+    tasks_of: dict[int, list[Task]] = defaultdict(list)
+    for task in event.tasks.filter(pk__in=pulls_of).with_status():
         for pull_pk in pulls_of[task.pk]:
             tasks_of[pull_pk].append(task)
     return tasks_of
 
 
-def _winners(event: Event, pulls: PullQuerySet) -> dict[int, PullRequest | None]:
-    """The earliest merge that finished each task for which a pull request is still open."""
-    contested = Link.objects.filter(task__event=event, pull__in=pulls.open().values("pk")).values("task")
-    finishing = Link.objects.with_status().filter(task__in=contested, status=Status.DONE).exclude(pull=None)
-    latest_first = finishing.select_related("pull__repository", "pull__author").order_by("-pull__closed_at")
-    return {link.task_id: link.pull for link in latest_first}
-
-
-def _counts(pulls: PullQuerySet) -> dict[int, Counter[str]]:
+def _counts(event: Event, runs: Iterable[Run]) -> dict[int, Counter[str]]:
     counts: dict[int, Counter[str]] = defaultdict(Counter)
-    standing = Finding.objects.standing().filter(
-        run__in=Run.objects.current().filter(pull__in=pulls.values("pk"))
-    )
-    for pull, severity, count in (
-        standing.order_by().values_list("run__pull", "severity").annotate(Count("pk"))
-    ):
+    standing = Finding.objects.standing(event.dismissals.all()).filter(run__in=list(runs)).order_by()
+    for pull, severity, count in standing.values_list("run__pull", "severity").annotate(Count("pk")):
         counts[pull][severity] = count
     return counts
 
@@ -125,16 +113,37 @@ def _first_reviewer(pull: PullRequest, tasks: list[Task]) -> str:
 
 
 def _relate(event: Event, waiting: list[Submission]) -> None:
+    """What takes more than one pull request, or more than its own tasks, to see."""
     targets = Targets(event.tasks.filter(withdrawn=False))
-    strays = [(each, _suggested_keys(each, targets)) for each in waiting if not each.tasks]
-    tasks = event.tasks.filter(sort_key__in={key for _, keys in strays for key in keys}).with_status()
-    for each, keys in strays:
-        each.suggested = [task for task in tasks if task.sort_key in keys]
+    keys = [_unnamed_keys(each, targets) for each in waiting]
+    unnamed = {
+        task.sort_key: task for task in event.tasks.filter(sort_key__in=set().union(*keys)).with_status()
+    }
+    for each, its_keys in zip(waiting, keys, strict=True):
+        each.unnamed = [unnamed[key] for key in sorted(its_keys & unnamed.keys())]
+    winners = _winners(
+        {task for each in waiting for task in (*each.tasks, *each.unnamed) if task.status == Status.DONE}
+    )
+    for each in waiting:
+        each.finishes = [
+            Finish(task, winners[task]) for task in (*each.tasks, *each.unnamed) if task in winners
+        ]
     claims = Claim.objects.live().filter(task__event=event).select_related("person").order_by("since", "pk")
     note_collisions(waiting, list(claims), targets)
 
 
-def _suggested_keys(stray: Submission, targets: Targets) -> set[str]:
-    """The files are better evidence than a title that is already wrong."""
-    by_files = {task.sort_key for task in targets.touched(filter(targets.is_target_page, stray.paths))}
-    return by_files or set(map(sort_key, nearly_named_tasks(stray.pull.title, stray.event.prefix)))
+def _unnamed_keys(submission: Submission, targets: Targets) -> set[str]:
+    """The tasks that it seems to be for, but does not name. Files are better evidence than a wrong title."""
+    own = Targets(submission.tasks)
+    pages = (path for path in submission.paths if targets.is_target_page(path) and not own.of(path))
+    by_files = {task.sort_key for task in targets.touched(pages)}
+    by_title = () if submission.tasks else nearly_named_tasks(submission.pull.title, submission.event.prefix)
+    return by_files or set(map(sort_key, by_title))
+
+
+def _winners(done: set[Task]) -> dict[Task, PullRequest | None]:
+    """The earliest merge that finished each task."""
+    finishing = Link.objects.with_status().filter(task__in=done, status=Status.DONE).exclude(pull=None)
+    latest_first = finishing.select_related("pull__repository", "pull__author").order_by("-pull__closed_at")
+    by_task = {link.task_id: link.pull for link in latest_first}
+    return {task: by_task.get(task.pk) for task in done}

@@ -26,8 +26,11 @@ class Remark(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="remarks")
     is_maintainer = models.BooleanField()  # an owner, member or collaborator of the repository
     kind = models.TextField(choices=Kind)
-    # GitHub names no commit for a plain comment, so that has the head at the time when it was read.
     commit_sha = models.TextField()
+    names_commit = (
+        models.BooleanField()
+    )  # If GitHub names none, commit_sha is the head that it was read with.
+    next_push_at = models.DateTimeField(null=True)
     at = models.DateTimeField()
     noticed_at = models.DateTimeField()
 
@@ -52,6 +55,7 @@ class Assignment(models.Model):
 class Dismissal(models.Model):
     """Belongs to the pull request and not to a run, so that it outlives a push."""
 
+    event = models.ForeignKey(Event, models.CASCADE, related_name="dismissals")
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="dismissals")
     fingerprint = models.TextField()
     person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="dismissals")
@@ -60,5 +64,5 @@ class Dismissal(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["pull", "fingerprint"], name="one_dismissal_per_finding")
+            models.UniqueConstraint(fields=["event", "pull", "fingerprint"], name="one_dismissal_per_finding")
         ]

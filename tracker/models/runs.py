@@ -30,11 +30,13 @@ class Run(models.Model):
 
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="runs")
     head_sha = models.TextField()
+    is_outdated = models.BooleanField(default=False)  # by a change of settings; it shows until it is redone
     paths = models.JSONField(default=list)  # all that the pull request changes
     committed_at = models.DateTimeField(null=True)
     pages = models.PositiveIntegerField(default=0)
     failure = models.TextField(choices=Failure, default="")
-    finished_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField()  # or when its errors were first found, if they were answered
+    errors_cleared_at = models.DateTimeField(null=True)  # by the push after the last run that had any
 
     objects = RunQuerySet.as_manager()
 
@@ -43,8 +45,8 @@ class Run(models.Model):
 
 
 class FindingQuerySet(models.QuerySet["Finding"]):
-    def standing(self) -> Self:
-        dismissals = Dismissal.objects.filter(pull=OuterRef("run__pull"), fingerprint=OuterRef("fingerprint"))
+    def standing(self, dismissals: models.QuerySet[Dismissal]) -> Self:
+        dismissals = dismissals.filter(pull=OuterRef("run__pull"), fingerprint=OuterRef("fingerprint"))
         return self.exclude(Exists(dismissals))
 
 
@@ -80,7 +82,7 @@ class Finding(models.Model):
 
 
 class Preview(models.Model):
-    """One page of a run, kept only for the latest head."""
+    """One page of a run."""
 
     class Change(models.TextChoices):
         ADDED = "added", _("Added")

@@ -41,12 +41,12 @@ class Submission:
     pull: PullRequest
     tasks: list[Task]
     conversation: Conversation
-    counts: Counter[str]  # of the findings that nobody dismissed, by severity
-    finishes: list[Finish]
-    reviewer: str
-    is_first: bool  # the author has had nothing merged here
+    counts: Counter[str] = field(default_factory=Counter)  # of the findings that stand, by severity
+    finishes: list[Finish] = field(default_factory=list)
+    reviewer: str = ""
+    is_first: bool = False  # the author has had nothing merged here
     collisions: list[Collision] = field(default_factory=list)
-    suggested: list[Task] = field(default_factory=list)  # when it names none
+    unnamed: list[Task] = field(default_factory=list)  # the tasks that it seems to be for, but does not name
 
     @property
     def run(self) -> Run | None:
@@ -62,23 +62,34 @@ class Submission:
 
     @property
     def standing_tasks(self) -> list[Task]:
-        finished = {finish.task for finish in self.finishes}
-        return [task for task in self.tasks if task not in finished and task.status != Status.WITHDRAWN]
+        return _unsettled(self.tasks)
+
+    @property
+    def suggested(self) -> list[Task]:
+        """What its title should name, where its files show that to be something else."""
+        if not (found := _unsettled(self.unnamed)) or (self.standing_tasks and not self.untouched):
+            return []
+        kept = [task for task in self.standing_tasks if task not in self.untouched]
+        return sorted(kept + found, key=lambda task: task.sort_key)
 
     @property
     def working_on(self) -> list[Task]:
         """The unfinished tasks that it names, or else seems to be for."""
-        return self.standing_tasks or [task for task in self.suggested if not Status(task.status).is_settled]
+        return self.standing_tasks or _unsettled(self.unnamed)
 
     @property
     def winners(self) -> list[PullRequest]:
-        return list(dict.fromkeys(finish.winner for finish in self.finishes if finish.winner))
+        return list(
+            dict.fromkeys(
+                finish.winner for finish in self.finishes if finish.winner and finish.task in self.tasks
+            )
+        )
 
     @cached_property
     def wait(self) -> Wait | None:
         if self.pull.state != PullRequest.State.OPEN:
             return None
-        if self.tasks and len(self.finishes) == len(self.tasks):
+        if self.tasks and all(task.status == Status.DONE for task in self.tasks):
             merges = [winner.closed_at for winner in self.winners if winner.closed_at]
             return Wait(Turn.SUPERSEDED, Reason.FINISHED, max([self.pull.created_at, *merges]))
         return self.conversation.wait(self.errors)
@@ -112,3 +123,7 @@ class Submission:
     @property
     def _has_targets(self) -> bool:
         return bool(self.paths) and not self.is_proposal
+
+
+def _unsettled(tasks: list[Task]) -> list[Task]:
+    return [task for task in tasks if not Status(task.status).is_settled]

@@ -1,6 +1,7 @@
 """The files that a pull request changes, against the files that its tasks are about."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -9,7 +10,7 @@ from tracker.lint.sites import PAGE_SUFFIXES
 from tracker.lint.trees import ancestors
 from tracker.models.tasks import Task
 
-_SHARED_NAMES = ("overview", "index", "readme", "summary", "changelog", "changes")
+_SHARED = re.compile(r"(?:overview|index|readme|summary|changelog|changes)(?:[_.-](?:cn|en|zh[\w-]*))?\.\w+")
 
 
 class Targets:
@@ -40,7 +41,7 @@ def page_key(path: str) -> str:
 
 def is_shared(path: str) -> bool:
     """Every task may add its row to a page like this."""
-    return posixpath.basename(path).lower().partition(".")[0].partition("_")[0] in _SHARED_NAMES
+    return bool(_SHARED.fullmatch(posixpath.basename(path).lower()))
 
 
 def untouched_tasks(tasks: Sequence[Task], paths: Sequence[str]) -> list[Task]:

@@ -16,7 +16,7 @@ class Turn(models.TextChoices):
     REVIEWER = "reviewer", _("Ready for review")
     MERGE = "merge", _("Ready to merge")
     AUTHOR = "author", _("With its author")
-    SUPERSEDED = "superseded", _("Already done by others")
+    SUPERSEDED = "superseded", _("Already done")
 
 
 class Reason(models.TextChoices):
@@ -28,6 +28,7 @@ class Reason(models.TextChoices):
     COMMENTED = "commented", _("A reviewer commented")
     ERRORS = "errors", _("The checks found errors")
     OBJECTION = "objection", _("An earlier request for changes still stands")
+    DISMISSED = "dismissed", _("Review dismissed")
     OPENED = "opened", _("Not reviewed yet")
     PUSHED = "pushed", _("The author pushed")
     REPLIED = "replied", _("The author replied")
@@ -46,9 +47,9 @@ class Conversation:
     """What the author and the reviewers have said, oldest first. Nobody else moves the turn."""
 
     pull: PullRequest
-    run: Run | None
-    reviews: Sequence[Remark]
-    replies: Sequence[Remark]
+    run: Run | None = None
+    reviews: Sequence[Remark] = ()
+    replies: Sequence[Remark] = ()
 
     @property
     def rounds(self) -> int:
@@ -61,7 +62,7 @@ class Conversation:
         if self._has_objection:
             return None
         approvals = (
-            v for v in self._verdicts if v.kind == Remark.Kind.APPROVED and v.commit_sha == self.pull.head_sha
+            each for each in self._verdicts if each.kind == Remark.Kind.APPROVED and self._is_at_head(each)
         )
         first = next(approvals, None)
         return Wait(Turn.MERGE, Reason.APPROVED, first.at, first.person.handle) if first else None
@@ -85,10 +86,13 @@ class Conversation:
         reason, since = Reason.OPENED, self.pull.created_at
         if self.reviews:
             latest = self.reviews[-1]
-            unanswered = (Reason.OBJECTION if self._has_objection else Reason.OPENED, latest.at)
+            unanswered = (Reason.OBJECTION if self._has_objection else Reason.DISMISSED, latest.at)
             reason, since = self._answer_to(latest) or unanswered
-        if errors and self.run and (reply := self._reply_to(self.run)):
+        if self.run and errors and (reply := self._reply_to(self.run)) and reply.at >= since:
             reason, since = Reason.REPLIED, reply.at
+        for cleared in (self.run and self.run.errors_cleared_at, self.pull.conflict_cleared_at):
+            if cleared and cleared > since:
+                reason, since = Reason.PUSHED, cleared
         return Wait(Turn.REVIEWER, reason, max(since, self.pull.draft_changed_at or since))
 
     @property
@@ -106,10 +110,16 @@ class Conversation:
 
     def _answer_to(self, remark: Remark) -> tuple[Reason, datetime] | None:
         answers = [(Reason.REPLIED, r.at) for r in self.replies if (r.at, r.pk) > (remark.at, remark.pk)]
-        is_before_push = remark.source == Remark.Source.COMMENTS and remark.at < self._pushed_at
-        if is_before_push or remark.commit_sha != self.pull.head_sha:
-            answers.append((Reason.PUSHED, max(self._pushed_at, remark.at)))
+        # A review that was begun before a push, and sent after it, is on the old commit but not answered.
+        came_late = self.pull.pushed_by and self.pull.pushed_by < remark.at
+        if remark.next_push_at or not (self._is_at_head(remark) or came_late):
+            answers.append((Reason.PUSHED, remark.next_push_at or max(self._pushed_at, remark.at)))
         return min(answers, key=lambda answer: answer[1], default=None)
+
+    def _is_at_head(self, remark: Remark) -> bool:
+        return remark.commit_sha == self.pull.head_sha and (
+            remark.names_commit or remark.at >= self._pushed_at
+        )
 
     def _reply_to(self, run: Run) -> Remark | None:
         return next((r for r in self.replies if max(r.at, r.noticed_at) > run.finished_at), None)

@@ -47,7 +47,8 @@ def nearly_named_tasks(title: str, prefix: str) -> tuple[str, ...]:
     before, wanted = (
         re.sub(r"[\W_]|docathon", "", text.lower()) for text in (title[: number.start()], plain(prefix))
     )
-    has_its_words = set(re.findall(r"\w+", prefix.lower())) <= set(re.findall(r"\w+", title.lower()))
+    without_ids = (title[: number.start()] + re.sub(r"\d", "", title[number.end() :])).lower()
+    has_its_words = set(re.findall(r"\w+", prefix.lower())) <= set(re.findall(r"\w+", without_ids))
     is_alike = fuzz.ratio(before, wanted) >= _NEAR and re.findall(r"\d+", before) == re.findall(
         r"\d+", wanted
     )

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from tracker.preview.diffs import diff_rows
 from tracker.preview.rendering import render
 from tracker.preview.sanitising import Sanitiser
 
+SECONDS = 20
 SECONDS_PER_PAGE = 4
 MAX_HTML = 1_000_000
 
@@ -37,14 +39,15 @@ def _preview(
         "added" if old is None else "removed" if new is None else "unchanged" if old == new else "modified"
     )
     preview: dict[str, Any] = {"path": path, "change": change, "rows": [], "html": ""}
-    if max(len(old or b""), len(new or b"")) > MAX_BYTES:
+    if max(len(old or b""), len(new or b"")) > MAX_BYTES or time.process_time() > SECONDS:
         return preview
     try:
         with time_limit(SECONDS_PER_PAGE):
             old_text, text = (_text(content or b"") for content in (old, new))
             preview["rows"] = diff_rows(old_text, text, lines)
-            html = sanitiser.clean(render(path, text), path) if change in ("added", "modified") else ""
-            preview["html"] = html if len(html) <= MAX_HTML else ""
+            if change in ("added", "modified"):
+                html = sanitiser.clean(render(path, text), path, old_text and render(path, old_text))
+                preview["html"] = html if len(html) <= MAX_HTML else ""
     except (Exception, Overtime):  # The page says that it could not be shown, and the others still are.
         pass
     return preview

@@ -43,8 +43,8 @@ def render(path: str, text: str) -> str:
     )
     # The findings say what is wrong. Here, what could not be read stands as it was typed.
     for message in list(document.findall(nodes.system_message)):
-        is_markup = message.astext().count("Title underline too short") == 0
-        message.parent.replace(message, [*message.findall(nodes.literal_block)] if is_markup else [])
+        is_shown_anyway = "underline too short" in message.astext()
+        message.parent.replace(message, [] if is_shown_anyway else [*message.findall(nodes.literal_block)])
     for problem in list(document.findall(nodes.problematic)):
         problem.parent.replace(problem, nodes.inline("", problem.astext(), classes=["problematic"]))
     page = core.publish_from_doctree(

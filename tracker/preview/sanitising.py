@@ -19,9 +19,8 @@ _TAGS = (
     "a abbr b blockquote br caption cite code dd del div dl dt em figcaption figure hr i img kbd li "
     f"ol p pre s span strong sub sup table tbody td th thead tr ul {_MATH}"
 )
-_CLASSES = (
-    "admonition admonition-title described literal problematic reference signature unshown h1 h2 h3 h4 h5 h6"
-)
+_CLASSES = "admonition admonition-title described fresh literal problematic reference signature unshown"
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _CELL = {"colspan", "rowspan"}
 
 
@@ -41,16 +40,27 @@ class Sanitiser:
                 "th": _CELL,
             }
             | {"math": {"display"}, "mi": {"mathvariant"}, "mo": {"stretchy"}},
-            allowed_classes={tag: set(_CLASSES.split()) for tag in ("div", "p", "pre", "span")},
+            allowed_classes={
+                tag: {*_CLASSES.split(), *_HEADINGS} for tag in ("div", "p", "pre", "span", "li", "td")
+            },
             attribute_filter=self._allowed,
             link_rel="nofollow noopener noreferrer",
         )
 
-    def clean(self, html: str, page: str) -> str:
+    def clean(self, html: str, page: str, old_html: str = "") -> str:
+        """Blocks that ``old_html`` lacks are marked."""
         body = lxml.html.fragment_fromstring(html, create_parent="div")
-        for heading in body.iter("h1", "h2", "h3", "h4", "h5", "h6"):
+        for heading in body.iter(*_HEADINGS):
             heading.set("class", str(heading.tag))
             heading.tag = "p"
+        if old_html:
+            known = {
+                block.text_content()
+                for block in _blocks(lxml.html.fragment_fromstring(old_html, create_parent="div"))
+            }
+            for block in _blocks(body):
+                if block.text_content() not in known:
+                    block.classes.add("fresh")
         for aside in body.iter("aside"):
             aside.tag = "div"
         for image in body.iter("img"):
@@ -85,3 +95,8 @@ class Sanitiser:
         if attribute == "href":
             return value if value.startswith(("https://", "http://")) else None
         return value
+
+
+def _blocks(body: lxml.html.HtmlElement) -> list[lxml.html.HtmlElement]:
+    """The innermost ones."""
+    return [block for block in body.iter("p", "pre", "li", "td", *_HEADINGS) if block.find(".//p") is None]

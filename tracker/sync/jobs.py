@@ -81,6 +81,10 @@ def _read(job: Job) -> None:
 
 def _read_details(client: Client, job: Job) -> None:
     """GitHub reports no change when the base moves, so with a token they are read again now and then."""
+    sparing = Job.objects.filter(problem=Job.Problem.SPARING, not_before__gt=timezone.now()).first()
+    if sparing and not settings.GITHUB_TOKEN:
+        outbox.postpone(job, problem=Job.Problem.SPARING, until=sparing.not_before)
+        return
     in_a_queue = Q(links__isnull=False) | Q(intake__isnull=False)
     pull = PullRequest.objects.open().filter(in_a_queue, pk=job.subject, repository__is_sample=False).first()
     try:
@@ -88,17 +92,18 @@ def _read_details(client: Client, job: Job) -> None:
             read_details(client, pull)
     except NotFound:
         pull = None  # The repository's own poll says why.
-    now = timezone.now()
-    outbox.settle(job, again_at=now + DETAILS_INTERVAL if pull and settings.GITHUB_TOKEN else None)
-    if not settings.GITHUB_TOKEN and (client.requests_left or ANONYMOUS_RESERVE) < ANONYMOUS_RESERVE:
-        outbox.defer(Job.Kind.DETAILS, until=now + DETAILS_INTERVAL)
+    later, left = timezone.now() + DETAILS_INTERVAL, client.requests_left
+    if not settings.GITHUB_TOKEN and left is not None and left < ANONYMOUS_RESERVE:
+        outbox.postpone(job, problem=Job.Problem.SPARING, until=later)
+    else:
+        outbox.settle(job, again_at=later if pull and settings.GITHUB_TOKEN else None)
 
 
 def _validate(job: Job) -> None:
     checked = (
         Run.objects.current()
         .exclude(failure__in=[Run.Failure.FETCH, Run.Failure.SOURCE])
-        .filter(pull=job.subject)
+        .filter(pull=job.subject, is_outdated=False)
     )
     pulls = PullRequest.objects.open().filter(
         pk=job.subject, repository__events__isnull=False, repository__is_sample=False

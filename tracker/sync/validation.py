@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Q
 
 from tracker.actions.runs import Result, store_run
 from tracker.github.changes import read_change, read_pictures
 from tracker.github.mirror import fetch_blobs, fetch_change, fetch_source
 from tracker.lint.git import GitError
-from tracker.models import Event, Finding, PullRequest, Run
+from tracker.models import Event, Finding, PullRequest, Repository, Run
 
 SECONDS = 60
 MEMORY_BYTES = 1_000_000_000
@@ -34,8 +35,10 @@ class _ChildFailed(Exception):
 def validate(pull: PullRequest) -> None:
     """Fetch and check the head commit. A failed fetch is recorded, and raised so that it is tried again."""
     repository, mirrors = pull.repository, settings.DATA_DIR / "mirrors"
-    linked = Event.objects.filter(tasks__links__pull=pull).order_by("pk")
-    events = list(linked or repository.events.order_by("pk"))
+    events = list(
+        Event.objects.filter(Q(tasks__links__pull=pull) | Q(intake__pull=pull)).distinct().order_by("pk")
+    )
+    events = events or list(repository.events.exclude(paths=[]).order_by("pk"))
     options = [f"--profile={event.profile}" for event in events if event.profile][:1]
     mirror = mirrors / f"{repository.pk}.git"
     remote = {"clone_url": repository.clone_url, "token": settings.GITHUB_TOKEN}
@@ -45,7 +48,8 @@ def validate(pull: PullRequest) -> None:
         store_run(pull, Result(failure=Run.Failure.FETCH))
         raise
     fetch = partial(fetch_blobs, mirror, **remote, head=pull.head_sha)
-    if source := next((event.source_repository for event in events if event.source_repository), None):
+    sources = (event.source_repository for event in events if event.source_repository)
+    if source := next((source for source in sources if _may_be_quoted(source, repository)), None):
         library = mirrors / f"{source.pk}-source.git"
         try:
             if fetch_source(library, clone_url=source.clone_url, token=settings.GITHUB_TOKEN):
@@ -54,6 +58,11 @@ def validate(pull: PullRequest) -> None:
             check(pull, mirror, options, fetch, lacking=Run.Failure.SOURCE)
             raise
     check(pull, mirror, options, fetch)
+
+
+def _may_be_quoted(source: Repository, docs: Repository) -> bool:
+    """Findings quote the source, and show in every event that has the pull request."""
+    return not source.private or not docs.events.exclude(repositories=source).exists()
 
 
 def check(

@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 
 from tracker.models import Person, PullRequest, Status, Task
 from tracker.models.submissions import Collision, Submission
-from tracker.models.turns import Reason
+from tracker.models.turns import Reason, Turn
 from tracker.parsing.ids import written_ids
 from tracker.parsing.titles import title_for
 
@@ -25,7 +25,8 @@ def notes_on(submission: Submission) -> list[Note]:
     if not submission.wait:
         return []
     collisions = (Note(_collision(collision), collision.pull) for collision in submission.collisions)
-    return [*_settled_tasks(submission), *collisions, *map(Note, _against_tasks(submission))]
+    obstacles = [Note(str(obstacle.label))] if (obstacle := _obstacle(submission)) else []
+    return [*obstacles, *_settled_tasks(submission), *collisions, *map(Note, _against_tasks(submission))]
 
 
 def rivals_of_claim(task: Task, person: Person | None, waiting: Iterable[Submission]) -> list[Note]:
@@ -54,7 +55,7 @@ def advice_to_author(submission: Submission) -> str:
         "Fix %(count)d errors in #%(number)d and push again. If a check is wrong, say so in a comment.",
         submission.errors,
     )
-    advice = {
+    by_reason = {
         Reason.FINISHED: _("Close #%(number)d, and pick a free task."),
         Reason.APPROVED: _("#%(number)d is approved. Wait for a maintainer to merge it."),
         Reason.DRAFT: errors if submission.errors else _("Mark #%(number)d as ready for review when it is."),
@@ -64,8 +65,27 @@ def advice_to_author(submission: Submission) -> str:
         ),
         Reason.COMMENTED: _("Answer %(name)s in #%(number)d, with a comment or a push."),
         Reason.ERRORS: errors,
-    }.get(wait.reason, _("Wait for a reviewer to look at #%(number)d."))
+    }
+    advice = by_reason.get(
+        _obstacle(submission) or wait.reason, _("Wait for a reviewer to look at #%(number)d.")
+    )
+    if (
+        wait.turn in (Turn.REVIEWER, Turn.MERGE)
+        and not _obstacle(submission)
+        and (submission.finishes or corrected_title(submission))
+    ):
+        advice = _("Bring the title and the files of #%(number)d in line with the tasks that are still open.")
     return advice % {"number": submission.pull.number, "count": submission.errors, "name": wait.by}
+
+
+def _obstacle(submission: Submission) -> Reason | None:
+    """What an approval outranks in the queue, but what still stops the merge."""
+    pull, is_approved = submission.pull, submission.turn == Turn.MERGE
+    return (
+        (Reason.DRAFT if pull.draft else Reason.CONFLICT)
+        if is_approved and (pull.draft or pull.conflict_since)
+        else None
+    )
 
 
 def _settled_tasks(submission: Submission) -> Iterator[Note]:
@@ -96,7 +116,13 @@ def _collision(collision: Collision) -> str:
 
 def _against_tasks(submission: Submission) -> Iterator[str]:
     if submission.suggested:
-        yield _("The title links no task. This looks like No.%(ids)s.") % {"ids": _ids(submission.suggested)}
+        yield _("This looks like No.%(ids)s, which is not what its title says.") % {
+            "ids": _ids(submission.suggested)
+        }
+    elif submission.unnamed:
+        yield _("It changes the page of No.%(ids)s, which its title does not name.") % {
+            "ids": _ids(submission.unnamed)
+        }
     if untouched := submission.untouched:
         facts = {"ids": _ids(untouched), "paths": _paths([path for task in untouched for path in task.files])}
         yield _("It names No.%(ids)s, but does not touch %(paths)s.") % facts
@@ -111,7 +137,7 @@ def _ids(tasks: Iterable[Task]) -> str:
 
 
 def _paths(paths: list[str]) -> str:
-    return ", ".join(paths[:_PATHS_NAMED]) + " …" * (len(paths) > _PATHS_NAMED)
+    return ", ".join(paths[:_PATHS_NAMED]) + f" (+{len(paths) - _PATHS_NAMED})" * (len(paths) > _PATHS_NAMED)
 
 
 def _name(person: Person | None) -> str:

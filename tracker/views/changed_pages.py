@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from tracker.models import Dismissal, Finding, Preview, Run
+from tracker.models import Dismissal, Event, Finding, Preview, Run
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,12 @@ class ChangedPage:
     unplaced: list[Judged] = field(default_factory=list)  # on lines that the diff does not reach
 
 
-def changed_pages(run: Run | None) -> list[ChangedPage]:
+def changed_pages(event: Event, run: Run | None) -> list[ChangedPage]:
     """Those with the gravest findings come first."""
     if not run:
         return []
     dismissals = {
-        each.fingerprint: each for each in Dismissal.objects.filter(pull=run.pull_id).select_related("person")
+        each.fingerprint: each for each in event.dismissals.filter(pull=run.pull_id).select_related("person")
     }
     found: dict[str, dict[int | None, list[Judged]]] = defaultdict(lambda: defaultdict(list))
     for finding in run.findings.all():

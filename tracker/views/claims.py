@@ -9,9 +9,7 @@ from django.views.decorators.http import require_POST
 
 from tracker.actions.claims import Outcome, claim_tasks, release_task
 from tracker.models import Person
-from tracker.models.queue import submissions
 from tracker.parsing.titles import title_for
-from tracker.views.advice import rivals_of_claim
 from tracker.views.common import go_back, reporting_refusal, signed_in, task_numbered, visible_event
 
 IDS_SHOWN = 12
@@ -32,10 +30,8 @@ def claim(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
             messages.success(
                 request, message % {"ids": _listed(claimed), "title": title_for(event.prefix, claimed)}
             )
-            waiting = submissions(event)
-            for task in event.tasks.with_ids(*claimed[:IDS_SHOWN]):
-                for note in rivals_of_claim(task, person, waiting):
-                    messages.warning(request, note.text)
+            for warning in outcome.warnings[:IDS_SHOWN]:
+                messages.warning(request, warning)
         if outcome.refused:
             messages.error(request, _refusals(outcome))
     return go_back(request, event)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 
-from tracker.models import Finding
+from tracker.models import Event, Finding, Run
 from tracker.models.submissions import Submission
 from tracker.views.advice import Note, notes_on
 
@@ -23,14 +23,13 @@ class Entry:
 
 def entries(submissions: Iterable[Submission]) -> list[Entry]:
     listed = list(submissions)
-    gravest = (
-        Finding.objects.standing()
-        .filter(run__in=[each.run for each in listed if each.run])
-        .exclude(severity=Finding.Severity.STYLE)
-        .annotate(rank=Window(RowNumber(), partition_by=F("run"), order_by="pk"))
-        .filter(rank__lte=FINDINGS_PER_ROW)
-    )
-    findings_of: dict[int, list[Finding]] = defaultdict(list)
-    for finding in gravest:
-        findings_of[finding.run_id].append(finding)
-    return [Entry(each, notes_on(each), findings_of[each.run.pk] if each.run else []) for each in listed]
+    findings_of: dict[tuple[Event, Run | None], list[Finding]] = defaultdict(list)
+    for event in {each.event for each in listed}:
+        runs = {each.run.pk: each.run for each in listed if each.run and each.event == event}
+        faults = Finding.objects.standing(event.dismissals.all()).exclude(severity=Finding.Severity.STYLE)
+        ranked = faults.filter(run__in=runs).annotate(
+            rank=Window(RowNumber(), partition_by=F("run"), order_by="pk")
+        )
+        for finding in ranked.filter(rank__lte=FINDINGS_PER_ROW):
+            findings_of[event, runs[finding.run_id]].append(finding)
+    return [Entry(each, notes_on(each), findings_of[each.event, each.run]) for each in listed]

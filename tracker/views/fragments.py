@@ -6,6 +6,8 @@ from django.core.cache import cache
 from django.utils.translation import get_language
 
 from tracker.models import Event
+from tracker.models.queue import submissions
+from tracker.models.submissions import Submission
 
 T = TypeVar("T")
 
@@ -17,3 +19,12 @@ def shared(event: Event, name: str, make: Callable[[], T]) -> T:
     """
     key = f"{event.pk}:{event.version}:{get_language()}:{sha256(name.encode()).hexdigest()}"
     return cast(T, cache.get_or_set(key, make))
+
+
+def waiting_in(event: Event) -> list[Submission]:
+    """Too large to keep for every version, so each replaces the last."""
+    version, waiting = cache.get(f"waiting:{event.pk}", (None, []))
+    if version != event.version:
+        waiting = submissions(event)
+        cache.set(f"waiting:{event.pk}", (event.version, waiting))
+    return cast(list[Submission], waiting)

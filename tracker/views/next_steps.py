@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from django.utils.translation import gettext as _
 
 from tracker.models import Event, Person, PullRequest, Status
-from tracker.models.queue import submissions
 from tracker.models.submissions import Submission
 from tracker.models.tasks import TaskQuerySet
 from tracker.models.work import Standing, Work, standings
 from tracker.parsing.titles import title_for
 from tracker.views.advice import Note, advice_to_author, notes_on, rivals_of_claim
+from tracker.views.fragments import waiting_in
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Step:
 
 def next_steps(event: Event, person: Person, tasks: TaskQuerySet) -> list[Step]:
     mine = [(standing, work) for standing in standings(tasks) if (work := standing.work_of(person))]
-    waiting = submissions(event) if mine else []
+    waiting = waiting_in(event) if mine else []
     own = {task: each for each in waiting if each.pull.author == person for task in each.tasks}
     return [next_step(event, standing, work, own.get(standing.task), waiting) for standing, work in mine]
 

@@ -1,18 +1,23 @@
 """One pull request: its pages, findings and collisions, and what a reviewer can decide about it."""
 
+import re
+from urllib.parse import quote
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from tracker.actions import Refused, reviews
+from tracker.actions import reviews
 from tracker.models import Event, Person, Picture, PullRequest
-from tracker.models.queue import submissions
-from tracker.parsing.ids import UnreadableIds, read_ids, written_ids
+from tracker.models.queue import past_submissions
+from tracker.parsing.ids import written_ids
 from tracker.views.advice import advice_to_author, corrected_title, notes_on
 from tracker.views.changed_pages import changed_pages
 from tracker.views.common import go_back, render_event, reporting_refusal, signed_in, viewer, visible_event
+from tracker.views.fragments import waiting_in
 from tracker.views.queue import in_order
 
 OTHER_FILES_SHOWN = 50
@@ -21,11 +26,16 @@ OTHER_FILES_SHOWN = 50
 def pull(request: HttpRequest, slug: str, repository: str, number: str) -> HttpResponse:
     event, person = visible_event(request, slug), viewer(request)
     shown = _pull(event, repository, number)
-    found = submissions(event, also=PullRequest.objects.filter(pk=shown.pk))
-    submission = next(each for each in found if each.pull == shown)
-    line = [each.pull for each in in_order([each for each in found if each.wait], request.GET, person)]
+    waiting = waiting_in(event)
+    found = [each for each in waiting if each.pull == shown]
+    if not (found := found or past_submissions(event, PullRequest.objects.filter(pk=shown.pk))):
+        raise Http404
+    [submission] = found
+    line = [each.pull for each in in_order(waiting, request.GET, person)]
     place = line.index(shown) if shown in line else -1
-    pages = changed_pages(submission.run)
+    # A dismissal can move it to another section, and the reader should go on from where it was.
+    following = [each for each in line if str(each.pk) == request.GET.get("then")] or line[place + 1 :]
+    pages = changed_pages(event, submission.run)
     other_files = sorted(set(submission.paths) - {page.path for page in pages})
     is_reviewer = event.is_reviewed_by(person)
     context = {
@@ -34,13 +44,14 @@ def pull(request: HttpRequest, slug: str, repository: str, number: str) -> HttpR
         "notes": notes_on(submission),
         "corrected_title": submission.wait and corrected_title(submission),
         "suggested_ids": written_ids(task.number for task in submission.suggested),
+        "can_link": submission.wait and (submission.suggested or not submission.tasks),
         "is_ruled": shown.links.filter(task__event=event, is_ruling=True).exists(),
         "advice": person and person == shown.author and advice_to_author(submission),
         "pages": pages,
         "other_files": other_files[:OTHER_FILES_SHOWN],
         "more_files": len(other_files[OTHER_FILES_SHOWN:]),
         "previous": line[place - 1] if place > 0 else None,
-        "next": next(iter(line[place + 1 :]), None),
+        "next": next(iter(following), None),
         "can_assign": is_reviewer and submission.wait,
         "can_review": is_reviewer and submission.wait and person != shown.author,
         "is_assigned_to_me": person and submission.reviewer.lower() == person.handle.lower(),
@@ -63,13 +74,11 @@ def picture(request: HttpRequest, slug: str, repository: str, number: str, blob:
 def assign(request: HttpRequest, person: Person, slug: str, repository: str, number: str) -> HttpResponse:
     event = visible_event(request, slug)
     choice = request.POST.get("reviewer", "")
-    people = {str(other.pk): other for other in (person, *event.reviewers())} | {"nobody": None}
+    if not re.fullmatch(r"nobody|[0-9]{1,9}", choice):
+        raise Http404
+    reviewer = None if choice == "nobody" else get_object_or_404(Person, pk=choice)
     with reporting_refusal(request):
-        if choice not in people:
-            raise Refused("no_reviewer", _("Choose one of the event's reviewers."))
-        reviews.assign(
-            actor=person, event=event, pull=_pull(event, repository, number), reviewer=people[choice]
-        )
+        reviews.assign(actor=person, event=event, pull=_pull(event, repository, number), reviewer=reviewer)
     return go_back(request, event)
 
 
@@ -84,8 +93,10 @@ def dismiss(request: HttpRequest, person: Person, slug: str, repository: str, nu
         else:
             reason = request.POST.get("reason", "")
             reviews.dismiss(actor=person, event=event, pull=shown, fingerprint=fingerprint, reason=reason)
-    back = go_back(request, event)
-    return redirect(f"{back['Location']}#finding-{fingerprint}") if fingerprint.isalnum() else back
+    page = reverse(
+        "pull", args=[slug, repository, number], query=request.GET, fragment=f"finding-{quote(fingerprint)}"
+    )
+    return redirect(page)
 
 
 @require_POST
@@ -94,13 +105,7 @@ def link(request: HttpRequest, person: Person, slug: str, repository: str, numbe
     event = visible_event(request, slug)
     shown, typed = _pull(event, repository, number), request.POST.get("tasks", "")
     with reporting_refusal(request):
-        try:
-            ids = read_ids(typed) if typed else ()
-        except UnreadableIds:
-            ids = (typed,)
-        if len(tasks := list(event.tasks.with_ids(*ids))) != len(ids):
-            raise Refused("unknown_task", _("Type only this event's task numbers, like 8, 28-30."))
-        reviews.link_pull(actor=person, event=event, pull=shown, tasks=tasks)
+        ids = reviews.link_pull(actor=person, event=event, pull=shown, typed=typed)
         done = _("#%(number)d now counts for No.%(ids)s.") if ids else _("#%(number)d is unlinked.")
         messages.success(request, done % {"number": shown.number, "ids": written_ids(ids)})
     is_still_ours = PullRequest.objects.of(event).filter(pk=shown.pk).exists()

@@ -8,12 +8,12 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
-from tracker.models import Event, Person, PullRequest
-from tracker.models.queue import submissions
+from tracker.models import Event, Person, PullRequest, Task
 from tracker.models.submissions import Submission
 from tracker.models.turns import Turn
 from tracker.views.common import render_event, signed_in, viewer, visible_event
 from tracker.views.entries import entries
+from tracker.views.fragments import waiting_in
 
 PULLS_PER_PAGE = 50
 
@@ -28,7 +28,7 @@ class Load:
 def queue(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
     team = [person.handle for person in event.reviewers()]
-    return render_event(request, "events/queue.html", event, _context(request, submissions(event), team))
+    return render_event(request, "events/queue.html", event, _context(request, waiting_in(event), team))
 
 
 @signed_in
@@ -38,8 +38,9 @@ def my_queue(request: HttpRequest, person: Person) -> HttpResponse:
     if not person.is_administrator:
         own = PullRequest.objects.open().filter(author=person)
         is_mine = Q(memberships__person=person) | Q(pk__in=own.values("links__task__event"))
+        is_mine |= Q(pk__in=Task.objects.filter(reviewer__iexact=person.handle).values("event"))
         events = events.filter(is_mine | Q(pk__in=own.values("intake__event"))).distinct()
-    waiting = [submission for event in events for submission in submissions(event)]
+    waiting = [submission for event in events for submission in waiting_in(event)]
     return render(request, "queue.html", _context(request, waiting, []) | {"spans_events": True})
 
 

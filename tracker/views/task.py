@@ -1,11 +1,12 @@
 from django.http import Http404, HttpRequest, HttpResponse
 
 from tracker.models import PullRequest
-from tracker.models.queue import submissions
+from tracker.models.queue import past_submissions
 from tracker.models.work import standings
 from tracker.views.board import Row
 from tracker.views.common import render_event, task_numbered, viewer, visible_event
 from tracker.views.entries import entries
+from tracker.views.fragments import waiting_in
 from tracker.views.next_steps import next_step
 
 HISTORY_LENGTH = 100
@@ -16,8 +17,9 @@ def task(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     if not (standing := next(iter(standings(task_numbered(event, number))), None)):
         raise Http404
     pulls = PullRequest.objects.filter(pk__in=standing.task.links.values("pull"))
-    found = submissions(event, also=pulls)
-    linked = [each for each in found if standing.task in (*each.tasks, *each.suggested)]
+    found = waiting_in(event)
+    linked = [each for each in found if standing.task in (*each.tasks, *each.unnamed)]
+    linked += past_submissions(event, pulls)
     linked.sort(key=lambda each: each.pull.created_at, reverse=True)
     own = next((each for each in linked if each.turn and each.tasks and each.pull.author == person), None)
     work = standing.work_of(person)

@@ -15,7 +15,7 @@ _UNPARSABLE = Fault(
 _REPEATED = Fault(
     "signature-syntax",
     Severity.ERROR,
-    "This signature has the parameter {name} twice. Remove or rename one.",
+    "This signature has the parameter “{name}” twice. Remove or rename one.",
     "签名中的参数 {name} 出现了两次。请删去或改掉其中一个。",
 )
 _TO_ASCII = str.maketrans(dict(zip("“”‘’（）＝：", "\"\"''()=:", strict=True)) | {"，": ", "})

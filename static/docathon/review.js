@@ -1,11 +1,24 @@
-// Single-key shortcuts for the queue and a pull request. Each only presses or focuses what is on the page.
+// Comforts for the queue and a pull request's page.
+
+for (const preview of document.querySelectorAll(".preview")) {
+  const change = preview.querySelector(".fresh");
+  if (change) preview.scrollTop = change.getBoundingClientRect().top - preview.getBoundingClientRect().top - 80;
+}
+
+document.addEventListener("htmx:afterSwap", () => {
+  const notice = document.getElementById("newer-run");
+  if (notice) notice.hidden = notice.dataset.run === document.getElementById("pages").dataset.run;
+});
+
+// Single-key shortcuts. Each only presses or focuses what is on the page.
 
 const useKeys = document.getElementById("use-keys");
 
 function focusNext(selector, step) {
   const all = [...document.querySelectorAll(selector)];
-  const here = all.findIndex((each) => each.closest(".submission, .finding").contains(document.activeElement));
-  const next = all[here < 0 ? 0 : Math.max(here + step, 0) % all.length];
+  const here = document.activeElement.closest(".submission, .finding") ?? document.querySelector(".finding:target");
+  const side = step > 0 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
+  const next = all.filter((each) => here?.compareDocumentPosition(each) === side).at(step > 0 ? 0 : -1) ?? all[0];
   next?.focus();
   next?.scrollIntoView({ block: "center" });
 }
