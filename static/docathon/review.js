@@ -7,7 +7,9 @@ for (const preview of document.querySelectorAll(".preview")) {
 
 document.addEventListener("htmx:afterSwap", () => {
   const notice = document.getElementById("newer-run");
-  if (notice) notice.hidden = notice.dataset.run === document.getElementById("pages").dataset.run;
+  if (!notice || notice.dataset.run === document.getElementById("pages").dataset.run) return;
+  if (document.querySelector(".changed")) notice.hidden = false;
+  else location.reload();
 });
 
 // Single-key shortcuts. Each only presses or focuses what is on the page.

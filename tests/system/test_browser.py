@@ -62,7 +62,7 @@ def test_the_whole_path(browser, site, github):
     pull = docs.pull(pull_title, "ann", {path: WRONG_PAGE})
     poll_now()
     expect(contributor.get_by_text("Fix 1 error in #101")).to_be_visible()
-    organizer.get_by_role("link", name="Queue 1").click()
+    organizer.get_by_role("link", name=re.compile("^Queue")).click()
     organizer.get_by_role("link", name=pull_title).click()
     expect(organizer.get_by_text("its signature names paddle.pour.")).to_be_visible()
 

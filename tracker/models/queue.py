@@ -25,7 +25,7 @@ def submissions(event: Event) -> list[Submission]:
     """Every open pull request of the event at once, because each may collide with any other."""
     merged = PullRequest.objects.filter(state=PullRequest.State.MERGED)
     pulls = list(PullRequest.objects.open().of(event).select_related("repository", "author").order_by("pk"))
-    # Plain ids, because PostgreSQL plans nested subqueries very badly until it has analysed a new event's rows.
+    # Plain ids, because PostgreSQL plans nested subqueries very badly on rows that it has not analysed.
     among = [pull.pk for pull in pulls]
     regulars = set(
         merged.filter(author__in={pull.author_id for pull in pulls}).values_list("repository", "author")
