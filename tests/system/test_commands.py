@@ -38,6 +38,11 @@ def test_the_worker_validates_what_a_command_beside_it_imported(any_site, github
             "tasks": ["1"],
             "partial": False,
             "turn": "author",
+            "reason": "errors",
+            "since": docs.pulls[101]["created_at"].replace("Z", "+00:00"),
+            "reviewer": None,
+            "finished_by": [],
+            "collisions": [],
         }
     ]
 
