@@ -69,7 +69,7 @@ def submissions(event: Event) -> list[Submission]:
 
 def past_submissions(event: Event, pulls: PullQuerySet) -> list[Submission]:
     """Those among these that are closed or merged."""
-    past = pulls.exclude(state=PullRequest.State.OPEN)
+    past = list(pulls.exclude(state=PullRequest.State.OPEN).select_related("repository", "author"))
     links = (
         Link.objects.filter(task__event=event, pull__in=past)
         .select_related("task")
@@ -78,10 +78,7 @@ def past_submissions(event: Event, pulls: PullQuerySet) -> list[Submission]:
     tasks_of: dict[int | None, dict[int, Task]] = defaultdict(dict)
     for link in links:
         tasks_of[link.pull_id][link.task_id] = link.task
-    return [
-        Submission(event, pull, list(tasks_of[pull.pk].values()), Conversation(pull))
-        for pull in past.select_related("repository", "author")
-    ]
+    return [Submission(event, pull, list(tasks_of[pull.pk].values()), Conversation(pull)) for pull in past]
 
 
 def _tasks(event: Event, pulls: list[int]) -> dict[int, list[Task]]:
