@@ -19,7 +19,7 @@ def main(arguments: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     options = make_parser().parse_args(arguments)
     try:
-        if options.command == "lint":
+        if options.command in ("lint", "scan"):
             # Looking for cycles every 700 objects, and again on the way out, would take a fifth of its time.
             gc.set_threshold(100_000, 50)
             atexit.register(gc.freeze)
@@ -83,7 +83,7 @@ def make_parser() -> ArgumentParser:
     add = command(
         "import", "tracker.management.imports", _("Create or update an event from a task list.")
     ).add_argument
-    add("source", metavar="SOURCE", help=_("an issue's URL, OWNER/NAME#N, or a Markdown file"))
+    add("source", metavar="SOURCE", help=_("an issue's URL, OWNER/NAME#N, or a .md, .csv or .xlsx file"))
     add("--event", required=True, metavar="SLUG", help=_("the event's name in addresses"))
     add("--repo", action="append", default=[], metavar="OWNER/NAME", help=_("a repository to watch"))
     add("--prefix", metavar="TEXT", help=_("what stands before “No.” in pull request titles"))
@@ -104,7 +104,8 @@ def make_parser() -> ArgumentParser:
         "export", "tracker.management.export", _("Print an event's tasks and pull requests.")
     ).add_argument
     add("slug", metavar="SLUG")
-    add("--format", choices=["json"], default="json")
+    add("--format", choices=["json", "csv", "xlsx", "markdown"], default="json")
+    add("--results", action="store_true", help=_("the points of each person, in place of the tasks"))
     add("--output", type=Path, metavar="FILE", help=_("write to a file"))
 
     add = command(
@@ -118,22 +119,43 @@ def make_parser() -> ArgumentParser:
         _("Print a one-time sign-in link for the first administrator."),
     )
 
-    add = command(
-        "lint", "tracker.lint.command", _("Check reStructuredText and Markdown pages.")
-    ).add_argument
+    lint = command("lint", "tracker.lint.command", _("Check reStructuredText and Markdown pages."))
+    _add_reading_options(lint)
+    add = lint.add_argument
     add("paths", nargs="*", metavar="PATH", help=_("report only on these files or folders"))
-    add("--repo", type=Path, metavar="DIR", help=_("the repository (default: the one you are in)"))
-    add("--head", metavar="REV", help=_("check this commit, not the work tree"))
     add("--base", metavar="REV", help=_("report only what is new since the merge base"))
-    add("--profile", choices=[*PROFILES, "none"], help=_("page conventions (default: the project's own)"))
-    add("--source", type=Path, metavar="DIR", help=_("also check against the library's source"))
     add("--format", choices=["text", "json", "github", "sarif"], default="text")
     add("--fix", action="store_true", help=_("apply the safe fixes"))
+
+    scan = command("scan", "tracker.scan.command", _("Propose tasks from a repository, as a list to import."))
+    _add_reading_options(scan)
+    add = scan.add_argument
+    add(
+        "kind", choices=["findings", "missing"], help=_("pages with findings, or public objects with no page")
+    )
+    add("--only", action="append", default=[], metavar="PATTERN", help=_("a folder, or a name like 'pkg.*_'"))
+    add(
+        "--rule",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help=_("only these rules (default: all errors)"),
+    )
+    add("--format", choices=["csv", "markdown", "json"], default="csv")
+    add("--progress", action="store_true", help=SUPPRESS)
+    return parser
+
+
+def _add_reading_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--repo", type=Path, metavar="DIR", help=_("the repository (default: the one you are in)"))
+    add("--head", metavar="REV", help=_("check this commit, not the work tree"))
+    add("--profile", choices=[*PROFILES, "none"], help=_("page conventions (default: the project's own)"))
+    add("--source", type=Path, metavar="DIR", help=_("also check against the library's source"))
     add("--jobs", type=_positive, metavar="N", help=_("how many processes to use (default: one a core)"))
     add("--no-cache", action="store_true", help=_("neither read nor write the cache"))
     add("--cache-dir", type=Path, metavar="DIR", help=_("where to keep the cache"))
     add("--memory-limit", type=int, help=SUPPRESS)
-    return parser
 
 
 def _positive(text: str) -> int:

@@ -24,7 +24,6 @@ from tracker.sync.tasks import SYNC_QUEUE, VALIDATION_QUEUE
 
 WEB_THREADS = 8
 WORKER_THREADS = {SYNC_QUEUE: 3, VALIDATION_QUEUE: 2}
-MAX_REQUEST_BYTES = 10_000_000
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
@@ -37,7 +36,7 @@ def run(options: Namespace) -> None:
         application,
         sockets=[listener],
         threads=WEB_THREADS,
-        max_request_body_size=MAX_REQUEST_BYTES,
+        max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         url_scheme="https" if settings.SITE_URL.startswith("https") else "http",
         asyncore_use_poll=True,
         connection_limit=1000,

@@ -49,6 +49,16 @@ GITHUB_API_URL = (os.environ.get("DOCATHON_GITHUB_API_URL") or "https://api.gith
 GITHUB_URL = GITHUB_API_URL.removesuffix("/api/v3").replace("://api.", "://")
 GITHUB_CLIENT_ID = os.environ.get("DOCATHON_GITHUB_CLIENT_ID", "")
 
+# Email
+
+SENDS_EMAIL = bool(os.environ.get("DOCATHON_EMAIL_URL"))
+if SENDS_EMAIL:
+    vars().update(environ.Env.email_url_config(os.environ["DOCATHON_EMAIL_URL"]))
+DEFAULT_FROM_EMAIL = (
+    os.environ.get("DOCATHON_EMAIL_FROM") or f"docathon@{ALLOWED_HOSTS[-1] if SITE_URL else 'localhost'}"
+)
+EMAIL_TIMEOUT = 15
+
 # Database
 
 DATABASES: dict[str, dict[str, Any]] = {
@@ -121,8 +131,8 @@ WHITENOISE_USE_FINDERS = True
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {"default-src": ["'self'"], "base-uri": ["'none'"], "frame-ancestors": ["'none'"]}
 }
-# A pasted task list of the largest size, percent-encoded.
-DATA_UPLOAD_MAX_MEMORY_SIZE = 8_000_000
+# A task list of the largest size, with room to spare.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 26_000_000
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]

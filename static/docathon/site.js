@@ -4,6 +4,7 @@ document.documentElement.classList.add("scripted");
 
 const language = document.documentElement.lang;
 const relative = new Intl.RelativeTimeFormat(language, { numeric: "auto" });
+const exact = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
 const UNITS = { year: 31536000, month: 2592000, day: 86400, hour: 3600, minute: 60, second: 1 };
 
 function wordTimes() {
@@ -11,8 +12,8 @@ function wordTimes() {
     const moment = new Date(time.dateTime);
     const seconds = (moment - Date.now()) / 1000;
     const unit = Object.keys(UNITS).find((name) => Math.abs(seconds) >= UNITS[name]) ?? "second";
-    time.textContent = relative.format(Math.trunc(seconds / UNITS[unit]), unit);
-    time.title = moment.toLocaleString(language);
+    const wordings = [relative.format(Math.trunc(seconds / UNITS[unit]), unit), exact.format(moment)];
+    [time.textContent, time.title] = time.matches(".exact") ? wordings.reverse() : wordings;
   }
 }
 wordTimes();
@@ -26,6 +27,16 @@ document.addEventListener("click", async ({ target }) => {
     // Plain HTTP on a local network has no clipboard API.
     await (navigator.clipboard?.writeText(code.textContent) ?? document.execCommand("copy"));
     target.textContent = target.dataset.done;
+  }
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-most]")) {
+    target.setCustomValidity(target.files[0]?.size > target.dataset.most ? target.dataset.tooLarge : "");
+    target.reportValidity();
+  }
+  if (target.matches("[data-tick-all]")) {
+    for (const box of target.form.querySelectorAll("[name=task]")) box.checked = target.checked;
   }
 });
 

@@ -13,6 +13,7 @@ from tests.support.factories import (
 from tracker.actions import Refused
 from tracker.actions.claims import release_task
 from tracker.actions.imports import Source, import_list
+from tracker.actions.sources import tasks_in
 from tracker.models import Activity, Claim, Event, Job, Link, Membership, Person, Repository
 
 pytestmark = pytest.mark.django_db
@@ -78,7 +79,9 @@ def test_a_title_that_two_tracks_share_stays_with_its_track():
 
 
 def test_a_dry_run_saves_nothing():
-    report = import_list(actor=None, slug="tea", source=Source(RUNNING), repositories=["o/r"], dry_run=True)
+    report = import_list(
+        actor=None, slug="tea", source=Source(tasks_in(RUNNING)), repositories=["o/r"], dry_run=True
+    )
     assert len(report.changes.added) == 3
     assert not any(model.objects.exists() for model in (Event, Person, Repository, Job))
 
@@ -106,7 +109,7 @@ def test_bad_input_is_refused_and_nothing_is_half_imported(text, options, messag
 def test_an_organizer_imports_again_but_creates_no_event_and_adds_no_repository():
     event, olga = make_event(1), make_person("olga")
     Membership.objects.create(event=event, person=olga, role="organizer")
-    source = Source(table(2))
+    source = Source(tasks_in(table(2)))
     assert len(import_list(actor=olga, slug="tea", source=source).changes.added) == 1
     for overreach in (
         {"slug": "mine"},

@@ -7,8 +7,9 @@ from django.contrib.auth.models import User
 from tracker.actions.claims import claim_tasks
 from tracker.actions.imports import Source, import_list
 from tracker.actions.people import identify, person_of
+from tracker.actions.sources import tasks_in
+from tracker.exports.documents import as_json
 from tracker.github.snapshots import Account
-from tracker.management.export import as_json
 from tracker.models import Person
 
 PREFIX = "Tea Docs"
@@ -72,7 +73,7 @@ def title(ids, tail=""):
 
 def import_text(text, slug="tea", repositories=(), **settings):
     settings = {name: str(value) for name, value in settings.items()}
-    source = Source(text, prefix=PREFIX)
+    source = Source(tasks_in(text), prefix=PREFIX)
     return import_list(actor=None, slug=slug, source=source, repositories=repositories, settings=settings)
 
 

@@ -1,10 +1,10 @@
 import pytest
 
 from docathon.cli import make_parser
-from tests.support.factories import PREFIX, table
+from tests.support.factories import PREFIX, make_person, table
 from tracker.management import imports
 from tracker.management import sync as sync_command
-from tracker.models import Event
+from tracker.models import Event, Membership
 
 TASKS = table(20)
 
@@ -34,3 +34,23 @@ def sync():
         assert sync_command.run(make_parser().parse_args(["sync"])) == expect
 
     return run
+
+
+@pytest.fixture
+def organize(client):
+    """Sign in as an organizer who is no administrator, and get a function that posts a ruling."""
+
+    def sign_in(event):
+        olga = make_person("olga")
+        Membership.objects.create(event=event, person=olga, role="organizer")
+        client.force_login(olga.user)
+
+        def rule(do, **fields):
+            answer = client.post(
+                f"/events/{event.slug}/rulings/", {"do": do, "reason": "Agreed"} | fields, follow=True
+            )
+            return " ".join(map(str, answer.context["messages"]))
+
+        return rule
+
+    return sign_in

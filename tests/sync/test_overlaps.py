@@ -125,10 +125,10 @@ def test_a_link_is_suggested_and_an_organizers_ruling_survives(
     assert page().context["corrected_title"] == title("3")
     assert statuses(event) == {}
     client.force_login(make_local("admin", is_administrator=True).user)
-    client.post("/events/tea/pulls/teapot/docs/101/link/", {"tasks": "3"})
+    client.post("/events/tea/rulings/", {"do": "link", "pull": "#101", "tasks": "3", "reason": "Its files"})
     edit(pull, title="Something else")
     assert (page().context["corrected_title"], statuses(event)) == ("", {"3": "in_review"})
-    client.post("/events/tea/pulls/teapot/docs/101/link/")
+    client.post("/events/tea/rulings/", {"do": "undo", "ruling": event.rulings.get().pk, "reason": "No"})
     assert statuses(event) == {}
 
 

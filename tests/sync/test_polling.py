@@ -75,9 +75,9 @@ def test_the_first_sync_says_when_it_resumes_and_goes_on_where_it_stopped(
 
 
 def test_polling_is_every_minute_with_a_token(start, sync):
-    start()
+    event = start()
     sync()
-    for job in Job.objects.all():
+    for job in Job.objects.reading(event):
         assert timedelta(seconds=50) < job.not_before - timezone.now() <= timedelta(seconds=60)
 
 
@@ -137,7 +137,7 @@ def test_an_event_hides_when_its_repository_turns_private(docs, start, sync, set
 
 def test_a_job_goes_to_one_worker_and_a_lost_message_is_sent_again(start):
     start()
-    [(first, _), (second, _)] = outbox.unsent()
+    [(first, _), (second, _), _clock] = outbox.unsent()
     assert outbox.unsent() == []
     assert [bool(outbox.lease(first)), bool(outbox.lease(first))] == [True, False]
     Job.objects.filter(pk=second).update(sent_at=timezone.now() - outbox.RESEND_AFTER)

@@ -87,10 +87,10 @@ def test_a_page_that_takes_too_long_is_stopped(docs, start, sync, monkeypatch):
 
 def test_the_child_gets_no_credentials(docs, start, sync, monkeypatch):
     monkeypatch.setenv("DOCATHON_GITHUB_TOKEN", TOKEN)
-    children, run = [], subprocess.run
+    children, run = [], subprocess.Popen
     monkeypatch.setattr(
         subprocess,
-        "run",
+        "Popen",
         lambda command, **options: children.append((command, options)) or run(command, **options),
     )
     start()

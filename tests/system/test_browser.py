@@ -34,7 +34,7 @@ def test_the_whole_path(browser, site, github):
         page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
 
     organizer.goto(admin_link(site.serve()))
-    organizer.get_by_role("link", name="Import an event").click()
+    organizer.get_by_role("link", name="New event").click()
     organizer.get_by_label("Tracking issue").fill(issue)
     organizer.get_by_role("button", name="Preview").click()
     expect(organizer.get_by_label("Title prefix")).to_have_value("Tea Docs")
@@ -121,6 +121,16 @@ def test_pages_pass_axe_and_fit_the_screen(browser, site, scheme, locale, width)
         f"{event}/queue",
         f"{event}/pulls/sample/docs/7137",
         f"{event}/pulls/sample/docs/7146",
+        f"{event}/progress",
+        f"{event}/results",
+        f"{event}/activity",
+        f"{event}/attention",
+        f"{event}/tasks",
+        f"{event}/tasks/5/edit",
+        f"{event}/merge",
+        "contributors/sample-writer-1",
+        "notices",
+        "events/new/?from=scan",
         "queue",
         f"{event}/settings",
         "events/new",

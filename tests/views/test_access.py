@@ -60,7 +60,7 @@ def test_an_organizer_invites_someone_who_has_not_signed_in_yet(client):
 def test_the_administrators_link_works_once(client):
     link = sign_in_path(first_administrator())
     assert client.get(link[:-2] + "x/").status_code == 403
-    assert "Import an event" in client.get(link, follow=True).text
+    assert "New event" in client.get(link, follow=True).text
     client.logout()
     assert client.get(link).status_code == 403
     assert client.get(sign_in_path(first_administrator())).status_code == 302

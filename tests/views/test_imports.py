@@ -14,16 +14,20 @@ def admin(client):
     return client
 
 
+def read(client, data, path="/events/new/"):
+    return client.post(path, data, follow=True)
+
+
 def confirm(client, preview, **changes):
     form = preview.context["form"]
-    data = (form.data if form else {}) | {"draft": preview.context["draft"], "save": ""} | changes
+    data = (form.data if form else {}) | {"save": ""} | changes
     return client.post(preview.request["PATH_INFO"], data)
 
 
 def test_what_is_saved_is_what_was_previewed(admin, github):
     docs = github.repo("teapot/docs")
     docs.issue(1, table(3) + "\n`[Docathon][Tea Docs No.x]`", title="Tea time")
-    preview = admin.post("/events/new/", {"issue": f"{github.url}/teapot/docs/issues/1#issuecomment-5"})
+    preview = read(admin, {"issue": f"{github.url}/teapot/docs/issues/1#issuecomment-5"})
     assert "3 tasks found" in preview.text
     assert not Event.objects.exists()
     docs.issue(1, table(9))
@@ -40,7 +44,7 @@ def test_what_is_saved_is_what_was_previewed(admin, github):
 
 def test_a_new_event_never_overwrites_another(admin):
     event = make_event(2)
-    preview = admin.post("/events/new/", {"text": table(5)})
+    preview = read(admin, {"text": table(5)})
     assert "Another event has this name." in confirm(admin, preview, slug="tea").text
     assert len(exported(event)) == 2
 
@@ -53,8 +57,8 @@ def test_a_new_event_never_overwrites_another(admin):
         ({"issue": "teapot/none#1"}, "GitHub does not show teapot/none#1"),
         ({"issue": "https://example.org/teapot/docs/issues/1"}, "reads issues from"),
         ({"text": "Nothing here"}, "No tasks were found"),
-        ({"file": ("list.md", "- [ ] 茶".encode("gbk"))}, "not UTF-8"),
-        ({"file": ("list.md", b"x" * 2_000_001)}, "2 MB at most"),
+        ({"file": ("list.md", "- [ ] café au lait".encode("cp1252"))}, "not UTF-8"),
+        ({"file": ("list.md", b"x" * 20_000_001)}, "20 MB at most"),
     ],
 )
 def test_bad_input_gets_a_clear_error(admin, github, data, message):
@@ -72,7 +76,7 @@ def test_an_organizer_imports_a_file_again_but_cannot_name_an_issue(client, gith
     client.post("/events/tea/import/", {"issue": "teapot/secret#1"})
     assert github.seen == []
     saved_on_windows = ("\ufeff" + table(3)).replace("\n", "\r\n").encode()
-    preview = client.post("/events/tea/import/", {"file": SimpleUploadedFile("list.md", saved_on_windows)})
+    preview = read(client, {"file": SimpleUploadedFile("list.md", saved_on_windows)}, "/events/tea/import/")
     assert "New: 1. Changed: 0." in preview.text
     confirm(client, preview)
     assert len(exported(event)) == 3
@@ -80,7 +84,7 @@ def test_an_organizer_imports_a_file_again_but_cannot_name_an_issue(client, gith
 
 def test_a_mistaken_import_can_be_deleted(admin, github):
     issue = github.repo("teapot/docs").issue(1, "- [ ] tea @ann")
-    board = confirm(admin, admin.post("/events/new/", {"issue": issue})).url
+    board = confirm(admin, read(admin, {"issue": issue})).url
     admin.post(f"{board}delete/")
     github.seen.clear()
     assert not any(map(perform, Job.objects.all()))

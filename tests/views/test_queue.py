@@ -111,8 +111,9 @@ def test_only_another_reviewer_dismisses_and_gives_a_reason(event, client):
     form = {"finding": "f1", "reason": "<b>An alias</b>"}
     client.force_login(author.user)
     assert "Fix 1 error in #1" in client.get(PULL).text
-    for action, data in {"dismiss": form, "reviewer": {"reviewer": "nobody"}, "link": {"tasks": "2"}}.items():
+    for action, data in {"dismiss": form, "reviewer": {"reviewer": "nobody"}}.items():
         assert client.post(f"{PULL}{action}/", data).status_code == 403
+    assert client.post("/events/tea/rulings/", {"do": "link", "tasks": "2", "pull": "1"}).status_code == 403
     add_member(actor=None, event=event, name="writer-1", role="reviewer")
     client.post(f"{PULL}dismiss/", form)
     client.force_login(reviewer(event, "sam").user)

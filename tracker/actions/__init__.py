@@ -6,6 +6,9 @@ An ``actor`` of None is whoever runs a command on the server, who may do anythin
 from django.utils.translation import gettext as _
 
 from tracker.models import Event, Person
+from tracker.parsing.markdown import one_line
+
+MAX_REASON = 500
 
 
 class Refused(Exception):
@@ -35,6 +38,18 @@ def require_reviewer(actor: Person, event: Event) -> None:
 def require_real(event: Event) -> None:
     if event.is_sample:
         raise Refused("sample", _("The sample never contacts GitHub. Import an event of your own."))
+
+
+def require_running(event: Event) -> None:
+    if event.closed_at:
+        raise Refused("closed", _("This event is closed and its results are frozen. Reopen it first."))
+
+
+def checked_reason(typed: str) -> str:
+    reason = one_line(typed)
+    if not 0 < len(reason) <= MAX_REASON:
+        raise Refused("no_reason", _("Give a reason of at most %(most)d characters.") % {"most": MAX_REASON})
+    return reason
 
 
 def lock(event: Event) -> Event:

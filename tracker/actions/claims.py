@@ -1,6 +1,6 @@
 """Claiming and releasing. Pages, the API and comments all come through here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -10,7 +10,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from tracker.actions import Refused, lock, touch
-from tracker.models import Activity, Claim, Event, Person, Status, Task
+from tracker.actions.log import log
+from tracker.actions.notices import notify
+from tracker.models import Activity, Claim, Event, Notice, Person, Reminder, Status, Task
+from tracker.models.idleness import idle_since
 from tracker.models.work import Standing, standings
 from tracker.parsing.ids import MAX_IDS, UnreadableIds, read_ids, sort_key
 
@@ -61,6 +64,8 @@ def _pulls_ahead(standing: Standing, person: Person) -> list[str]:
 
 def grant(event: Event, person: Person, ids: Sequence[str], *, source: Claim.Source, at: datetime) -> Outcome:
     """Apply the event's rules to each id in turn. Hold the event's lock."""
+    if Reminder.objects.filter(task__in=event.tasks.with_ids(*ids), is_stale=True).exists():
+        forget_answered_reminders(event, idle_since(event))
     found = {standing.task.sort_key: standing for standing in standings(event.tasks.with_ids(*ids))}
     load = _load(event, person) if event.claim_limit else 0
     outcome = Outcome()
@@ -72,6 +77,7 @@ def grant(event: Event, person: Person, ids: Sequence[str], *, source: Claim.Sou
         mine = standing.work_of(person)
         if mine and mine.has_claim and not standing.status.is_settled:
             outcome.claimed.append(standing.task.number)
+            restart_clock(person, [standing.task.pk], timezone.now())
         elif refusal := obstacle(event, standing, person, at) or _over_limit(event, standing, load):
             outcome.refused[id_] = refusal
         else:
@@ -79,10 +85,37 @@ def grant(event: Event, person: Person, ids: Sequence[str], *, source: Claim.Sou
             granted.append(standing.task)
             outcome.warnings += _pulls_ahead(standing, person)
             load += _counts(standing.status)
+            _take_over(event, standing, person, at)
     if granted:
         add_claims(granted, person, source=source, at=at, exclusive=event.exclusive)
         touch(event)
     return outcome
+
+
+def _take_over(event: Event, standing: Standing, person: Person, at: datetime) -> None:
+    for work in standing.work if event.exclusive else ():
+        if work.is_stale and work.person == person:
+            restart_clock(person, [standing.task.pk], at)
+        elif work.is_stale and work.person:
+            lost = end_claims(event, work.person, [standing.task.number], end=Claim.End.TAKEN_OVER, at=at)
+            notify(Notice.Kind.TAKEN_OVER, [(work.person, task) for task in lost])
+
+
+def restart_clock(person: Person, tasks: Sequence[int], at: datetime) -> None:
+    person.claims.live().filter(task__in=tasks, active_at__lt=at).update(active_at=at)
+    person.reminders.filter(task__in=tasks, idle_since__lt=at).delete()
+
+
+def forget_answered_reminders(event: Event, idle: Mapping[tuple[int, int], datetime]) -> None:
+    """Hold the event's lock."""
+    reminders = Reminder.objects.filter(task__event=event).values_list("pk", "task", "person", "idle_since")
+    if answered := [
+        pk
+        for pk, task, person, since in reminders
+        if (task, person) not in idle or idle[task, person] > since
+    ]:
+        Reminder.objects.filter(pk__in=answered).delete()
+        touch(event)
 
 
 def add_claims(
@@ -100,7 +133,7 @@ def end_claims(
     """End the person's claims on these tasks, and say which there were. Hold the event's lock."""
     claims = person.claims.live().filter(task__in=event.tasks.with_ids(*ids))
     if end == Claim.End.RETRACTED:
-        claims = claims.exclude(source=Claim.Source.SITE)
+        claims = claims.exclude(source__in=[Claim.Source.SITE, Claim.Source.ORGANIZER])
     # Work that the list showed at the import is newer than any release before it.
     claims = claims.exclude(since__gt=at + timedelta(seconds=1), task__in=person.listed_links.values("task"))
     tasks = [claim.task for claim in claims.select_related("task")]
@@ -113,12 +146,12 @@ def end_claims(
     return tasks
 
 
-def log(tasks: Sequence[Task], verb: Activity.Verb, person: Person | None, at: datetime) -> None:
-    Activity.objects.bulk_create(Activity(task=task, verb=verb, person=person, at=at) for task in tasks)
-
-
 def obstacle(event: Event, standing: Standing, person: Person | None, at: datetime) -> Refused | None:
     """Why the task itself cannot be claimed, whatever else the person holds."""
+    if event.is_over(at):
+        return Refused("event_over", _("The event is over."))
+    if at < event.since:
+        return Refused("event_not_begun", _("The event has not begun."))
     if standing.status == Status.WITHDRAWN:
         return Refused("task_withdrawn", _("Withdrawn by the organizers."))
     if standing.status == Status.DONE:

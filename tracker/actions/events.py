@@ -1,8 +1,7 @@
 """An event's settings, repositories and team."""
 
-import re
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime
+from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
@@ -15,38 +14,43 @@ from tracker.actions import (
     require_administrator,
     require_organizer,
     require_real,
+    require_running,
     touch,
 )
 from tracker.actions.links import relink_all
 from tracker.actions.people import person_named
-from tracker.lint.profiles import PROFILES
-from tracker.models import Activity, Event, Job, Link, Membership, Person, PullRequest, Repository, Run
-from tracker.parsing.cells import REPOSITORY
-from tracker.parsing.ids import plain
-from tracker.parsing.titles import bare_prefix
-
-MAX_TEXT = 200
-SETTINGS = (
-    "title",
-    "prefix",
-    "since",
-    "claims",
-    "claim_limit",
-    "profile",
-    "proposals",
-    "source",
-    "paths",
-    "response_hours",
+from tracker.actions.repositories import repository_name, repository_named
+from tracker.actions.settings import apply_settings
+from tracker.models import (
+    Activity,
+    Claim,
+    Event,
+    Job,
+    Link,
+    Membership,
+    Person,
+    PullRequest,
+    Reminder,
+    Repository,
+    Run,
 )
+from tracker.models.credit import Award, awards_of
+from tracker.parsing.titles import overlap
 
 
 @transaction.atomic
 def configure_event(
-    *, actor: Person | None, event: Event, settings: Mapping[str, str], add_repositories: Iterable[str] = ()
+    *,
+    actor: Person | None,
+    event: Event,
+    settings: Mapping[str, str],
+    add_repositories: Iterable[str] = (),
+    tasks_changed: bool = False,
 ) -> Event:
     """Change settings, given as people type them, and bring links and polling in line."""
     require_organizer(actor, event)
     event = lock(event)
+    linking = _what_links_go_by(event)
     watched = {repository.name.lower() for repository in event.repositories.all()}
     named = filter(None, [settings.get("proposals"), settings.get("source")])
     for name in map(repository_name, [*add_repositories, *named]):
@@ -55,17 +59,74 @@ def configure_event(
             require_real(event)
             event.repositories.add(repository_named(name))
     checks = event.profile, event.source_repository_id
-    for name, value in settings.items():
-        _set(event, name, value.strip())
+    apply_settings(event, settings)
     event.save()
     if (event.profile, event.source_repository_id) != checks:
         waiting = PullRequest.objects.open().of(event).filter(repository__is_sample=False)
         Run.objects.filter(pull__in=waiting).update(is_outdated=True)
         outbox.request(Job.Kind.VALIDATE, waiting.values_list("pk", flat=True))
-    relink_all(event)
+    if tasks_changed or _what_links_go_by(event) != linking:
+        relink_all(event)
+    if not event.is_sample:
+        outbox.request(Job.Kind.CLOCK, [event.pk])
     outbox.request(Job.Kind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
     touch(event)
     return event
+
+
+def _what_links_go_by(event: Event) -> tuple[object, ...]:
+    return event.prefix, event.since, event.paths, event.profile, event.repositories.count()
+
+
+def prefix_warnings(actor: Person | None, event: Event) -> list[str]:
+    """For each event that could take this one's pull requests, or the other way round."""
+    neighbours = (
+        Event.objects.filter(repositories__in=event.repositories.all()).exclude(pk=event.pk).distinct()
+    )
+    visible = Event.objects.visible_to(actor) if actor else Event.objects.all()
+    message = _(
+        "This prefix overlaps that of “%(title)s” in the same repository, "
+        "so a pull request can count for both. Choose a prefix that neither contains nor is part of it."
+    )
+    return [
+        message % {"title": other.title if other in visible else _("a private event")}
+        for other in neighbours
+        if overlap(event.prefix, other.prefix)
+    ]
+
+
+@transaction.atomic
+def close_event(*, actor: Person, event: Event) -> None:
+    """Freeze the results as they stand. The board goes on following GitHub."""
+    require_organizer(actor, event)
+    event = lock(event)
+    require_running(event)
+    Award.objects.bulk_create(awards_of(event), batch_size=1000)
+    Reminder.objects.filter(task__event=event).delete()
+    _note_closing(actor, event, timezone.now())
+
+
+@transaction.atomic
+def reopen_event(*, actor: Person, event: Event) -> None:
+    require_organizer(actor, event)
+    if lock(event).closed_at:
+        Award.objects.filter(task__event=event).delete()
+        Claim.objects.live().filter(task__event=event).update(active_at=timezone.now())
+        _note_closing(actor, event, None)
+
+
+def _note_closing(actor: Person, event: Event, closed_at: datetime | None) -> None:
+    Event.objects.filter(pk=event.pk).update(closed_at=closed_at)
+    verb = Activity.Verb.EVENT_CLOSED if closed_at else Activity.Verb.EVENT_REOPENED
+    event.activity.create(verb=verb, organizer=actor, at=timezone.now())
+    touch(event)
+
+
+@transaction.atomic
+def retry_now(*, actor: Person, event: Event) -> None:
+    require_organizer(actor, event)
+    for job in Job.objects.of(event).exclude(problem=""):
+        outbox.request(Job.Kind(job.kind), [job.subject])
 
 
 @transaction.atomic
@@ -80,8 +141,9 @@ def remove_repository(*, actor: Person, event: Event, repository: Repository) ->
     links.update(pull=None)
     Activity.objects.filter(task__event=event, pull__repository=repository).delete()
     event.repositories.remove(repository)
-    Event.objects.filter(pk=event.pk, proposal_repository=repository).update(proposal_repository=None)
-    Event.objects.filter(pk=event.pk, source_repository=repository).update(source_repository=None)
+    event.rulings.filter(pull__repository=repository).delete()
+    for role in ("proposal_repository", "source_repository", "scanned_repository"):
+        Event.objects.filter(pk=event.pk, **{role: repository}).update(**{role: None})
     touch(event)
 
 
@@ -89,7 +151,7 @@ def remove_repository(*, actor: Person, event: Event, repository: Repository) ->
 def delete_event(*, actor: Person, event: Event) -> None:
     require_administrator(actor)
     lock(event)
-    Job.objects.filter(kind__in=[Job.Kind.COMMENTS, Job.Kind.PEOPLE], subject=event.pk).delete()
+    Job.objects.filter(kind__in=Job.OF_EVENTS, subject=event.pk).delete()
     event.delete()
 
 
@@ -113,67 +175,6 @@ def remove_member(*, actor: Person, membership: Membership) -> None:
     touch(membership.event)
 
 
-def repository_name(typed: str) -> str:
-    """``OWNER/NAME``, also from the repository's address."""
-    if match := re.fullmatch(rf"(?:https?://[^/]+/)?({REPOSITORY})/?", typed.strip()):
-        return match[1].removesuffix(".git")
-    raise Refused(
-        "bad_repository", _("“%(name)s” is not a repository. Write it as OWNER/NAME.") % {"name": typed}
-    )
-
-
-def repository_named(name: str) -> Repository:
-    known = Repository.objects.filter(name__iexact=name, is_sample=False).order_by("pk").last()
-    return known or Repository.objects.create(name=name)
-
-
 def _keep_own_role(actor: Person, person: Person) -> None:
     if person == actor and not actor.is_administrator:
         raise Refused("own_role", _("Ask another organizer to change your own role."))
-
-
-def _set(event: Event, name: str, value: str) -> None:
-    def refuse(expected: str) -> Refused:
-        message = _("%(name)s must be %(expected)s, not “%(value)s”.")
-        return Refused(
-            "bad_setting", message % {"name": name, "expected": expected, "value": value[:MAX_TEXT]}
-        )
-
-    match name:
-        case "title" | "prefix":
-            value = bare_prefix(value) if name == "prefix" else value
-            if not re.search(r"\w", value) or len(value) > MAX_TEXT:
-                raise refuse(_("a text of 1 to %(most)d characters") % {"most": MAX_TEXT})
-            setattr(event, name, value)
-        case "since":
-            try:
-                since = datetime.fromisoformat(value)
-            except ValueError:
-                raise refuse(_("a date like 2025-03-07")) from None
-            event.since = timezone.make_aware(since, UTC) if timezone.is_naive(since) else since
-        case "claims":
-            if value not in ("exclusive", "open"):
-                raise refuse("exclusive | open")
-            event.exclusive = value == "exclusive"
-        case "claim_limit" | "response_hours":
-            if not re.fullmatch(r"[0-9]{1,6}", plain(value)):
-                raise refuse(_("a whole number, 0 for no limit"))
-            setattr(event, name, int(value))
-        case "profile":
-            if value and value not in (choices := ["auto", *PROFILES, "none"]):
-                raise refuse(" | ".join(choices))
-            event.profile = "" if value == "auto" else value
-        case "proposals":
-            event.proposal_repository = repository_named(repository_name(value)) if value else None
-        case "paths":
-            event.paths = [
-                path.removeprefix("./").strip("/") for path in re.findall(r"[^\s,，、;；\0]+", value)
-            ]
-            if len(value) > 10 * MAX_TEXT or re.search(r"[*?]|\.\.", value):
-                raise refuse(_("folders or files of the repository, without wildcards"))
-            event.paths = ["" if path == "." else path for path in event.paths]
-        case "source":
-            event.source_repository = repository_named(repository_name(value)) if value else None
-        case _:
-            message = _("There is no setting “%(name)s”. The settings are: %(names)s.")
-            raise Refused("bad_setting", message % {"name": name, "names": ", ".join(SETTINGS)})

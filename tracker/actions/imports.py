@@ -3,22 +3,21 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused, outbox, require_administrator, require_organizer, require_real
-from tracker.actions.events import MAX_TEXT, configure_event, repository_name, repository_named
+from tracker.actions.events import configure_event, prefix_warnings
 from tracker.actions.pulls import store_repository
+from tracker.actions.repositories import repository_name, repository_named
+from tracker.actions.settings import MAX_TEXT
 from tracker.actions.tasks import TaskChanges, store_tasks
 from tracker.github.snapshots import RepositorySnapshot
 from tracker.models import Event, Job, Membership, Person, TrackingIssue
 from tracker.parsing.listed import TaskList
-from tracker.parsing.lists import RepeatedId, read_task_list
 
-MAX_LIST_BYTES = 2_000_000
 _RESERVED_SLUGS = {"new"}
 
 
@@ -26,26 +25,15 @@ _RESERVED_SLUGS = {"new"}
 class Source:
     """A task list, and where it came from."""
 
-    text: str
+    task_list: TaskList
     title: str = ""
     prefix: str = ""  # a suggestion
     repository: RepositorySnapshot | None = None
     issue_number: int = 0
-    opened_at: str = ""
-
-    @cached_property
-    def task_list(self) -> TaskList:
-        try:
-            task_list = read_task_list(self.text)
-        except RepeatedId as repeated:
-            message = _("Two tasks have the id %(id)s. Give one of them another id, or strike it out.")
-            raise Refused("repeated_id", message % {"id": repeated.args[0]}) from None
-        if not task_list.tasks:
-            message = _(
-                "No tasks were found. List them as a checklist, or in a table with ids like 8 or A-1."
-            )
-            raise Refused("no_tasks", message)
-        return task_list
+    settings: dict[str, str] = field(default_factory=dict)  # for a new event
+    repositories: list[str] = field(default_factory=list)  # suggested likewise
+    team_of: int | None = None  # the event that is copied
+    scanned: str = ""  # the repository; what a scan finds adds to an event's tasks, and withdraws none
 
     def linked_repositories(self, *statuses: str) -> list[str]:
         """Where the list's pull requests are; with statuses, only those of people who have one."""
@@ -100,12 +88,16 @@ def import_list(
 
     home = event.issue.repository.name if hasattr(event, "issue") else ""
     home = home or next(iter([*names, *event.repositories.order_by("pk").values_list("name", flat=True)]), "")
-    changes = store_tasks(event, rows, home)
-    event = configure_event(actor=actor, event=event, settings=settings, add_repositories=names)
+    changes = store_tasks(event, rows, home, is_whole=not source.scanned)
+    event = configure_event(
+        actor=actor, event=event, settings=settings, add_repositories=names, tasks_changed=True
+    )
+    if scanned := event.repositories.filter(name__iexact=source.scanned).first():
+        Event.objects.filter(pk=event.pk).update(scanned_repository=scanned)
     if any(work.login for row in rows for work in row.work):
         outbox.request(Job.Kind.PEOPLE, [event.pk])
     report = Report(event, created, changes, [repository.name for repository in event.repositories.all()])
-    report.notes = _notes(report, source)
+    report.notes = _notes(report, source) + prefix_warnings(actor, event)
     transaction.set_rollback(dry_run)
     return report
 
@@ -120,16 +112,15 @@ def _create_event(actor: Person | None, slug: str, source: Source) -> Event:
     )
     if actor:
         Membership.objects.create(event=event, person=actor, role=Membership.Role.ORGANIZER)
+    team = Membership.objects.filter(event=source.team_of).exclude(person=actor)
+    Membership.objects.bulk_create(Membership(event=event, person=old.person, role=old.role) for old in team)
     return event
 
 
 def _suggested_settings(source: Source, watched: list[str]) -> dict[str, str]:
     proposals = source.proposal_repository()
-    settings = {
-        "since": source.opened_at,
-        "proposals": proposals if proposals.lower() in map(str.lower, watched) else "",
-    }
-    return {name: value for name, value in settings.items() if value}
+    is_watched = proposals.lower() in map(str.lower, watched)
+    return source.settings | ({"proposals": proposals} if is_watched else {})
 
 
 def _attach_issue(actor: Person | None, event: Event, snapshot: RepositorySnapshot, number: int) -> None:
@@ -148,7 +139,9 @@ def _attach_issue(actor: Person | None, event: Event, snapshot: RepositorySnapsh
 
 
 def _notes(report: Report, source: Source) -> list[str]:
-    notes = [_("Not read as a task: %(row)s") % {"row": row[:MAX_TEXT]} for row in source.task_list.skipped]
+    notes = [
+        _("Not read as a task: %(row)s") % {"row": row[:MAX_TEXT]} for row in source.task_list.skipped[:20]
+    ]
     if unread := source.task_list.unread:
         message = _("Not read as claims, which are @mentions under a header such as “Assignee”: %(cells)s")
         notes.append(message % {"cells": "; ".join(dict.fromkeys(unread))[:MAX_TEXT]})

@@ -1,4 +1,4 @@
-"""Open pull requests that name no task, but that an event should see. Hold the event's lock."""
+"""Pull requests that name no task, but that an event should see. Hold the event's lock."""
 
 import re
 from collections.abc import Sequence
@@ -17,9 +17,7 @@ _NAME = re.compile(r"[A-Za-z_]\w{3,}", re.ASCII)
 def take_in(event: Event, pulls: Sequence[PullRequest]) -> None:
     """Keep the intake true for these pull requests, and ask for the files of those that may belong."""
     known = set(event.intake.filter(pull__in=pulls).values_list("pull", flat=True))
-    recent = [
-        pull.pk for pull in pulls if pull.state == PullRequest.State.OPEN and pull.created_at >= event.since
-    ]
+    recent = [pull.pk for pull in pulls if pull.created_at >= event.since and _may_count(event, pull, known)]
     unlinked = PullRequest.objects.filter(pk__in=recent).exclude(
         Exists(Link.objects.filter(pull=OuterRef("pk")))
     )
@@ -32,7 +30,14 @@ def take_in(event: Event, pulls: Sequence[PullRequest]) -> None:
         Intake.objects.bulk_create(Intake(event=event, pull_id=pk) for pk in belonging - known)
     if belonging or known:
         touch(event)
-    request_details([pull for pull in strays if pull.pk in belonging])
+    request_details([pull for pull in strays if pull.pk in belonging and not pull.closed_at])
+
+
+def _may_count(event: Event, pull: PullRequest, known: set[int]) -> bool:
+    """One that was merged under a wrong title still has credit to earn."""
+    if pull.state == PullRequest.State.MERGED:
+        return pull.pk in known or bool(nearly_named_tasks(pull.title, event.prefix))
+    return pull.state == PullRequest.State.OPEN
 
 
 def _sort_out(event: Event, strays: list[PullRequest], known: set[int]) -> tuple[set[int], set[int]]:
@@ -47,7 +52,7 @@ def _sort_out(event: Event, strays: list[PullRequest], known: set[int]) -> tuple
         run, is_near = runs.get(pull.pk), bool(nearly_named_tasks(pull.title, event.prefix))
         # Fetching every pull request of a busy repository would be wasteful, so it takes a hint.
         is_hinted = is_near or pull.author_id in holders or not names.isdisjoint(_NAME.findall(pull.title))
-        if not run and (event.paths or is_hinted or pull.pk in known):
+        if not (run or pull.closed_at) and (event.paths or is_hinted or pull.pk in known):
             unread.add(pull.pk)
         if run and run.failure != Run.Failure.FETCH:
             in_docs = any(is_within(path, folder) for path in run.paths for folder in event.paths)

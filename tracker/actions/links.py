@@ -1,18 +1,19 @@
 """Keeping the links between pull requests and tasks true."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from tracker.actions import outbox, touch
 from tracker.actions.intake import request_details, take_in
-from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Run
+from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Ruling, Run
 from tracker.models.pulls import LinkQuerySet
 from tracker.parsing.ids import sort_key
 from tracker.parsing.titles import named_tasks
 
 RELINK_BATCH = 2000
+Pair = tuple[int, int]  # a task and a pull request
 _VERBS = {"open": Activity.Verb.REOPENED, "closed": Activity.Verb.CLOSED, "merged": Activity.Verb.MERGED}
 
 
@@ -38,10 +39,8 @@ def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
     links = list(Link.objects.filter(task__event=event, pull__in=by_pk))
     before = {(link.task_id, link.pull_id) for link in links if link.pull_id}
     stored = {(link.task_id, link.pull_id): link for link in links if link.listed_status is None}
-    named = {
-        *_named(event, pulls),
-        *((task, pull) for (task, pull), link in stored.items() if link.is_ruling and pull),
-    }
+    ruled_in, ruled_out = _ruled(event, by_pk)
+    named = {*_named(event, pulls), *ruled_in} - ruled_out
     if outdated := [link.pk for pair, link in stored.items() if pair not in named]:
         Link.objects.filter(pk__in=outdated).delete()
     Link.objects.bulk_create(
@@ -55,14 +54,24 @@ def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
         vague.filter(Exists(real)).delete()
 
     listed = [link for link in links if link.listed_status is not None] + _attach_listed(event, pulls)
-    after = named | {(link.task_id, link.pull_id) for link in listed if link.pull_id}
+    if barred := [link.pk for link in listed if (link.task_id, link.pull_id) in ruled_out]:
+        Link.objects.filter(pk__in=barred).delete()
+    after = named | {(link.task_id, link.pull_id) for link in listed if link.pull_id} - ruled_out
     if before or after:
-        Activity.objects.bulk_create(_link_activity(before, after, by_pk))
+        Activity.objects.bulk_create(_link_activity(event, before - ruled_out, after, by_pk))
         waiting = {pk for _, pk in after if by_pk[pk].state == PullRequest.State.OPEN}
         _request_validation(waiting)
         request_details([by_pk[pk] for pk in waiting])
         touch(event)
     take_in(event, pulls)
+
+
+def _ruled(event: Event, pulls: Collection[int]) -> tuple[set[Pair], set[Pair]]:
+    """What organizers have linked, and unlinked. Their latest word on a pair counts."""
+    rulings = event.rulings.standing().filter(pull__in=pulls).exclude(kind=Ruling.Kind.IGNORE).order_by("pk")
+    latest = {(task, pull): kind for task, pull, kind in rulings.values_list("task", "pull", "kind")}
+    linked = {pair for pair, kind in latest.items() if kind == Ruling.Kind.LINK}
+    return linked, latest.keys() - linked
 
 
 def _attach_listed(event: Event, pulls: Sequence[PullRequest]) -> list[Link]:
@@ -94,7 +103,7 @@ def relink_all(event: Event) -> None:
             relink(event, pulls[start : start + RELINK_BATCH])
 
 
-def _named(event: Event, pulls: Sequence[PullRequest]) -> Iterator[tuple[int, int]]:
+def _named(event: Event, pulls: Sequence[PullRequest]) -> Iterator[Pair]:
     titles = [
         (sort_key(id_), pull.pk)
         for pull in pulls
@@ -105,20 +114,27 @@ def _named(event: Event, pulls: Sequence[PullRequest]) -> Iterator[tuple[int, in
     return ((tasks[key], pull) for key, pull in titles if key in tasks)
 
 
-def state_activity(task: int, pull: PullRequest) -> Activity:
+def state_activity(event: int, task: int, pull: PullRequest) -> Activity:
     at = pull.closed_at or pull.updated_at
-    return Activity(task_id=task, verb=_VERBS[pull.state], person_id=pull.author_id, pull_id=pull.pk, at=at)
+    return Activity(
+        event_id=event,
+        task_id=task,
+        verb=_VERBS[pull.state],
+        person_id=pull.author_id,
+        pull_id=pull.pk,
+        at=at,
+    )
 
 
 def _link_activity(
-    before: set[tuple[int, int]], after: set[tuple[int, int]], pulls: dict[int, PullRequest]
+    event: Event, before: set[Pair], after: set[Pair], pulls: dict[int, PullRequest]
 ) -> Iterator[Activity]:
     for task, pk in sorted(before ^ after):
         pull = pulls[pk]
-        facts = {"task_id": task, "person_id": pull.author_id, "pull": pull}
+        facts = {"event": event, "task_id": task, "person_id": pull.author_id, "pull": pull}
         if (task, pk) in before:
             yield Activity(verb=Activity.Verb.UNLINKED, at=pull.updated_at, **facts)
             continue
         yield Activity(verb=Activity.Verb.OPENED, at=pull.created_at, **facts)
         if pull.state != PullRequest.State.OPEN:
-            yield state_activity(task, pull)
+            yield state_activity(event.pk, task, pull)

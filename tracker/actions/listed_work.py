@@ -1,5 +1,6 @@
 """Keeping the people and statuses that an imported list shows."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -16,24 +17,47 @@ def store_listed_work(
     event: Event, listed: Sequence[tuple[Task, ListedTask]], home_repository: str, now: datetime
 ) -> set[int]:
     """Say which tasks changed. The list never revives a claim that has ended. Hold the event's lock."""
-    people = people_named(work.login for _, row in listed for work in row.work if work.login)
+    people = people_named((work.login for _, row in listed for work in row.work if work.login), event)
     claims = Claim.objects.filter(task__event=event)
     ever = set(claims.values_list("task", "person"))
     ended = ever - set(claims.live().values_list("task", "person"))
+    known = _known_from_github(event)
     newcomers = []
     shown: dict[Place, list[Entry]] = {(task.pk, None): [] for task, _ in listed}
     for task, row in listed:
-        for work in row.work:
+        for work in row.work if task.pinned_status is None else ():
             person = people[work.login.lower()].pk if work.login else None
+            if _is_known(work, known.get((task.pk, person)), home_repository):
+                continue
             if (task.pk, person) not in ended or Status[work.status.upper()] >= Status.PARTLY_DONE:
                 shown[task.pk, person] = _entries(work, home_repository)
             if person and (task.pk, person) not in ever:
                 newcomers.append({"task_id": task.pk, "person_id": person})
     Claim.objects.bulk_create((Claim(source=Claim.Source.LIST, since=now, **who) for who in newcomers), BATCH)
     Activity.objects.bulk_create(
-        (Activity(verb=Activity.Verb.LISTED, at=now, **who) for who in newcomers), BATCH
+        (Activity(event=event, verb=Activity.Verb.LISTED, at=now, **who) for who in newcomers), BATCH
     )
     return {who["task_id"] for who in newcomers} | _replace_links(event, shown)
+
+
+def _known_from_github(event: Event) -> dict[Place, dict[tuple[str, int], int]]:
+    """The status that each linked pull request gives, for each person of whom the list has not spoken."""
+    links = Link.objects.filter(task__event=event)
+    listed = set(links.listed().values_list("task", "listed_person"))
+    facts = ("task", "pull__author", "pull__repository__name", "pull__number", "status")
+    known: dict[Place, dict[tuple[str, int], int]] = defaultdict(dict)
+    for task, person, repository, number, status in links.named().with_status().values_list(*facts):
+        if (task, person) not in listed:
+            known[task, person][repository.lower(), number] = status
+    return known
+
+
+def _is_known(work: ListedWork, known: dict[tuple[str, int], int] | None, home_repository: str) -> bool:
+    """Then the row is only an export of ours, however old, unless it calls a part the whole."""
+    if not (known and work.pulls):
+        return False
+    statuses = {known.get(((pull.repository or home_repository).lower(), pull.number)) for pull in work.pulls}
+    return None not in statuses and (work.status != "done" or Status.DONE in statuses)
 
 
 def _entries(work: ListedWork, home_repository: str) -> list[Entry]:

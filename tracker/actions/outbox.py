@@ -11,7 +11,7 @@ from tracker.models import Job
 
 # Work that outlasts its lease is done twice, which is harmless. A fetch can be slow.
 READ_LEASE = timedelta(minutes=2)
-VALIDATION_LEASE = timedelta(minutes=15)
+HEAVY_LEASE = timedelta(minutes=15)
 RESEND_AFTER = timedelta(minutes=1)
 
 
@@ -43,9 +43,7 @@ def unsent() -> list[tuple[int, str]]:
 def lease(pk: int) -> Job | None:
     """The job, for the one worker that gets it."""
     now = timezone.now()
-    until = Case(
-        When(kind=Job.Kind.VALIDATE, then=Value(now + VALIDATION_LEASE)), default=Value(now + READ_LEASE)
-    )
+    until = Case(When(kind__in=Job.HEAVY, then=Value(now + HEAVY_LEASE)), default=Value(now + READ_LEASE))
     taken = Job.objects.due().filter(pk=pk).update(leased_until=until, sent_at=None)
     return Job.objects.filter(pk=pk).first() if taken else None
 

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import F, ManyToOneRel, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, require_administrator
+from tracker.actions import Refused, checked_reason, require_administrator, require_organizer
 from tracker.github.snapshots import Account
-from tracker.models import ApiToken, Claim, Event, Membership, Person
+from tracker.models import Activity, Alias, ApiToken, Claim, Event, Membership, Person
 from tracker.parsing.cells import LOGIN
 
 
@@ -20,11 +20,11 @@ def identify(accounts: Iterable[Account | None]) -> dict[int, Person]:
     """The person behind each GitHub id. A name known only from a list becomes theirs."""
     logins = {account.id: account.login for account in accounts if account}
     people = {person.github_id or 0: person for person in Person.objects.filter(github_id__in=logins)}
-    if news := {
-        id_: login for id_, login in logins.items() if id_ not in people or people[id_].login != login
-    }:
-        people |= _learn(news)
-    return people
+    news = {id_: login for id_, login in logins.items() if id_ not in people or people[id_].login != login}
+    for alias in Alias.objects.filter(github_id__in=news).select_related("person") if news else ():
+        people[alias.github_id or 0] = alias.person
+        del news[alias.github_id or 0]
+    return people | _learn(news) if news else people
 
 
 @transaction.atomic
@@ -46,31 +46,39 @@ def _learn(logins: dict[int, str]) -> dict[int, Person]:
     return people
 
 
-def people_named(logins: Iterable[str]) -> dict[str, Person]:
+def people_named(logins: Iterable[str], event: Event | None = None) -> dict[str, Person]:
     """The person behind each GitHub login, in lower case. Those not known yet are added without an id."""
     spellings = {login.lower(): login for login in logins}
     people = {person.login.lower(): person for person in Person.objects.on_github().named(*spellings)}
+    aliases = Alias.objects.filter(Q(event=None) | Q(event=event)).select_related("person").order_by("pk")
+    people |= {alias.login.lower(): alias.person for alias in aliases}
     added = [Person(login=login) for lowered, login in spellings.items() if lowered not in people]
     return people | {person.login.lower(): person for person in Person.objects.bulk_create(added)}
 
 
-def person_named(name: str) -> Person:
-    """The person that someone typed: a GitHub login, or ``local:NAME``."""
+def person_named(name: str, event: Event | None = None) -> Person:
+    """The person that someone typed: a GitHub login, or ``local:NAME``. Of namesakes, the event's own."""
     name = name.strip().removeprefix("@")
     if name.startswith("local:"):
         if person := Person.objects.filter(kind=Person.Kind.LOCAL).named(name.removeprefix("local:")).first():
             return person
         raise Refused("unknown_person", _("There is no local account called %(name)s.") % {"name": name})
+    if event and (
+        known := Person.objects.filter(activity__event=event)
+        .exclude(kind=Person.Kind.LOCAL)
+        .named(name)
+        .last()
+    ):
+        return known
     if not re.fullmatch(LOGIN, name):
         raise Refused("bad_login", _("“%(name)s” is not a GitHub login.") % {"name": name})
-    return people_named([name])[name.lower()]
+    return people_named([name], event)[name.lower()]
 
 
 def note_lookup(person: Person, account: Account | None) -> None:
     """What GitHub said about a name that was known only from a list."""
     Person.objects.filter(pk=person.pk).update(looked_up=True)
-    if account:
-        _learn({account.id: account.login})
+    identify([account])
     # Still without an id, the name is nobody's, and a role must not wait for whoever registers it.
     Membership.objects.filter(person=person.pk).delete()
 
@@ -112,6 +120,34 @@ def bind(*, actor: Person, local: Person, login: str) -> Person:
 
 
 @transaction.atomic
+def merge_people(*, actor: Person, event: Event, person: Person, into: Person, reason: str) -> None:
+    """For good. An organizer may only merge a bare name that no other event knows: the rest is identity."""
+    require_organizer(actor, event)
+    reason = f"{person.handle} → {into.handle}: {checked_reason(reason)}"
+    _touch_every_event()
+    if person == into or into.is_local or Person.Kind.SAMPLE in (person.kind, into.kind):
+        raise Refused("not_mergeable", _("Choose two different people, and keep a GitHub login."))
+    if person.is_administrator:
+        raise Refused("not_mergeable", _("An administrator's record cannot be merged away."))
+    elsewhere = person.activity.exclude(event=event).exists() or person.memberships.exists()
+    if not actor.is_administrator and (person.github_id or person.user or elsewhere):
+        message = _(
+            "%(name)s has an account or works in other events. Ask a site administrator to merge them."
+        )
+        raise Refused("needs_administrator", message % {"name": person.handle})
+    if person.user and into.user:
+        person.user.delete()  # Their next sign-in finds the other account through the alias.
+        person.user = None
+    scope = None if actor.is_administrator else event
+    if not person.is_local:
+        into.aliases.create(login=person.login, github_id=person.github_id, event=scope)
+    _merge(person, into=into)
+    event.activity.create(
+        verb=Activity.Verb.PEOPLE_MERGED, person=into, organizer=actor, reason=reason, at=timezone.now()
+    )
+
+
+@transaction.atomic
 def set_administrator(*, actor: Person, person: Person, is_administrator: bool) -> None:
     require_administrator(actor)
     if person == actor:
@@ -150,9 +186,14 @@ def _merge(person: Person, *, into: Person) -> None:
         kept.role = min(kept.role, membership.role, key=Membership.Role.values.index)
         kept.save()
         membership.delete()
-    for relation in Person._meta.related_objects:
-        rows = relation.field.model._base_manager.filter(**{relation.field.name: person})
-        rows.update(**{relation.field.name: into})
-    into.user = into.user or person.user
+    person.reminders.all().delete()
+    for share in person.shares.filter(ruling__in=into.shares.values("ruling")):
+        into.shares.filter(ruling=share.ruling).update(percent=F("percent") + share.percent)
+        share.delete()
+    for relation in Person._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ManyToOneRel):
+            rows = relation.field.model._base_manager.filter(**{relation.field.name: person})
+            rows.update(**{relation.field.name: into})
+    into.user, into.email = into.user or person.user, into.email or person.email
     person.delete()
     into.save()

@@ -6,10 +6,11 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from tracker.actions import outbox
 from tracker.actions.links import relink, state_activity
 from tracker.actions.people import identify
 from tracker.github.snapshots import PullSnapshot, RepositorySnapshot
-from tracker.models import Activity, Link, PullRequest, Repository, Run
+from tracker.models import Activity, Job, Link, PullRequest, Repository, Run, Task
 from tracker.parsing.titles import is_partial
 
 _COPIED = (
@@ -85,16 +86,17 @@ def store_pulls(
         moved = {
             stored[number].pk: pull for number, pull in changed.items() if _moved(stored.get(number), pull)
         }
-        Activity.objects.bulk_create(
-            state_activity(task, moved[pull])
-            for task, pull in Link.objects.filter(pull__in=moved).values_list("task", "pull").distinct()
-        )
+        links = Link.objects.filter(pull__in=moved).values_list("task__event", "task", "pull").distinct()
+        Activity.objects.bulk_create(state_activity(event, task, moved[pull]) for event, task, pull in links)
         Run.objects.filter(pull__in=moved).delete()  # Previews are large, and a reopening checks again.
         for number, pull in changed.items():
             if number in stored and stored[number].head_sha != pull.head_sha:
                 pull.remarks.filter(next_push_at=None).update(next_push_at=pull.updated_at)
         for event in events:
             relink(event, list(changed.values()))
+        if any(_is_new_merge(stored.get(number), pull) for number, pull in changed.items()):
+            scanned = Task.objects.filter(event__in=events, event__closed_at=None).exclude(faults="")
+            outbox.request(Job.Kind.RESCAN, scanned.order_by().values_list("event", flat=True).distinct())
 
 
 def _observed(old: PullRequest | None, new: PullSnapshot) -> dict[str, Any]:
@@ -108,6 +110,10 @@ def _observed(old: PullRequest | None, new: PullSnapshot) -> dict[str, Any]:
     if old and old.draft != new.draft:
         facts["draft_changed_at"] = new.updated_at
     return facts
+
+
+def _is_new_merge(old: PullRequest | None, new: PullRequest) -> bool:
+    return new.state == PullRequest.State.MERGED and not (old and old.state == new.state)
 
 
 def _moved(old: PullRequest | None, new: PullRequest) -> bool:

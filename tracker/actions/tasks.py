@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from django.utils import timezone
 
-from tracker.actions.claims import log
 from tracker.actions.listed_work import store_listed_work
+from tracker.actions.log import log
 from tracker.models import Activity, Event, Status, Task
 from tracker.parsing.ids import sort_key
 from tracker.parsing.listed import ListedTask
 
-_FIELDS = ("title", "url", "track", "difficulty", "reviewer", "paths", "withdrawn")
+_FIELDS = ("title", "url", "track", "difficulty", "reviewer", "paths", "withdrawn", "faults")
 
 
 @dataclass
@@ -24,32 +24,37 @@ class TaskChanges:
     kept: list[Task] = field(default_factory=list)  # no longer listed, but someone works on it
 
 
-def store_tasks(event: Event, listed: Sequence[ListedTask], home_repository: str) -> TaskChanges:
-    """A bare ``#12`` in the list is in ``home_repository``. Hold the event's lock."""
+def store_tasks(
+    event: Event, listed: Sequence[ListedTask], home_repository: str, *, is_whole: bool
+) -> TaskChanges:
+    """A bare ``#12`` in the list is in ``home_repository``. Only a whole list withdraws. Hold the lock."""
     now = timezone.now()
     existing = list(event.tasks.with_status())
     was_withdrawn = {task.pk for task in existing if task.withdrawn}
     changes = TaskChanges(listed=list(zip(_match(event, existing, listed), listed, strict=True)))
+    unseen: list[Task] = []  # changed only in what the next import goes by
     for task, row in changes.listed:
-        facts = {name: getattr(row, name) for name in _FIELDS} | {"paths": list(row.paths)}
+        facts = _facts(task, row) | {"is_listed": is_whole or task.is_listed}
+        differing = {name for name, value in facts.items() if getattr(task, name) != value}
         if not task.pk:
             changes.added.append(task)
-        elif any(getattr(task, name) != value for name, value in facts.items()):
-            changes.updated.append(task)
+        elif differing:
+            (changes.updated if differing.intersection(_FIELDS) else unseen).append(task)
         vars(task).update(facts)
     still_listed = {task.pk for task, _ in changes.listed}
     for task in existing:
-        if task.pk not in still_listed and not task.withdrawn:
+        if is_whole and task.is_listed and task.pk not in still_listed and not task.withdrawn:
             task.withdrawn = task.status == Status.OPEN
+            task.is_listed = not task.withdrawn
             (changes.dropped if task.withdrawn else changes.kept).append(task)
 
     Task.objects.bulk_create(changes.added, batch_size=1000)
     Task.objects.bulk_create(
-        changes.updated + changes.dropped,
+        changes.updated + changes.dropped + unseen,
         batch_size=1000,
         update_conflicts=True,
         unique_fields=["id"],
-        update_fields=_FIELDS,
+        update_fields=[*_FIELDS, "is_listed", "as_listed"],
     )
     flipped = [task for task in existing if task.withdrawn != (task.pk in was_withdrawn)]
     log([task for task in flipped if task.withdrawn], Activity.Verb.WITHDRAWN, None, now)
@@ -59,6 +64,16 @@ def store_tasks(event: Event, listed: Sequence[ListedTask], home_repository: str
     }
     changes.updated += [task for task in existing if task.pk in restaffed]
     return changes
+
+
+def _facts(task: Task, row: ListedTask) -> dict[str, object]:
+    """What the row says, but for fields that were edited on the site and have not changed in the list."""
+    facts: dict[str, object] = {name: getattr(row, name) for name in _FIELDS}
+    facts |= {"paths": list(row.paths), "faults": row.faults or task.faults}
+    unchanged = {
+        name: old for name, old in task.as_listed.items() if facts[name] in (old, getattr(task, name))
+    }
+    return {name: value for name, value in facts.items() if name not in unchanged} | {"as_listed": unchanged}
 
 
 def _match(event: Event, existing: Sequence[Task], listed: Sequence[ListedTask]) -> list[Task]:
@@ -71,10 +86,10 @@ def _match(event: Event, existing: Sequence[Task], listed: Sequence[ListedTask])
         lambda task: task.title,
         lambda task: tuple(task.paths),
     ]
-    for likeness in likenesses:
+    for likeness in likenesses if by_key and not all(row.id for row in listed) else ():
         candidates = defaultdict(list)
         for task in by_key.values():
-            candidates[likeness(task)].append(task)
+            candidates[likeness(_as_listed(task))].append(task)
         for index, row in enumerate(listed):
             if not (row.id or matches[index]) and likeness(row) and (alike := candidates[likeness(row)]):
                 matches[index] = by_key.pop(alike.pop(0).sort_key)
@@ -88,3 +103,9 @@ def _match(event: Event, existing: Sequence[Task], listed: Sequence[ListedTask])
             match = Task(event=event, number=number, sort_key=sort_key(number))
         tasks.append(match)
     return tasks
+
+
+def _as_listed(task: Task) -> Task:
+    return (
+        Task(**{name: getattr(task, name) for name in _FIELDS} | task.as_listed) if task.as_listed else task
+    )

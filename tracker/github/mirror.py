@@ -32,6 +32,15 @@ def fetch_change(mirror: Path, *, clone_url: str, token: str, number: int, base:
         _fetch_blobs(git, [head, start, base], [*blobs, Commit(git, base).blobs.get(CONFIG_FILE, "")])
 
 
+def fetch_pages(mirror: Path, *, clone_url: str, token: str) -> str:
+    """Bring in the pages of the default branch, and name its latest commit."""
+    with _opened(mirror, clone_url, token) as git:
+        git.run(*_FETCH, "origin", "+HEAD:refs/fetched")
+        tree = Commit(git, head := git.text("rev-parse", "refs/fetched"))
+        _fetch_blobs(git, [head], [tree.blobs.get(path, "") for path in (*source_paths(tree), CONFIG_FILE)])
+    return head
+
+
 def fetch_source(mirror: Path, *, clone_url: str, token: str) -> bool:
     """Make the mirror's HEAD the latest Python source of the default branch. Say whether there is any."""
     with _opened(mirror, clone_url, token) as git:

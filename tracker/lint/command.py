@@ -1,10 +1,8 @@
 """``docathon lint``."""
 
-import os
 import sys
 from argparse import Namespace
 from collections import Counter
-from pathlib import Path
 
 from tracker.language import gettext as _
 from tracker.lint.cache import Cache
@@ -12,11 +10,10 @@ from tracker.lint.config import WrongCall, read_config
 from tracker.lint.engine import Report, check
 from tracker.lint.findings import Severity
 from tracker.lint.formats import FORMATS
-from tracker.lint.git import GitError
 from tracker.lint.library import open_library
-from tracker.lint.limits import limit_memory
 from tracker.lint.project import Project
 from tracker.lint.reader import Reader
+from tracker.lint.running import cores, open_tree, run_reading
 from tracker.lint.trees import Commit, Tree
 from tracker.lint.workspace import Workspace, find_workspace
 
@@ -25,19 +22,11 @@ _MOST_PASSES = 20
 
 
 def run(options: Namespace) -> int:
-    if options.memory_limit:
-        limit_memory(options.memory_limit)
-    cache = Cache(None if options.no_cache else options.cache_dir or _default_cache_folder())
-    try:
-        report, fixed = _lint(options, cache)
-    except WrongCall as error:
-        return _refuse(str(error))
-    except GitError as error:
-        return _refuse(_("git could not read the repository: %(reason)s") % {"reason": error})
-    except OSError as error:
-        return _refuse(_("A file cannot be used: %(reason)s") % {"reason": error})
-    finally:
-        cache.save()
+    return run_reading(_run, options)
+
+
+def _run(options: Namespace, cache: Cache) -> int:
+    report, fixed = _lint(options, cache)
     print(FORMATS[options.format](report), end="", flush=True)
     if options.format == "text":
         print(_summary(report, fixed), file=sys.stderr)
@@ -51,13 +40,11 @@ def _lint(options: Namespace, cache: Cache) -> tuple[Report, int]:
         raise WrongCall(_("--fix changes the work tree, so it cannot go with --head."))
     workspace = find_workspace(options.repo, options.paths)
     git, blobs = workspace.git, dict[str, bytes]()
-    if not (options.head or workspace.has_work_tree) and (git.directory / "objects" / "pack").is_dir():
-        raise WrongCall(_("This repository has no work tree. Name a commit with --head."))
-    tree = Commit(git, options.head, blobs) if options.head else workspace.folder()
+    tree = open_tree(workspace, options.head, blobs)
     # A change may not choose the rules that it is judged by.
     configured = Commit(git, options.base, blobs) if options.base else tree
     config = read_config(configured, options.profile, tree.files)
-    reader = Reader(cache, options.jobs or _cores())
+    reader = Reader(cache, options.jobs or cores())
     library = open_library(options.source, cache) if options.source else None
     previous = None
     if options.base:
@@ -92,18 +79,3 @@ def _summary(report: Report, fixed: int) -> str:
     parts += [_("Fixed: %(fixed)d.")] if fixed else []
     parts += [_("--fix can correct %(fixable)d.")] if counts["fixable"] else []
     return " ".join(parts) % counts
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def _default_cache_folder() -> Path:
-    from platformdirs import user_cache_path
-
-    return user_cache_path("docathon")
-
-
-def _refuse(message: str) -> int:
-    print(message, file=sys.stderr)
-    return 2

@@ -27,11 +27,12 @@ def read_module(name: str, path: str, content: bytes) -> Definition:
             found = _definition(module)
         # griffe keeps no trace of "from . import name", nor of names that only __all__ shows.
         siblings = re.findall(r"\w+", " ".join(_SIBLING_IMPORT.findall(module_text)))
+        exports = [name for name in module.exports or () if isinstance(name, str) and name[:1] != "_"]
         promised = {
             str(member): Definition("alias", f"{name}.{member}")
             for member in (*siblings, *(module.exports or ()))
         }
-        return found._replace(target=name, members=promised | found.members)
+        return found._replace(target=name, members=promised | found.members, exports=exports)
     except Exception:  # A module that cannot be read could define anything.
         return Definition("module", name, {"__getattr__": Definition("function")})
 

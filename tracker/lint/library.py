@@ -14,6 +14,7 @@ from tracker.lint.outline import Parameter
 from tracker.lint.trees import Commit, Folder, Tree
 
 _MOST_STEPS = 30
+_NOT_THE_LIBRARY = {"test", "tests", "setup", "conftest", "examples"}
 
 
 class Definition(NamedTuple):
@@ -23,6 +24,7 @@ class Definition(NamedTuple):
     inherits: Sequence[str] = ()  # a class's bases, or the modules of a module's star imports
     parameters: Sequence[Parameter] | None = None  # None if they cannot be known
     examples: Sequence[str] | None = None  # the name of each, or ""; None if code may write the docstring
+    exports: Sequence[str] = ()  # a module's __all__
 
 
 class Unresolved(Enum):
@@ -49,6 +51,20 @@ class Library:
 
     def has_package_of(self, dotted_name: str) -> bool:
         return "." in dotted_name and dotted_name.partition(".")[0] in self._paths
+
+    def public_names(self, package: str = "") -> Iterator[str]:
+        """What ``__all__`` lists in each module that is not private, submodules aside."""
+        for name, path in sorted(self._paths.items()):
+            parts = name.split(".")
+            is_public = not any(part.startswith("_") or part in _NOT_THE_LIBRARY for part in parts)
+            if is_public and package in ("", parts[0]) and b"__all__" in self._tree.read([path])[path]:
+                module = self._module(name)
+                exported = (f"{name}.{export}" for export in (module.exports if module else ()))
+                yield from (each for each in exported if not self._is_submodule(each))
+
+    def _is_submodule(self, name: str) -> bool:
+        found = name in self._paths and self.find(name)
+        return isinstance(found, Definition) and found.kind == "module"
 
     def find(self, dotted_name: str, steps: int = _MOST_STEPS) -> Definition | Unresolved:
         package, *names = dotted_name.split(".")

@@ -5,8 +5,9 @@ from django.utils.translation import gettext as _
 
 from tracker.actions import Refused
 from tracker.actions.imports import Report, Source, import_list
+from tracker.actions.sources import from_file
 from tracker.parsing.titles import title_for
-from tracker.sync import sources
+from tracker.sync.issue_source import from_issue, is_issue
 
 
 def run(options: Namespace) -> None:
@@ -31,11 +32,11 @@ def run(options: Namespace) -> None:
 
 
 def _read(typed: str) -> Source:
-    if sources.is_issue(typed) or "://" in typed:
-        return sources.from_issue(typed)
+    if is_issue(typed) or "://" in typed:
+        return from_issue(typed)
     try:
         with Path(typed).open("rb") as file:
-            return sources.from_file(typed, file)
+            return from_file(typed, file)
     except OSError as error:
         message = _("Cannot read %(name)s: %(reason)s. Give a file, an issue's address or OWNER/NAME#123.")
         raise Refused("no_file", message % {"name": typed, "reason": error.strerror}) from None

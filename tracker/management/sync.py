@@ -39,6 +39,11 @@ def run(options: Namespace) -> int:
             print(_("%(pull)s was not checked: %(reason)s") % facts)
     # Its files may just have brought a pull request into a queue.
     problems = problems or _read_details(owed.all())
+    for kind in (Job.Kind.RESCAN, Job.Kind.CLOCK):
+        for job in Job.objects.filter(kind=kind, subject__in=[event.pk for event in events]):
+            perform(job)
+    for job in Job.objects.filter(kind=Job.Kind.EMAIL):
+        perform(job)
     for problem in problems:
         print(problem, file=sys.stderr)
     return int(bool(problems))

@@ -27,14 +27,24 @@ class Migration(migrations.Migration):
                 ("slug", models.SlugField(max_length=60, unique=True)),
                 ("title", models.TextField()),
                 ("prefix", models.TextField()),
+                ("instructions", models.TextField(default="")),
                 (
                     "since",
                     models.DateTimeField(default=datetime.datetime(2007, 1, 1, 0, 0, tzinfo=datetime.UTC)),
                 ),
+                ("until", models.DateTimeField(null=True)),
+                ("time_zone", models.TextField(default="UTC")),
+                ("closed_at", models.DateTimeField(null=True)),
                 ("exclusive", models.BooleanField(default=True)),
                 ("claim_limit", models.PositiveIntegerField(default=10)),
                 ("paths", models.JSONField(default=list)),
                 ("response_hours", models.PositiveIntegerField(default=72)),
+                ("remind_hours", models.PositiveIntegerField(default=120)),
+                ("release_hours", models.PositiveIntegerField(default=168)),
+                ("easy_points", models.PositiveIntegerField(default=2)),
+                ("medium_points", models.PositiveIntegerField(default=5)),
+                ("hard_points", models.PositiveIntegerField(default=10)),
+                ("is_ranked", models.BooleanField(default=True)),
                 ("profile", models.TextField(default="")),
                 ("is_sample", models.BooleanField(default=False)),
                 ("version", models.PositiveBigIntegerField(default=0)),
@@ -92,6 +102,10 @@ class Migration(migrations.Migration):
                             ("people", "People"),
                             ("details", "Details"),
                             ("validate", "Validate"),
+                            ("clock", "Clock"),
+                            ("email", "Email"),
+                            ("scan", "Scan"),
+                            ("rescan", "Rescan"),
                         ]
                     ),
                 ),
@@ -142,6 +156,8 @@ class Migration(migrations.Migration):
                 ("github_id", models.BigIntegerField(null=True, unique=True)),
                 ("login", models.TextField()),
                 ("looked_up", models.BooleanField(default=False)),
+                ("email", models.TextField(default="")),
+                ("language", models.TextField(default="")),
                 (
                     "user",
                     models.OneToOneField(
@@ -149,6 +165,50 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="person",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Notice",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.TextField(
+                        choices=[
+                            (
+                                "reminder",
+                                "Are you still working on task %(id)s? Say so or push, or it will be freed for others.",
+                            ),
+                            (
+                                "expired",
+                                "Task %(id)s was freed after a time without news. Claim it again if you like.",
+                            ),
+                            ("taken_over", "Someone took over task %(id)s after a time without news."),
+                            ("assigned", "An organizer gave you task %(id)s."),
+                            ("revoked", "An organizer released your claim on task %(id)s."),
+                            ("flagged", "Task %(id)s was flagged as wrong."),
+                            ("fixed_elsewhere", "Task %(id)s was fixed outside the event."),
+                            ("not_fixed", "Task %(id)s is merged, but what the scan found is still there."),
+                        ]
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("is_read", models.BooleanField(default=False)),
+                ("owes_email", models.BooleanField(default=False)),
+                ("delivered_at", models.DateTimeField(null=True)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="notices",
+                        to="tracker.person",
                     ),
                 ),
             ],
@@ -185,6 +245,50 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="memberships",
+                        to="tracker.person",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Draft",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("source", models.TextField(default="")),
+                ("scan", models.JSONField(default=dict)),
+                (
+                    "stage",
+                    models.TextField(
+                        choices=[
+                            ("waiting", "Waiting for a worker"),
+                            ("fetching", "Fetching the repository"),
+                            ("checking", "Checking"),
+                        ],
+                        default="waiting",
+                    ),
+                ),
+                ("percent", models.PositiveSmallIntegerField(default=0)),
+                ("failure", models.TextField(default="")),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tracker.event",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="drafts",
                         to="tracker.person",
                     ),
                 ),
@@ -238,6 +342,36 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="tokens",
+                        to="tracker.person",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Alias",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("login", models.TextField()),
+                ("github_id", models.BigIntegerField(null=True, unique=True)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tracker.event",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="aliases",
                         to="tracker.person",
                     ),
                 ),
@@ -471,6 +605,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="event",
+            name="scanned_repository",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="tracker.repository",
+            ),
+        ),
+        migrations.AddField(
+            model_name="event",
             name="source_repository",
             field=models.ForeignKey(
                 null=True,
@@ -478,6 +622,75 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="tracker.repository",
             ),
+        ),
+        migrations.CreateModel(
+            name="Ruling",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.TextField(
+                        choices=[
+                            ("assign", "Assign"),
+                            ("release", "Release"),
+                            ("link", "Link"),
+                            ("unlink", "Unlink"),
+                            ("status", "Status"),
+                            ("credit", "Credit"),
+                            ("ignore", "Ignore"),
+                        ]
+                    ),
+                ),
+                (
+                    "status",
+                    models.IntegerField(
+                        choices=[
+                            (0, "Open"),
+                            (1, "Claimed"),
+                            (2, "Proposal open"),
+                            (3, "Proposal accepted"),
+                            (4, "In review"),
+                            (5, "Partly done"),
+                            (6, "Done"),
+                            (7, "Withdrawn"),
+                        ],
+                        null=True,
+                    ),
+                ),
+                ("matter", models.TextField(default="")),
+                ("undone_at", models.DateTimeField(null=True)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rulings",
+                        to="tracker.event",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tracker.person",
+                    ),
+                ),
+                (
+                    "pull",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="tracker.pullrequest",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Run",
@@ -611,6 +824,79 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="SetAsideLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "listed_status",
+                    models.IntegerField(
+                        choices=[
+                            (0, "Open"),
+                            (1, "Claimed"),
+                            (2, "Proposal open"),
+                            (3, "Proposal accepted"),
+                            (4, "In review"),
+                            (5, "Partly done"),
+                            (6, "Done"),
+                            (7, "Withdrawn"),
+                        ]
+                    ),
+                ),
+                ("listed_repository", models.TextField()),
+                ("listed_number", models.PositiveIntegerField(null=True)),
+                (
+                    "listed_person",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="tracker.person",
+                    ),
+                ),
+                (
+                    "ruling",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="set_aside",
+                        to="tracker.ruling",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Share",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("percent", models.PositiveSmallIntegerField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="shares",
+                        to="tracker.person",
+                    ),
+                ),
+                (
+                    "ruling",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="shares",
+                        to="tracker.ruling",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Task",
             fields=[
                 (
@@ -629,6 +915,27 @@ class Migration(migrations.Migration):
                 ("paths", models.JSONField(default=list)),
                 ("withdrawn", models.BooleanField(default=False)),
                 (
+                    "pinned_status",
+                    models.IntegerField(
+                        choices=[
+                            (0, "Open"),
+                            (1, "Claimed"),
+                            (2, "Proposal open"),
+                            (3, "Proposal accepted"),
+                            (4, "In review"),
+                            (5, "Partly done"),
+                            (6, "Done"),
+                            (7, "Withdrawn"),
+                        ],
+                        null=True,
+                    ),
+                ),
+                ("is_listed", models.BooleanField(default=False)),
+                ("as_listed", models.JSONField(default=dict)),
+                ("faults", models.TextField(default="")),
+                ("is_fixed", models.BooleanField(null=True)),
+                ("rescanned_at", models.DateTimeField(null=True)),
+                (
                     "event",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="tasks", to="tracker.event"
@@ -638,6 +945,59 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["sort_key"],
             },
+        ),
+        migrations.AddField(
+            model_name="ruling",
+            name="task",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="rulings",
+                to="tracker.task",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Reminder",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("idle_since", models.DateTimeField()),
+                ("is_stale", models.BooleanField(default=False)),
+                ("is_released", models.BooleanField(default=False)),
+                (
+                    "notice",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tracker.notice"
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reminders",
+                        to="tracker.person",
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reminders",
+                        to="tracker.task",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
+            model_name="notice",
+            name="task",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="notices", to="tracker.task"
+            ),
         ),
         migrations.CreateModel(
             name="Link",
@@ -666,7 +1026,6 @@ class Migration(migrations.Migration):
                 ),
                 ("listed_repository", models.TextField(default="")),
                 ("listed_number", models.PositiveIntegerField(null=True)),
-                ("is_ruling", models.BooleanField(default=False)),
                 ("looked_up", models.BooleanField(default=False)),
                 (
                     "listed_person",
@@ -705,15 +1064,30 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "source",
-                    models.TextField(choices=[("site", "Site"), ("comment", "Comment"), ("list", "List")]),
+                    models.TextField(
+                        choices=[
+                            ("site", "Site"),
+                            ("comment", "Comment"),
+                            ("list", "List"),
+                            ("organizer", "Organizer"),
+                        ]
+                    ),
                 ),
                 ("exclusive", models.BooleanField(default=False)),
                 ("since", models.DateTimeField()),
+                ("active_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("ended_at", models.DateTimeField(null=True)),
                 (
                     "end",
                     models.TextField(
-                        choices=[("released", "Released"), ("retracted", "Retracted"), ("merged", "Merged")],
+                        choices=[
+                            ("released", "Released"),
+                            ("retracted", "Retracted"),
+                            ("revoked", "Revoked"),
+                            ("expired", "Expired"),
+                            ("taken_over", "Taken Over"),
+                            ("merged", "Merged"),
+                        ],
                         default="",
                     ),
                 ),
@@ -726,9 +1100,68 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "ended_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="ended_claims",
+                        to="tracker.ruling",
+                    ),
+                ),
+                (
+                    "granted_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="granted_claims",
+                        to="tracker.ruling",
+                    ),
+                ),
+                (
                     "task",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="claims", to="tracker.task"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Award",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("repository", models.TextField(default="")),
+                ("number", models.PositiveIntegerField(null=True)),
+                (
+                    "level",
+                    models.TextField(
+                        choices=[
+                            ("", "No difficulty"),
+                            ("easy", "Easy"),
+                            ("medium", "Medium"),
+                            ("hard", "Hard"),
+                        ]
+                    ),
+                ),
+                ("full_points", models.PositiveIntegerField()),
+                ("percent", models.PositiveSmallIntegerField(null=True)),
+                ("is_late", models.BooleanField()),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="awards",
+                        to="tracker.person",
+                    ),
+                ),
+                (
+                    "task",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="awards", to="tracker.task"
                     ),
                 ),
             ],
@@ -757,12 +1190,48 @@ class Migration(migrations.Migration):
                             ("reopened", "Pull request reopened"),
                             ("closed", "Pull request closed"),
                             ("merged", "Pull request merged"),
-                            ("linked", "Pull request linked by an organizer"),
                             ("unlinked", "Pull request no longer names this task"),
+                            ("still_working", "Still working"),
+                            ("reminded", "Reminded"),
+                            ("stale", "Claim marked as stale"),
+                            ("expired", "Idle claim released"),
+                            ("taken_over", "Stale claim taken over"),
+                            ("flagged", "Flagged as wrong"),
+                            ("added", "Task added"),
+                            ("edited", "Task edited"),
+                            ("assign", "Task assigned"),
+                            ("revoked", "Claim released by an organizer"),
+                            ("link", "Pull request linked"),
+                            ("unlink", "Pull request unlinked"),
+                            ("status", "Status set"),
+                            ("credit", "Credit set"),
+                            ("ignore", "Marked as dealt with"),
+                            ("undone", "Ruling undone"),
+                            ("people_merged", "Two records merged"),
+                            ("event_closed", "Event closed"),
+                            ("event_reopened", "Event reopened"),
                         ]
                     ),
                 ),
                 ("at", models.DateTimeField()),
+                ("reason", models.TextField(default="")),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="activity",
+                        to="tracker.event",
+                    ),
+                ),
+                (
+                    "organizer",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="tracker.person",
+                    ),
+                ),
                 (
                     "person",
                     models.ForeignKey(
@@ -782,8 +1251,18 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "ruling",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="activity",
+                        to="tracker.ruling",
+                    ),
+                ),
+                (
                     "task",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="activity",
                         to="tracker.task",
@@ -864,6 +1343,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("event", "sort_key"), name="one_task_per_id"),
         ),
         migrations.AddConstraint(
+            model_name="reminder",
+            constraint=models.UniqueConstraint(fields=("task", "person"), name="one_reminder_each"),
+        ),
+        migrations.AddConstraint(
             model_name="link",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("listed_status", None)), fields=("task", "pull"), name="named_once"
@@ -889,5 +1372,9 @@ class Migration(migrations.Migration):
                 fields=("task",),
                 name="one_holder",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="activity",
+            index=models.Index(fields=["event", "-at", "-id"], name="latest_activity"),
         ),
     ]

@@ -2,36 +2,48 @@
 
 from tracker.models.activity import Activity
 from tracker.models.claims import Claim, Command
+from tracker.models.credit import Award
+from tracker.models.drafts import Draft
 from tracker.models.events import Event, Membership, Repository, SampleLoad, TrackingIssue
+from tracker.models.notices import Notice, Reminder
 from tracker.models.outbox import Job
-from tracker.models.people import ApiToken, Person
+from tracker.models.people import Alias, ApiToken, Person
 from tracker.models.pulls import Intake, Link, PullRequest
 from tracker.models.reviews import Assignment, Dismissal, Remark
+from tracker.models.rulings import Ruling, SetAsideLink, Share
 from tracker.models.runs import Finding, Picture, Preview, Run
 from tracker.models.status import Status
 from tracker.models.tasks import Task
 
 __all__ = [
     "Activity",
+    "Alias",
     "ApiToken",
     "Assignment",
+    "Award",
     "Claim",
     "Command",
     "Dismissal",
+    "Draft",
     "Event",
     "Finding",
     "Intake",
     "Job",
     "Link",
     "Membership",
+    "Notice",
     "Person",
     "Picture",
     "Preview",
     "PullRequest",
     "Remark",
+    "Reminder",
     "Repository",
+    "Ruling",
     "Run",
     "SampleLoad",
+    "SetAsideLink",
+    "Share",
     "Status",
     "Task",
     "TrackingIssue",

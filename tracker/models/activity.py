@@ -1,13 +1,23 @@
+from typing import Self
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from tracker.models.events import Event
 from tracker.models.people import Person
 from tracker.models.pulls import PullRequest
+from tracker.models.rulings import Ruling
 from tracker.models.tasks import Task
 
 
+class ActivityQuerySet(models.QuerySet["Activity"]):
+    def latest_first(self) -> Self:
+        related = self.select_related("task", "person", "organizer", "ruling", "pull__repository")
+        return related.prefetch_related("ruling__shares__person").order_by("-at", "-pk")
+
+
 class Activity(models.Model):
-    """A task's history. ``at`` is when the thing happened, not when it was read."""
+    """An event's log. ``at`` is when the thing happened, not when it was read."""
 
     class Verb(models.TextChoices):
         CLAIMED = "claimed", _("Claimed")
@@ -21,11 +31,42 @@ class Activity(models.Model):
         REOPENED = "reopened", _("Pull request reopened")
         CLOSED = "closed", _("Pull request closed")
         MERGED = "merged", _("Pull request merged")
-        LINKED = "linked", _("Pull request linked by an organizer")
         UNLINKED = "unlinked", _("Pull request no longer names this task")
+        STILL_WORKING = "still_working", _("Still working")
+        REMINDED = "reminded", _("Reminded")
+        STALE = "stale", _("Claim marked as stale")
+        EXPIRED = "expired", _("Idle claim released")
+        TAKEN_OVER = "taken_over", _("Stale claim taken over")
+        FLAGGED = "flagged", _("Flagged as wrong")
+        ADDED = "added", _("Task added")
+        EDITED = "edited", _("Task edited")
+        ASSIGN = "assign", _("Task assigned")
+        REVOKED = "revoked", _("Claim released by an organizer")
+        LINK = "link", _("Pull request linked")
+        UNLINK = "unlink", _("Pull request unlinked")
+        STATUS = "status", _("Status set")
+        CREDIT = "credit", _("Credit set")
+        IGNORE = "ignore", _("Marked as dealt with")
+        UNDONE = "undone", _("Ruling undone")
+        PEOPLE_MERGED = "people_merged", _("Two records merged")
+        EVENT_CLOSED = "event_closed", _("Event closed")
+        EVENT_REOPENED = "event_reopened", _("Event reopened")
 
-    task = models.ForeignKey(Task, models.CASCADE, related_name="activity")
+    event = models.ForeignKey(Event, models.CASCADE, related_name="activity")
+    task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="activity")
     verb = models.TextField(choices=Verb)
     person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="activity")
     pull = models.ForeignKey(PullRequest, models.CASCADE, null=True, related_name="+")
     at = models.DateTimeField()
+    organizer = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
+    ruling = models.ForeignKey(Ruling, models.CASCADE, null=True, related_name="activity")
+    reason = models.TextField(default="")
+
+    objects = ActivityQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["event", "-at", "-id"], name="latest_activity")]
+
+    @property
+    def can_be_undone(self) -> bool:
+        return bool(self.ruling and not self.ruling.undone_at)

@@ -2,6 +2,7 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from tracker.models.events import Event
 from tracker.models.people import Person
@@ -19,10 +20,14 @@ class Claim(models.Model):
         SITE = "site"
         COMMENT = "comment"
         LIST = "list"
+        ORGANIZER = "organizer"
 
     class End(models.TextChoices):
         RELEASED = "released"
         RETRACTED = "retracted"  # its comment was edited or deleted
+        REVOKED = "revoked"  # by an organizer
+        EXPIRED = "expired"
+        TAKEN_OVER = "taken_over"
         MERGED = "merged"  # two records of one person both held the task
 
     task = models.ForeignKey("Task", models.CASCADE, related_name="claims")
@@ -31,8 +36,13 @@ class Claim(models.Model):
     # Imported claims may overlap, so they stand outside the index. They still block new claims.
     exclusive = models.BooleanField(default=False)
     since = models.DateTimeField()
+    # The idle clock never starts before we knew of the claim.
+    active_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
     end = models.TextField(choices=End, default="")
+
+    granted_by = models.ForeignKey("Ruling", models.SET_NULL, null=True, related_name="granted_claims")
+    ended_by = models.ForeignKey("Ruling", models.SET_NULL, null=True, related_name="ended_claims")
 
     objects = ClaimQuerySet.as_manager()
 

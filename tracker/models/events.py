@@ -1,5 +1,6 @@
 from datetime import UTC, datetime
 from typing import Self
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
@@ -57,20 +58,34 @@ class Event(models.Model):
     slug = models.SlugField(max_length=60, unique=True)
     title = models.TextField()
     prefix = models.TextField()
+    instructions = models.TextField(default="")  # Markdown
     since = models.DateTimeField(default=BEFORE_GITHUB)
+    until = models.DateTimeField(null=True)  # a pull request opened later earns no points
+    time_zone = models.TextField(default="UTC")
+    closed_at = models.DateTimeField(null=True)
     repositories = models.ManyToManyField(Repository, related_name="events")
     proposal_repository = models.ForeignKey(Repository, models.SET_NULL, null=True, related_name="+")
     source_repository = models.ForeignKey(Repository, models.SET_NULL, null=True, related_name="+")
+    scanned_repository = models.ForeignKey(Repository, models.SET_NULL, null=True, related_name="+")
     exclusive = models.BooleanField(default=True)
     claim_limit = models.PositiveIntegerField(default=10)
     paths = models.JSONField(default=list)  # a pull request that touches these is taken in, task or none
     response_hours = models.PositiveIntegerField(default=72)
+    remind_hours = models.PositiveIntegerField(default=5 * 24)
+    release_hours = models.PositiveIntegerField(default=7 * 24)
+    easy_points = models.PositiveIntegerField(default=2)
+    medium_points = models.PositiveIntegerField(default=5)
+    hard_points = models.PositiveIntegerField(default=10)
+    is_ranked = models.BooleanField(default=True)
     profile = models.TextField(default="")
     is_sample = models.BooleanField(default=False)
     version = models.PositiveBigIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = EventQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.display_title
 
     def get_absolute_url(self) -> str:
         return reverse("board", args=[self.slug])
@@ -79,6 +94,22 @@ class Event(models.Model):
     def display_title(self) -> str:
         """The sample's titles are ours, and so translated. An organizer's title is shown as written."""
         return gettext(self.title) if self.is_sample else self.title
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def has_start(self) -> bool:
+        return self.since > BEFORE_GITHUB
+
+    def is_over(self, at: datetime) -> bool:
+        return bool(self.closed_at or (self.until and at > self.until))
+
+    def organizers(self) -> PersonQuerySet:
+        team = self.memberships.filter(role=Membership.Role.ORGANIZER)
+        # An event that was made on the command line has no team.
+        return Person.objects.filter(Q(pk__in=team.values("person")) if team else Q(user__is_superuser=True))
 
     def is_organized_by(self, person: Person | None) -> bool:
         organizers = self.memberships.filter(role=Membership.Role.ORGANIZER)

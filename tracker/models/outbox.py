@@ -27,6 +27,9 @@ class JobQuerySet(models.QuerySet["Job"]):
             | Q(kind=Job.Kind.COMMENTS, subject=event.pk)
         )
 
+    def of(self, event: Event) -> Self:
+        return self.reading(event) | self.filter(kind__in=Job.OF_EVENTS, subject=event.pk)
+
 
 class Job(models.Model):
     """The outbox: work still owed. A Celery message only wakes a worker, so losing one is harmless."""
@@ -37,6 +40,10 @@ class Job(models.Model):
         PEOPLE = "people"  # an event's names that have no id yet, once
         DETAILS = "details"  # of an open pull request, when it changes and now and then
         VALIDATE = "validate"  # a pull request, once
+        CLOCK = "clock"  # an event's idle claims, again and again
+        EMAIL = "email"  # a person's notices, once
+        SCAN = "scan"  # a draft, once
+        RESCAN = "rescan"  # an event's scanned tasks, after a merge
 
     class Problem(models.TextChoices):
         ANONYMOUS_LIMIT = "anonymous_limit"
@@ -45,6 +52,10 @@ class Job(models.Model):
         NOT_FOUND = "not_found"
         DENIED = "denied"
         FAILED = "failed"
+
+    # These fetch and parse pages, so they have a queue of their own and a long lease.
+    HEAVY = (Kind.VALIDATE, Kind.SCAN, Kind.RESCAN)
+    OF_EVENTS = (Kind.COMMENTS, Kind.PEOPLE, Kind.CLOCK, Kind.RESCAN)
 
     kind = models.TextField(choices=Kind)
     subject = models.BigIntegerField()

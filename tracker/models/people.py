@@ -36,6 +36,9 @@ class Person(models.Model):
     looked_up = models.BooleanField(default=False)
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="person")
 
+    email = models.TextField(default="")  # confirmed, and given in order to get notices
+    language = models.TextField(default="")  # of those emails
+
     objects = PersonQuerySet.as_manager()
 
     class Meta:
@@ -53,6 +56,15 @@ class Person(models.Model):
     @property
     def is_administrator(self) -> bool:
         return bool(self.user and self.user.is_superuser)
+
+
+class Alias(models.Model):
+    """What is left of a record that was merged into a person, so that no sync or import brings it back."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="aliases")
+    login = models.TextField()
+    github_id = models.BigIntegerField(null=True, unique=True)
+    event = models.ForeignKey("Event", models.CASCADE, null=True, related_name="+")  # None for all
 
 
 class ApiToken(models.Model):

@@ -74,7 +74,7 @@ class PullRequest(models.Model):
 
 
 class Intake(models.Model):
-    """An open pull request that names no task, but touches the event's docs or nearly has its title."""
+    """A pull request that names no task, but touches the event's docs or nearly has its title."""
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="intake")
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="intake")
@@ -115,8 +115,7 @@ class LinkQuerySet(models.QuerySet["Link"]):
 
 
 class Link(models.Model):
-    """Work on a task. Sync writes the rows that a title names, import those that a list shows, and an
-    organizer the rulings.
+    """Work on a task. Sync writes the rows that a title or a ruling names, import those that a list shows.
 
     A listed row has no pull request until GitHub's facts about one arrive; until then its status stands.
     """
@@ -127,7 +126,6 @@ class Link(models.Model):
     listed_person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="listed_links")
     listed_repository = models.TextField(default="")
     listed_number = models.PositiveIntegerField(null=True)
-    is_ruling = models.BooleanField(default=False)
     looked_up = models.BooleanField(default=False)
 
     objects = LinkQuerySet.as_manager()

@@ -2,7 +2,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Self
 
 from django.db import models
-from django.db.models import Case, Exists, OuterRef, Q, Subquery, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, Subquery, Value, When
 from django.db.models.functions import Coalesce, Greatest
 
 from tracker.lint.profiles import PROFILES
@@ -41,7 +41,9 @@ class TaskQuerySet(models.QuerySet["Task"]):
         return self.annotate(
             status=Case(
                 When(withdrawn=True, then=Value(Status.WITHDRAWN)),
+                When(pinned_status__isnull=False, then=F("pinned_status")),
                 default=Greatest(furthest, Case(When(claimed, then=Status.CLAIMED), default=Status.OPEN)),
+                output_field=models.IntegerField(),
             )
         )
 
@@ -57,6 +59,14 @@ class Task(models.Model):
     reviewer = models.TextField(default="")
     paths = models.JSONField(default=list)
     withdrawn = models.BooleanField(default=False)
+    pinned_status = models.IntegerField(choices=Status, null=True)  # by the latest ruling that stands
+    is_listed = models.BooleanField(default=False)  # so that leaving the list withdraws it
+    # For each field that was edited on the site, what the list had. The edit stands until the list changes.
+    as_listed = models.JSONField(default=dict)
+    # What a scan found wrong with its page: "missing", or the names of rules.
+    faults = models.TextField(default="")
+    is_fixed = models.BooleanField(null=True)
+    rescanned_at = models.DateTimeField(null=True)
 
     objects = TaskQuerySet.as_manager()
 

@@ -10,6 +10,8 @@ class Column(Enum):
     ID = auto()
     TITLE = auto()
     PATH = auto()
+    URL = auto()
+    FAULTS = auto()
     TRACK = auto()
     DIFFICULTY = auto()
     REVIEWER = auto()
@@ -33,7 +35,7 @@ _HEADERS = {
     r"|mentor|maintainer|owner",
     Column.FINISHER: r"完成(?:队伍|人|者)|(?:done|completed|finished) by|winner",
     Column.PEOPLE: r"认领|领取|报名|队伍|贡献者|开发者|译者|参与者|assign|claim|contributor|translator"
-    r"|volunteer|taken|^(?:who|authors?|作者|github(?: ?id)?)$",
+    r"|volunteer|taken|^(?:who|people|authors?|作者|github(?: ?id)?)$",
     Column.STATUS: r"状态|进度|进展|是否完成|完成情况|status|progress|^(?:state|done|完成)\??$",
     Column.PULLS: r"^(?!.*(?:参考|示例|样例|reference|example|sample))"
     r".*(?:(?<![a-z])prs?(?![a-z])|pull request)",
@@ -41,15 +43,19 @@ _HEADERS = {
     Column.DIFFICULTY: r"难度|difficulty|^level$",
     Column.TRACK: r"^(?:任务)?(?:赛道|方向|track)$",
     Column.TITLE: r"标题|title|^(?:任务|题目|赛题|task)(?: ?名称?| name| issue)?$",
+    Column.URL: r"^(?:url|link|链接|网址)$",
+    Column.FAULTS: r"^faults$",
     Column.PATH: r"文件|路径|\b(?:files?|paths?|pages?)\b",
     Column.ASIDE: r"备注|参考|reference|行号|类[型别]|分类|优先级|[分积][值分]"
     r"|^(?:notes?|type|category|priority|points|line)$",
 }
 
 
-def read_columns(headers: list[str], rows: list[list[str]]) -> dict[Column, list[int]]:
+def read_columns(
+    headers: list[str], rows: list[list[str]], *, is_a_list: bool = False
+) -> dict[Column, list[int]]:
     """The positions of each kind of column. A table that is no task list has no title."""
-    kinds = [_kind(header) for header in headers]
+    kinds = [kind_of(header) for header in headers]
     cells = [[row[index] for row in rows if row[index]] for index in range(len(headers))]
     if Column.PEOPLE not in kinds:
         kinds = [Column.PEOPLE if kind is Column.OWNER else kind for kind in kinds]
@@ -57,7 +63,7 @@ def read_columns(headers: list[str], rows: list[list[str]]) -> dict[Column, list
 
     tracks_work = not WORK_COLUMNS.isdisjoint(kinds)
     if Column.ID not in kinds:
-        if Column.COUNT in kinds or not tracks_work:
+        if not is_a_list and (Column.COUNT in kinds or not tracks_work):
             return {}
         if kinds[0] in (Column.OTHER, Column.TITLE) and _are_ids(cells[0]):
             kinds[0] = Column.ID
@@ -66,7 +72,7 @@ def read_columns(headers: list[str], rows: list[list[str]]) -> dict[Column, list
     for index, kind in enumerate(kinds):
         columns.setdefault(kind, []).append(index)
     if Column.TITLE not in columns:
-        for fitting in ((Column.PATH, Column.OTHER), (Column.ASIDE,)):
+        for fitting in ((Column.PATH, Column.OTHER), (Column.URL, Column.ASIDE)):
             for index, kind in enumerate(kinds):
                 if kind in fitting and any(map(_is_wording, cells[index])):
                     return columns | {Column.TITLE: [index]}
@@ -78,8 +84,8 @@ def bare_id(cell: str) -> str | None:
     return single_id(re.sub(r"^[^\w#]+|\W+$", "", plain(cell)))
 
 
-def _kind(header: str) -> Column:
-    header = re.sub(r"^[^\w#]+", "", plain(header)).strip().casefold()
+def kind_of(header: str) -> Column:
+    header = " ".join(re.sub(r"^[^\w#]+|_|[:*]+\s*$", " ", plain(header)).split()).casefold()
     return next((kind for kind, words in _HEADERS.items() if re.search(words, header)), Column.OTHER)
 
 

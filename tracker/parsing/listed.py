@@ -25,6 +25,7 @@ class ListedTask:
     paths: tuple[str, ...] = ()
     withdrawn: bool = False
     work: tuple[ListedWork, ...] = ()
+    faults: str = ""  # what a scan found
 
 
 @dataclass

@@ -28,6 +28,10 @@ def parse(text: str) -> HtmlElement:
     return html.document_fromstring("<body>" + _MARKDOWN.render(text).replace(_STAND_IN, "~"))
 
 
+def one_line(text: str) -> str:
+    return " ".join(_CONTROL.sub("", " ".join(text.split())).split())
+
+
 def text_of(
     element: HtmlElement,
     without: Collection[str] = (),

@@ -76,6 +76,11 @@ def bare_prefix(text: str) -> str:
     return next(iter(prefixes_in(text)), "") or " ".join(re.split(r"[\s\[\]【】]+", text)).strip()
 
 
+def overlap(prefix: str, other: str) -> bool:
+    """Whether a title for one event could be read as naming the other's task."""
+    return bool(named_tasks(f"{prefix} No.1", other) or named_tasks(f"{other} No.1", prefix))
+
+
 def title_for(prefix: str, ids: list[str]) -> str:
     tag = "" if "docathon" in prefix.casefold() else "[Docathon]"
     return f"{tag}[{prefix} No.{written_ids(ids)}]"

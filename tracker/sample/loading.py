@@ -12,8 +12,9 @@ from tracker.actions.imports import Source, import_list
 from tracker.actions.pulls import store_pulls
 from tracker.github.snapshots import Account, CommentSnapshot, PullSnapshot, RemarkSnapshot
 from tracker.lint.git import Git
-from tracker.models import Event, Person, PullRequest, Remark, Repository, SampleLoad, TrackingIssue
+from tracker.models import Event, Job, Person, PullRequest, Remark, Repository, SampleLoad, TrackingIssue
 from tracker.parsing.ids import read_ids
+from tracker.parsing.listed import ListedTask, TaskList
 from tracker.parsing.titles import title_for
 from tracker.sample import pages
 from tracker.sample.events import COPY_FROM, INPLACE, SampleEvent, SamplePull
@@ -60,12 +61,11 @@ def remove_sample(*, actor: Person) -> None:
 def _load_event(sample: SampleEvent, repository: Repository, issue_number: int, git: Git, base: str) -> None:
     now = timezone.now()
     opening = now - timedelta(days=sample.days_ago)
-    rows = "".join(f"| {number} | `{title}` |\n" for number, title in enumerate(sample.tasks, 1))
-    source = Source(
-        f"| No. | Task |\n|---|---|\n{rows}", sample.title, sample.prefix, opened_at=opening.isoformat()
-    )
+    rows = [ListedTask(str(number), title) for number, title in enumerate(sample.tasks, 1)]
+    source = Source(TaskList(rows), sample.title, sample.prefix, settings={"since": opening.isoformat()})
     event = import_list(actor=None, slug=sample.slug, source=source).event
     Event.objects.filter(pk=event.pk).update(is_sample=True)
+    Job.objects.of(event).delete()
     event.repositories.add(repository)
 
     issue = TrackingIssue.objects.create(

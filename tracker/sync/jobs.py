@@ -2,21 +2,25 @@
 
 import logging
 from datetime import datetime, timedelta
+from smtplib import SMTPException
 
 from django.conf import settings
 from django.db.models import Count, Q
 from django.utils import timezone
 
 from tracker.actions import outbox
+from tracker.actions.idle_claims import run_clock
 from tracker.github.client import Client, GitHubError, NotFound, RateLimited
 from tracker.lint.git import GitError
-from tracker.models import Job, PullRequest, Repository, Run, TrackingIssue
+from tracker.models import Draft, Event, Job, Person, PullRequest, Repository, Run, TrackingIssue
 from tracker.sync.client import github
 from tracker.sync.comments import read_comments
 from tracker.sync.details import read_details
+from tracker.sync.emails import send_notices
 from tracker.sync.people import look_up_people
 from tracker.sync.problems import problem_of
 from tracker.sync.pulls import read_pulls
+from tracker.sync.scans import rescan, run_scan
 from tracker.sync.validation import validate
 
 POLL_INTERVAL = timedelta(seconds=60)
@@ -25,6 +29,7 @@ ANONYMOUS_REQUESTS_PER_HOUR = 54
 DETAILS_INTERVAL = timedelta(minutes=15)
 # Without a token, reviews give way to claims and merges when this few requests are left.
 ANONYMOUS_RESERVE = 30
+CLOCK_INTERVAL = timedelta(minutes=5)
 LONGEST_BACKOFF = timedelta(minutes=30)
 logger = logging.getLogger(__name__)
 
@@ -32,12 +37,9 @@ logger = logging.getLogger(__name__)
 def perform(job: Job) -> Exception | None:
     """Do the job, or a part of a long one. A failure is recorded on the job, and returned."""
     try:
-        if job.kind == Job.Kind.VALIDATE:
-            _validate(job)
-        else:
-            _read(job)
+        _WITHOUT_THE_API.get(Job.Kind(job.kind), _read)(job)
     except Exception as error:  # One bad job fails alone.
-        if not isinstance(error, GitHubError | GitError):
+        if not isinstance(error, GitHubError | GitError | SMTPException):
             logger.exception("The job for %s %s failed", job.kind, job.subject)
         outbox.postpone(job, problem=problem_of(error), until=_retry_time(job, error))
         return error
@@ -113,9 +115,42 @@ def _validate(job: Job) -> None:
     outbox.settle(job, again_at=None)
 
 
+def _run_clock(job: Job) -> None:
+    if event := Event.objects.filter(pk=job.subject).first():
+        run_clock(event)
+    outbox.settle(job, again_at=timezone.now() + CLOCK_INTERVAL if event else None)
+
+
+def _send_email(job: Job) -> None:
+    for person in Person.objects.filter(pk=job.subject):
+        send_notices(person)
+    outbox.settle(job, again_at=None)
+
+
+def _scan(job: Job) -> None:
+    for draft in Draft.objects.filter(pk=job.subject):
+        run_scan(draft)
+    outbox.settle(job, again_at=None)
+
+
+def _rescan(job: Job) -> None:
+    for event in Event.objects.filter(pk=job.subject):
+        rescan(event)
+    outbox.settle(job, again_at=None)
+
+
+_WITHOUT_THE_API = {
+    Job.Kind.VALIDATE: _validate,
+    Job.Kind.CLOCK: _run_clock,
+    Job.Kind.EMAIL: _send_email,
+    Job.Kind.SCAN: _scan,
+    Job.Kind.RESCAN: _rescan,
+}
+
+
 def _retry_time(job: Job, error: Exception) -> datetime:
     now = timezone.now()
     if isinstance(error, RateLimited):
         return max(error.until, now + timedelta(seconds=1))
     backoff: timedelta = min(POLL_INTERVAL * 2 ** min(job.failures, 10), LONGEST_BACKOFF)
-    return now + (backoff if job.kind == Job.Kind.VALIDATE else max(backoff, poll_interval()))
+    return now + (backoff if job.kind in _WITHOUT_THE_API else max(backoff, poll_interval()))

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from tracker.github.client import Denied, NotFound, RateLimited
-from tracker.models import Job, PullRequest, Repository, TrackingIssue
+from tracker.models import Event, Job, PullRequest, Repository, TrackingIssue
 
 
 def problem_of(error: Exception) -> Job.Problem:
@@ -25,7 +25,9 @@ def subject_of(job: Job) -> str:
         return Repository.objects.get(pk=job.subject).name
     if job.kind == Job.Kind.DETAILS:
         return PullRequest.objects.get(pk=job.subject).ref
-    return TrackingIssue.objects.get(event=job.subject).ref
+    if job.kind == Job.Kind.COMMENTS:
+        return TrackingIssue.objects.get(event=job.subject).ref
+    return Event.objects.get(pk=job.subject).title
 
 
 def explain(problem: str, subject: str, until: datetime | None = None) -> str:

@@ -59,7 +59,7 @@ def read_pulls(client: Client, repository: Repository) -> bool:
     """Read some pages, and say whether that finished a walk."""
     cursor = Cursor.of(repository)
     if not cursor.next_url:
-        _read_repository(client, repository)
+        read_repository(client, repository)
     for _ in range(PAGES_PER_TURN):
         cursor = _read_page(client, repository, cursor)
         if not cursor.next_url:
@@ -71,7 +71,7 @@ def read_pulls(client: Client, repository: Repository) -> bool:
 def read_latest_pulls(client: Client, repository: Repository) -> None:
     """What changed a moment ago, ahead of the repository's own poll, which reports any failure."""
     with suppress(GitHubError):
-        _read_repository(client, repository)
+        read_repository(client, repository)
         if page := client.pulls(repository.name, etag=Cursor.of(repository).covered.etag):
             store_pulls(repository, page.items)
 
@@ -86,7 +86,7 @@ def _read_listed_pulls(client: Client, repository: Repository) -> None:
             note_missing_pull(repository, number)
 
 
-def _read_repository(client: Client, repository: Repository) -> None:
+def read_repository(client: Client, repository: Repository) -> None:
     try:
         snapshot, etag = client.repository(repository.name, repository.etag)
         if snapshot and repository.github_id not in (None, snapshot.id):

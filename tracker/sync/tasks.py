@@ -14,7 +14,7 @@ VALIDATION_QUEUE = "validation"
 def sweep(self: "Task[[], None]") -> None:
     """Wake a worker for each job that is due, whichever process noted it."""
     for pk, kind in outbox.unsent():
-        self.app.send_task("work", [pk], queue=VALIDATION_QUEUE if kind == Job.Kind.VALIDATE else SYNC_QUEUE)
+        self.app.send_task("work", [pk], queue=VALIDATION_QUEUE if kind in Job.HEAVY else SYNC_QUEUE)
 
 
 @shared_task(name="work")

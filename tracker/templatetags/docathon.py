@@ -1,6 +1,7 @@
 """Small pieces that pages repeat by the hundred, where an include for each would be slow."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from decimal import Decimal
 
 from django import template
 from django.urls import reverse
@@ -28,6 +29,29 @@ def name(person: Person | None) -> SafeString:
 
 
 @register.filter
+def profile(person: Person) -> SafeString:
+    return format_html(
+        '<a class="profile" href="{}">{}</a>', reverse("contributor", args=[person.handle]), name(person)
+    )
+
+
+@register.filter
+def hours(count: float) -> str:
+    if count < 1:
+        return _("%(count)d min") % {"count": 60 * count}
+    return (
+        _("%(count)d h") % {"count": round(count)}
+        if count < 48
+        else _("%(count)d days") % {"count": round(count / 24)}
+    )
+
+
+@register.filter
+def points(number: Decimal) -> str:
+    return f"{number:.2f}".rstrip("0").rstrip(".")
+
+
+@register.filter
 def linked(text: str, url: str) -> SafeString:
     """The sample has no addresses, and so no links."""
     return format_html('<a href="{}">{}</a>', url, text) if url else format_html("<span>{}</span>", text)
@@ -47,14 +71,16 @@ def pull_url(event: Event, pull: PullRequest) -> str:
 
 @register.filter
 def who(work: Work) -> SafeString:
-    return format_html(
-        "{} {}", name(work.person), format_html_join(" ", "{}", ([pull_link(p)] for p in work.pulls))
-    )
+    pulls = format_html_join(" ", "{}", ([pull_link(pull)] for pull in work.pulls))
+    mark = format_html(' <span class="tag warning">{}</span>', _("stale")) if work.is_stale else ""
+    return format_html("{}{} {}", name(work.person), mark, pulls)
 
 
 @register.filter
-def moment(at: datetime) -> SafeString:
-    """The browser words it as "3 days ago"; without scripts the time stands."""
+def moment(at: datetime, style: str = "relative") -> SafeString:
+    """The browser words it as "3 days ago", or "exact" in its own zone. Without scripts, UTC stands."""
+    at = at.astimezone(UTC)
+    text = f"{at:%Y-%m-%d %H:%M} UTC"
     return format_html(
-        '<time datetime="{}">{} UTC</time>', at.isoformat(timespec="seconds"), f"{at:%Y-%m-%d %H:%M}"
+        '<time datetime="{}" class="{}">{}</time>', at.isoformat(timespec="seconds"), style, text
     )

@@ -7,14 +7,16 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.template.loader import get_template, render_to_string
 from django.utils import timezone
+from django.utils.safestring import SafeString
 from django_htmx.http import trigger_client_event
+from markdown_it import MarkdownIt
 
 from tracker.actions.claims import obstacle
 from tracker.models import Event, Person, Status
 from tracker.models.tasks import TaskQuerySet
 from tracker.models.work import Standing, standings
 from tracker.parsing.ids import UnreadableIds, read_ids
-from tracker.sync.progress import progress_of
+from tracker.sync.state import sync_state
 from tracker.views.common import render_event, viewer, visible_event
 from tracker.views.fragments import shared
 from tracker.views.tallies import tallies
@@ -52,7 +54,8 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
         "page": page,
         "rows": [(cells, Row.of(event, standing, person)) for cells, standing in page],
         "statuses": list(Status),
-        "tracks": shared(event, "tracks", lambda: _tracks(event)),
+        "instructions": shared(event, "instructions", lambda: _instructions(event)),
+        "tracks": shared(event, "tracks", lambda: tracks_of(event)),
     }
     return render_event(request, "events/board.html", event, context)
 
@@ -60,7 +63,7 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
 def pulse(request: HttpRequest, slug: str) -> HttpResponse:
     """What an open page asks every few seconds: how sync stands, and whether to load itself again."""
     event = visible_event(request, slug)
-    response = render(request, "events/_sync.html", {"event": event, "progress": progress_of(event)})
+    response = render(request, "events/_sync.html", {"event": event, "sync": sync_state(event)})
     return (
         response
         if request.GET.get("version") == str(event.version)
@@ -74,13 +77,22 @@ def _map(event: Event) -> str:
     return render_to_string("events/_map.html", context)
 
 
-def _tracks(event: Event) -> list[str]:
+def _instructions(event: Event) -> SafeString:
+    """HTML in them stays text, and no image is loaded."""
+    renderer = MarkdownIt("js-default").disable("image")
+    tokens = renderer.parse(event.instructions)
+    for heading in (token for token in tokens if token.type.startswith("heading_")):
+        heading.tag = "h3"
+    return SafeString(renderer.renderer.render(tokens, renderer.options, {}))
+
+
+def tracks_of(event: Event) -> list[str]:
     return list(dict.fromkeys(event.tasks.exclude(track="").values_list("track", flat=True)))
 
 
 def _table(event: Event, query: QueryDict, person: Person | None) -> Page[Any]:
     """A page of tasks, each with the cells of its row. It refers to no query, so it can be cached."""
-    tasks = _filtered(event, query, person)
+    tasks = filtered(event, query, person)
     page: Page[Any] = Paginator(range(tasks.count()), ROWS_PER_PAGE).get_page(query.get("page"))
     template, board_url = get_template("events/_cells.html"), event.get_absolute_url()
     page.object_list = [
@@ -90,7 +102,7 @@ def _table(event: Event, query: QueryDict, person: Person | None) -> Page[Any]:
     return page
 
 
-def _filtered(event: Event, query: QueryDict, person: Person | None) -> TaskQuerySet:
+def filtered(event: Event, query: QueryDict, person: Person | None) -> TaskQuerySet:
     tasks = event.tasks.all()
     track, search = (query.get(name, "").replace("\0", "").strip() for name in ("track", "q"))
     if (status := query.get("status", "").upper()) in Status.names:

@@ -8,6 +8,8 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from tracker.actions.claims import Outcome, claim_tasks, release_task
+from tracker.actions.idle_claims import keep_working
+from tracker.actions.task_edits import flag_task
 from tracker.models import Person
 from tracker.parsing.titles import title_for
 from tracker.views.common import go_back, reporting_refusal, signed_in, task_numbered, visible_event
@@ -45,6 +47,27 @@ def release(request: HttpRequest, person: Person, slug: str, number: str) -> Htt
     with reporting_refusal(request):
         release_task(task=task, person=person)
         messages.success(request, _("You released task %(id)s.") % {"id": task.number})
+    return go_back(request, event)
+
+
+@require_POST
+@signed_in
+def still_working(request: HttpRequest, person: Person, slug: str, number: str) -> HttpResponse:
+    event = visible_event(request, slug)
+    with reporting_refusal(request):
+        keep_working(task=get_object_or_404(task_numbered(event, number)), person=person)
+        messages.success(request, _("Thank you. The task stays yours."))
+    return go_back(request, event)
+
+
+@require_POST
+@signed_in
+def flag(request: HttpRequest, person: Person, slug: str, number: str) -> HttpResponse:
+    event = visible_event(request, slug)
+    task = get_object_or_404(task_numbered(event, number))
+    with reporting_refusal(request):
+        flag_task(task=task, person=person, reason=request.POST.get("reason", ""))
+        messages.success(request, _("Thank you. The organizers have been told."))
     return go_back(request, event)
 
 

@@ -9,17 +9,19 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRedirect
 
 from tracker.actions import Refused
 from tracker.actions.people import person_of
-from tracker.models import Event, Person, PullRequest, TrackingIssue
+from tracker.models import Event, Notice, Person, PullRequest, TrackingIssue
 from tracker.models.tasks import TaskQuerySet
 from tracker.parsing.ids import single_id
-from tracker.sync.progress import progress_of
+from tracker.sync.state import sync_state
 from tracker.views.fragments import shared
 
 P = ParamSpec("P")
@@ -32,7 +34,16 @@ def viewer(request: HttpRequest) -> Person | None:
 
 def site(request: HttpRequest) -> dict[str, Any]:
     """The context of every template."""
-    return {"viewer": viewer(request), "github_sign_in": bool(settings.GITHUB_CLIENT_ID)}
+    person = viewer(request)
+    return {
+        "viewer": person,
+        "github_sign_in": bool(settings.GITHUB_CLIENT_ID),
+        "unread": lambda: notices_for(person).filter(is_read=False).count() if person else 0,
+    }
+
+
+def notices_for(person: Person) -> QuerySet[Notice]:
+    return person.notices.filter(task__event__in=Event.objects.visible_to(person))
 
 
 def signed_in(
@@ -61,6 +72,12 @@ def visible_event(request: HttpRequest, slug: str) -> Event:
     return get_object_or_404(Event.objects.visible_to(viewer(request)), slug=slug)
 
 
+def organized_event(request: HttpRequest, slug: str) -> Event:
+    event = visible_event(request, slug)
+    require(event.is_organized_by(viewer(request)))
+    return event
+
+
 def task_numbered(event: Event, number: str) -> TaskQuerySet:
     if not (id_ := single_id(number)):
         raise Http404
@@ -74,7 +91,9 @@ def render_event(request: HttpRequest, template: str, event: Event, context: dic
         "issue": TrackingIssue.objects.filter(event=event).select_related("repository").first(),
         "is_organizer": event.is_organized_by(viewer(request)),
         "open_pulls": shared(event, "open pulls", lambda: PullRequest.objects.open().of(event).count()),
-        "progress": progress_of(event),
+        "sync": sync_state(event),
+        "is_over": event.is_over(timezone.now()),
+        "has_not_begun": event.since > timezone.now(),
     }
     return render(request, template, frame | context)
 
@@ -87,6 +106,10 @@ def reporting_refusal(request: HttpRequest) -> Iterator[None]:
         if refusal.code == "forbidden":
             raise PermissionDenied from None
         messages.error(request, refusal.message)
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
 
 
 def go_back(request: HttpRequest, event: Event) -> HttpResponse:

@@ -4,17 +4,31 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from tracker.actions.events import add_member, configure_event, delete_event, remove_member, remove_repository
+from tracker.actions.events import (
+    add_member,
+    configure_event,
+    delete_event,
+    prefix_warnings,
+    remove_member,
+    remove_repository,
+)
+from tracker.actions.settings import typed_settings
 from tracker.models import Membership, Person
-from tracker.views.common import render_event, reporting_refusal, require, signed_in, visible_event
+from tracker.views.common import (
+    organized_event,
+    render_event,
+    reporting_refusal,
+    require,
+    signed_in,
+    visible_event,
+)
 from tracker.views.forms import MemberForm, SettingsForm
 
 
 @signed_in
 def edit(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
-    event = visible_event(request, slug)
-    require(event.is_organized_by(person))
-    form = SettingsForm(request.POST or None, initial=SettingsForm.values_of(event))
+    event = organized_event(request, slug)
+    form = SettingsForm(request.POST or None, initial=typed_settings(event))
     if form.is_valid():
         with reporting_refusal(request):
             configure_event(actor=person, event=event, settings=form.settings())
@@ -22,6 +36,7 @@ def edit(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
             return redirect("settings", slug)
     context = {
         "form": form,
+        "warnings": prefix_warnings(person, event),
         "member_form": MemberForm(),
         "members": event.memberships.select_related("person").order_by("pk"),
         "repositories": event.repositories.all(),
@@ -48,8 +63,7 @@ def change_repositories(request: HttpRequest, person: Person, slug: str) -> Http
 @require_POST
 @signed_in
 def change_team(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
-    event = visible_event(request, slug)
-    require(event.is_organized_by(person))
+    event = organized_event(request, slug)
     with reporting_refusal(request):
         if (form := MemberForm(request.POST)).is_valid():
             role = Membership.Role(form.cleaned_data["role"])

@@ -2,9 +2,15 @@ import re
 from typing import Any
 
 from django import forms
+from django.utils.functional import lazy
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from tracker.actions.events import MAX_TEXT
+from tracker.actions.drafts import Scan
+from tracker.actions.repositories import repository_name
+from tracker.actions.settings import MAX_INSTRUCTIONS, MAX_TEXT, time_zones, typed_paths
+from tracker.actions.sources import MAX_LIST_BYTES, too_large
+from tracker.lint.config import RULES
 from tracker.lint.profiles import PROFILES
 from tracker.models import Event, Membership
 
@@ -17,7 +23,16 @@ class SourceForm(forms.Form):
         widget=forms.TextInput({"placeholder": "https://github.com/OWNER/NAME/issues/123"}),
     )
     file = forms.FileField(
-        label=_("Markdown file"), required=False, widget=forms.FileInput({"accept": ".md,.txt"})
+        label=_("Spreadsheet or Markdown file"),
+        help_text=_("CSV, XLSX or Markdown, under headers such as id, title, track and difficulty."),
+        required=False,
+        widget=forms.FileInput(
+            {
+                "accept": ".csv,.tsv,.xlsx,.md,.txt",
+                "data-most": MAX_LIST_BYTES,
+                "data-too-large": lazy(too_large, str)(),
+            }
+        ),
     )
     text = forms.CharField(
         label=_("Pasted list"), required=False, strip=False, widget=forms.Textarea({"rows": 8})
@@ -29,7 +44,60 @@ class SourceForm(forms.Form):
             raise forms.ValidationError(_("Give one task list: an issue, a file or pasted text."))
 
 
-class SettingsForm(forms.Form):
+class CopyForm(forms.Form):
+    original = forms.ModelChoiceField(
+        Event.objects.order_by("-pk"), label=_("Earlier event"), to_field_name="slug"
+    )
+    keep = forms.ChoiceField(
+        label=_("Tasks"),
+        choices=[("unfinished", _("The unfinished ones")), ("all", _("All")), ("none", _("None yet"))],
+    )
+
+
+class ScanForm(forms.Form):
+    repository = forms.CharField(
+        label=_("Repository of the docs"), widget=forms.TextInput({"placeholder": "OWNER/NAME"})
+    )
+    kind = forms.ChoiceField(
+        label=_("Make a task of"),
+        choices=[("findings", _("Each page with errors")), ("missing", _("Each public object with no page"))],
+    )
+    source = forms.CharField(
+        label=_("Repository of the library's source"),
+        help_text=_("Needed to find objects, if it is another repository."),
+        required=False,
+        widget=forms.TextInput({"placeholder": "OWNER/NAME"}),
+    )
+    only = forms.CharField(
+        label=_("Only within"),
+        help_text=_("Optional. Folders, or names with wildcards."),
+        max_length=10 * MAX_TEXT,
+        required=False,
+        widget=forms.TextInput({"placeholder": "docs/api, package.*_"}),
+    )
+    rule = forms.ChoiceField(
+        label=_("Rule"),
+        choices=[("", _("All errors")), *((name, name) for name in sorted(RULES))],
+        required=False,
+    )
+
+    def scan(self) -> Scan:
+        data = self.cleaned_data
+        repository = repository_name(data["repository"])
+        source = (
+            repository_name(data["source"]) if data["source"] else repository * (data["kind"] == "missing")
+        )
+        return Scan(
+            data["kind"],
+            repository,
+            source,
+            typed_paths(data["only"]),
+            data["rule"].split(),
+            get_language() or "en",
+        )
+
+
+class BasicsForm(forms.Form):
     title = forms.CharField(label=_("Title"), max_length=MAX_TEXT)
     prefix = forms.CharField(  # type: ignore[assignment]  # Django takes fields out of the class.
         label=_("Title prefix"),
@@ -49,6 +117,57 @@ class SettingsForm(forms.Form):
         min_value=0,
         max_value=100_000,
     )
+    proposals = forms.CharField(
+        label=_("Repository for proposals"),
+        help_text=_("Optional. Pull requests there are proposals, and do not finish a task."),
+        required=False,
+        widget=forms.TextInput({"placeholder": "OWNER/NAME"}),
+    )
+
+    def settings(self) -> dict[str, str]:
+        """Of the fields that were sent."""
+        sent = (name for name in self.fields if name in self.data and name not in ("slug", "repositories"))
+        return {name: str(self.cleaned_data[name]) for name in sent if self.cleaned_data[name] is not None}
+
+
+def _moment(label: Any, help_text: Any) -> forms.CharField:
+    widget = forms.TextInput({"type": "datetime-local", "step": 1})
+    return forms.CharField(label=label, help_text=help_text, required=False, widget=widget)
+
+
+class SettingsForm(BasicsForm):
+    instructions = forms.CharField(
+        label=_("Instructions"),
+        help_text=_("Markdown. They are shown on the board."),
+        max_length=MAX_INSTRUCTIONS,
+        required=False,
+        widget=forms.Textarea({"rows": 6}),
+    )
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"), choices=lambda: [(name, name) for name in time_zones()], required=False
+    )
+    since = _moment(_("Start"), _("Claims open then. Pull requests opened earlier are not linked by title."))
+    until = _moment(_("Deadline"), _("Claims end then. Pull requests opened later earn no points."))
+    remind_after = forms.CharField(
+        label=_("Remind idle holders after"),
+        help_text=_("Days or hours, like 5d or 36h. 0 means never."),
+        required=False,
+    )
+    release_after = forms.CharField(
+        label=_("Free their tasks after"),
+        help_text=_("Counted from the same moment. The clock stops while a reviewer has the turn."),
+        required=False,
+    )
+    points = forms.CharField(
+        label=_("Points"),
+        help_text=_("For easy, medium and hard tasks. No difficulty counts as easy."),
+        required=False,
+    )
+    ranked = forms.ChoiceField(
+        label=_("Leaderboard"),
+        choices=[("true", _("Ranked by points")), ("false", _("Unranked, by name"))],
+        required=False,
+    )
     response_hours = forms.IntegerField(
         label=_("Promised response time, in hours"),
         help_text=_("The queue marks what has waited longer for a reviewer. 0 means no promise."),
@@ -63,12 +182,6 @@ class SettingsForm(forms.Form):
         ),
         required=False,
         widget=forms.TextInput({"placeholder": "docs/api, docs/guides"}),
-    )
-    proposals = forms.CharField(
-        label=_("Repository for proposals"),
-        help_text=_("Optional. Pull requests there are proposals, and do not finish a task."),
-        required=False,
-        widget=forms.TextInput({"placeholder": "OWNER/NAME"}),
     )
     profile = forms.ChoiceField(
         label=_("Page conventions"),
@@ -87,26 +200,18 @@ class SettingsForm(forms.Form):
         widget=forms.TextInput({"placeholder": "OWNER/NAME"}),
     )
 
-    @staticmethod
-    def values_of(event: Event) -> dict[str, Any]:
-        return {
-            "title": event.title,
-            "prefix": event.prefix,
-            "claims": "exclusive" if event.exclusive else "open",
-            "claim_limit": event.claim_limit,
-            "proposals": event.proposal_repository.name if event.proposal_repository else "",
-            "response_hours": event.response_hours,
-            "paths": ", ".join(path or "." for path in event.paths),
-            "profile": event.profile or "auto",
-            "source": event.source_repository.name if event.source_repository else "",
-        }
-
-    def settings(self) -> dict[str, str]:
-        given = {name: self.cleaned_data[name] for name in SettingsForm.base_fields}
-        return {name: str(value) for name, value in given.items() if value is not None}
+    def sections(self) -> list[tuple[Any, list[forms.BoundField]]]:
+        names = [
+            (_("Event"), "title prefix instructions"),
+            (_("Dates"), "time_zone since until"),
+            (_("Claims"), "claims claim_limit remind_after release_after"),
+            (_("Credit"), "points ranked"),
+            (_("Review"), "response_hours paths profile source proposals"),
+        ]
+        return [(heading, [self[name] for name in fields.split()]) for heading, fields in names]
 
 
-class NewEventForm(SettingsForm):
+class NewEventForm(BasicsForm):
     slug = forms.SlugField(
         label=_("Name in addresses"), help_text=_("Letters, digits and hyphens."), max_length=60
     )

@@ -22,6 +22,7 @@ class Step:
     is_over: bool = False
     pull: PullRequest | None = None
     notes: Sequence[Note] = ()
+    is_reminded: bool = False
 
 
 def next_steps(event: Event, person: Person, tasks: TaskQuerySet) -> list[Step]:
@@ -40,6 +41,7 @@ def next_step(
         step = Step(standing, advice_to_author(own))
     else:
         step = _without_pull(event, standing, work)
+    step = replace(step, is_reminded=work.is_reminded and not step.is_over)
     if own:
         return replace(step, pull=own.pull, notes=notes_on(own))
     return step if step.is_over else replace(step, notes=rivals_of_claim(standing.task, work.person, waiting))

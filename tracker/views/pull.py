@@ -3,11 +3,9 @@
 import re
 from urllib.parse import quote
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from tracker.actions import reviews
@@ -29,7 +27,7 @@ def pull(request: HttpRequest, slug: str, repository: str, number: str) -> HttpR
     waiting = waiting_in(event)
     found = [each for each in waiting if each.pull == shown]
     if not (found := found or past_submissions(event, PullRequest.objects.filter(pk=shown.pk))):
-        raise Http404
+        return redirect("activity", slug)
     [submission] = found
     line = [each.pull for each in in_order(waiting, request.GET, person)]
     place = line.index(shown) if shown in line else -1
@@ -44,8 +42,7 @@ def pull(request: HttpRequest, slug: str, repository: str, number: str) -> HttpR
         "notes": notes_on(submission),
         "corrected_title": submission.wait and corrected_title(submission),
         "suggested_ids": written_ids(task.number for task in submission.suggested),
-        "can_link": submission.wait and (submission.suggested or not submission.tasks),
-        "is_ruled": shown.links.filter(task__event=event, is_ruling=True).exists(),
+        "can_link": submission.suggested or not submission.tasks,
         "advice": person and person == shown.author and advice_to_author(submission),
         "pages": pages,
         "other_files": other_files[:OTHER_FILES_SHOWN],
@@ -99,19 +96,8 @@ def dismiss(request: HttpRequest, person: Person, slug: str, repository: str, nu
     return redirect(page)
 
 
-@require_POST
-@signed_in
-def link(request: HttpRequest, person: Person, slug: str, repository: str, number: str) -> HttpResponse:
-    event = visible_event(request, slug)
-    shown, typed = _pull(event, repository, number), request.POST.get("tasks", "")
-    with reporting_refusal(request):
-        ids = reviews.link_pull(actor=person, event=event, pull=shown, typed=typed)
-        done = _("#%(number)d now counts for No.%(ids)s.") if ids else _("#%(number)d is unlinked.")
-        messages.success(request, done % {"number": shown.number, "ids": written_ids(ids)})
-    is_still_ours = PullRequest.objects.of(event).filter(pk=shown.pk).exists()
-    return go_back(request, event) if is_still_ours else redirect("queue", slug)
-
-
 def _pull(event: Event, repository: str, number: str) -> PullRequest:
-    pulls = PullRequest.objects.of(event).select_related("repository", "author")
+    # An unlinked one keeps its page, so that the organizer who unlinked it has somewhere to return to.
+    pulls = PullRequest.objects.of(event) | PullRequest.objects.filter(pk__in=event.rulings.values("pull"))
+    pulls = pulls.select_related("repository", "author")
     return get_object_or_404(pulls, repository__name__iexact=repository, number=number)

@@ -1,6 +1,7 @@
 from django.http import Http404, HttpRequest, HttpResponse
 
-from tracker.models import PullRequest
+from tracker.models import PullRequest, Status
+from tracker.models.credit import awards_of
 from tracker.models.queue import past_submissions
 from tracker.models.work import standings
 from tracker.views.board import Row
@@ -23,7 +24,7 @@ def task(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     linked.sort(key=lambda each: each.pull.created_at, reverse=True)
     own = next((each for each in linked if each.turn and each.tasks and each.pull.author == person), None)
     work = standing.work_of(person)
-    history = standing.task.activity.select_related("person", "pull__repository").order_by("-at", "-pk")
+    history = standing.task.activity.latest_first()
     context = {
         "row": Row.of(event, standing, person),
         "standing": standing,
@@ -31,6 +32,9 @@ def task(request: HttpRequest, slug: str, number: str) -> HttpResponse:
         "step": work and next_step(event, standing, work, own, found),
         "entries": entries(linked),
         "history": history[:HISTORY_LENGTH],
+        "work": work,
+        "awards": awards_of(event, [standing]),
+        "statuses": [status for status in Status if status != Status.WITHDRAWN],
         "repositories": event.repositories.all(),
     }
     return render_event(request, "events/task.html", event, context)

@@ -1,19 +1,17 @@
-"""Reading a task list from an issue or a file, with a suggestion for the title prefix."""
+"""Reading a task list from an issue, with a suggestion for the title prefix."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import PurePath
-from typing import IO
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused
-from tracker.actions.imports import MAX_LIST_BYTES, Source
+from tracker.actions.imports import Source
+from tracker.actions.sources import commonest, tasks_in
 from tracker.github.client import Client, GitHubError
 from tracker.github.snapshots import IssueSnapshot
 from tracker.models import Event
@@ -50,39 +48,14 @@ def from_issue(typed: str) -> Source:
     except GitHubError as error:
         subject = f"{match['repository']}#{number}"
         raise Refused("github", explain(problem_of(error), subject, getattr(error, "until", None))) from None
-    source = Source(issue.body, issue.title, "", repository, number, issue.created_at.isoformat())
-    prefix = _commonest(prefixes_in(issue.body))
+    opening = {"since": issue.created_at.isoformat()}
+    source = Source(tasks_in(issue.body), issue.title, "", repository, number, opening)
+    prefix = commonest(prefixes_in(issue.body))
     if not prefix:
         # A suggestion is not worth failing for.
         with suppress(GitHubError):
             prefix = _prefix_of_pulls(client, source, repository.name, issue)
     return replace(source, prefix=prefix)
-
-
-def from_file(name: str, file: IO[bytes]) -> Source:
-    if PurePath(name).suffix.lower() in (".csv", ".xlsx", ".xls"):
-        raise Refused("spreadsheet", _("Spreadsheets cannot be imported. Use a Markdown table."))
-    try:
-        return from_text(
-            _within_limit(file.read(MAX_LIST_BYTES + 1)).decode("utf-8-sig"), PurePath(name).stem
-        )
-    except UnicodeDecodeError:
-        raise Refused(
-            "encoding", _("%(name)s is not UTF-8 text. Save it as UTF-8.") % {"name": name}
-        ) from None
-
-
-def from_text(text: str, name: str = "") -> Source:
-    _within_limit(text.encode())
-    heading = re.match(r"\s*# +(.+)", text)
-    return Source(text, title=heading[1].strip() if heading else name, prefix=_commonest(prefixes_in(text)))
-
-
-def _within_limit(content: bytes) -> bytes:
-    if len(content) > MAX_LIST_BYTES:
-        message = _("A task list can be %(size)d MB at most. Split it into several events.")
-        raise Refused("too_large", message % {"size": MAX_LIST_BYTES // 1_000_000})
-    return content
 
 
 def _prefix_of_pulls(client: Client, source: Source, repository: str, issue: IssueSnapshot) -> str:
@@ -112,10 +85,6 @@ def _prefix_of_pulls(client: Client, source: Source, repository: str, issue: Iss
             linked.append(latest.get(number) or client.pull(repository, number))
     mention = re.compile(rf"(?:#|/issues/){source.issue_number}\b")
     linked += [pull for pull in latest.values() if mention.search(pull.body)]
-    return _commonest([prefix for pull in linked for prefix in prefixes(pull.title)]) or _commonest(
+    return commonest([prefix for pull in linked for prefix in prefixes(pull.title)]) or commonest(
         [prefix for pull in latest.values() for prefix in prefixes(pull.title) if prefix not in taken]
     )
-
-
-def _commonest(prefixes: list[str]) -> str:
-    return Counter(prefixes).most_common(1)[0][0] if prefixes else ""

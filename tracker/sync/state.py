@@ -9,7 +9,7 @@ from tracker.sync.pulls import cursor_of
 
 
 @dataclass
-class Progress:
+class SyncState:
     last_read: datetime | None = None
     is_first: bool = False
     pulls_read: int = 0
@@ -18,21 +18,21 @@ class Progress:
     resumes_at: datetime | None = None
 
 
-def progress_of(event: Event) -> Progress:
+def sync_state(event: Event) -> SyncState:
     jobs = list(Job.objects.reading(event))
     times = [job.succeeded_at for job in jobs if job.succeeded_at]
-    progress = Progress(last_read=min(times, default=None), is_first=len(times) < len(jobs))
+    state = SyncState(last_read=min(times, default=None), is_first=len(times) < len(jobs))
     failing = [job for job in jobs if job.problem]
-    if not (progress.is_first or failing):
-        return progress
+    if not (state.is_first or failing):
+        return state
     fractions = []
     for job in jobs:
         cursor = cursor_of(job)
-        progress.pulls_read += cursor.count
+        state.pulls_read += cursor.count
         fractions.append(1 if job.succeeded_at else cursor.fraction)
-    progress.percent = int(100 * sum(fractions) / len(fractions))
+    state.percent = int(100 * sum(fractions) / len(fractions))
     for problem in sorted({job.problem for job in failing}):
         subjects = ", ".join(subject_of(job) for job in failing if job.problem == problem)
-        progress.problems.append(explain(problem, subjects))
-    progress.resumes_at = min((job.not_before for job in failing), default=None)
-    return progress
+        state.problems.append(explain(problem, subjects))
+    state.resumes_at = min((job.not_before for job in failing), default=None)
+    return state

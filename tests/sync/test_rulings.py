@@ -1,0 +1,184 @@
+import re
+from html import unescape
+
+import pytest
+
+from tests.support.factories import (
+    claim,
+    exported,
+    make_local,
+    make_person,
+    people_on,
+    statuses,
+    table,
+    title,
+)
+from tests.support.fake_github import edit, merge
+from tracker.exports.documents import as_json
+from tracker.models import Event, Person
+
+LIST = """| No. | Task | Difficulty | Status |
+|-|-|-|-|
+| 1 | pour | ⭐ | |
+| 2 | steep | medium | 🚧 @cat |
+| 3 | strain | ⭐⭐⭐ | ✅ @dan #103 |
+| 4 | sip | | |
+| 5 | rinse | | |
+"""
+
+
+@pytest.fixture
+def event(docs, start, sync):
+    docs.comment(1, "ann", "/claim 1", at="2025-01-02")
+    merge(docs.pull("Strain", "dan", number=103))
+    docs.pull(title("4"), "eve", number=104)
+    docs.pull("Rinse", "fay", number=105)
+    event = start(body=LIST)
+    sync()
+    return event
+
+
+def points(event):
+    return {score["login"]: score["points"] for score in as_json(Event.objects.get(pk=event.pk))["results"]}
+
+
+@pytest.mark.parametrize(
+    ("ruling", "task", "status", "people"),
+    [
+        ({"do": "assign", "person": "bob"}, "1", "claimed", ["bob"]),
+        ({"do": "release", "person": "@ann"}, "1", "open", []),
+        ({"do": "release", "person": "cat"}, "2", "open", []),
+        ({"do": "link", "pull": "teapot/docs#105"}, "5", "in_review", ["fay"]),
+        ({"do": "unlink", "pull": "104"}, "4", "open", []),
+        ({"do": "unlink", "pull": "#103"}, "3", "claimed", ["dan"]),
+        ({"do": "status", "status": "done", "person": "gus"}, "5", "done", ["gus"]),
+        ({"do": "status", "status": "open"}, "3", "open", ["dan"]),
+        ({"do": "credit", "shares": "dan, ann"}, "3", "done", ["dan", "ann"]),
+    ],
+)
+def test_a_ruling_is_logged_survives_and_is_undone(
+    event, organize, docs, start, sync, client, ruling, task, status, people
+):
+    before, rule = (exported(event), points(event)), organize(event)
+    assert "Give a reason" in rule(tasks=task, **ruling, reason=" ")
+    assert "Saved" in rule(tasks=task, **ruling, reason="<b>Asked</b> in chat")
+    for pull in docs.pulls.values():
+        edit(pull, title=pull["title"] + " again")
+    start(body=LIST)
+    sync()
+    assert (exported(event)[task]["status"], people_on(event).get(task, [])) == (status, people)
+    assert "&lt;b&gt;Asked&lt;/b&gt; in chat" in client.get("/events/tea/activity/").text
+    assert "Saved" in rule("undo", ruling=event.rulings.get().pk)
+    assert (exported(event), points(event)) == before
+    assert "undone already" in rule("undo", ruling=event.rulings.get().pk)
+
+
+def test_an_assignment_outlives_the_deletion_of_a_sign_up(event, organize, docs, sync):
+    organize(event)("assign", tasks="1", person="ann")
+    docs.comments.clear()
+    sync()
+    assert people_on(event)["1"] == ["ann"]
+
+
+def test_undoing_never_makes_two_holders(event, organize):
+    rule = organize(event)
+    rule("release", tasks="1", person="ann")
+    claim(event, make_person("bob"), "1")
+    assert "bob has claimed task 1 since" in rule("undo", ruling=event.rulings.get().pk)
+    assert (people_on(event)["1"], event.rulings.standing().count()) == (["bob"], 1)
+
+
+def test_points_follow_difficulty_deadline_and_shares_and_freeze(event, organize, docs, start, sync, client):
+    rule = organize(event)
+    start("--set=until=2025-03-01", "--set=time_zone=Asia/Shanghai", body=LIST)
+    merge(docs.pull(title("1"), "ann", at="2025-03-01T15:59"))
+    merge(docs.pull(title("2"), "cat", at="2025-03-01T16:00"))
+    sync()
+    assert points(event) == {"ann": 2, "cat": 0, "dan": 0}
+    assert claim(event, make_person("bob"), "5").refused["5"].code == "event_over"
+    rule("credit", tasks="2", shares="cat 50%")
+    rule("credit", tasks="3", shares="dan 70, ann")
+    assert "100% at most" in rule("credit", tasks="3", shares="dan 70, ann 40")
+    frozen = {"dan": 7, "ann": 5, "cat": 2.5}
+    assert points(event) == frozen
+    client.post("/events/tea/close/")
+    merge(docs.pull(title("5"), "fay", at="2025-02-01"))
+    start("--set=points=1,1,1", body=LIST)
+    sync()
+    assert (points(event), statuses(event)["5"]) == (frozen, "done")
+    assert "Reopen it first" in rule("credit", tasks="3", shares="dan")
+    assert "Medium: 5 × 50%" in client.get("/contributors/cat/").text
+    client.post("/events/tea/close/", {"reopen": ""})
+    assert points(event)["fay"] == 1
+
+
+def test_an_unranked_leaderboard_goes_by_name(event, docs, start, sync):
+    merge(docs.pull(title("1"), "ann"))
+    sync()
+    start("--set=ranked=false", body=LIST)
+    results = as_json(Event.objects.get())["results"]
+    assert [(score["login"], score["rank"]) for score in results] == [("ann", None), ("dan", None)]
+
+
+def test_merging_asks_first_and_no_import_brings_the_name_back(event, organize, start, sync, client):
+    organize(event)
+    names = {"person": "cat", "into": "ann", "reason": "Renamed"}
+    assert "cannot be undone" in client.post("/events/tea/merge/", names).text
+    assert people_on(event)["2"] == ["cat"]
+    client.post("/events/tea/merge/", names | {"confirmed": ""})
+    start(body=LIST)
+    sync()
+    assert people_on(event)["2"] == ["ann"]
+
+
+def test_only_an_administrator_merges_two_github_accounts(event, organize, docs, sync, client):
+    organize(event)
+    names = {"person": "eve", "into": "ann", "reason": "Two accounts", "confirmed": ""}
+    assert "Ask a site administrator" in client.post("/events/tea/merge/", names).text
+    client.force_login(make_local("root", is_administrator=True).user)
+    client.post("/events/tea/merge/", names)
+    docs.comment(1, "eve", "/claim 5")
+    merge(docs.pulls[104])
+    sync()
+    assert (exported(event)["4"]["done_by"], people_on(event)["5"]) == ("ann", ["ann"])
+    assert not Person.objects.named("eve").exists()
+
+
+def test_each_matter_is_listed_and_its_remedy_settles_it(docs, github, start, sync, organize, client):
+    event = start(body=table(9))
+    docs.comment(1, "ann", "/claim 1")
+    docs.comment(1, "bob", "/claim")
+    docs.comment(1, "cat", "/claim 77")
+    sync()
+    docs.pull(title("1"), "dan")
+    docs.pull(title("99"), "eve")
+    merge(docs.pull("[Docathon][Tea Dosc No.3]", "fay"))
+    docs.pull(title("4"), "gus", at="2025-02-01")
+    client.force_login(make_person("hal").user)
+    client.post("/events/tea/tasks/5/flag/", {"reason": "It has a page"})
+    sync()
+    organize(event)
+
+    def first_remedies():
+        page = client.get("/events/tea/attention/")
+        kinds = [kind.value for kind, count, _ in page.context["groups"] for _ in range(count)]
+        forms = (
+            item.partition("</form>")[0]
+            for item in page.text.partition('class="matters"')[2].split("<li>")[1:]
+        )
+        fields = (re.findall(r'name="(\w+)" value="([^"]*)"', form) for form in forms)
+        return kinds, [{name: unescape(value) for name, value in pairs} for pairs in fields]
+
+    kinds, remedies = first_remedies()
+    assert kinds == ["collision", "unmatched", "unknown", "unknown", "unclear", "flagged", "overdue"]
+    for number, remedy in enumerate(remedies, 4):
+        client.post("/events/tea/rulings/", {"tasks": str(number)} | remedy)
+    assert first_remedies()[0] == []
+    assert (statuses(event)["3"], statuses(event)["5"], people_on(event)["1"]) == (
+        "done",
+        "withdrawn",
+        ["dan"],
+    )
+    github.before_answer = lambda path: (502, {}, {})
+    sync(1)
+    assert first_remedies()[0] == ["sync", "sync"]

@@ -1,0 +1,92 @@
+"""Reminding idle holders, and freeing their tasks."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tracker.actions import Refused, lock, touch
+from tracker.actions.claims import add_claims, end_claims, forget_answered_reminders, obstacle, restart_clock
+from tracker.actions.log import log
+from tracker.actions.notices import notify
+from tracker.models import Activity, Claim, Event, Job, Notice, Person, Reminder, Task
+from tracker.models.idleness import Hold, idle_since
+from tracker.models.work import standings
+
+# A reading that is older than this may have missed a push. Without a token, polls are this rare.
+_FRESH = timedelta(hours=2)
+
+
+@transaction.atomic
+def run_clock(event: Event) -> None:
+    event, now = lock(event), timezone.now()
+    idle = idle_since(event) if event.remind_hours and not event.is_over(now) else {}
+    forget_answered_reminders(event, idle)
+    reminders = list(Reminder.objects.filter(task__event=event).select_related("task", "person", "notice"))
+    reminded = {(reminder.task_id, reminder.person_id) for reminder in reminders}
+    due = now - timedelta(hours=event.remind_hours)
+    if new := {hold: since for hold, since in idle.items() if since <= due and hold not in reminded}:
+        _remind(event, new, now)
+    if event.release_hours and (waiting := [each for each in reminders if not each.is_released]):
+        is_in_sync = _is_in_sync(event, now)
+        for reminder in waiting:
+            _follow_up(event, reminder, now, is_in_sync)
+
+
+@transaction.atomic
+def keep_working(*, task: Task, person: Person) -> None:
+    event, now = lock(task.event), timezone.now()
+    [standing] = standings(event.tasks.filter(pk=task.pk))
+    if not (work := standing.work_of(person)) or not (work.has_claim or work.in_review_since):
+        raise Refused("not_held", _("You hold no claim on task %(id)s.") % {"id": task.number})
+    if not work.has_claim:  # It is held by a pull request, and only a claim can remember this.
+        if refusal := obstacle(event, standing, person, now):
+            raise refusal
+        add_claims([task], person, source=Claim.Source.SITE, at=now, exclusive=False)
+    restart_clock(person, [task.pk], now)
+    log([task], Activity.Verb.STILL_WORKING, person, now)
+    touch(event)
+
+
+def _remind(event: Event, holds: dict[Hold, datetime], now: datetime) -> None:
+    tasks = event.tasks.in_bulk({task for task, _ in holds})
+    people = Person.objects.in_bulk({person for _, person in holds})
+    notices = notify(Notice.Kind.REMINDER, [(people[person], tasks[task]) for task, person in holds])
+    Reminder.objects.bulk_create(
+        Reminder(task=notice.task, person=notice.person, idle_since=since, notice=notice)
+        for notice, since in zip(notices, holds.values(), strict=True)
+    )
+    Activity.objects.bulk_create(
+        Activity(event=event, task=notice.task, person=notice.person, verb=Activity.Verb.REMINDED, at=now)
+        for notice in notices
+    )
+    touch(event)
+
+
+def _follow_up(event: Event, reminder: Reminder, now: datetime, is_in_sync: bool) -> None:
+    """However late a reminder was made or arrived, its person gets the whole time to answer."""
+    task, person, notice = reminder.task, reminder.person, reminder.notice
+    warned_by = now - timedelta(hours=event.release_hours - event.remind_hours)
+    if notice.at > warned_by or reminder.idle_since > now - timedelta(hours=event.release_hours):
+        return
+    if is_in_sync and notice.delivered_at and notice.delivered_at <= warned_by and not person.is_local:
+        if end_claims(event, person, [task.number], end=Claim.End.EXPIRED, at=now):
+            notify(Notice.Kind.EXPIRED, [(person, task)])
+        reminder.is_released = True
+    elif reminder.is_stale:
+        return
+    else:
+        log([task], Activity.Verb.STALE, person, now)
+    reminder.is_stale = True
+    reminder.save()
+    touch(event)
+
+
+def _is_in_sync(event: Event, now: datetime) -> bool:
+    pulls = event.repositories.values("pulls")
+    details = Job.objects.filter(kind=Job.Kind.DETAILS, subject__in=pulls).exclude(problem="")
+    return not details.exists() and all(
+        job.succeeded_at and not job.problem and now - job.succeeded_at < _FRESH
+        for job in Job.objects.reading(event)
+    )

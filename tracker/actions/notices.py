@@ -1,0 +1,45 @@
+"""Telling people: on the site, and by email if they want it."""
+
+from collections.abc import Iterable, Sequence
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Value
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from tracker.actions import outbox
+from tracker.models import Job, Notice, Person, Task
+
+
+def notify(kind: Notice.Kind, recipients: Iterable[tuple[Person, Task]]) -> list[Notice]:
+    notices = Notice.objects.bulk_create(
+        Notice(person=person, task=task, kind=kind, owes_email=bool(settings.SENDS_EMAIL and person.email))
+        for person, task in recipients
+    )
+    if by_email := {notice.person_id for notice in notices if notice.owes_email}:
+        outbox.request(Job.Kind.EMAIL, by_email)
+    return notices
+
+
+def mark_delivered(notices: Sequence[Notice], **facts: bool) -> None:
+    delivered_at = Coalesce("delivered_at", Value(timezone.now()))
+    Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(delivered_at=delivered_at, **facts)
+
+
+@transaction.atomic
+def take_emails(person: Person) -> list[Notice]:
+    """Taken before they are sent, so that a crash may lose an email but never repeats one."""
+    owed = person.notices.filter(owes_email=True).select_for_update(of=["self"])
+    notices = list(owed.select_related("task__event").order_by("pk"))
+    owe_emails(notices, owed=False)
+    return notices
+
+
+def owe_emails(notices: Sequence[Notice], *, owed: bool) -> None:
+    Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(owes_email=owed)
+
+
+def set_email(*, person: Person, email: str, language: str = "") -> None:
+    """An address that its owner has confirmed, or none."""
+    Person.objects.filter(pk=person.pk).update(email=email, language=language)

@@ -1,0 +1,25 @@
+from collections.abc import Mapping
+from datetime import datetime
+
+from django.db import transaction
+
+from tracker.actions import lock, touch
+from tracker.actions.notices import notify
+from tracker.models import Event, Notice, Task
+from tracker.models.attention import scan_surprise
+from tracker.models.work import standings
+
+
+@transaction.atomic
+def store_rescan(event: Event, is_fixed: Mapping[int, bool], started_at: datetime) -> None:
+    """Keep what a scan says of each task now, and tell the organizers once where its status disagrees."""
+    event = lock(event)
+    for verdict in (True, False):
+        tasks = Task.objects.filter(pk__in=[pk for pk, fixed in is_fixed.items() if fixed == verdict])
+        tasks.update(is_fixed=verdict, rescanned_at=started_at)
+    told = set(Notice.objects.filter(task__event=event).values_list("task", "kind"))
+    organizers = list(event.organizers())
+    for standing in standings(event.tasks.exclude(faults="")):
+        if (kind := scan_surprise(standing)) and (standing.task.pk, kind) not in told:
+            notify(kind, [(person, standing.task) for person in organizers])
+    touch(event)

@@ -1,0 +1,175 @@
+"""An organizer's corrections. Each has a reason, is logged, outlives sync and import, and can be undone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tracker.actions import Refused, checked_reason, lock, outbox, require_organizer, require_running, touch
+from tracker.actions.links import relink
+from tracker.actions.notices import notify
+from tracker.models import (
+    Activity,
+    Claim,
+    Event,
+    Job,
+    Link,
+    Notice,
+    Person,
+    PullRequest,
+    Ruling,
+    SetAsideLink,
+    Share,
+    Status,
+    Task,
+)
+from tracker.models.claims import ClaimQuerySet
+from tracker.models.pulls import LinkQuerySet
+from tracker.models.work import Standing, standings
+
+_LISTED = ("listed_person_id", "listed_status", "listed_repository", "listed_number")
+
+
+@dataclass(frozen=True)
+class Bench:
+    """An organizer at work on a locked event, for one reason."""
+
+    actor: Person
+    event: Event
+    reason: str
+    matter: str  # what needed attention, and with this no longer does
+
+    def assign(self, task: Task, person: Person) -> None:
+        """Where claims are exclusive, whoever held the task loses it."""
+        standing = self._standing(task)
+        if standing.status.is_settled:
+            raise Refused("task_settled", _("Task %(id)s is done or withdrawn.") % {"id": task.number})
+        if not Event.objects.visible_to(person).filter(pk=self.event.pk).exists():
+            raise Refused("not_invited", _("Invite %(name)s to this event first.") % {"name": person.handle})
+        ruling = self._rule(Ruling.Kind.ASSIGN, task=task, person=person)
+        live = task.claims.live()
+        _revoke(ruling, live if self.event.exclusive else live.filter(person=person))
+        task.claims.create(
+            person=person,
+            source=Claim.Source.ORGANIZER,
+            since=timezone.now(),
+            exclusive=self.event.exclusive,
+            granted_by=ruling,
+        )
+        task.reminders.filter(person=person).delete()
+        if not (person.github_id or person.is_local):
+            outbox.request(Job.Kind.PEOPLE, [self.event.pk])
+        notify(Notice.Kind.ASSIGNED, [(person, task)])
+
+    def release(self, task: Task, person: Person) -> None:
+        if not (claims := task.claims.live().filter(person=person)).exists():
+            message = _("%(name)s holds no claim on task %(id)s.")
+            raise Refused("not_held", message % {"name": person.handle, "id": task.number})
+        _revoke(self._rule(Ruling.Kind.RELEASE, task=task, person=person), claims)
+
+    def link(self, tasks: Sequence[Task], pull: PullRequest) -> None:
+        for task in tasks:
+            self._rule(Ruling.Kind.LINK, task=task, pull=pull)
+        relink(self.event, [PullRequest.objects.get(pk=pull.pk)])
+
+    def unlink(self, tasks: Sequence[Task], pull: PullRequest) -> None:
+        for task in tasks:
+            if not (links := task.links.filter(pull=pull)).exists():
+                message = _("#%(number)d is not linked to task %(id)s.")
+                raise Refused("not_linked", message % {"number": pull.number, "id": task.number})
+            _set_aside(self._rule(Ruling.Kind.UNLINK, task=task, pull=pull), links.listed())
+        relink(self.event, [PullRequest.objects.get(pk=pull.pk)])
+
+    def set_status(self, task: Task, status: Status, credited: Person | None = None) -> None:
+        ruling = self._rule(Ruling.Kind.STATUS, task=task, status=status)
+        if credited and status == Status.DONE:
+            ruling.shares.create(person=credited, percent=100)
+        _pin_status(task)
+
+    def share_credit(self, task: Task, shares: Mapping[Person, int]) -> None:
+        if not shares or min(shares.values()) < 1 or sum(shares.values()) > 100:
+            raise Refused("bad_shares", _("Give each person 1% or more, and all together 100% at most."))
+        if self._standing(task).status != Status.DONE:
+            raise Refused(
+                "not_done", _("Task %(id)s is not done, so it has no credit yet.") % {"id": task.number}
+            )
+        ruling = self._rule(Ruling.Kind.CREDIT, task=task)
+        Share.objects.bulk_create(Share(ruling=ruling, person=who, percent=n) for who, n in shares.items())
+
+    def ignore(self, task: Task | None, pull: PullRequest | None) -> None:
+        self._rule(Ruling.Kind.IGNORE, task=task, pull=pull)
+
+    def undo(self, ruling: Ruling) -> None:
+        now = timezone.now()
+        if not self.event.rulings.standing().filter(pk=ruling.pk).update(undone_at=now):
+            raise Refused("undone", _("That ruling is undone already."))
+        self._log(Activity.Verb.UNDONE, ruling)
+        if not (task := ruling.task):
+            return
+        ruling.granted_claims.live().update(ended_at=now, end=Claim.End.REVOKED)
+        for claim in ruling.ended_claims.select_related("person"):
+            self._revive(task, claim)
+        Link.objects.bulk_create(Link(task=task, **facts) for facts in ruling.set_aside.values(*_LISTED))
+        numbers = ruling.set_aside.values("listed_number")
+        listed = PullRequest.objects.filter(repository__events=self.event, number__in=numbers)
+        relink(self.event, [ruling.pull] if ruling.pull else list(listed))
+        _pin_status(task)
+
+    def _revive(self, task: Task, claim: Claim) -> None:
+        live = task.claims.live().exclude(ended_by=claim.ended_by)
+        if live.filter(person=claim.person).exists():
+            return
+        newcomer = live.filter(since__gte=claim.ended_at).first()
+        if self.event.exclusive and newcomer:
+            message = _("%(name)s has claimed task %(id)s since. Release that claim first.")
+            raise Refused("task_taken", message % {"name": newcomer.person.handle, "id": task.number})
+        revived = {"ended_at": None, "end": "", "exclusive": False, "active_at": timezone.now()}
+        Claim.objects.filter(pk=claim.pk).update(**revived)
+
+    def _standing(self, task: Task) -> Standing:
+        return standings(self.event.tasks.filter(pk=task.pk))[0]
+
+    def _rule(self, kind: Ruling.Kind, **facts: Any) -> Ruling:
+        ruling = self.event.rulings.create(kind=kind, matter=self.matter, **facts)
+        self._log(Activity.Verb.REVOKED if kind == Ruling.Kind.RELEASE else Activity.Verb(kind), ruling)
+        return ruling
+
+    def _log(self, verb: Activity.Verb, ruling: Ruling) -> None:
+        about = {"task": ruling.task, "person": ruling.person, "pull": ruling.pull, "ruling": ruling}
+        self.event.activity.create(
+            verb=verb, at=timezone.now(), organizer=self.actor, reason=self.reason, **about
+        )
+
+
+@contextmanager
+def ruling_on(event: Event, *, actor: Person, reason: str, matter: str = "") -> Iterator[Bench]:
+    """One transaction, so that a refusal takes back all that was ruled within it."""
+    with transaction.atomic():
+        require_organizer(actor, event)
+        event = lock(event)
+        require_running(event)
+        yield Bench(actor, event, checked_reason(reason), matter)
+        touch(event)
+
+
+def _revoke(ruling: Ruling, claims: ClaimQuerySet) -> None:
+    ended = list(claims.select_related("person", "task"))
+    claims.update(ended_at=timezone.now(), end=Claim.End.REVOKED, ended_by=ruling)
+    losers = [each for each in ended if ruling.kind == Ruling.Kind.RELEASE or each.person != ruling.person]
+    listed = Link.objects.unconfirmed().filter(task=ruling.task)
+    _set_aside(ruling, listed.filter(listed_person__in=[claim.person for claim in losers]))
+    notify(Notice.Kind.REVOKED, [(claim.person, claim.task) for claim in losers])
+
+
+def _set_aside(ruling: Ruling, links: LinkQuerySet) -> None:
+    SetAsideLink.objects.bulk_create(SetAsideLink(ruling=ruling, **facts) for facts in links.values(*_LISTED))
+    links.delete()
+
+
+def _pin_status(task: Task) -> None:
+    latest = task.rulings.standing().filter(kind=Ruling.Kind.STATUS).order_by("pk").last()
+    Task.objects.filter(pk=task.pk).update(pinned_status=latest and latest.status)

@@ -1,0 +1,132 @@
+"""Reading a task list from a file, from pasted text, or from an earlier event."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import PurePath
+from typing import IO
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tracker.actions import Refused
+from tracker.actions.imports import Source
+from tracker.actions.settings import typed_settings
+from tracker.models import Event, Status
+from tracker.parsing.files import MAX_ROWS, Unreadable, csv_sheet, decoded, xlsx_sheets
+from tracker.parsing.listed import ListedTask, TaskList
+from tracker.parsing.lists import RepeatedId, read_task_list
+from tracker.parsing.sheets import BadRow, read_sheets
+from tracker.parsing.titles import prefixes_in
+
+MAX_LIST_BYTES = 20_000_000
+_ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def from_file(name: str, file: IO[bytes]) -> Source:
+    path = PurePath(name)
+    with _explaining(path.name):
+        content = _within_limit(file.read(MAX_LIST_BYTES + 1))
+        if content.startswith((_ZIP, _OLD_WORKBOOK)):
+            sheets = xlsx_sheets(content)
+        elif path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+            sheets = [csv_sheet(decoded(content))]
+        else:
+            return from_text(decoded(content), path.stem)
+        return Source(_some(read_sheets(sheets)), title=path.stem)
+
+
+def from_text(text: str, name: str = "") -> Source:
+    """Markdown, or else cells that were copied out of a spreadsheet."""
+    with _explaining(name):
+        _within_limit(text.encode(errors="replace"))
+        listed = read_task_list(text)
+        if not listed.tasks and "|" not in text:
+            listed = read_sheets([csv_sheet(text)])
+    heading = re.match(r"\s*# +(.+)", text)
+    return Source(_some(listed), heading[1].strip() if heading else name, commonest(prefixes_in(text)))
+
+
+def tasks_in(markdown: str) -> TaskList:
+    with _explaining(""):
+        return _some(read_task_list(markdown))
+
+
+def from_event(event: Event, keep: str) -> Source:
+    """Its rules, repositories and team, with "all", "unfinished" or "none" of its tasks, and no claim."""
+    highest = {"all": Status.DONE, "unfinished": Status.PARTLY_DONE, "none": -1}[keep]
+    rows = [
+        ListedTask(
+            t.number, t.title, t.url, t.track, t.difficulty, t.reviewer, tuple(t.paths), faults=t.faults
+        )
+        for t in event.tasks.with_status().filter(status__lte=highest)
+    ]
+    return Source(
+        TaskList(rows),
+        event.title,
+        event.prefix,
+        settings=typed_settings(event) | {"since": timezone.now().isoformat(timespec="seconds"), "until": ""},
+        repositories=[repository.name for repository in event.repositories.filter(is_sample=False)],
+        team_of=event.pk,
+    )
+
+
+def commonest(prefixes: list[str]) -> str:
+    return Counter(prefixes).most_common(1)[0][0] if prefixes else ""
+
+
+def _within_limit(content: bytes) -> bytes:
+    if len(content) > MAX_LIST_BYTES:
+        raise Unreadable("size")
+    return content
+
+
+def _some(listed: TaskList) -> TaskList:
+    if not listed.tasks:
+        message = _(
+            "No tasks were found. List them as a checklist, or in a table under headers such as id and title."
+        )
+        raise Refused("no_tasks", message)
+    if len(listed.tasks) > MAX_ROWS:
+        raise Refused("too_large", too_large())
+    return listed
+
+
+def too_large() -> str:
+    message = _(
+        "A task list can be %(size)d MB at most, with up to %(rows)d tasks. Split it into several events."
+    )
+    return message % {"size": MAX_LIST_BYTES // 1_000_000, "rows": MAX_ROWS}
+
+
+@contextmanager
+def _explaining(name: str) -> Iterator[None]:
+    try:
+        yield
+    except RepeatedId as repeated:
+        message = _("Two tasks have the id %(id)s. Give one of them another id, or strike it out.")
+        raise Refused("repeated_id", message % {"id": repeated.args[0]}) from None
+    except BadRow as bad:
+        message = {
+            "repeated": _(
+                "Row %(row)s repeats the id %(value)s of row %(other)s. Give one of them another id."
+            ),
+            "id": _(
+                "Row %(row)s has “%(value)s” where an id like 8 or A-1 belongs. Correct or remove the row."
+            ),
+            "title": _("Row %(row)s has no title. Give it one, or remove the row."),
+            "stray": _(
+                "Row %(row)s has more cells than the header: “%(value)s”. "
+                "Put a text that holds the separator in quotes."
+            ),
+            "quotes": _("Row %(row)s has a stray quotation mark, or a cell that is far too long."),
+        }[bad.fault]
+        raise Refused("bad_row", message % bad.facts) from None
+    except Unreadable as unreadable:
+        message = {
+            "encoding": _("The encoding of %(name)s is not UTF-8, UTF-16 or GBK. Save it as UTF-8."),
+            "workbook": _("%(name)s is no readable workbook. Save it as .xlsx or .csv, without a password."),
+            "size": too_large(),
+        }[unreadable.args[0]]
+        raise Refused(unreadable.args[0], message % {"name": name}) from None

@@ -1,0 +1,1 @@
+"""An event's tasks and results as files."""

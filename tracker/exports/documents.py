@@ -1,0 +1,89 @@
+"""What the JSON export says of each thing."""
+
+from decimal import Decimal
+
+from tracker.models import Event, PullRequest
+from tracker.models.credit import Award, Score, awards_of, leaderboard
+from tracker.models.queue import past_submissions, submissions
+from tracker.models.submissions import Submission
+from tracker.models.work import Standing, standings
+
+
+def as_json(event: Event) -> dict[str, object]:
+    pulls = submissions(event) + past_submissions(event, PullRequest.objects.linked_to(event))
+    pulls.sort(key=lambda each: (each.pull.repository.name, each.pull.number))
+    tasks = standings(event.tasks.all())
+    return {
+        "event": {"slug": event.slug, "title": event.title, "prefix": event.prefix},
+        "tasks": [task_json(standing) for standing in tasks],
+        "pulls": [pull_json(submission) for submission in pulls],
+        "results": [score_json(score) for score in leaderboard(event, awards_of(event, tasks))],
+    }
+
+
+def task_json(standing: Standing) -> dict[str, object]:
+    return {
+        "id": standing.task.number,
+        "title": standing.task.title,
+        "track": standing.task.track or None,
+        "difficulty": standing.task.difficulty or None,
+        "paths": standing.task.paths,
+        "status": standing.status.slug,
+        "done_by": standing.done_by and standing.done_by.handle,
+        "claims": [
+            {
+                "login": work.person.handle,
+                "status": work.status.slug,
+                "pulls": [pull.ref for pull in work.pulls],
+            }
+            for work in standing.work
+            if work.person
+        ],
+    }
+
+
+def pull_json(submission: Submission) -> dict[str, object]:
+    pull = submission.pull
+    return {
+        "ref": pull.ref,
+        "author": pull.author and pull.author.handle,
+        "state": pull.state,
+        "tasks": [task.number for task in submission.tasks],
+        "partial": pull.partial,
+        "turn": submission.turn,
+        "reason": submission.wait and submission.wait.reason,
+        "since": submission.wait and submission.wait.since.isoformat(),
+        "reviewer": submission.reviewer or None,
+        "finished_by": [winner.ref for winner in submission.winners] if submission.wait else [],
+        "collisions": [
+            {
+                "login": collision.person and collision.person.handle,
+                "pull": collision.pull and collision.pull.ref,
+                "tasks": [task.number for task in collision.tasks],
+                "paths": collision.paths,
+            }
+            for collision in submission.collisions
+        ],
+    }
+
+
+def score_json(score: Score) -> dict[str, object]:
+    return {
+        "rank": score.rank,
+        "login": score.person.handle,
+        "points": plain_number(score.points),
+        "awards": [_award_json(award) for award in score.awards],
+    }
+
+
+def plain_number(points: Decimal) -> int | float:
+    return int(points) if points == int(points) else float(points)
+
+
+def _award_json(award: Award) -> dict[str, object]:
+    return {
+        "task": award.task.number,
+        "pull": award.pull and award.pull.ref,
+        "rule": award.rule,
+        "points": plain_number(award.points),
+    }

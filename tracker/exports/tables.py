@@ -1,0 +1,46 @@
+"""Tasks and results as rows. The headers are those that an import reads, in any language of the site."""
+
+from tracker.exports.documents import plain_number
+from tracker.models import Event
+from tracker.models.credit import awards_of, leaderboard
+from tracker.models.work import Standing, standings
+
+Row = list[str | int | float]
+
+
+def task_rows(event: Event) -> list[Row]:
+    header: Row = ["id", "title", "track", "difficulty", "status", "people", "reviewer", "files", "url"]
+    return [[*header, "faults"], *map(_task_row, standings(event.tasks.all()))]
+
+
+def result_rows(event: Event) -> list[Row]:
+    rows: list[Row] = [["rank", "login", "total", "task", "title", "pull request", "rule", "points"]]
+    for score in leaderboard(event, awards_of(event)):
+        who: Row = [score.rank or "", score.person.handle, plain_number(score.points)]
+        for award in score.awards:
+            what: Row = [award.task.number, award.task.title, award.pull.ref if award.pull else ""]
+            rows.append([*who, *what, award.rule, plain_number(award.points)])
+    return rows
+
+
+def _task_row(standing: Standing) -> Row:
+    task = standing.task
+    # The first to finish comes first, which is how an import knows whose credit it is.
+    in_order = sorted(standing.work, key=lambda work: work.person != standing.done_by)
+    people = (
+        " ".join([work.status.slug, f"@{work.person.login}", *(pull.ref for pull in work.pulls)])
+        for work in in_order
+        if work.person and not work.person.is_local
+    )
+    return [
+        int(task.number) if task.number.isdigit() else task.number,
+        task.title,
+        task.track,
+        task.difficulty,
+        standing.status.slug,
+        "\n".join(people),
+        task.reviewer and f"@{task.reviewer}",
+        " ".join(task.paths),
+        task.url,
+        task.faults,
+    ]

@@ -1,0 +1,206 @@
+"""What an organizer has to look at, each with the ruling that would settle it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db import models
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from tracker.models.activity import Activity
+from tracker.models.events import Event
+from tracker.models.notices import Notice, Reminder
+from tracker.models.people import Person
+from tracker.models.pulls import Link, PullRequest
+from tracker.models.rulings import Ruling
+from tracker.models.status import Status
+from tracker.models.submissions import Submission
+from tracker.models.tasks import Task
+from tracker.models.work import Standing, standings
+from tracker.parsing.ids import sort_key, written_ids
+from tracker.parsing.titles import named_tasks, nearly_named_tasks
+
+
+class Kind(models.TextChoices):
+    SYNC = "sync", gettext_lazy("Sync failures")
+    STALE = "stale", gettext_lazy("Stale claims")
+    COLLISION = "collision", gettext_lazy("Collisions")
+    UNMATCHED = "unmatched", gettext_lazy("Unmatched pull requests")
+    UNKNOWN = "unknown", gettext_lazy("Unknown task numbers")
+    UNCLEAR = "unclear", gettext_lazy("Unclear sign-ups")
+    FLAGGED = "flagged", gettext_lazy("Flagged tasks")
+    SCAN = "scan", gettext_lazy("Scanned tasks")
+    OVERDUE = "overdue", gettext_lazy("Overdue reviews")
+
+
+@dataclass(frozen=True)
+class Remedy:
+    do: str  # the name of a form in views/rulings.py
+    label: str
+    tasks: str = ""  # as typed; empty if the organizer has to say which
+    person: Person | None = None
+    pull: PullRequest | None = None
+
+
+@dataclass(frozen=True)
+class Matter:
+    kind: Kind
+    subject: str  # what it is about, which makes it the same matter tomorrow
+    text: str
+    at: datetime
+    remedies: Sequence[Remedy] = field(default_factory=list)
+    task: Task | None = None
+    pull: PullRequest | None = None
+    url: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}:{self.subject}"
+
+
+def matters(event: Event, waiting: Sequence[Submission]) -> list[Matter]:
+    """Those that only change with the event's version."""
+    keys = set(event.tasks.values_list("sort_key", flat=True))
+    return [
+        *_stale_claims(event),
+        *_collisions(waiting),
+        *_titles(event, waiting, keys),
+        *_comments(event, keys),
+        *_flags(event),
+        *_scanned_tasks(event),
+    ]
+
+
+def overdue_reviews(waiting: Sequence[Submission], organizer: Person) -> Iterator[Matter]:
+    for each in (each for each in waiting if each.is_overdue):
+        pull = each.pull
+        text = _("#%(number)d has waited too long for %(name)s.")
+        text %= {"number": pull.number, "name": each.reviewer or _("a reviewer")}
+        can_take = organizer != pull.author and organizer.handle.lower() != each.reviewer.lower()
+        remedies = [Remedy("take", _("Take it"), pull=pull)] * can_take
+        yield Matter(
+            Kind.OVERDUE, f"{pull.pk}:{each.since.timestamp():.0f}", text, each.since, remedies, pull=pull
+        )
+
+
+def scan_surprise(standing: Standing) -> Notice.Kind | None:
+    """Where a task's status and its latest scan disagree."""
+    task, finisher = standing.task, standing.finisher
+    if task.is_fixed and not standing.status.is_settled and standing.status != Status.PARTLY_DONE:
+        return Notice.Kind.FIXED_ELSEWHERE
+    is_merged = standing.status == Status.DONE and task.pinned_status is None
+    is_later = finisher and finisher.finish and task.rescanned_at and finisher.finish.at <= task.rescanned_at
+    return Notice.Kind.NOT_FIXED if task.is_fixed is False and is_merged and is_later else None
+
+
+def _stale_claims(event: Event) -> Iterator[Matter]:
+    stale = Reminder.objects.filter(task__event=event, is_stale=True).select_related("task", "person")
+    held = set(event.tasks.filter(claims__ended_at=None).values_list("pk", "claims__person"))
+    for each in (each for each in stale if (each.task_id, each.person_id) in held):
+        text = _("%(name)s has shown no sign of work on task %(id)s.")
+        text %= {"name": each.person.handle, "id": each.task.number}
+        remedy = Remedy("release", _("Release"), each.task.number, each.person)
+        yield Matter(Kind.STALE, str(each.pk), text, each.idle_since, [remedy], each.task)
+
+
+def _collisions(waiting: Sequence[Submission]) -> Iterator[Matter]:
+    """Told once, on the later pull request."""
+    for each in waiting:
+        pull = each.pull
+        for rival in each.collisions:
+            if rival.pull and (rival.pull.created_at, rival.pull.pk) > (pull.created_at, pull.pk):
+                continue
+            ids = written_ids(task.number for task in rival.tasks)
+            named = written_ids(task.number for task in rival.tasks if task in each.tasks)
+            facts = {"number": pull.number, "author": _name(pull.author), "name": _name(rival.person)}
+            facts |= {
+                "what": f"No.{ids}" if ids else rival.paths[0],
+                "other": rival.pull and rival.pull.number,
+            }
+            remedies = [Remedy("unlink", _("Unlink #%(number)d") % facts, named, pull=pull)] * bool(named)
+            if rival.pull:
+                text = _("#%(number)d by %(author)s and #%(other)d by %(name)s are both for %(what)s.")
+            else:
+                text = _("#%(number)d by %(author)s is for %(what)s, which %(name)s has claimed.")
+                remedies.insert(
+                    0, Remedy("release", _("Release %(name)s's claim") % facts, ids, rival.person)
+                )
+            subject = f"{pull.pk}:{rival.pull.pk if rival.pull else facts['name']}"
+            yield Matter(Kind.COLLISION, subject, text % facts, pull.created_at, remedies, pull=pull)
+
+
+def _titles(event: Event, waiting: Sequence[Submission], keys: set[str]) -> Iterator[Matter]:
+    suggested = {each.pull.pk: each.suggested for each in waiting}
+    pulls = list(
+        PullRequest.objects.of(event).exclude(state=PullRequest.State.CLOSED).select_related("repository")
+    )
+    linked = set(Link.objects.filter(pull__in=pulls).values_list("pull", flat=True))
+    ruled = set(event.rulings.standing().exclude(kind=Ruling.Kind.IGNORE).values_list("pull", flat=True))
+    for pull in (pull for pull in pulls if pull.pk not in ruled):
+        facts = {"number": pull.number, "title": pull.title}
+        if unknown := [id_ for id_ in named_tasks(pull.title, event.prefix) if sort_key(id_) not in keys]:
+            text = _("#%(number)d names No.%(ids)s, which this event does not have.")
+            remedies = [Remedy("link", _("Link"), pull=pull)]
+            text %= facts | {"ids": written_ids(unknown)}
+            yield Matter(Kind.UNKNOWN, f"pull {pull.pk}", text, pull.created_at, remedies, pull=pull)
+        elif pull.pk not in linked:
+            near = (id_ for id_ in nearly_named_tasks(pull.title, event.prefix) if sort_key(id_) in keys)
+            ids = written_ids([task.number for task in suggested.get(pull.pk, ())] or near)
+            remedies = [
+                Remedy("link", _("Link to No.%(ids)s") % {"ids": ids} if ids else _("Link"), ids, pull=pull)
+            ]
+            text = _("#%(number)d names no task: %(title)s") % facts
+            yield Matter(Kind.UNMATCHED, str(pull.pk), text, pull.created_at, remedies, pull=pull)
+
+
+def _comments(event: Event, keys: set[str]) -> Iterator[Matter]:
+    """A person's later sign-up that was understood settles what they wrote before."""
+    commands = list(event.commands.select_related("person").order_by("comment_id"))
+    understood = {c.person_id: c.comment_id for c in commands if c.intents and not (c.unclear or c.refusals)}
+    issue_url = event.issue.url if commands else ""
+    for command in (each for each in commands if each.comment_id > understood.get(each.person_id, -1)):
+        unknown = [id_ for id_, code in command.refusals.items() if code == "task_unknown"]
+        facts = {
+            "name": command.person.handle,
+            "ids": written_ids(i for i in unknown if sort_key(i) not in keys),
+        }
+        if facts["ids"]:
+            kind, text = Kind.UNKNOWN, _("%(name)s signed up for No.%(ids)s, which this event does not have.")
+        elif command.unclear or unknown:
+            kind, text = Kind.UNCLEAR, _("A sign-up by %(name)s could not be understood.")
+        else:
+            continue
+        remedies = [Remedy("assign", _("Assign"), person=command.person)]
+        url = issue_url and f"{issue_url}#issuecomment-{command.comment_id}"
+        yield Matter(
+            kind, f"comment {command.comment_id}", text % facts, command.updated_at, remedies, url=url
+        )
+
+
+def _flags(event: Event) -> Iterator[Matter]:
+    flags = event.activity.filter(verb=Activity.Verb.FLAGGED, task__withdrawn=False)
+    for flag in flags.select_related("task", "person"):
+        assert flag.task
+        text = _("%(name)s flagged task %(id)s: %(reason)s")
+        text %= {"name": _name(flag.person), "id": flag.task.number, "reason": flag.reason}
+        remedy = Remedy("withdraw", _("Withdraw the task"), flag.task.number)
+        yield Matter(Kind.FLAGGED, str(flag.pk), text, flag.at, [remedy], flag.task)
+
+
+def _scanned_tasks(event: Event) -> Iterator[Matter]:
+    for standing in standings(event.tasks.exclude(is_fixed=None)):
+        task = standing.task
+        if not (task.rescanned_at and (surprise := scan_surprise(standing))):
+            continue
+        remedies = [Remedy("withdraw", _("Withdraw the task"), task.number)]
+        if surprise == Notice.Kind.NOT_FIXED:
+            merged = PullRequest.objects.filter(links__task=task, state=PullRequest.State.MERGED).distinct()
+            label = _("Unlink #%(number)d")
+            remedies = [Remedy("unlink", label % {"number": p.number}, task.number, pull=p) for p in merged]
+        text = Notice(task=task, kind=surprise).text
+        yield Matter(Kind.SCAN, f"{surprise} {task.pk}", text, task.rescanned_at, remedies, task)
+
+
+def _name(person: Person | None) -> str:
+    return person.handle if person else _("Someone")

@@ -1,0 +1,49 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from tracker.models.people import Person
+from tracker.models.tasks import Task
+
+
+class Notice(models.Model):
+    """Something that one person is told, once."""
+
+    class Kind(models.TextChoices):
+        REMINDER = (
+            "reminder",
+            _("Are you still working on task %(id)s? Say so or push, or it will be freed for others."),
+        )
+        EXPIRED = "expired", _("Task %(id)s was freed after a time without news. Claim it again if you like.")
+        TAKEN_OVER = "taken_over", _("Someone took over task %(id)s after a time without news.")
+        ASSIGNED = "assigned", _("An organizer gave you task %(id)s.")
+        REVOKED = "revoked", _("An organizer released your claim on task %(id)s.")
+        FLAGGED = "flagged", _("Task %(id)s was flagged as wrong.")
+        FIXED_ELSEWHERE = "fixed_elsewhere", _("Task %(id)s was fixed outside the event.")
+        NOT_FIXED = "not_fixed", _("Task %(id)s is merged, but what the scan found is still there.")
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="notices")
+    task = models.ForeignKey(Task, models.CASCADE, related_name="notices")
+    kind = models.TextField(choices=Kind)
+    at = models.DateTimeField(default=timezone.now)
+    is_read = models.BooleanField(default=False)
+    owes_email = models.BooleanField(default=False)
+    delivered_at = models.DateTimeField(null=True)  # when it was first shown or sent
+
+    @property
+    def text(self) -> str:
+        return str(self.Kind(self.kind).label % {"id": self.task.number})
+
+
+class Reminder(models.Model):
+    """One spell of idleness that was noticed. Any sign of life ends it, so an old warning never counts."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="reminders")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="reminders")
+    idle_since = models.DateTimeField()
+    notice = models.ForeignKey(Notice, models.CASCADE, related_name="+")
+    is_stale = models.BooleanField(default=False)
+    is_released = models.BooleanField(default=False)  # Only its open pull request is left.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "person"], name="one_reminder_each")]

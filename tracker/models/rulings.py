@@ -1,0 +1,63 @@
+from typing import Self
+
+from django.db import models
+
+from tracker.models.events import Event
+from tracker.models.people import Person
+from tracker.models.pulls import PullRequest
+from tracker.models.status import Status
+from tracker.models.tasks import Task
+
+
+class RulingQuerySet(models.QuerySet["Ruling"]):
+    def standing(self) -> Self:
+        return self.filter(undone_at=None)
+
+
+class Ruling(models.Model):
+    """An organizer's correction. Sync and import never write one, so it stands until it is undone.
+
+    Who made it, and why, is in the activity that points here.
+    """
+
+    class Kind(models.TextChoices):
+        ASSIGN = "assign"
+        RELEASE = "release"
+        LINK = "link"
+        UNLINK = "unlink"
+        STATUS = "status"
+        CREDIT = "credit"
+        IGNORE = "ignore"
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="rulings")
+    kind = models.TextField(choices=Kind)
+    task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="rulings")
+    person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")
+    pull = models.ForeignKey(PullRequest, models.CASCADE, null=True, related_name="+")
+    status = models.IntegerField(choices=Status, null=True)
+    matter = models.TextField(default="")  # the key of what no longer needs attention
+    undone_at = models.DateTimeField(null=True)
+
+    objects = RulingQuerySet.as_manager()
+
+    @property
+    def pinned(self) -> Status | None:
+        return None if self.status is None else Status(self.status)
+
+
+class Share(models.Model):
+    """Part of a task's credit. Those of the latest ruling that has any replace the earliest merge."""
+
+    ruling = models.ForeignKey(Ruling, models.CASCADE, related_name="shares")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="shares")
+    percent = models.PositiveSmallIntegerField()
+
+
+class SetAsideLink(models.Model):
+    """What a list showed until a ruling removed it, kept for the undoing."""
+
+    ruling = models.ForeignKey(Ruling, models.CASCADE, related_name="set_aside")
+    listed_person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
+    listed_status = models.IntegerField(choices=Status)
+    listed_repository = models.TextField()
+    listed_number = models.PositiveIntegerField(null=True)

@@ -1,0 +1,22 @@
+"""The level that a list means by its stars or words."""
+
+import re
+from functools import lru_cache
+
+_LEVELS = ("easy", "medium", "hard")
+_WORDS = {
+    "medium": r"medium|moderate|intermediate|normal|中|一般|普通|^2$",
+    "hard": r"hard|difficult|advanced|expert|难|高|挑战|^[3-5]$",
+    "easy": r"easy|simple|beginner|trivial|low|易|简|低|初|入门|^1$",
+}
+
+
+@lru_cache
+def level_of(difficulty: str) -> str:
+    """Empty if the text names none."""
+    text = difficulty.replace("难度", "").strip().lower()
+    if stars := len(re.findall(r"[⭐★🌟]|:star2?:", text)):
+        times = re.fullmatch(r"([0-9.]+)\s*[×x*]\s*\W+|\W+?\s*[×x*]\s*([0-9.]+)", text)
+        whole = (times[1] or times[2]).partition(".")[0][:2] if times else stars
+        return _LEVELS[min(max(int(whole or 0), 1), 3) - 1]
+    return next((level for level, words in _WORDS.items() if re.search(words, text)), "")

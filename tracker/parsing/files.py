@@ -1,0 +1,97 @@
+"""The bytes of a saved file as text, or as sheets of text."""
+
+import csv
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+from zipfile import ZipFile
+
+from tracker.parsing.sheets import ROWS_ABOVE_HEADER, BadRow, Sheet, known_headers
+from tracker.parsing.writing import FORMULA
+
+MAX_ROWS = 100_000
+MAX_COLUMNS = 100
+_MAX_UNPACKED_BYTES = 200_000_000
+_SEPARATORS = ",;\t|，；"
+_MERGED_DOWN = re.compile(rb'<mergeCell ref="([A-Z]{1,2})([0-9]{1,7}):\1([0-9]{1,7})"')
+
+
+class Unreadable(ValueError):
+    """``args[0]`` names the cause: encoding, workbook or size."""
+
+
+def decoded(content: bytes) -> str:
+    from bs4.dammit import UnicodeDammit
+
+    found = UnicodeDammit(content, user_encodings=["utf-8", "gb18030"])
+    text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
+    # An accented letter and its neighbour are also one character of GBK, but never a Chinese word.
+    is_known = encoding.startswith("utf") or (
+        encoding == "gb18030" and re.search(r"[\u4e00-\u9fff]{2}", text)
+    )
+    if not is_known or "\0" in text or found.contains_replacement_characters:
+        raise Unreadable("encoding")
+    return text
+
+
+def csv_sheet(text: str) -> Sheet:
+    """The separator is the one that gives the best header."""
+
+    def reader(separator: str, strict: bool = False) -> Iterator[list[str]]:
+        lines = io.StringIO(text, newline="")
+        return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+    def fit(separator: str) -> tuple[int, int]:
+        rows = islice(reader(separator), ROWS_ABOVE_HEADER)
+        return max(((known_headers(row), len(row)) for row in rows), default=(0, 0))
+
+    rows: list[list[str]] = []
+    try:
+        for row in islice(reader(max(_SEPARATORS, key=fit), strict=True), 2 * MAX_ROWS + 1):
+            rows.append([cell[1:] if cell[:1] == "'" and FORMULA.match(cell) else cell for cell in row])
+    except csv.Error:
+        raise BadRow("quotes", str(len(rows) + 1)) from None
+    if len(rows) > 2 * MAX_ROWS:
+        raise Unreadable("size")
+    return Sheet("", rows)
+
+
+def xlsx_sheets(content: bytes) -> list[Sheet]:
+    import openpyxl
+
+    try:
+        archive = ZipFile(io.BytesIO(content))
+        if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
+            raise Unreadable("size")
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            return [_sheet(sheet, archive) for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    except Unreadable:
+        raise
+    except Exception:  # A damaged workbook fails in any of a dozen ways.
+        raise Unreadable("workbook") from None
+
+
+def _sheet(sheet: Any, archive: ZipFile) -> Sheet:
+    from openpyxl.utils import column_index_from_string
+
+    sheet.reset_dimensions()  # Some programs write wrong ones.
+    rows: list[list[str]] = []
+    filled = 0
+    for values in islice(sheet.iter_rows(values_only=True), 2**20):
+        rows.append(["" if value is None else str(value) for value in values[:MAX_COLUMNS]])
+        if (filled := filled + any(rows[-1])) > MAX_ROWS + ROWS_ABOVE_HEADER:
+            raise Unreadable("size")
+    # A track that is merged over its tasks holds for each. A read-only sheet does not tell of merges.
+    for letters, top, bottom in _MERGED_DOWN.findall(archive.read(sheet._worksheet_path))[:MAX_ROWS]:
+        column, (first, *below) = (
+            column_index_from_string(letters.decode()) - 1,
+            rows[int(top) - 1 : int(bottom)],
+        )
+        for row in (row for row in below if any(row) and column < len(first)):
+            row += [""] * (column + 1 - len(row))
+            row[column] = first[column]
+    return Sheet(sheet.title, rows)

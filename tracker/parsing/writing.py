@@ -1,0 +1,22 @@
+"""Writing users' text so that it stays text, and reads back the same."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+Rows = Sequence[Sequence[object]]
+# What a spreadsheet would run. An apostrophe before it keeps it text, and is taken off again on import.
+FORMULA = re.compile(r"'*[=+\-@]")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def csv_text(rows: Rows) -> str:
+    file = io.StringIO()
+    csv.writer(file).writerows([f"'{c}" if FORMULA.match(str(c)) else c for c in row] for row in rows)
+    return file.getvalue()
+
+
+def markdown_table(rows: Rows) -> str:
+    header, *body = ([_MARKDOWN.sub(r"\\\g<0>", str(c)).replace("\n", "<br>") for c in row] for row in rows)
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *body))

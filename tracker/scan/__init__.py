@@ -1,0 +1,1 @@
+"""Proposing tasks from a repository: ``docathon scan``. No Django, and no network."""

@@ -1,0 +1,51 @@
+import json
+import sys
+from argparse import Namespace
+
+from tracker.language import gettext as _
+from tracker.lint.cache import Cache
+from tracker.lint.config import RULES, WrongCall, read_config
+from tracker.lint.library import open_library
+from tracker.lint.project import Project
+from tracker.lint.reader import Reader
+from tracker.lint.running import cores, open_tree, run_reading
+from tracker.lint.workspace import find_workspace
+from tracker.parsing.writing import csv_text, markdown_table
+from tracker.scan.proposals import MISSING, Proposal, faulty_pages, missing_pages
+
+
+def run(options: Namespace) -> int:
+    return run_reading(_run, options)
+
+
+def _run(options: Namespace, cache: Cache) -> int:
+    found = _scan(options, cache)
+    rows = [("id", "title", "files", "faults"), *((number, *each) for number, each in enumerate(found, 1))]
+    if options.format == "json":
+        text = json.dumps({"tasks": [each._asdict() for each in found]}) + "\n"
+    else:
+        text = csv_text(rows) if options.format == "csv" else markdown_table(rows)
+    sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+    sys.stdout.flush()
+    print(_("Tasks proposed: %(count)d.") % {"count": len(found)}, file=sys.stderr)
+    return 0
+
+
+def _scan(options: Namespace, cache: Cache) -> list[Proposal]:
+    if unknown := set(options.rule).difference(RULES):
+        raise WrongCall(_("there is no rule “%(name)s”") % {"name": min(unknown)})
+    tree = open_tree(find_workspace(options.repo, []), options.head)
+    config = read_config(tree, options.profile, tree.files)
+    config = config._replace(rules=config.rules.union(options.rule))
+    library = open_library(options.source, cache) if options.source else None
+    project = Project(tree, config, Reader(cache, options.jobs or cores()), library)
+
+    def report(done: int, total: int) -> None:
+        if options.progress:
+            print(100 * done // total, flush=True)
+
+    if options.kind != MISSING:
+        return list(faulty_pages(project, options.only, options.rule, report))
+    if not library:
+        raise WrongCall(_("To find missing pages, give the library's source with --source."))
+    return list(missing_pages(project, library, options.only))

@@ -1,0 +1,61 @@
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from tracker.lint.config import matches
+from tracker.lint.engine import check
+from tracker.lint.findings import Severity
+from tracker.lint.library import Library
+from tracker.lint.project import Project
+
+MISSING = "missing"
+_PAGES_PER_STEP = 250
+_WHOLE_MODULE = re.compile(rb"(?:automodule::|automodule\}|^:::) *([\w.]+)", re.MULTILINE)
+
+
+class Proposal(NamedTuple):
+    title: str
+    path: str  # empty where no convention says where the page belongs
+    faults: str  # MISSING, or the names of rules
+
+
+def faulty_pages(
+    project: Project, only: Sequence[str], rules: Collection[str], report: Callable[[int, int], None]
+) -> Iterator[Proposal]:
+    """A task for each page with errors, or with findings of these rules."""
+    pages = [path for path in project.pages if not only or matches(path, only)]
+    for start in range(0, len(pages), _PAGES_PER_STEP):
+        report(start, len(pages))
+        for path, findings in check(
+            project, set(pages[start : start + _PAGES_PER_STEP]).__contains__
+        ).items():
+            found = {f.rule for f in findings if (f.rule in rules if rules else f.severity == Severity.ERROR)}
+            if found:
+                yield Proposal(path, path, " ".join(sorted(found)))
+
+
+def missing_pages(project: Project, library: Library, only: Sequence[str]) -> Iterator[Proposal]:
+    profile = project.profile
+    is_documented = _has_own_page(project) if profile.page else _is_mentioned(project)
+    roots = [root for path in project.pages if (root := profile.root_of(path)) is not None]
+    root = max(set(roots), key=roots.count, default=None)
+    for name in sorted(set(library.public_names(profile.package)), key=lambda name: name.rpartition(".")):
+        path = profile.page_of(name, root) or ""
+        if not is_documented(name) and (not only or matches(name, only) or (path and matches(path, only))):
+            yield Proposal(name, path, MISSING)
+
+
+def _has_own_page(project: Project) -> Callable[[str], bool]:
+    return set(map(project.profile.object_of, project.pages)).__contains__
+
+
+def _is_mentioned(project: Project) -> Callable[[str], bool]:
+    """With no convention to go by, any mention counts, and so does a directive for the whole module."""
+    text = b"\n".join(project.read(project.pages).values())
+    words, modules = set(re.findall(rb"\w+", text)), set(_WHOLE_MODULE.findall(text))
+
+    def is_mentioned(name: str) -> bool:
+        module, _, last = name.encode().rpartition(b".")
+        return last in words or module in modules
+
+    return is_mentioned

@@ -1,0 +1,18 @@
+from pathlib import Path
+
+from django.conf import settings
+
+from tracker.models import Repository
+
+
+def pages_mirror(repository: Repository) -> Path:
+    return Path(settings.DATA_DIR, "mirrors", f"{repository.pk}.git")
+
+
+def source_mirror(repository: Repository) -> Path:
+    """Apart from the pages, because it is shallow."""
+    return Path(settings.DATA_DIR, "mirrors", f"{repository.pk}-source.git")
+
+
+def remote_of(repository: Repository) -> dict[str, str]:
+    return {"clone_url": repository.clone_url, "token": settings.GITHUB_TOKEN}

@@ -1,0 +1,46 @@
+from itertools import groupby
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from tracker.actions.events import retry_now
+from tracker.models import Event, Job, Person
+from tracker.models.attention import Kind, Matter, Remedy, matters, overdue_reviews
+from tracker.sync.problems import explain, subject_of
+from tracker.views.common import go_back, organized_event, render_event, signed_in
+from tracker.views.fragments import shared, waiting_in
+
+MATTERS_PER_KIND = 50
+
+
+@signed_in
+def attention(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
+    event = organized_event(request, slug)
+    found = sorted(open_matters(event, person), key=lambda each: (Kind.values.index(each.kind), each.at))
+    groups = [(kind, list(its)) for kind, its in groupby(found, key=lambda each: each.kind)]
+    context = {"groups": [(kind, len(its), its[:MATTERS_PER_KIND]) for kind, its in groups]}
+    return render_event(request, "events/attention.html", event, context)
+
+
+@require_POST
+@signed_in
+def retry(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
+    event = organized_event(request, slug)
+    retry_now(actor=person, event=event)
+    messages.success(request, _("It will be tried again at once, unless GitHub asked us to wait."))
+    return go_back(request, event)
+
+
+def open_matters(event: Event, organizer: Person) -> list[Matter]:
+    waiting = waiting_in(event)
+    found = [*shared(event, "matters", lambda: matters(event, waiting)), *overdue_reviews(waiting, organizer)]
+    settled = set(event.rulings.standing().exclude(matter="").values_list("matter", flat=True))
+    failures = map(_failure, Job.objects.of(event).exclude(problem=""))
+    return [*failures, *(each for each in found if each.key not in settled and not event.closed_at)]
+
+
+def _failure(job: Job) -> Matter:
+    text = explain(job.problem, subject_of(job))
+    return Matter(Kind.SYNC, str(job.pk), text, job.not_before, [Remedy("retry", _("Try now"))])

@@ -1,0 +1,67 @@
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.core import signing
+from django.core.cache import cache
+from django.core.mail import send_mail
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import get_language, gettext_lazy
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from tracker.actions.notices import mark_delivered, set_email
+from tracker.models import Person
+from tracker.views.common import absolute_url, notices_for, require, signed_in
+
+NOTICES_SHOWN = 200
+_SECONDS_BETWEEN_MAILS = 60
+_signer = signing.TimestampSigner(salt="email address")
+
+
+class EmailForm(forms.Form):
+    email = forms.EmailField(label=gettext_lazy("Email address"), required=False)
+
+
+@signed_in
+def notices(request: HttpRequest, person: Person) -> HttpResponse:
+    found = list(notices_for(person).select_related("task__event").order_by("is_read", "-pk")[:NOTICES_SHOWN])
+    mark_delivered([notice for notice in found if not notice.is_read], is_read=True)
+    return render(request, "notices.html", {"notices": found, "form": settings.SENDS_EMAIL and EmailForm()})
+
+
+@require_POST
+@signed_in
+def change_email(request: HttpRequest, person: Person) -> HttpResponse:
+    """An address gets notices only once its owner has followed a link."""
+    require(settings.SENDS_EMAIL)
+    if not (form := EmailForm(request.POST)).is_valid():
+        messages.error(request, str(form.errors["email"][0]))
+    elif not (email := form.cleaned_data["email"]):
+        set_email(person=person, email="")
+    elif not cache.add(f"confirming:{person.pk}", True, _SECONDS_BETWEEN_MAILS):
+        messages.error(request, _("A link was sent a moment ago. Wait a minute before asking for another."))
+    else:
+        link = absolute_url(request, reverse("confirm-email", args=[_signer.sign_object([person.pk, email])]))
+        body = _("To get Docathon's notices at this address, open this link within a day: %(url)s") % {
+            "url": link
+        }
+        if send_mail(_("Confirm your address"), body, None, [email], fail_silently=True):
+            messages.success(request, _("Open the link that was sent to %(email)s.") % {"email": email})
+        else:
+            messages.error(request, _("The email could not be sent. Tell the site's administrator."))
+    return redirect("notices")
+
+
+@signed_in
+def confirm_email(request: HttpRequest, person: Person, token: str) -> HttpResponse:
+    try:
+        pk, email = _signer.unsign_object(token, max_age=24 * 3600)
+    except signing.BadSignature:
+        pk = None
+    if pk == person.pk:
+        set_email(person=person, email=email, language=get_language() or "en")
+    else:
+        messages.error(request, _("That link has expired, or is someone else's. Ask for a new one."))
+    return redirect("notices")

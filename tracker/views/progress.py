@@ -1,0 +1,65 @@
+from collections import Counter
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.safestring import SafeString
+
+from tracker.models import Event, statistics
+from tracker.models.turns import Turn
+from tracker.models.work import standings
+from tracker.views.charts import burn_up_chart
+from tracker.views.common import absolute_url, render_event, visible_event
+from tracker.views.fragments import shared, waiting_in
+from tracker.views.tallies import Tally, tallies
+
+CONTRIBUTORS_SHOWN = 500
+
+
+def progress(request: HttpRequest, slug: str) -> HttpResponse:
+    event = visible_event(request, slug)
+    badge, board = (absolute_url(request, reverse(name, args=[slug])) for name in ("badge", "board"))
+    context = {
+        # The chart's last period, and what is overdue, move with the hour.
+        "figures": shared(event, f"progress {timezone.now():%j %H}", lambda: _figures(event)),
+        "badge_markdown": f"[![Docathon]({badge})]({board})",
+    }
+    return render_event(request, "events/progress.html", event, context)
+
+
+def badge(request: HttpRequest, slug: str) -> HttpResponse:
+    [tally] = tallies([visible_event(request, slug)])
+    text = f"{tally.done} / {tally.total}"
+    width = 14 + 7 * len(text)
+    context = {"text": text, "width": width, "whole": 70 + width, "middle": 70 + width // 2, "tally": tally}
+    response = render(request, "events/badge.svg", context, content_type="image/svg+xml")
+    response["Cache-Control"] = "private, max-age=60"
+    return response
+
+
+def _figures(event: Event) -> SafeString:
+    found, waiting = standings(event.tasks.all()), waiting_in(event)
+    tracks = statistics.tracks(found)
+    whole = statistics.Track("", sum((track.counts for track in tracks), Counter()))
+    burn_up = statistics.burn_up(event, found, timezone.now())
+    turns = Counter(each.turn for each in waiting)
+    people = statistics.contributors(found)
+    context: dict[str, Any] = {
+        "event": event,
+        "whole": whole,
+        "whole_tally": Tally(whole.counts),
+        "tracks": [(track, Tally(track.counts)) for track in tracks if len(tracks) > 1],
+        "burn_up": burn_up,
+        "chart": burn_up_chart(burn_up, whole.total),
+        "turns": [(turn, turns[turn]) for turn in Turn],
+        "backlog": turns[Turn.REVIEWER] + turns[Turn.MERGE],
+        "oldest": min((each.since for each in waiting if each.turn == Turn.REVIEWER), default=None),
+        "responses": statistics.responses(event),
+        "people": people[:CONTRIBUTORS_SHOWN],
+        "people_count": len(people),
+    }
+    with timezone.override(event.zone):
+        return render_to_string("events/_figures.html", context)

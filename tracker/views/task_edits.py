@@ -1,0 +1,146 @@
+"""An organizer's table of tasks: add, edit, withdraw, and change many at once."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
+from tracker.actions import Refused
+from tracker.actions.task_edits import add_task, edit_tasks, tasks_typed
+from tracker.models import Event, Person, Task
+from tracker.parsing.cells import LOGIN
+from tracker.parsing.markdown import MAX_TEXT, one_line
+from tracker.parsing.rows import paths_in
+from tracker.views.board import filtered, tracks_of
+from tracker.views.common import (
+    go_back,
+    organized_event,
+    render_event,
+    reporting_refusal,
+    signed_in,
+    task_numbered,
+)
+
+ROWS_PER_PAGE = 200
+
+
+class TaskForm(forms.Form):
+    number = forms.CharField(
+        label=gettext_lazy("No."),
+        help_text=gettext_lazy("Leave it empty for the next number."),
+        required=False,
+    )
+    title = forms.CharField(label=gettext_lazy("Title"), max_length=MAX_TEXT)
+    paths = forms.CharField(
+        label=gettext_lazy("Files to change"),
+        help_text=gettext_lazy("Separated by spaces. End a folder with a slash."),
+        max_length=MAX_TEXT,
+        required=False,
+    )
+    url = forms.RegexField(
+        r"^https?://\S+$",
+        label=gettext_lazy("Link to details"),
+        max_length=MAX_TEXT,
+        strip=True,
+        required=False,
+    )
+    track = forms.CharField(
+        label=gettext_lazy("Track"),
+        max_length=MAX_TEXT,
+        required=False,
+        widget=forms.TextInput({"list": "tracks"}),
+    )
+    difficulty = forms.CharField(
+        label=gettext_lazy("Difficulty"),
+        help_text=gettext_lazy("Easy, medium or hard, or one to three stars."),
+        max_length=MAX_TEXT,
+        required=False,
+    )
+    reviewer = forms.RegexField(
+        rf"^@?{LOGIN}$",
+        label=gettext_lazy("Reviewer"),
+        help_text=gettext_lazy("GitHub login"),
+        strip=True,
+        required=False,
+    )
+
+    def clean_reviewer(self) -> str:
+        return str(self.cleaned_data["reviewer"]).removeprefix("@")
+
+    def clean_paths(self) -> list[str]:
+        typed = self.cleaned_data["paths"].replace(",", " ")
+        if unread := set(typed.split()).difference(paths_in(typed, "")):
+            raise forms.ValidationError(
+                _("“%(name)s” is not a path like docs/index.rst.") % {"name": min(unread)}
+            )
+        return list(paths_in(typed, self.cleaned_data.get("title", "")))
+
+    def facts(self) -> dict[str, Any]:
+        given = self.cleaned_data.items()
+        return {
+            name: value if name == "paths" else one_line(value) for name, value in given if name != "number"
+        }
+
+
+@signed_in
+def manage(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
+    event = organized_event(request, slug)
+    if request.method == "POST":
+        with reporting_refusal(request):
+            facts = _bulk_facts(request)
+            count = edit_tasks(actor=person, event=event, tasks=_chosen(request, event, person), facts=facts)
+            message = ngettext("Changed %(count)d task.", "Changed %(count)d tasks.", count)
+            messages.success(request, message % {"count": count})
+        return go_back(request, event)
+    page = Paginator(filtered(event, request.GET, person), ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    return render_event(request, "events/tasks.html", event, {"page": page, "tracks": tracks_of(event)})
+
+
+@signed_in
+def edit(request: HttpRequest, person: Person, slug: str, number: str = "") -> HttpResponse:
+    event = organized_event(request, slug)
+    task = get_object_or_404(task_numbered(event, number)) if number else None
+    form = TaskForm(
+        request.POST or None, initial=vars(task) | {"paths": " ".join(task.paths)} if task else {}
+    )
+    if task:
+        del form.fields["number"]
+    if form.is_valid():
+        with reporting_refusal(request):
+            if task:
+                edit_tasks(actor=person, event=event, tasks=[task], facts=form.facts())
+            else:
+                task = add_task(
+                    actor=person, event=event, number=form.cleaned_data["number"], facts=form.facts()
+                )
+            messages.success(request, _("Task %(id)s is saved.") % {"id": task.number})
+            return (
+                redirect("add-task", slug)
+                if "another" in request.POST
+                else redirect("task", slug, task.number)
+            )
+    context = {"form": form, "task": task, "tracks": tracks_of(event)}
+    return render_event(request, "events/edit_task.html", event, context)
+
+
+def _chosen(request: HttpRequest, event: Event, person: Person) -> list[Task]:
+    if "all" in request.POST:
+        return list(filtered(event, request.GET, person))
+    if ticked := request.POST.getlist("task"):
+        return tasks_typed(event, ", ".join(ticked))
+    raise Refused("nothing_chosen", _("Tick the tasks to change."))
+
+
+def _bulk_facts(request: HttpRequest) -> dict[str, Any]:
+    name, value = request.POST.get("change", ""), request.POST.get("value", "")
+    if name in ("withdraw", "restore"):
+        return {"withdrawn": name == "withdraw"}
+    form = TaskForm({"title": "-", name: value})
+    if name not in ("track", "difficulty", "reviewer") or not form.is_valid():
+        raise Refused("bad_value", _("“%(value)s” cannot be used there.") % {"value": value[:100]})
+    return {name: form.facts()[name]}
