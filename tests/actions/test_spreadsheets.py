@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.factories import exported, import_text
+from tests.support.factories import exported, import_text, table
 from tracker.actions import Refused
 from tracker.actions.imports import Source, import_list
 from tracker.actions.sources import from_file, from_text
+from tracker.actions.task_edits import add_task
 from tracker.exports.files import FORMATS
 from tracker.exports.files import exported as export_file
 from tracker.models import Event
@@ -63,6 +64,10 @@ def test_a_workbook_with_a_title_and_a_merged_track():
     assert read(content, "tasks.xlsx") == [("1", "pour", "绿茶"), ("2", "3.5", "绿茶")]
 
 
+def test_a_thousand_is_not_one():
+    assert [task[0] for task in read("id;title\n1;a\n1,000;b\n1.001;c")] == ["1", "1000", "1001"]
+
+
 def test_cells_pasted_from_a_spreadsheet():
     assert [task.title for task in from_text("id\ttitle\n1\tpour\n").task_list.tasks] == ["pour"]
 
@@ -97,7 +102,7 @@ def test_any_title_comes_back_as_it_was(title):
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("format_", ["csv", "xlsx", "markdown"])
+@pytest.mark.parametrize("format_", FORMATS)
 def test_an_export_imports_again_unchanged(format_):
     event = import_text(
         "| No. | Task | Track | Difficulty | Reviewer | Files | Status |\n|-|-|-|-|-|-|-|\n"
@@ -119,8 +124,24 @@ def test_an_export_imports_again_unchanged(format_):
 
 
 @pytest.mark.django_db
+def test_a_list_erases_no_column_that_it_lacks_and_no_task_that_it_never_had():
+    event = import_text("| No. | Task | Difficulty |\n|-|-|-|\n| 1 | pour | hard |").event
+    add_task(actor=None, event=event, number="", facts={"title": "rinse"})
+    import_text(table(1))
+    assert exported(event)["1"]["difficulty"] == "hard"
+    with pytest.raises(Refused, match="added on the site"):
+        import_text(table(2))
+
+
+@pytest.mark.django_db
 def test_a_scan_adds_tasks_and_withdraws_none():
-    import_text("- [ ] pour\n")
-    found = Source(TaskList([ListedTask(None, "steep", faults="missing")]), scanned="o/r")
+    import_text("| No. | Task | Track |\n|-|-|-|\n| 1 | pour | Green |\n| 2 | sip | Black |")
+    found = Source(
+        TaskList([ListedTask(None, name, faults="missing") for name in ("pour", "steep")]), scanned="o/r"
+    )
     import_list(actor=None, slug="tea", source=found)
-    assert list(Event.objects.get().tasks.values_list("number", "withdrawn")) == [("1", False), ("2", False)]
+    assert list(Event.objects.get().tasks.values_list("track", "faults", "withdrawn")) == [
+        ("Green", "missing", False),
+        ("Black", "", False),
+        ("", "missing", False),
+    ]

@@ -162,3 +162,21 @@ def test_a_local_account_never_loses_its_claim(event, wait, read_notices):
     read_notices(lee)
     wait(days=60)
     assert claim(event, make_person("bob"), "1").refused["1"].code == "task_taken"
+
+
+def test_a_lists_word_stops_no_clock_and_none_runs_before_the_start(start, wait):
+    begins = (timezone.now() + timedelta(days=20)).isoformat()
+    event = start(f"--since={begins}", body="| No. | Task | Status |\n|-|-|-|\n| 1 | pour | 🚧 @cat |")
+    wait(days=24)
+    assert not Notice.objects.exists()
+    wait(days=2)
+    wait(days=3)
+    assert claim(event, make_person("bob"), "1").claimed == ["1"]
+
+
+def test_a_comment_counts_for_one_who_holds_a_task_by_a_pull_request(event, docs, wait):
+    docs.pull(title("2"), "cat", draft=True)
+    wait(days=6)
+    docs.comment(1, "cat", "Still at it.")
+    wait(days=3)
+    assert claim(event, make_person("bob"), "2").refused["2"].code == "task_taken"

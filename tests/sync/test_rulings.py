@@ -1,3 +1,4 @@
+import io
 import re
 from html import unescape
 
@@ -6,6 +7,8 @@ import pytest
 from tests.support.factories import (
     claim,
     exported,
+    exported_pulls,
+    make_event,
     make_local,
     make_person,
     people_on,
@@ -14,8 +17,12 @@ from tests.support.factories import (
     title,
 )
 from tests.support.fake_github import edit, merge
+from tracker.actions.imports import import_list
+from tracker.actions.rulings import ruling_on
+from tracker.actions.sources import from_file
 from tracker.exports.documents import as_json
-from tracker.models import Event, Person
+from tracker.exports.files import exported as export_file
+from tracker.models import Event, Person, Status
 
 LIST = """| No. | Task | Difficulty | Status |
 |-|-|-|-|
@@ -173,7 +180,8 @@ def test_each_matter_is_listed_and_its_remedy_settles_it(docs, github, start, sy
     assert kinds == ["collision", "unmatched", "unknown", "unknown", "unclear", "flagged", "overdue"]
     for number, remedy in enumerate(remedies, 4):
         client.post("/events/tea/rulings/", {"tasks": str(number)} | remedy)
-    assert first_remedies()[0] == []
+    assert first_remedies()[0] == ["overdue"]
+    assert exported_pulls(event)[104]["reviewer"] == "olga"
     assert (statuses(event)["3"], statuses(event)["5"], people_on(event)["1"]) == (
         "done",
         "withdrawn",
@@ -182,3 +190,55 @@ def test_each_matter_is_listed_and_its_remedy_settles_it(docs, github, start, sy
     github.before_answer = lambda path: (502, {}, {})
     sync(1)
     assert first_remedies()[0] == ["sync", "sync"]
+
+
+def import_export(event):
+    """Export now, and get a function that imports that file."""
+    source = from_file("tasks.csv", io.BytesIO(export_file(event, "csv")))
+    return lambda: import_list(actor=None, slug=event.slug, source=source)
+
+
+def test_an_export_brings_back_neither_a_share_nor_an_unlinked_pull_request(event, organize):
+    rule = organize(event)
+    rule("credit", tasks="3", shares="dan 30, ann")
+    import_again = import_export(event)
+    rule("undo", ruling=event.rulings.get().pk)
+    rule("unlink", tasks="4", pull="104")
+    import_again()
+    assert (points(event), "4" in statuses(event)) == ({"dan": 10}, False)
+
+
+def test_rulings_undone_out_of_order_leave_one_holder(event, organize):
+    rule = organize(event)
+    rule("assign", tasks="1", person="bob")
+    rule("release", tasks="1", person="bob")
+    for ruling in event.rulings.order_by("pk"):
+        rule("undo", ruling=ruling.pk)
+    assert people_on(event)["1"] == ["ann"]
+
+
+def test_a_status_that_was_corrected_takes_its_credit_along(event, organize):
+    rule = organize(event)
+    rule("status", tasks="3", status="done", person="gus")
+    rule("status", tasks="3", status="done")
+    assert points(event) == {"dan": 10}
+
+
+def test_an_organizer_cannot_merge_a_name_that_has_credit_elsewhere(event, organize, client):
+    organize(event)
+    other = make_event(1, slug="other")
+    with ruling_on(other, actor=make_local("root", is_administrator=True), reason="By mail") as bench:
+        bench.set_status(other.tasks.get(), Status.DONE, Person.objects.get(login="cat"))
+    client.post("/events/tea/merge/", {"person": "cat", "into": "olga", "reason": "Mine", "confirmed": ""})
+    assert points(other) == {"cat": 2}
+
+
+def test_done_credits_the_only_worker_and_a_later_merge_is_not_hidden(event, organize, docs, sync, client):
+    rule = organize(event)
+    rule("status", tasks="1", status="done")
+    rule("status", tasks="4", status="open")
+    assert "undo this" in rule("credit", tasks="3", shares="dan, ann, bbo")
+    assert points(event) == {"ann": 5.3, "dan": 3.4, "bbo": 3.3}
+    merge(docs.pulls[104])
+    sync()
+    assert "merged after its status was set" in client.get("/events/tea/attention/").text

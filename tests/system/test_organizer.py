@@ -1,5 +1,7 @@
 """A small event from creation to frozen results, with no command but the one that starts the site."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.factories import GOOD_PAGE, PAGE_PATH, WRONG_PAGE
@@ -9,7 +11,7 @@ from tests.system.test_browser import admin_link
 
 def test_from_a_scan_to_frozen_results(browser, site, github):
     docs = github.repo("teapot/docs")
-    docs.main = docs.git.commit({PAGE_PATH: WRONG_PAGE, "docs/guide.rst": "Steep **well.\n"}, docs.main)
+    docs.main = docs.git.commit({PAGE_PATH: WRONG_PAGE, "docs/guide.rst": ".. image:: gone.png\n"}, docs.main)
     page = browser.new_page(timezone_id="America/New_York")
     page.goto(admin_link(site.serve()))
 
@@ -17,7 +19,7 @@ def test_from_a_scan_to_frozen_results(browser, site, github):
         page.get_by_role("button", name=name, exact=True).click()
 
     def follow(name):
-        page.get_by_role("link", name=name, exact=True).click()
+        page.get_by_role("link", name=re.compile(rf"^{name}[ 0-9]*$")).click()
 
     follow("New event")
     follow("From a scan")

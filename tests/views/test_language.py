@@ -9,7 +9,15 @@ from django.utils.translation import template
 from tests.support.factories import make_event
 
 ROOT = Path(__file__).parents[2]
-CALLS = {"_": 0, "gettext": 0, "gettext_noop": 0, "ngettext": 0, "pgettext_lazy": 1}
+CALLS = {
+    "_": 0,
+    "gettext": 0,
+    "gettext_noop": 0,
+    "ngettext": 0,
+    "pgettext": 1,
+    "pgettext_lazy": 1,
+    "gettext_lazy": 0,
+}
 
 
 def marked_strings():
@@ -19,7 +27,7 @@ def marked_strings():
                 yield getattr(node.args[CALLS[node.func.id]], "value", None)
     for file in ROOT.glob("templates/**/*.html"):
         calls = template.templatize(file.read_text())
-        after_call = r"""(?:pgettext\(u?'[^']*', |(?<!p)gettext\()u?('(?:\\.|[^'])*'|"(?:\\.|[^"])*")"""
+        after_call = r"""(?:pgettext\(u?'[^']*', |(?<!p)gettext\(|\b_\()u?('(?:\\.|[^'])*'|"(?:\\.|[^"])*")"""
         yield from map(ast.literal_eval, re.findall(after_call, calls))
 
 

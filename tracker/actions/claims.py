@@ -97,8 +97,9 @@ def _take_over(event: Event, standing: Standing, person: Person, at: datetime) -
         if work.is_stale and work.person == person:
             restart_clock(person, [standing.task.pk], at)
         elif work.is_stale and work.person:
-            lost = end_claims(event, work.person, [standing.task.number], end=Claim.End.TAKEN_OVER, at=at)
-            notify(Notice.Kind.TAKEN_OVER, [(work.person, task) for task in lost])
+            end_claims(event, work.person, [standing.task.number], end=Claim.End.TAKEN_OVER, at=at)
+            if work.person.reminders.filter(task=standing.task, is_released=False).update(is_released=True):
+                notify(Notice.Kind.TAKEN_OVER, [(work.person, standing.task)])
 
 
 def restart_clock(person: Person, tasks: Sequence[int], at: datetime) -> None:

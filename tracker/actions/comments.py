@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from tracker.actions import lock, touch
-from tracker.actions.claims import add_claims, end_claims, grant, restart_clock
+from tracker.actions.claims import add_claims, end_claims, grant
 from tracker.actions.log import log
 from tracker.actions.people import identify
 from tracker.github.snapshots import CommentSnapshot
@@ -36,6 +36,11 @@ def store_comments(
     in_order = sorted(unique, key=lambda comment: _asked_at(issue, comment))
     for start in range(0, len(in_order), COMMENTS_PER_BATCH):
         _store_batch(issue, in_order[start : start + COMMENTS_PER_BATCH])
+    heard = dict(issue.last_heard)
+    for comment in (comment for comment in in_order if comment.author):
+        key = str(comment.author and comment.author.id)
+        heard[key] = max(heard.get(key, ""), comment.created_at.isoformat())
+    TrackingIssue.objects.filter(pk=issue.pk).update(last_heard=heard)
 
 
 def remember_pages(issue: TrackingIssue, pages: list[dict[str, object]]) -> None:
@@ -51,7 +56,6 @@ def _store_batch(issue: TrackingIssue, comments: Sequence[CommentSnapshot]) -> N
     requests = {comment.id: _request(comment) for comment in comments}
     people = identify(comment.author for comment in comments if requests[comment.id] != _NOTHING)
     with _signups(issue) as signups:
-        signups.hear_from(comments)
         known = {
             command.comment_id: command for command in issue.event.commands.filter(comment_id__in=requests)
         }
@@ -94,15 +98,6 @@ class _Signups:
         self.event = event
         self.history_until = history_until
         self.changed = False
-
-    def hear_from(self, comments: Sequence[CommentSnapshot]) -> None:
-        """Whatever a holder writes, it is a sign of life."""
-        latest = {comment.author.id: comment.created_at for comment in comments if comment.author}
-        claims = Claim.objects.live().filter(task__event=self.event, person__github_id__in=latest)
-        for claim in claims.select_related("person"):
-            if (at := latest[claim.person.github_id or 0]) > claim.active_at:
-                restart_clock(claim.person, [claim.task_id], at)
-                self.changed = True
 
     def change(self, command: Command, request: Request, at: datetime) -> None:
         """Make the command ask for this. Where its author's other comments speak later, they govern."""

@@ -88,7 +88,8 @@ def import_list(
 
     home = event.issue.repository.name if hasattr(event, "issue") else ""
     home = home or next(iter([*names, *event.repositories.order_by("pk").values_list("name", flat=True)]), "")
-    changes = store_tasks(event, rows, home, is_whole=not source.scanned)
+    is_whole = bool(source.repository) if hasattr(event, "issue") else not source.scanned
+    changes = store_tasks(event, rows, home, is_whole=is_whole, is_scan=bool(source.scanned))
     event = configure_event(
         actor=actor, event=event, settings=settings, add_repositories=names, tasks_changed=True
     )
@@ -143,8 +144,10 @@ def _notes(report: Report, source: Source) -> list[str]:
         _("Not read as a task: %(row)s") % {"row": row[:MAX_TEXT]} for row in source.task_list.skipped[:20]
     ]
     if unread := source.task_list.unread:
-        message = _("Not read as claims, which are @mentions under a header such as “Assignee”: %(cells)s")
+        message = _("Not read as people, who are @mentions under a header such as “Assignee”: %(cells)s")
         notes.append(message % {"cells": "; ".join(dict.fromkeys(unread))[:MAX_TEXT]})
+    if columns := source.task_list.other_columns:
+        notes.append(_("Columns that were not read: %(names)s") % {"names": ", ".join(columns)[:MAX_TEXT]})
     if report.created and report.event.prefix == report.event.slug and not source.prefix:
         notes.append(
             _(

@@ -9,17 +9,29 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from tracker.actions import outbox
-from tracker.models import Job, Notice, Person, Task
+from tracker.models import Claim, Job, Notice, Person, Task
 
 
 def notify(kind: Notice.Kind, recipients: Iterable[tuple[Person, Task]]) -> list[Notice]:
+    now = timezone.now()
     notices = Notice.objects.bulk_create(
-        Notice(person=person, task=task, kind=kind, owes_email=bool(settings.SENDS_EMAIL and person.email))
+        Notice(
+            person=person,
+            task=task,
+            kind=kind,
+            at=now,
+            owes_email=bool(settings.SENDS_EMAIL and person.email),
+        )
         for person, task in recipients
     )
     if by_email := {notice.person_id for notice in notices if notice.owes_email}:
         outbox.request(Job.Kind.EMAIL, by_email)
     return notices
+
+
+def tell_holders(withdrawn: Sequence[Task]) -> None:
+    claims = Claim.objects.live().filter(task__in=withdrawn).select_related("person", "task")
+    notify(Notice.Kind.WITHDRAWN, [(claim.person, claim.task) for claim in claims])
 
 
 def mark_delivered(notices: Sequence[Notice], **facts: bool) -> None:

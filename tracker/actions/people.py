@@ -129,7 +129,13 @@ def merge_people(*, actor: Person, event: Event, person: Person, into: Person, r
         raise Refused("not_mergeable", _("Choose two different people, and keep a GitHub login."))
     if person.is_administrator:
         raise Refused("not_mergeable", _("An administrator's record cannot be merged away."))
-    elsewhere = person.activity.exclude(event=event).exists() or person.memberships.exists()
+    traces = (
+        person.activity.exclude(event=event),
+        person.shares.exclude(ruling__event=event),
+        person.awards.exclude(task__event=event),
+        person.memberships.all(),
+    )
+    elsewhere = any(trace.exists() for trace in traces)
     if not actor.is_administrator and (person.github_id or person.user or elsewhere):
         message = _(
             "%(name)s has an account or works in other events. Ask a site administrator to merge them."

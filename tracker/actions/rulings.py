@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused, checked_reason, lock, outbox, require_organizer, require_running, touch
 from tracker.actions.links import relink
-from tracker.actions.notices import notify
+from tracker.actions.notices import notify, tell_holders
 from tracker.models import (
     Activity,
     Claim,
@@ -67,7 +68,7 @@ class Bench:
 
     def release(self, task: Task, person: Person) -> None:
         if not (claims := task.claims.live().filter(person=person)).exists():
-            message = _("%(name)s holds no claim on task %(id)s.")
+            message = _("%(name)s holds no claim on task %(id)s. If a pull request holds it, unlink that.")
             raise Refused("not_held", message % {"name": person.handle, "id": task.number})
         _revoke(self._rule(Ruling.Kind.RELEASE, task=task, person=person), claims)
 
@@ -85,9 +86,22 @@ class Bench:
         relink(self.event, [PullRequest.objects.get(pk=pull.pk)])
 
     def set_status(self, task: Task, status: Status, credited: Person | None = None) -> None:
+        """Where nothing was merged, a task that is set as done is credited to its only worker."""
+        standing = self._standing(task)
+        workers = [work.person for work in standing.work if work.person and not standing.finisher]
+        if credited and status != Status.DONE:
+            raise Refused(
+                "not_done", _("Name a person only for a task that is done. To give it to them, assign it.")
+            )
+        if status == Status.DONE and not credited and len(workers) > 1:
+            raise Refused(
+                "whose", _("Several people work on task %(id)s. Say who did it.") % {"id": task.number}
+            )
         ruling = self._rule(Ruling.Kind.STATUS, task=task, status=status)
-        if credited and status == Status.DONE:
-            ruling.shares.create(person=credited, percent=100)
+        if status == Status.DONE and (credited or workers):
+            ruling.shares.create(person=credited or workers[0], percent=100)
+        if status == Status.WITHDRAWN:
+            tell_holders([task])
         _pin_status(task)
 
     def share_credit(self, task: Task, shares: Mapping[Person, int]) -> None:
@@ -121,9 +135,11 @@ class Bench:
 
     def _revive(self, task: Task, claim: Claim) -> None:
         live = task.claims.live().exclude(ended_by=claim.ended_by)
-        if live.filter(person=claim.person).exists():
+        if live.filter(person=claim.person).exists() or (claim.granted_by and claim.granted_by.undone_at):
             return
-        newcomer = live.filter(since__gte=claim.ended_at).first()
+        newcomer = live.filter(
+            Q(since__gte=claim.ended_at) | Q(ended_by__undone_at__gte=claim.ended_at)
+        ).first()
         if self.event.exclusive and newcomer:
             message = _("%(name)s has claimed task %(id)s since. Release that claim first.")
             raise Refused("task_taken", message % {"name": newcomer.person.handle, "id": task.number})

@@ -14,7 +14,7 @@ from tracker.actions import Refused
 from tracker.actions.imports import Source
 from tracker.actions.settings import typed_settings
 from tracker.models import Event, Status
-from tracker.parsing.files import MAX_ROWS, Unreadable, csv_sheet, decoded, xlsx_sheets
+from tracker.parsing.files import MAX_ROWS, Unreadable, csv_sheet, decoded, json_sheet, xlsx_sheets
 from tracker.parsing.listed import ListedTask, TaskList
 from tracker.parsing.lists import RepeatedId, read_task_list
 from tracker.parsing.sheets import BadRow, read_sheets
@@ -30,6 +30,8 @@ def from_file(name: str, file: IO[bytes]) -> Source:
         content = _within_limit(file.read(MAX_LIST_BYTES + 1))
         if content.startswith((_ZIP, _OLD_WORKBOOK)):
             sheets = xlsx_sheets(content)
+        elif path.suffix.lower() == ".json":
+            sheets = [json_sheet(decoded(content))]
         elif path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
             sheets = [csv_sheet(decoded(content))]
         else:
@@ -127,6 +129,7 @@ def _explaining(name: str) -> Iterator[None]:
         message = {
             "encoding": _("The encoding of %(name)s is not UTF-8, UTF-16 or GBK. Save it as UTF-8."),
             "workbook": _("%(name)s is no readable workbook. Save it as .xlsx or .csv, without a password."),
+            "json": _("%(name)s is not one of Docathon's JSON exports."),
             "size": too_large(),
         }[unreadable.args[0]]
         raise Refused(unreadable.args[0], message % {"name": name}) from None

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from tracker.actions import Refused, checked_reason, lock, require_organizer, touch
 from tracker.actions.links import relink_all
 from tracker.actions.log import log
-from tracker.actions.notices import notify
+from tracker.actions.notices import notify, tell_holders
 from tracker.models import Activity, Event, Notice, Person, Task
 from tracker.parsing.ids import UnreadableIds, read_ids, single_id, sort_key
 
@@ -39,7 +39,7 @@ def add_task(*, actor: Person, event: Event, number: str, facts: Mapping[str, An
         raise Refused("bad_id", _("A task's id looks like 8 or A-1."))
     if event.tasks.with_ids(id_).exists():
         raise Refused("repeated_id", _("There is a task %(id)s already.") % {"id": id_})
-    task = event.tasks.create(number=id_, sort_key=sort_key(id_), **facts)
+    task = event.tasks.create(number=id_, sort_key=sort_key(id_), is_from_site=True, **facts)
     log([task], Activity.Verb.ADDED, None, timezone.now(), organizer=actor)
     relink_all(event)
     touch(event)
@@ -66,6 +66,8 @@ def edit_tasks(
     verb = {True: Activity.Verb.WITHDRAWN, False: Activity.Verb.RESTORED, None: Activity.Verb.EDITED}
     reason = reason and checked_reason(reason)
     log(changed, verb[facts.get("withdrawn")], None, timezone.now(), organizer=actor, reason=reason)
+    if facts.get("withdrawn"):
+        tell_holders(changed)
     touch(event)
     return len(changed)
 

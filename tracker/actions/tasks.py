@@ -5,9 +5,12 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
+from tracker.actions import Refused
 from tracker.actions.listed_work import store_listed_work
 from tracker.actions.log import log
+from tracker.actions.notices import tell_holders
 from tracker.models import Activity, Event, Status, Task
 from tracker.parsing.ids import sort_key
 from tracker.parsing.listed import ListedTask
@@ -25,7 +28,7 @@ class TaskChanges:
 
 
 def store_tasks(
-    event: Event, listed: Sequence[ListedTask], home_repository: str, *, is_whole: bool
+    event: Event, listed: Sequence[ListedTask], home_repository: str, *, is_whole: bool, is_scan: bool = False
 ) -> TaskChanges:
     """A bare ``#12`` in the list is in ``home_repository``. Only a whole list withdraws. Hold the lock."""
     now = timezone.now()
@@ -33,15 +36,23 @@ def store_tasks(
     was_withdrawn = {task.pk for task in existing if task.withdrawn}
     changes = TaskChanges(listed=list(zip(_match(event, existing, listed), listed, strict=True)))
     unseen: list[Task] = []  # changed only in what the next import goes by
+    # A column that the list does not have, or leaves empty throughout, erases nothing.
+    fields = [name for name in _FIELDS if name == "withdrawn" or any(getattr(row, name) for row in listed)]
     for task, row in changes.listed:
-        facts = _facts(task, row) | {"is_listed": is_whole or task.is_listed}
+        if task.is_from_site and row.id and row.title not in (task.title, task.as_listed.get("title")):
+            message = _("No.%(id)s is “%(title)s”, which was added on the site. Give the row another id.")
+            raise Refused("id_taken", message % {"id": task.number, "title": task.title})
+        facts = _found_again(task, row) if task.pk and is_scan else _facts(task, row, fields)
+        task.is_from_site |= is_scan and not task.pk
+        # Only the list that brought a task may withdraw it: an export has the others too.
+        facts["is_listed"] = task.is_listed or (is_whole and (not task.pk or task.withdrawn))
         differing = {name for name, value in facts.items() if getattr(task, name) != value}
         if not task.pk:
             changes.added.append(task)
         elif differing:
             (changes.updated if differing.intersection(_FIELDS) else unseen).append(task)
         vars(task).update(facts)
-    still_listed = {task.pk for task, _ in changes.listed}
+    still_listed = {task.pk for task, _row in changes.listed}
     for task in existing:
         if is_whole and task.is_listed and task.pk not in still_listed and not task.withdrawn:
             task.withdrawn = task.status == Status.OPEN
@@ -58,6 +69,7 @@ def store_tasks(
     )
     flipped = [task for task in existing if task.withdrawn != (task.pk in was_withdrawn)]
     log([task for task in flipped if task.withdrawn], Activity.Verb.WITHDRAWN, None, now)
+    tell_holders([task for task in flipped if task.withdrawn])
     log([task for task in flipped if not task.withdrawn], Activity.Verb.RESTORED, None, now)
     restaffed = store_listed_work(event, changes.listed, home_repository, now) - {
         task.pk for task in changes.updated
@@ -66,12 +78,17 @@ def store_tasks(
     return changes
 
 
-def _facts(task: Task, row: ListedTask) -> dict[str, object]:
+def _found_again(task: Task, row: ListedTask) -> dict[str, object]:
+    return {"faults": row.faults, "paths": task.paths or list(row.paths)}
+
+
+def _facts(task: Task, row: ListedTask, fields: Sequence[str]) -> dict[str, object]:
     """What the row says, but for fields that were edited on the site and have not changed in the list."""
-    facts: dict[str, object] = {name: getattr(row, name) for name in _FIELDS}
-    facts |= {"paths": list(row.paths), "faults": row.faults or task.faults}
+    facts = {name: list(row.paths) if name == "paths" else getattr(row, name) for name in fields}
     unchanged = {
-        name: old for name, old in task.as_listed.items() if facts[name] in (old, getattr(task, name))
+        name: old
+        for name, old in task.as_listed.items()
+        if facts.get(name, old) in (old, getattr(task, name))
     }
     return {name: value for name, value in facts.items() if name not in unchanged} | {"as_listed": unchanged}
 

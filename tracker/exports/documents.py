@@ -27,6 +27,8 @@ def task_json(standing: Standing) -> dict[str, object]:
         "title": standing.task.title,
         "track": standing.task.track or None,
         "difficulty": standing.task.difficulty or None,
+        "reviewer": standing.task.reviewer or None,
+        "url": standing.task.url or None,
         "paths": standing.task.paths,
         "status": standing.status.slug,
         "done_by": standing.done_by and standing.done_by.handle,

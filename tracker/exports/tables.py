@@ -3,7 +3,7 @@
 from tracker.exports.documents import plain_number
 from tracker.models import Event
 from tracker.models.credit import awards_of, leaderboard
-from tracker.models.work import Standing, standings
+from tracker.models.work import Standing, Work, standings
 
 Row = list[str | int | float]
 
@@ -26,11 +26,11 @@ def result_rows(event: Event) -> list[Row]:
 def _task_row(standing: Standing) -> Row:
     task = standing.task
     # The first to finish comes first, which is how an import knows whose credit it is.
-    in_order = sorted(standing.work, key=lambda work: work.person != standing.done_by)
+    in_order = sorted(standing.work, key=lambda work: work is not standing.finisher)
     people = (
         " ".join([work.status.slug, f"@{work.person.login}", *(pull.ref for pull in work.pulls)])
         for work in in_order
-        if work.person and not work.person.is_local
+        if work.person and not work.person.is_local and not _only_shares(standing, work)
     )
     return [
         int(task.number) if task.number.isdigit() else task.number,
@@ -44,3 +44,8 @@ def _task_row(standing: Standing) -> Row:
         task.url,
         task.faults,
     ]
+
+
+def _only_shares(standing: Standing, work: Work) -> bool:
+    """Listed as done, they would pass for the first to finish."""
+    return bool(standing.finisher and work.person in standing.shares and not work.finish)

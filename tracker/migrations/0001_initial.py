@@ -193,6 +193,7 @@ class Migration(migrations.Migration):
                             ("taken_over", "Someone took over task %(id)s after a time without news."),
                             ("assigned", "An organizer gave you task %(id)s."),
                             ("revoked", "An organizer released your claim on task %(id)s."),
+                            ("withdrawn", "The organizers withdrew task %(id)s."),
                             ("flagged", "Task %(id)s was flagged as wrong."),
                             ("fixed_elsewhere", "Task %(id)s was fixed outside the event."),
                             ("not_fixed", "Task %(id)s is merged, but what the scan found is still there."),
@@ -930,6 +931,7 @@ class Migration(migrations.Migration):
                         null=True,
                     ),
                 ),
+                ("is_from_site", models.BooleanField(default=False)),
                 ("is_listed", models.BooleanField(default=False)),
                 ("as_listed", models.JSONField(default=dict)),
                 ("faults", models.TextField(default="")),
@@ -1282,6 +1284,7 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField()),
                 ("imported_at", models.DateTimeField()),
                 ("comment_pages", models.JSONField(default=list)),
+                ("last_heard", models.JSONField(default=dict)),
                 (
                     "event",
                     models.OneToOneField(

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db import models
+from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext
 
 from tracker.models.activity import Activity
 from tracker.models.events import Event
@@ -31,6 +32,7 @@ class Kind(models.TextChoices):
     UNCLEAR = "unclear", gettext_lazy("Unclear sign-ups")
     FLAGGED = "flagged", gettext_lazy("Flagged tasks")
     SCAN = "scan", gettext_lazy("Scanned tasks")
+    PINNED = "pinned", gettext_lazy("Set statuses that are out of date")
     OVERDUE = "overdue", gettext_lazy("Overdue reviews")
 
 
@@ -41,6 +43,7 @@ class Remedy:
     tasks: str = ""  # as typed; empty if the organizer has to say which
     person: Person | None = None
     pull: PullRequest | None = None
+    ruling: int | None = None
 
 
 @dataclass(frozen=True)
@@ -69,14 +72,15 @@ def matters(event: Event, waiting: Sequence[Submission]) -> list[Matter]:
         *_comments(event, keys),
         *_flags(event),
         *_scanned_tasks(event),
+        *_overtaken_rulings(event),
     ]
 
 
 def overdue_reviews(waiting: Sequence[Submission], organizer: Person) -> Iterator[Matter]:
     for each in (each for each in waiting if each.is_overdue):
         pull = each.pull
-        text = _("#%(number)d has waited too long for %(name)s.")
-        text %= {"number": pull.number, "name": each.reviewer or _("a reviewer")}
+        text = _("#%(number)d has waited too long for a review.") % {"number": pull.number}
+        text += f" ({each.reviewer})" * bool(each.reviewer)
         can_take = organizer != pull.author and organizer.handle.lower() != each.reviewer.lower()
         remedies = [Remedy("take", _("Take it"), pull=pull)] * can_take
         yield Matter(
@@ -100,7 +104,7 @@ def _stale_claims(event: Event) -> Iterator[Matter]:
     for each in (each for each in stale if (each.task_id, each.person_id) in held):
         text = _("%(name)s has shown no sign of work on task %(id)s.")
         text %= {"name": each.person.handle, "id": each.task.number}
-        remedy = Remedy("release", _("Release"), each.task.number, each.person)
+        remedy = Remedy("release", pgettext("by an organizer", "Release"), each.task.number, each.person)
         yield Matter(Kind.STALE, str(each.pk), text, each.idle_since, [remedy], each.task)
 
 
@@ -200,6 +204,27 @@ def _scanned_tasks(event: Event) -> Iterator[Matter]:
             remedies = [Remedy("unlink", label % {"number": p.number}, task.number, pull=p) for p in merged]
         text = Notice(task=task, kind=surprise).text
         yield Matter(Kind.SCAN, f"{surprise} {task.pk}", text, task.rescanned_at, remedies, task)
+
+
+def _overtaken_rulings(event: Event) -> Iterator[Matter]:
+    """A status that was set hides a later merge, and with it someone's credit."""
+    pins = event.activity.filter(
+        verb=Activity.Verb.STATUS, ruling__undone_at=None, task__pinned_status__lt=Status.DONE
+    )
+    since = Activity.objects.filter(task=OuterRef("task"), verb=Activity.Verb.MERGED, pk__gt=OuterRef("pk"))
+    for pin in pins.filter(Exists(since)).select_related("task"):
+        assert pin.task
+        text = _("A pull request for task %(id)s was merged after its status was set.") % {
+            "id": pin.task.number
+        }
+        yield Matter(
+            Kind.PINNED,
+            str(pin.pk),
+            text,
+            pin.at,
+            [Remedy("undo", _("Undo"), ruling=pin.ruling_id)],
+            pin.task,
+        )
 
 
 def _name(person: Person | None) -> str:

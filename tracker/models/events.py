@@ -133,6 +133,7 @@ class TrackingIssue(models.Model):
     number = models.PositiveIntegerField()
     imported_at = models.DateTimeField()
     comment_pages = models.JSONField(default=list)
+    last_heard = models.JSONField(default=dict)  # by GitHub id: whatever a holder writes is a sign of life
 
     @property
     def ref(self) -> str:

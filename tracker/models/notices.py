@@ -18,6 +18,7 @@ class Notice(models.Model):
         TAKEN_OVER = "taken_over", _("Someone took over task %(id)s after a time without news.")
         ASSIGNED = "assigned", _("An organizer gave you task %(id)s.")
         REVOKED = "revoked", _("An organizer released your claim on task %(id)s.")
+        WITHDRAWN = "withdrawn", _("The organizers withdrew task %(id)s.")
         FLAGGED = "flagged", _("Task %(id)s was flagged as wrong.")
         FIXED_ELSEWHERE = "fixed_elsewhere", _("Task %(id)s was fixed outside the event.")
         NOT_FIXED = "not_fixed", _("Task %(id)s is merged, but what the scan found is still there.")

@@ -53,7 +53,7 @@ class Track:
     def rates(self) -> list[tuple[int, int]]:
         """The count and the percentage of tasks that are at least claimed, submitted and done."""
         counts = map(self.reached, (Status.CLAIMED, Status.PROPOSAL_OPEN, Status.DONE))
-        return [(count, 100 * count // (self.total or 1)) for count in counts]
+        return [(count, round(100 * count / (self.total or 1))) for count in counts]
 
 
 @dataclass

@@ -60,6 +60,7 @@ class Task(models.Model):
     paths = models.JSONField(default=list)
     withdrawn = models.BooleanField(default=False)
     pinned_status = models.IntegerField(choices=Status, null=True)  # by the latest ruling that stands
+    is_from_site = models.BooleanField(default=False)  # added by hand or by a scan
     is_listed = models.BooleanField(default=False)  # so that leaving the list withdraws it
     # For each field that was edited on the site, what the list had. The edit stands until the list changes.
     as_listed = models.JSONField(default=dict)

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import chain
 from typing import Any
 
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.functions import Coalesce
 
 from tracker.models.claims import Claim
@@ -15,7 +15,7 @@ from tracker.models.events import BEFORE_GITHUB, Repository
 from tracker.models.notices import Reminder
 from tracker.models.people import Person
 from tracker.models.pulls import Link
-from tracker.models.rulings import Share
+from tracker.models.rulings import Ruling, Share
 from tracker.models.status import Status
 from tracker.models.tasks import Task, TaskQuerySet
 
@@ -140,7 +140,11 @@ def standings(tasks: TaskQuerySet) -> list[Standing]:
 
 def _shares(tasks: Iterable[Any]) -> dict[int, dict[int, int]]:
     """For each task, the percent of each person in the latest ruling on its credit."""
-    rows = Share.objects.filter(ruling__task__in=tasks, ruling__undone_at=None).order_by("ruling", "pk")
+    statuses = Ruling.objects.standing().filter(kind=Ruling.Kind.STATUS, task=OuterRef("ruling__task"))
+    superseded = Q(Exists(statuses.filter(pk__gt=OuterRef("ruling"))), ruling__kind=Ruling.Kind.STATUS)
+    rows = Share.objects.filter(~superseded, ruling__task__in=tasks, ruling__undone_at=None).order_by(
+        "ruling", "pk"
+    )
     rulings: dict[tuple[int, int], dict[int, int]] = defaultdict(dict)
     for task, ruling, person, percent in rows.values_list("ruling__task", "ruling", "person", "percent"):
         rulings[task, ruling][person] = percent

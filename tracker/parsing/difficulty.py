@@ -6,7 +6,7 @@ from functools import lru_cache
 _LEVELS = ("easy", "medium", "hard")
 _WORDS = {
     "medium": r"medium|moderate|intermediate|normal|中|一般|普通|^2$",
-    "hard": r"hard|difficult|advanced|expert|难|高|挑战|^[3-5]$",
+    "hard": r"hard|high|difficult\b|advanced|expert|难|高|挑战|^[3-5]$",
     "easy": r"easy|simple|beginner|trivial|low|易|简|低|初|入门|^1$",
 }
 

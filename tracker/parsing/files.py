@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import warnings
 from collections.abc import Iterator
@@ -20,18 +21,17 @@ _MERGED_DOWN = re.compile(rb'<mergeCell ref="([A-Z]{1,2})([0-9]{1,7}):\1([0-9]{1
 
 
 class Unreadable(ValueError):
-    """``args[0]`` names the cause: encoding, workbook or size."""
+    """``args[0]`` names the cause: encoding, workbook, json or size."""
 
 
 def decoded(content: bytes) -> str:
     from bs4.dammit import UnicodeDammit
 
     found = UnicodeDammit(content, user_encodings=["utf-8", "gb18030"])
-    text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
-    # An accented letter and its neighbour are also one character of GBK, but never a Chinese word.
-    is_known = encoding.startswith("utf") or (
-        encoding == "gb18030" and re.search(r"[\u4e00-\u9fff]{2}", text)
-    )
+    text, encoding = found.unicode_markup or "", (content and found.original_encoding) or "utf-8"
+    # An accented letter and its neighbour are also one character of GBK, but seldom make a Chinese word.
+    runs = re.findall(r"[\u4e00-\u9fff]+", text) if encoding == "gb18030" else []
+    is_known = encoding.startswith("utf") or 2 * sum(len(run) == 1 for run in runs) < sum(map(len, runs))
     if not is_known or "\0" in text or found.contains_replacement_characters:
         raise Unreadable("encoding")
     return text
@@ -95,3 +95,19 @@ def _sheet(sheet: Any, archive: ZipFile) -> Sheet:
             row += [""] * (column + 1 - len(row))
             row[column] = first[column]
     return Sheet(sheet.title, rows)
+
+
+def json_sheet(text: str) -> Sheet:
+    """The tasks of our own JSON export."""
+    plain = ("id", "title", "track", "difficulty", "url", "status")
+    rows = [[*plain, "files", "reviewer", "people"]]
+    try:
+        for task in json.loads(text)["tasks"]:
+            claims = sorted(task.get("claims", ()), key=lambda claim: claim["login"] != task.get("done_by"))
+            on_github = (claim for claim in claims if ":" not in claim["login"])
+            people = (" ".join([each["status"], f"@{each['login']}", *each["pulls"]]) for each in on_github)
+            others = [" ".join(task.get("paths", ())), f"@{task.get('reviewer') or ''}", "\n".join(people)]
+            rows.append([*(str(task.get(name) or "") for name in plain), *others])
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise Unreadable("json") from None
+    return Sheet("", rows)

@@ -33,6 +33,7 @@ class TaskList:
     tasks: list[ListedTask] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # rows and tables that could have been meant as tasks
     unread: list[str] = field(default_factory=list)  # cells that could have been meant as claims
+    other_columns: list[str] = field(default_factory=list)  # of a spreadsheet
 
 
 def work_of(entries: list[Entry]) -> tuple[ListedWork, ...]:

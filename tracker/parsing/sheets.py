@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from tracker.parsing.cells import has_other_words
 from tracker.parsing.columns import Column, bare_id, kind_of, read_columns
 from tracker.parsing.ids import plain, sort_key
 from tracker.parsing.listed import ListedTask, TaskList
@@ -11,7 +12,7 @@ from tracker.parsing.markdown import MAX_TEXT, one_line
 from tracker.parsing.rows import SPELT_COLUMNS, names_without_claim, row_task
 
 ROWS_ABOVE_HEADER = 30
-_WHOLE_NUMBER = re.compile(r"^'?([0-9]+)[.,]0+$|^'?([0-9]{1,3})[,. ]([0-9]{3})$")
+_WHOLE_NUMBER = re.compile(r"^'?([0-9]{1,3})[,. ]([0-9]{3})$|^'?([0-9]+)[.,]0+$")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ def read_sheets(sheets: Sequence[Sheet]) -> TaskList:
     rows_by_id: dict[str, str] = {}
     for sheet, start, columns in headed:
         headers = list(map(one_line, sheet.rows[start]))
+        others = {*columns.get(Column.OTHER, ()), *columns.get(Column.ASIDE, ())} - {*columns[Column.TITLE]}
+        found.other_columns += filter(None, (headers[index] for index in sorted(others)))
         for number, cells in enumerate(sheet.rows[start + 1 :], start + 2):
             where = f"{sheet.name}!{number}" if len(headed) > 1 else str(number)
             if not (task := _task(cells, headers, columns, where, found)):
@@ -94,6 +97,8 @@ def _task(
         kind: [plain(cells[index]) for index in columns[kind]] for kind in columns.keys() & SPELT_COLUMNS
     }
     task = row_task(task_id, first, spelt, " ".join(text[index] for index in columns.get(Column.PATH, [])))
+    if not task.reviewer and has_other_words(first.get(Column.REVIEWER, "")):
+        remarks.unread.append(f"{headers[columns[Column.REVIEWER][0]]}: {first[Column.REVIEWER]}")
     if not any(work.login for work in task.work):
         remarks.unread += names_without_claim(headers, columns, text)
     return task

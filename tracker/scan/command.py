@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from tracker.language import gettext as _
 from tracker.lint.cache import Cache
-from tracker.lint.config import RULES, WrongCall, read_config
+from tracker.lint.config import RULES, WrongCall, matches, read_config
 from tracker.lint.library import open_library
 from tracker.lint.project import Project
 from tracker.lint.reader import Reader
@@ -45,6 +45,12 @@ def _scan(options: Namespace, cache: Cache) -> list[Proposal]:
             print(100 * done // total, flush=True)
 
     if options.kind != MISSING:
+        if (
+            options.only
+            and not options.progress
+            and not any(matches(path, options.only) for path in project.pages)
+        ):
+            raise WrongCall(_("There is no file or folder %(path)s.") % {"path": ", ".join(options.only)})
         return list(faulty_pages(project, options.only, options.rule, report))
     if not library:
         raise WrongCall(_("To find missing pages, give the library's source with --source."))

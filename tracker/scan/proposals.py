@@ -39,10 +39,20 @@ def missing_pages(project: Project, library: Library, only: Sequence[str]) -> It
     is_documented = _has_own_page(project) if profile.page else _is_mentioned(project)
     roots = [root for path in project.pages if (root := profile.root_of(path)) is not None]
     root = max(set(roots), key=roots.count, default=None)
-    for name in sorted(set(library.public_names(profile.package)), key=lambda name: name.rpartition(".")):
+    names = set(library.public_names(profile.package))
+    for name in sorted(_outermost(names, library), key=lambda name: name.rpartition(".")):
         path = profile.page_of(name, root) or ""
         if not is_documented(name) and (not only or matches(name, only) or (path and matches(path, only))):
             yield Proposal(name, path, MISSING)
+
+
+def _outermost(names: set[str], library: Library) -> Iterator[str]:
+    """An object that a package above also exports is known by that shorter name."""
+    for name in names:
+        *modules, last = name.split(".")
+        shorter = (".".join([*modules[:end], last]) for end in range(1, len(modules)))
+        if not any(other in names and library.find(other) is library.find(name) for other in shorter):
+            yield name
 
 
 def _has_own_page(project: Project) -> Callable[[str], bool]:

@@ -18,6 +18,8 @@ MATTERS_PER_KIND = 50
 @signed_in
 def attention(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event = organized_event(request, slug)
+    if "count" in request.GET:
+        return HttpResponse(str(len(open_matters(event, person)) or ""))
     found = sorted(open_matters(event, person), key=lambda each: (Kind.values.index(each.kind), each.at))
     groups = [(kind, list(its)) for kind, its in groupby(found, key=lambda each: each.kind)]
     context = {"groups": [(kind, len(its), its[:MATTERS_PER_KIND]) for kind, its in groups]}

@@ -28,7 +28,7 @@ class SourceForm(forms.Form):
         required=False,
         widget=forms.FileInput(
             {
-                "accept": ".csv,.tsv,.xlsx,.md,.txt",
+                "accept": ".csv,.tsv,.xlsx,.md,.txt,.json",
                 "data-most": MAX_LIST_BYTES,
                 "data-too-large": lazy(too_large, str)(),
             }

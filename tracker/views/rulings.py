@@ -12,7 +12,7 @@ from tracker.actions import Refused
 from tracker.actions.people import merge_people, person_named
 from tracker.actions.reviews import assign
 from tracker.actions.rulings import Bench, ruling_on
-from tracker.actions.task_edits import edit_tasks, tasks_typed
+from tracker.actions.task_edits import tasks_typed
 from tracker.models import Event, Person, PullRequest, Status, Task
 from tracker.parsing.cells import REPOSITORY
 from tracker.parsing.ids import plain
@@ -27,10 +27,16 @@ _PULL = re.compile(rf"(?:(?:https?://[^/]+/)?({REPOSITORY})(?:#|/pull/)|#)?([0-9
 def rule(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event, form = organized_event(request, slug), request.POST
     with reporting_refusal(request):
-        matter = _field(form, "matter")
+        matter, newest = _field(form, "matter"), Person.objects.latest("pk").pk
         with ruling_on(event, actor=person, reason=form.get("reason", ""), matter=matter) as bench:
             _carry_out(bench, form)
-        messages.success(request, _("Saved. The activity log has it."))
+        messages.success(request, _("Saved."))
+        strangers = Person.objects.unresolved().filter(pk__gt=newest).values_list("login", flat=True)
+        for login in strangers:
+            message = _(
+                "Nobody called %(name)s is known here yet. If that is a slip, undo this in the history."
+            )
+            messages.warning(request, message % {"name": login})
     return go_back(request, event)
 
 
@@ -40,13 +46,14 @@ def merge(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     if request.method == "POST":
         with reporting_refusal(request):
             gone, kept = (person_named(_field(form, name), event) for name in ("person", "into"))
-            if not gone.activity.filter(event=event).exists():
-                message = _("Nobody called %(name)s has worked in this event.")
-                raise Refused("unknown_person", message % {"name": gone.handle})
+            for each in (gone, kept):
+                if not ((each is kept and each.github_id) or each.activity.filter(event=event).exists()):
+                    message = _("Nobody called %(name)s has worked in this event.")
+                    raise Refused("unknown_person", message % {"name": each.handle})
             if "confirmed" not in form:
                 return render(request, "events/merge.html", {"event": event, "gone": gone, "kept": kept})
             merge_people(actor=person, event=event, person=gone, into=kept, reason=form.get("reason", ""))
-            messages.success(request, _("Saved. The activity log has it."))
+            messages.success(request, _("Saved."))
             return redirect("activity", slug)
     return render(request, "events/merge.html", {"event": event})
 
@@ -73,14 +80,12 @@ def _carry_out(bench: Bench, form: QueryDict) -> None:
             for task in tasks():
                 bench.share_credit(task, _shares(event, _field(form, "shares")))
         case "withdraw":
-            edit_tasks(
-                actor=bench.actor, event=event, tasks=tasks(), facts={"withdrawn": True}, reason=bench.reason
-            )
+            for task in tasks():
+                bench.set_status(task, Status.WITHDRAWN)
         case "take":
             assign(
                 actor=bench.actor, event=event, pull=_pull(event, _field(form, "pull")), reviewer=bench.actor
             )
-            bench.ignore(None, _pull(event, _field(form, "pull")))
         case "ignore" if bench.matter:
             pull = _pull(event, _field(form, "pull")) if form.get("pull") else None
             bench.ignore(tasks()[0] if form.get("tasks") else None, pull)
@@ -113,8 +118,12 @@ def _shares(event: Event, typed: str) -> dict[Person, int]:
     for word in re.findall(r"[^\s,、;=%]+", plain(typed)):
         if given and re.fullmatch(r"[0-9]{1,3}", word):
             given[list(given)[-1]] = int(word)
+        elif re.fullmatch(r"[0-9]*\.[0-9]+", word):
+            raise Refused("bad_shares", _("Give each share as a whole percentage."))
         else:
             given[person_named(word, event)] = None
     left = 100 - sum(filter(None, given.values()))
-    even = left // (list(given.values()).count(None) or 1)
-    return {person: even if percent is None else percent for person, percent in given.items()}
+    for person in reversed([who for who, percent in given.items() if percent is None]):
+        given[person] = left // (list(given.values()).count(None))
+        left -= given[person] or 0
+    return {person: percent or 0 for person, percent in given.items()}
