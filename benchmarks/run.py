@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -117,18 +117,24 @@ def measure(site, github, tasks, pulls):
     yield "Claim through the API", milliseconds(claim, 10)
 
 
+@contextmanager
+def running_site(**environment):
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        github = FakeGitHub(folder / "github")
+        stack.callback(github.stop)
+        site = services.Site(folder, github, **environment)
+        if "--postgresql" in sys.argv:
+            site.environment["DATABASE_URL"] = f"{stack.enter_context(services.postgresql())}/postgres"
+            site.environment["REDIS_URL"] = stack.enter_context(services.redis())
+        stack.callback(site.stop)
+        yield site, github
+
+
 def main():
     results = defaultdict(list)
     for tasks, pulls in SIZES:
-        with ExitStack() as stack:
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            github = FakeGitHub(folder / "github")
-            stack.callback(github.stop)
-            site = services.Site(folder, github)
-            if "--postgresql" in sys.argv:
-                site.environment["DATABASE_URL"] = f"{stack.enter_context(services.postgresql())}/postgres"
-                site.environment["REDIS_URL"] = stack.enter_context(services.redis())
-            stack.callback(site.stop)
+        with running_site() as (site, github):
             for name, value in measure(site, github, tasks, pulls):
                 results[name].append(
                     f"{value:.1f}" if isinstance(value, float) and value < 100 else f"{value:,.0f}"

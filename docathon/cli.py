@@ -96,7 +96,7 @@ def make_parser() -> ArgumentParser:
     add("--dry-run", action="store_true", help=_("show what would be imported, and save nothing"))
 
     add = command(
-        "sync", "tracker.management.sync", _("Read GitHub and validate pull requests, once.")
+        "sync", "tracker.management.sync", _("Read GitHub, validate and publish, once.")
     ).add_argument
     add("slug", nargs="?", metavar="SLUG", help=_("one event (default: all)"))
 
@@ -113,6 +113,7 @@ def make_parser() -> ArgumentParser:
     ).add_argument
     add("logins", nargs="+", metavar="LOGIN")
 
+    command("doctor", "tracker.management.doctor", _("Check the set-up, and say how to mend it."))
     command(
         "admin-link",
         "tracker.management.admin_link",

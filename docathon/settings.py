@@ -45,6 +45,14 @@ if SITE_URL:
 # GitHub
 
 GITHUB_TOKEN = os.environ.get("DOCATHON_GITHUB_TOKEN", "").strip()
+GITHUB_APP_ID = os.environ.get("DOCATHON_GITHUB_APP_ID", "").strip()
+# The key itself, on one line or several, or the name of its file.
+GITHUB_APP_KEY = os.environ.get("DOCATHON_GITHUB_APP_KEY", "").replace("\\n", "\n").strip()
+if GITHUB_APP_KEY and "-----" not in GITHUB_APP_KEY:
+    if not os.path.isfile(GITHUB_APP_KEY):  # noqa: PTH113
+        raise ImproperlyConfigured("DOCATHON_GITHUB_APP_KEY is neither a PEM key nor the name of a file")
+    GITHUB_APP_KEY = Path(GITHUB_APP_KEY).read_text()
+WEBHOOK_SECRET = os.environ.get("DOCATHON_WEBHOOK_SECRET", "")
 GITHUB_API_URL = (os.environ.get("DOCATHON_GITHUB_API_URL") or "https://api.github.com").rstrip("/")
 GITHUB_URL = GITHUB_API_URL.removesuffix("/api/v3").replace("://api.", "://")
 GITHUB_CLIENT_ID = os.environ.get("DOCATHON_GITHUB_CLIENT_ID", "")

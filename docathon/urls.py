@@ -16,6 +16,7 @@ from tracker.views import (
     notices,
     people,
     progress,
+    publishing,
     pull,
     queue,
     results,
@@ -23,6 +24,7 @@ from tracker.views import (
     site,
     task,
     task_edits,
+    webhook,
 )
 
 pull_patterns = [
@@ -55,6 +57,7 @@ event_patterns: list[URLPattern | URLResolver] = [
     path("retry/", attention.retry, name="retry"),
     path("rulings/", rulings.rule, name="rule"),
     path("merge/", rulings.merge, name="merge"),
+    path("publishing/", publishing.publishing, name="publishing"),
     path("import/", imports.import_tasks, name="import"),
     path("settings/", event_settings.edit, name="settings"),
     path("settings/repositories/", event_settings.change_repositories, name="repositories"),
@@ -94,5 +97,7 @@ urlpatterns = [
     path("accounts/", include(account_patterns)),
     path("language/", set_language, name="set_language"),
     path("api/v1/", api.urls),
+    path("doctor/", site.doctor, name="doctor"),
+    path("webhooks/github/", webhook.github, name="webhook"),
     path("healthz", site.health, name="health"),
 ]

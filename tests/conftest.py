@@ -7,7 +7,7 @@ from django.core.cache import cache
 from hypothesis import settings as hypothesis_settings
 
 from tests.support import services
-from tests.support.fake_github import TOKEN, FakeGitHub
+from tests.support.fake_github import SECRET, TOKEN, FakeGitHub
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -46,14 +46,21 @@ def corpus(need):
     return Path(need(os.environ.get("DOCATHON_TEST_CORPUS"), "the corpus (set DOCATHON_TEST_CORPUS)"))
 
 
+@pytest.fixture(scope="session")
+def octokit(need):
+    return Path(
+        need(os.environ.get("DOCATHON_TEST_OCTOKIT"), "GitHub's API description (set DOCATHON_TEST_OCTOKIT)")
+    )
+
+
 @pytest.fixture
-def github(tmp_path, settings):
+def github(tmp_path, settings, request):
     fake = FakeGitHub(tmp_path / "github")
     settings.GITHUB_API_URL, settings.GITHUB_URL, settings.GITHUB_TOKEN = fake.api_url, fake.url, TOKEN
-    settings.DATA_DIR = tmp_path
+    settings.DATA_DIR, settings.WEBHOOK_SECRET = tmp_path, SECRET
     yield fake
     fake.stop()
-    assert {request.method for request in fake.seen} <= {"GET"}, "nothing is written to GitHub"
+    assert request.node.get_closest_marker("publishes") or not fake.writes, "publishing is off"
 
 
 @pytest.fixture(autouse=True)

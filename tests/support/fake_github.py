@@ -1,21 +1,27 @@
 """The one fake GitHub: REST, OAuth and git over HTTP on loopback, with state that tests change directly."""
 
 import hashlib
+import hmac
 import itertools
 import json
 import os
-import re
 import subprocess
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+import jwt
+
+from tests.support.github_shapes import shaped
 from tests.support.repos import GitRepo
 
 TOKEN = "fake-token"
+TOKEN_OWNER = "member-owner"
+SECRET = "fake-secret"
 _ids = itertools.count(1000)
 
 
@@ -29,6 +35,7 @@ class Seen:
     method: str
     path: str
     status: int
+    is_conditional: bool = False
 
 
 @dataclass
@@ -42,6 +49,9 @@ class Repo:
     pulls: dict = field(default_factory=dict)
     reviews: list = field(default_factory=list)
     line_comments: list = field(default_factory=list)
+    reactions: list = field(default_factory=list)
+    statuses: list = field(default_factory=list)
+    former_names: list = field(default_factory=list)
 
     def __post_init__(self):
         self.git = GitRepo(self.github.folder / f"{self.id}.git")
@@ -97,6 +107,33 @@ class Repo:
         self.pulls[number] = pull
         return pull
 
+    def rename(self, name):
+        self.former_names.append(self.name)
+        self.name = name
+
+    def edit_issue(self, number, body, login="organizer"):
+        """The payload of the webhook that this sends."""
+        issue = self.issues[number]
+        changes = {"body": {"from": issue["body"]}}
+        edit(issue, body=body)
+        self.github.edits.append(
+            self.payload(issue=dict(issue), changes=changes, sender=self.github.user(login))
+        )
+        return self.github.edits[-1]
+
+    def payload(self, **about):
+        return {"action": "edited", "repository": self.facts()} | about
+
+    def facts(self):
+        clone_url = f"{self.github.url}/git/{self.id}.git"
+        return {"id": self.id, "full_name": self.name, "private": self.private, "clone_url": clone_url}
+
+    def posted(self, number):
+        """What the site has commented there."""
+        return [
+            c["body"] for c in self.comments if c["issue"] == number and c["body"].startswith("<!-- docathon")
+        ]
+
     def push(self, pull, files, at=None):
         sha = self.git.commit(files, pull["head"]["sha"], f"refs/pull/{pull['number']}/head")
         edit(pull, at, head={"sha": sha})
@@ -114,6 +151,16 @@ def merge(pull, at=None):
     edit(pull, at, state="closed", closed_at=stamp(at), merged_at=stamp(at))
 
 
+def signed(payload, name, secret=SECRET, as_form=False):
+    """The body and the headers of a webhook."""
+    body = (urlencode({"payload": json.dumps(payload)}) if as_form else json.dumps(payload)).encode()
+    return body, {
+        "Content-Type": "application/x-www-form-urlencoded" if as_form else "application/json",
+        "X-GitHub-Event": name,
+        "X-Hub-Signature-256": f"sha256={hmac.new(secret.encode(), body, 'sha256').hexdigest()}",
+    }
+
+
 class FakeGitHub:
     def __init__(self, folder):
         self.folder = folder
@@ -123,7 +170,14 @@ class FakeGitHub:
         self.budget = None  # requests left before the rate limit
         self.reset_at = int(time.time()) + 1800
         self.before_answer = lambda path: None  # may return an answer of its own
+        self.before_write = lambda path: None  # likewise
+        self.after_write = lambda path: None  # may return an answer in place of the real one
+        self.observe = lambda method, path, body, status, answer: None
         self.signing_in = None
+        self.edits = []  # the webhooks of edited issues
+        self.tokens = {TOKEN: TOKEN_OWNER}
+        self.app_key = None  # its public key
+        self.app_permissions = {"issues": "write", "pull_requests": "write", "statuses": "write"}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"github": self}))
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         self.api_url = f"{self.url}/api/v3"
@@ -147,44 +201,101 @@ class FakeGitHub:
         self.users[new] = self.users.pop(old)
         self.users[new]["login"] = new
 
-    def api(self, path, query, authorized):
-        """The JSON at the path, or None."""
+    @property
+    def writes(self):
+        return [request for request in self.seen if request.method != "GET" and "/repos/" in request.path]
+
+    def find_repo(self, path, login):
+        """The repository, the rest of the path, and whether it was called by a former name."""
+        _, by, *parts = path.split("/")
+        name, rest = ("/".join(parts[:2]).lower(), parts[2:]) if by == "repos" else (parts[0], parts[1:])
+        visible = [repo for repo in self.repos if login or not repo.private]
+        repo = next((repo for repo in visible if name in (repo.name.lower(), str(repo.id))), None)
+        moved = next((repo for repo in visible if name in repo.former_names), None)
+        return repo or moved, rest, bool(moved and not repo)
+
+    def as_app(self, path):
+        installation = {"permissions": self.app_permissions}
+        if path.endswith("/access_tokens"):
+            self.tokens[token := f"ghs_{next(_ids)}"] = "tea-bot[bot]"
+            return None, {"token": token, "expires_at": "2999-01-01T00:00:00Z"}
+        if path == "/app":
+            return "app", {"slug": "tea-bot"}
+        return "installation", [installation] if path == "/app/installations" else installation
+
+    def read(self, path, query, login):
+        """The kind of thing at the path, and the thing or None."""
         if path == "/user":
-            return self.user(self.signing_in)
+            return "user", self.user(self.signing_in or login)
         if path.startswith("/users/"):
-            return self.users.get(path.removeprefix("/users/"))
-        name, rest = re.fullmatch(r"/repos/([^/]+/[^/]+)(.*)", path).groups()
-        repo = next((repo for repo in self.repos if repo.name.lower() == name.lower()), None)
-        if not repo or (repo.private and not authorized):
-            return None
-        match rest.split("/")[1:]:
+            return "user", self.users.get(path.removeprefix("/users/"))
+        if path == "/rate_limit":
+            core = {"limit": 5000, "remaining": self.budget or 5000, "reset": self.reset_at, "used": 0}
+            return None, {"resources": {"core": core, "search": core}, "rate": core}
+        repo, rest, _ = self.find_repo(path, login)
+        match repo and rest:
             case []:
-                clone_url = f"{self.url}/git/{repo.id}.git"
-                return {
-                    "id": repo.id,
-                    "full_name": repo.name,
-                    "private": repo.private,
-                    "clone_url": clone_url,
-                }
+                return "repository", repo.facts()
             case ["issues", "comments", id_]:
-                return next((comment for comment in repo.comments if comment["id"] == int(id_)), None)
+                return "comment", next((each for each in repo.comments if each["id"] == int(id_)), None)
             case ["issues", number]:
-                return repo.issues.get(int(number))
-            case ["issues", number, "comments"] if int(number) in repo.issues | repo.pulls:
-                return [comment for comment in repo.comments if comment["issue"] == int(number)]
-            case ["pulls", number]:
-                return repo.pulls.get(int(number))
-            case ["pulls", number, ("reviews" | "comments") as kind] if int(number) in repo.pulls:
-                remarks = repo.reviews if kind == "reviews" else repo.line_comments
-                return [remark for remark in remarks if remark["issue"] == int(number)]
+                return "issue", repo.issues.get(int(number))
+            case ["issues", number, "comments"] if int(number) in repo.issues or int(number) in repo.pulls:
+                since = query.get("since", "")
+                return "comment", [c for c in _on(repo.comments, number) if c["updated_at"] >= since]
+            case ["pulls", number] if int(number) in repo.pulls:
+                counts = {
+                    "comments": _on(repo.comments, number),
+                    "review_comments": _on(repo.line_comments, number),
+                }
+                return "pull", {name: len(found) for name, found in counts.items()} | repo.pulls[int(number)]
+            case ["pulls", number, "reviews"] if int(number) in repo.pulls:
+                return "review", _on(repo.reviews, number)
+            case ["pulls", number, "comments"] if int(number) in repo.pulls:
+                return "line comment", _on(repo.line_comments, number)
+            case ["commits", commit, "statuses"]:
+                return "status", [status for status in reversed(repo.statuses) if status["sha"] == commit]
             case ["pulls"]:
                 state = query.get("state", "open")
-                return sorted(
+                return "listed pull", sorted(
                     (pull for pull in repo.pulls.values() if state in ("all", pull["state"])),
                     key=lambda pull: (pull[f"{query.get('sort', 'created')}_at"], pull["number"]),
                     reverse=query.get("direction") == "desc",
                 )
-        return None
+        return None, None
+
+    def write(self, path, given, login):
+        """Likewise, for what a write leaves there."""
+        repo, rest, _ = self.find_repo(path, login)
+        match repo and rest:
+            case ["issues", "comments", id_]:
+                if comment := self.read(path, {}, login)[1]:
+                    edit(comment, body=given["body"])
+                return "comment", comment
+            case ["issues", "comments", id_, "reactions"] if any(c["id"] == int(id_) for c in repo.comments):
+                reaction = {"comment": int(id_), "user": self.user(login)} | given
+                repo.reactions += [reaction] * (reaction not in repo.reactions)
+                return "reaction", reaction
+            case ["issues", number]:
+                repo.edit_issue(int(number), given["body"], login)
+                return "issue", repo.issues[int(number)]
+            case ["issues", number, "comments"]:
+                return "comment", repo.comment(int(number), login, given["body"])
+            case ["statuses", commit]:
+                repo.statuses.append(given | {"sha": commit})
+                return "status", repo.statuses[-1]
+            case ["pulls", number, "reviews"]:
+                pull = repo.pulls[int(number)]
+                for comment in given["comments"]:
+                    repo.comment_on_line(pull, login)
+                    repo.line_comments[-1].update(comment)
+                (review := repo.review(pull, login, "COMMENTED")).update(body=given["body"])
+                return "review", review
+        return None, None
+
+
+def _on(remarks, number):
+    return [remark for remark in remarks if remark["issue"] == int(number)]
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -203,10 +314,17 @@ class _Handler(BaseHTTPRequestHandler):
         elif url.path.startswith("/login/"):
             status, headers, content = self._oauth(url)
         else:
-            status, headers, content = self.github.before_answer(self.path) or self._api(url)
-            self.github.seen.append(Seen(self.command, self.path.removeprefix("/api/v3"), status))
+            given = json.loads(body) if self.command != "GET" and body else None
+            status, headers, content = self.github.before_answer(self.path) or self._api(url, given)
+            path = self.path.removeprefix("/api/v3")
+            self.github.seen.append(Seen(self.command, path, status, "If-None-Match" in self.headers))
+            self.github.observe(self.command, path.partition("?")[0], given, status, content)
         if not isinstance(content, bytes):
             headers, content = headers | {"Content-Type": "application/json"}, json.dumps(content).encode()
+        with suppress(ConnectionError):  # The client has stopped waiting.
+            self._send(status, headers, content)
+
+    def _send(self, status, headers, content):
         self.send_response(status)
         for name, value in (headers | {"Content-Length": len(content)}).items():
             self.send_header(name, value)
@@ -215,11 +333,18 @@ class _Handler(BaseHTTPRequestHandler):
 
     do_POST = do_PATCH = do_PUT = do_DELETE = do_GET
 
-    def _api(self, url):
-        github, query = self.github, dict(parse_qsl(url.query))
-        authorization = self.headers.get("Authorization", "")
-        if authorization and not authorization.endswith(TOKEN):
+    def _api(self, url, given):
+        github, query, path = self.github, dict(parse_qsl(url.query)), url.path.removeprefix("/api/v3")
+        token = self.headers.get("Authorization", "").partition(" ")[2]
+        if path.startswith("/app") or path.endswith("/installation"):
+            try:
+                jwt.decode(token, github.app_key, ["RS256"])
+            except (jwt.PyJWTError, TypeError):
+                return 401, {}, {"message": "A JSON web token could not be decoded"}
+            return 200 if self.command == "GET" else 201, {}, shaped(*github.as_app(path))
+        if token and token not in github.tokens:
             return 401, {}, {"message": "Bad credentials"}
+        login = github.tokens.get(token)
         if github.budget == 0:
             headers = {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": github.reset_at}
             return 403, headers, {"message": "API rate limit exceeded"}
@@ -227,7 +352,15 @@ class _Handler(BaseHTTPRequestHandler):
         if github.budget:
             github.budget -= 1
             headers["X-RateLimit-Remaining"] = github.budget
-        data = github.api(url.path.removeprefix("/api/v3"), query, bool(authorization))
+        repo, rest, has_moved = (
+            github.find_repo(path, login) if path.startswith("/repos") else (None, [], False)
+        )
+        if has_moved:
+            location = "/".join([f"{github.api_url}/repositories/{repo.id}", *rest])
+            return 301 if self.command == "GET" else 307, {"Location": f"{location}?{url.query}"}, {}
+        if self.command != "GET":
+            return github.before_write(path) or self._write(path, given, login)
+        kind, data = github.read(path, query, login)
         if data is None:
             return 404, {}, {"message": "Not Found"}
         if isinstance(data, list):
@@ -240,7 +373,18 @@ class _Handler(BaseHTTPRequestHandler):
         etag = f'W/"{hashlib.sha256(json.dumps(data).encode()).hexdigest()}"'
         if self.headers.get("If-None-Match") == etag:
             return 304, {"ETag": etag}, b""
-        return 200, headers | {"ETag": etag}, data
+        return 200, headers | {"ETag": etag}, shaped(kind, data)
+
+    def _write(self, path, given, login):
+        if not login:
+            return 401, {}, {"message": "Requires authentication"}
+        if len(given.get("body", "")) > 65_536:
+            return 422, {}, {"message": "Body is too long"}
+        kind, data = self.github.write(path, given, login)
+        if data is None:
+            return 404, {}, {"message": "Not Found"}
+        is_new = self.command == "POST" and kind != "review"
+        return self.github.after_write(path) or (201 if is_new else 200, {}, shaped(kind, data))
 
     def _oauth(self, url):
         if url.path.endswith("access_token"):

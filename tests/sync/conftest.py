@@ -1,7 +1,13 @@
+from datetime import timedelta
+
 import pytest
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
 
 from docathon.cli import make_parser
 from tests.support.factories import PREFIX, make_person, table
+from tests.support.fake_github import signed
+from tracker.actions import posts
 from tracker.management import imports
 from tracker.management import sync as sync_command
 from tracker.models import Event, Membership
@@ -54,3 +60,29 @@ def organize(client):
         return rule
 
     return sign_in
+
+
+@pytest.fixture
+def unpaced(monkeypatch):
+    monkeypatch.setattr(posts, "GAP", timedelta())
+
+
+@pytest.fixture
+def deliver(client):
+    def post(payload, name, **options):
+        body, headers = signed(payload, name, **options)
+        return client.post(
+            "/webhooks/github/", body, headers.pop("Content-Type"), headers=headers
+        ).status_code
+
+    return post
+
+
+@pytest.fixture
+def app(github, settings):
+    key = rsa.generate_private_key(65537, 2048)
+    github.app_key = key.public_key()
+    pem = key.private_bytes(
+        serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    )
+    settings.GITHUB_TOKEN, settings.GITHUB_APP_ID, settings.GITHUB_APP_KEY = "", "7", pem.decode()

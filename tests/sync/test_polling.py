@@ -1,9 +1,10 @@
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.utils import timezone
 
-from tests.support.factories import make_event, statuses, title
+from tests.support.factories import make_event, statuses, table, title
 from tests.support.fake_github import TOKEN, merge
 from tracker.actions import outbox
 from tracker.models import Job, PullRequest
@@ -23,7 +24,7 @@ def test_an_idle_pass_is_all_conditional(github, docs, start, sync):
     sync()
     github.seen.clear()
     sync()
-    assert [request.status for request in github.seen] == [304] * 3
+    assert [request.status for request in github.seen] == [304] * 4
 
 
 def test_a_change_costs_one_page_however_long_the_history(github, docs, start, sync):
@@ -157,3 +158,23 @@ def test_a_repository_that_a_bad_token_never_read_is_not_taken_for_public(docs, 
     make_event(repositories=[docs.name])
     sync(expect=1)
     assert client.get("/events/tea/").status_code == 404
+
+
+def test_a_large_event_is_cheap_at_first_and_when_idle(github, docs, start, sync):
+    others = [github.repo(f"teapot/{name}") for name in ("code", "site")]
+    for repo, count in zip([docs, *others], [1988, 1000, 1000], strict=True):
+        fill(repo, count)
+    for number in range(1, 201):
+        docs.comment(1, f"writer-{number}", f"/claim {number}", at="2025-01-02")
+    ours = {docs.pull(title(str(number)), f"writer-{number}")["number"] for number in range(1, 11)}
+    merge(docs.pull(title("11"), "ann"))
+    docs.pull("Unrelated", "bob")
+    start(*(f"--repo={repo.name}" for repo in others), body=table(346))
+    github.seen.clear()
+    sync()
+    asked = (re.search(r"/(?:pulls|issues)/(\d+)", request.path) for request in github.seen)
+    assert (PullRequest.objects.count(), {int(match[1]) for match in asked if match}) == (4000, {1, *ours})
+    github.seen.clear()
+    sync()
+    assert len(github.seen) <= 30
+    assert {(request.is_conditional, request.status) for request in github.seen} == {(True, 304)}

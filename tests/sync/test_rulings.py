@@ -189,7 +189,7 @@ def test_each_matter_is_listed_and_its_remedy_settles_it(docs, github, start, sy
     )
     github.before_answer = lambda path: (502, {}, {})
     sync(1)
-    assert first_remedies()[0] == ["sync", "sync"]
+    assert first_remedies()[0] == ["sync", "sync", "overdue"]
 
 
 def import_export(event):

@@ -3,9 +3,11 @@
 An ``actor`` of None is whoever runs a command on the server, who may do anything.
 """
 
+from django.db.models import F, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.models import Event, Person
+from tracker.models import Event, Job, Person
 from tracker.parsing.markdown import one_line
 
 MAX_REASON = 500
@@ -59,4 +61,12 @@ def lock(event: Event) -> Event:
 
 
 def touch(event: Event) -> None:
-    Event.objects.filter(pk=event.pk).touch()
+    touch_all(Event.objects.filter(pk=event.pk))
+
+
+def touch_all(events: QuerySet[Event]) -> None:
+    """Tells open pages, the cache and the publisher that something changed."""
+    now = timezone.now()
+    events.update(version=F("version") + 1)
+    jobs = Job.objects.filter(kind=Job.Kind.PUBLISH, subject__in=events.values("pk"))
+    jobs.exclude(pk__in=Job.objects.rate_limited()).update(requested_at=now, not_before=now)

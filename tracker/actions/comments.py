@@ -62,7 +62,11 @@ def _store_batch(issue: TrackingIssue, comments: Sequence[CommentSnapshot]) -> N
         for comment in comments:
             request = requests[comment.id]
             if old := known.get(comment.id):
-                if comment.updated_at >= old.updated_at and request != Request(old.intents, old.unclear):
+                if (
+                    comment.author
+                    and comment.updated_at >= old.updated_at
+                    and request != Request(old.intents, old.unclear)
+                ):
                     old.updated_at = comment.updated_at
                     signups.change(old, request, comment.updated_at)
             elif comment.author and request != _NOTHING:

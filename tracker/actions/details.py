@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from django.db import transaction
 from django.utils import timezone
 
+from tracker.actions import touch_all
 from tracker.actions.people import identify
 from tracker.github.snapshots import DetailsSnapshot, RemarkSnapshot
 from tracker.models import Person, PullRequest, Remark
@@ -34,7 +35,7 @@ def store_details(
         for source, found in remarks.items():
             _replace(pull, source, found, people)
         if details or remarks:
-            events.touch()
+            touch_all(events.all())
 
 
 def _replace(

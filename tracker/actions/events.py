@@ -69,6 +69,11 @@ def configure_event(
         relink_all(event)
     if not event.is_sample:
         outbox.request(Job.Kind.CLOCK, [event.pk])
+    if event.publish_since:
+        require_real(event)
+        outbox.request(Job.Kind.PUBLISH, [event.pk])
+    else:
+        Job.objects.filter(kind=Job.Kind.PUBLISH, subject=event.pk).delete()
     outbox.request(Job.Kind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
     touch(event)
     return event
@@ -127,6 +132,8 @@ def retry_now(*, actor: Person, event: Event) -> None:
     require_organizer(actor, event)
     for job in Job.objects.of(event).exclude(problem=""):
         outbox.request(Job.Kind(job.kind), [job.subject])
+    event.posts.exclude(problem="").update(retry_at=timezone.now())
+    touch(event)
 
 
 @transaction.atomic

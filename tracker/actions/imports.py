@@ -13,10 +13,10 @@ from tracker.actions.events import configure_event, prefix_warnings
 from tracker.actions.pulls import store_repository
 from tracker.actions.repositories import repository_name, repository_named
 from tracker.actions.settings import MAX_TEXT
-from tracker.actions.tasks import TaskChanges, store_tasks
+from tracker.actions.tasks import TaskChanges, store_tasks, without_statuses
 from tracker.github.snapshots import RepositorySnapshot
 from tracker.models import Event, Job, Membership, Person, TrackingIssue
-from tracker.parsing.listed import TaskList
+from tracker.parsing.listed import TaskList, digest_of
 
 _RESERVED_SLUGS = {"new"}
 
@@ -32,6 +32,7 @@ class Source:
     issue_number: int = 0
     settings: dict[str, str] = field(default_factory=dict)  # for a new event
     repositories: list[str] = field(default_factory=list)  # suggested likewise
+    issue_body: str = ""
     team_of: int | None = None  # the event that is copied
     scanned: str = ""  # the repository; what a scan finds adds to an event's tasks, and withdraws none
 
@@ -84,7 +85,10 @@ def import_list(
         event = _create_event(actor, slug, source)
         settings = _suggested_settings(source, names) | dict(settings)
     if source.repository:
+        rows = without_statuses(event, rows) if hasattr(event, "issue") else rows
         _attach_issue(actor, event, source.repository, source.issue_number)
+        read = {"body": source.issue_body, "etag": "", "rows_digest": digest_of(rows), "rows_problem": ""}
+        TrackingIssue.objects.filter(event=event).update(**read)
 
     home = event.issue.repository.name if hasattr(event, "issue") else ""
     home = home or next(iter([*names, *event.repositories.order_by("pk").values_list("name", flat=True)]), "")

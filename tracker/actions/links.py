@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from tracker.actions import outbox, touch
+from tracker.actions import outbox, touch, touch_all
 from tracker.actions.intake import request_details, take_in
 from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Ruling, Run
 from tracker.models.pulls import LinkQuerySet
@@ -24,7 +24,7 @@ def note_missing_pull(repository: Repository, number: int) -> None:
     links = waiting_links(repository).filter(listed_number=number)
     links.filter(listed_person=None).delete()
     links.update(looked_up=True)
-    repository.events.touch()
+    touch_all(repository.events.all())
 
 
 def waiting_links(repository: Repository) -> LinkQuerySet:

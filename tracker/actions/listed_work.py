@@ -21,9 +21,10 @@ def store_listed_work(
     claims = Claim.objects.filter(task__event=event)
     ever = set(claims.values_list("task", "person"))
     ended = ever - set(claims.live().values_list("task", "person"))
+    has_statuses = any(row.work for _, row in listed)
     known = _known_from_github(event)
     newcomers = []
-    shown: dict[Place, list[Entry]] = {(task.pk, None): [] for task, _ in listed}
+    shown: dict[Place, list[Entry]] = {(task.pk, None): [] for task, _ in listed if has_statuses}
     for task, row in listed:
         for work in row.work if task.pinned_status is None else ():
             person = people[work.login.lower()].pk if work.login else None

@@ -12,6 +12,8 @@ from tracker.models import Job
 # Work that outlasts its lease is done twice, which is harmless. A fetch can be slow.
 READ_LEASE = timedelta(minutes=2)
 HEAVY_LEASE = timedelta(minutes=15)
+# A write must not be done twice, so this one is renewed just before each, and outlasts its time-out.
+WRITE_LEASE = timedelta(seconds=30)
 RESEND_AFTER = timedelta(minutes=1)
 
 
@@ -40,12 +42,23 @@ def unsent() -> list[tuple[int, str]]:
     return jobs
 
 
-def lease(pk: int) -> Job | None:
+def lease(pk: int, *, even_if_early: bool = False) -> Job | None:
     """The job, for the one worker that gets it."""
     now = timezone.now()
-    until = Case(When(kind__in=Job.HEAVY, then=Value(now + HEAVY_LEASE)), default=Value(now + READ_LEASE))
-    taken = Job.objects.due().filter(pk=pk).update(leased_until=until, sent_at=None)
+    until = Case(
+        When(kind__in=Job.HEAVY, then=Value(now + HEAVY_LEASE)),
+        When(kind=Job.Kind.PUBLISH, then=Value(now + WRITE_LEASE)),
+        default=Value(now + READ_LEASE),
+    )
+    free = Job.objects.filter(leased_until__lte=now) if even_if_early else Job.objects.due()
+    taken = free.filter(pk=pk).update(leased_until=until, sent_at=None)
     return Job.objects.filter(pk=pk).first() if taken else None
+
+
+def renew(job: Job) -> bool:
+    """Whether the job is still ours, now for a while longer."""
+    held, job.leased_until = job.leased_until, timezone.now() + WRITE_LEASE
+    return bool(Job.objects.filter(pk=job.pk, leased_until=held).update(leased_until=job.leased_until))
 
 
 def forget_leases() -> None:
@@ -58,7 +71,8 @@ def settle(job: Job, *, again_at: datetime | None, complete: bool = True) -> Non
     """The job went well. If it was asked for again while it ran, it stays due."""
     now = timezone.now()
     row = Job.objects.filter(pk=job.pk)
-    row.update(leased_until=now, failures=0, problem="", **({"succeeded_at": now} if complete else {}))
+    _release(job)
+    row.update(failures=0, problem="", **({"succeeded_at": now} if complete else {}))
     unchanged = row.filter(requested_at=job.requested_at)
     if again_at:
         unchanged.update(not_before=again_at)
@@ -67,6 +81,10 @@ def settle(job: Job, *, again_at: datetime | None, complete: bool = True) -> Non
 
 
 def postpone(job: Job, *, problem: Job.Problem, until: datetime) -> None:
-    Job.objects.filter(pk=job.pk).update(
-        leased_until=timezone.now(), not_before=until, failures=job.failures + 1, problem=problem
-    )
+    Job.objects.filter(pk=job.pk).update(not_before=until, failures=job.failures + 1, problem=problem)
+    _release(job)
+
+
+def _release(job: Job) -> None:
+    """Unless another worker has taken it since."""
+    Job.objects.filter(pk=job.pk, leased_until=job.leased_until).update(leased_until=timezone.now())

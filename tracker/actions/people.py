@@ -10,7 +10,7 @@ from django.db.models import F, ManyToOneRel, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, checked_reason, require_administrator, require_organizer
+from tracker.actions import Refused, checked_reason, require_administrator, require_organizer, touch_all
 from tracker.github.snapshots import Account
 from tracker.models import Activity, Alias, ApiToken, Claim, Event, Membership, Person
 from tracker.parsing.cells import LOGIN
@@ -180,7 +180,7 @@ def _was_made_by_github_sign_in(person: Person, user: User) -> bool:
 
 def _touch_every_event() -> None:
     Event.objects.lock()
-    Event.objects.touch()
+    touch_all(Event.objects.all())
 
 
 def _merge(person: Person, *, into: Person) -> None:

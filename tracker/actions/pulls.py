@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.actions import outbox
+from tracker.actions import outbox, touch_all
 from tracker.actions.links import relink, state_activity
 from tracker.actions.people import identify
 from tracker.github.snapshots import PullSnapshot, RepositorySnapshot
@@ -39,7 +39,7 @@ _OBSERVED = (
 def store_repository(repository: Repository, snapshot: RepositorySnapshot, etag: str = "") -> None:
     repository.events.lock()
     if (repository.name, repository.private) != (snapshot.name, snapshot.private):
-        repository.events.touch()
+        touch_all(repository.events.all())
     repository.github_id, repository.name = snapshot.id, snapshot.name
     repository.private, repository.clone_url, repository.etag = snapshot.private, snapshot.clone_url, etag
     repository.save(update_fields=["github_id", "name", "private", "clone_url", "etag"])
@@ -66,6 +66,8 @@ def store_pulls(
             facts = {name: getattr(snapshot, name) for name in _COPIED}
             facts["author_id"] = people[snapshot.author.id].pk if snapshot.author else None
             old = stored.get(snapshot.number)
+            if old and not snapshot.author:  # Deleting an account takes no work away from its record.
+                facts["author_id"] = old.author_id
             if old and (old.updated_at > snapshot.updated_at or facts.items() <= vars(old).items()):
                 continue
             changed[snapshot.number] = PullRequest(

@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused
@@ -46,7 +47,7 @@ def apply_settings(event: Event, settings: Mapping[str, str]) -> None:
 
 
 def typed_settings(event: Event) -> dict[str, str]:
-    """The reverse of ``apply_settings``."""
+    """The reverse of ``apply_settings``, but for ``publish``, which is never carried over."""
 
     def moment(at: datetime | None) -> str:
         return f"{at.astimezone(event.zone):%Y-%m-%dT%H:%M:%S}" if at and at != BEFORE_GITHUB else ""
@@ -67,6 +68,7 @@ def typed_settings(event: Event) -> dict[str, str]:
         "release_after": duration(event.release_hours),
         "points": f"{event.easy_points}, {event.medium_points}, {event.hard_points}",
         "ranked": str(event.is_ranked).lower(),
+        "language": event.language or "auto",
         "response_hours": str(event.response_hours),
         "paths": ", ".join(path or "." for path in event.paths),
         "profile": event.profile or "auto",
@@ -149,6 +151,12 @@ def _repository(value: str) -> Repository | None:
     return repository_named(repository_name(value)) if value else None
 
 
+def _publishing(event: Event, value: str) -> dict[str, datetime | None]:
+    # GitHub's times are whole seconds.
+    since = event.publish_since or timezone.now().replace(microsecond=0)
+    return {"publish_since": since if _one_of(value, "true", "false") == "true" else None}
+
+
 _DAY_END = timedelta(days=1, seconds=-1)
 _READERS: dict[str, Callable[[Event, str], Mapping[str, Any]]] = {
     "title": lambda event, value: {"title": _text(value)},
@@ -163,6 +171,10 @@ _READERS: dict[str, Callable[[Event, str], Mapping[str, Any]]] = {
     "release_after": lambda event, value: {"release_hours": _hours(value)},
     "points": lambda event, value: _points(value),
     "ranked": lambda event, value: {"is_ranked": _one_of(value, "true", "false") == "true"},
+    "publish": _publishing,
+    "language": lambda event, value: {
+        "language": _one_of(value or "auto", "auto", "en", "zh-hans").removeprefix("auto")
+    },
     "response_hours": lambda event, value: {"response_hours": _number(value)},
     "paths": lambda event, value: {"paths": _paths(value)},
     "profile": lambda event, value: {

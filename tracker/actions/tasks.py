@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -76,6 +76,17 @@ def store_tasks(
     }
     changes.updated += [task for task in existing if task.pk in restaffed]
     return changes
+
+
+def without_statuses(event: Event, rows: Sequence[ListedTask]) -> list[ListedTask]:
+    """The word "withdrawn" in a cell keeps a task so, but only striking the row makes it so."""
+    withdrawn = set(event.tasks.filter(withdrawn=True).values_list("sort_key", flat=True))
+    return [
+        replace(
+            row, work=(), withdrawn=row.is_struck or (row.withdrawn and sort_key(row.id or "") in withdrawn)
+        )
+        for row in rows
+    ]
 
 
 def _found_again(task: Task, row: ListedTask) -> dict[str, object]:

@@ -1,15 +1,16 @@
-"""Conditional reads of GitHub's REST API. Nothing here retries or sleeps: the outbox does that."""
+"""Conditional reads of GitHub's REST API."""
 
-import json
 import logging
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 from typing import Any, Generic, TypeVar
 
 import requests
-from github import Auth, Github
 
+from tracker.github.connection import Connection
+from tracker.github.credentials import Credentials
+from tracker.github.errors import Denied, NotFound
 from tracker.github.snapshots import (
     Account,
     CommentSnapshot,
@@ -32,24 +33,6 @@ T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 
-class GitHubError(Exception):
-    """GitHub could not be reached, or did not answer as asked."""
-
-
-class NotFound(GitHubError):
-    """Absent, or private and out of the token's sight: GitHub does not say which."""
-
-
-class Denied(GitHubError):
-    """The token is wrong, has expired or lacks a permission."""
-
-
-class RateLimited(GitHubError):
-    def __init__(self, until: datetime) -> None:
-        super().__init__(f"rate limited until {until:%Y-%m-%d %H:%M:%S} UTC")
-        self.until = until
-
-
 @dataclass(frozen=True)
 class Page(Generic[T]):
     items: list[T]
@@ -58,25 +41,27 @@ class Page(Generic[T]):
 
 
 class Client:
-    """One for each task: PyGithub's connection is not safe to share between threads."""
+    def __init__(self, api_url: str, credentials: Credentials) -> None:
+        self.connection, self.credentials = Connection(api_url), credentials
+        self._repository = ""  # the latest that was named; a link to a next page has only its id
 
-    def __init__(self, api_url: str, token: str = "") -> None:
-        self._github = Github(
-            auth=Auth.Token(token) if token else None,
-            base_url=api_url,
-            retry=None,
-            seconds_between_requests=None,
-            api_version="2022-11-28",
-        )
-        self.requests_left: int | None = None
+    def token_for(self, repository: str) -> str:
+        return self.credentials.token_for(self.connection, repository)
+
+    def login(self) -> str:
+        return self.credentials.login(self.connection)
 
     def repository(self, name: str, etag: str = "") -> tuple[RepositorySnapshot | None, str]:
         """The repository, unless it is unchanged since the ETag, and its new ETag."""
         data, headers = self._get(f"/repos/{name}", etag)
         return (None, etag) if data is None else (RepositorySnapshot.from_json(data), headers.get("etag", ""))
 
-    def issue(self, repository: str, number: int) -> IssueSnapshot:
-        return IssueSnapshot.from_json(self._get(f"/repos/{repository}/issues/{number}")[0])
+    def repository_by_id(self, id_: int) -> RepositorySnapshot:
+        return RepositorySnapshot.from_json(self._get(f"/repositories/{id_}")[0])
+
+    def issue(self, repository: str, number: int, etag: str = "") -> tuple[IssueSnapshot | None, str]:
+        data, headers = self._get(f"/repos/{repository}/issues/{number}", etag)
+        return (None, etag) if data is None else (IssueSnapshot.from_json(data), headers.get("etag", ""))
 
     def pull(self, repository: str, number: int) -> PullSnapshot:
         return PullSnapshot.from_json(self._get(f"/repos/{repository}/pulls/{number}")[0])
@@ -114,15 +99,21 @@ class Client:
 
     def pulls(self, repository: str, url: str = "", etag: str = "") -> Page[PullSnapshot] | None:
         """A page of pull requests, the latest change first. None if it is unchanged since the ETag."""
+        self._repository = repository
         first = f"/repos/{repository}/pulls?state=all&sort=updated&direction=desc&per_page={PAGE_SIZE}"
         return self._page(url or first, etag, PullSnapshot.from_json)
 
     def comments(
-        self, repository: str, issue: int, url: str = "", etag: str = ""
+        self, repository: str, issue: int, page: int, etag: str = ""
     ) -> Page[CommentSnapshot] | None:
         """A page of comments, the oldest first. None if it is unchanged since the ETag."""
-        first = f"/repos/{repository}/issues/{issue}/comments?per_page={PAGE_SIZE}"
-        return self._page(url or first, etag, CommentSnapshot.from_json)
+        url = f"/repos/{repository}/issues/{issue}/comments?per_page={PAGE_SIZE}&page={page}"
+        return self._page(url, etag, CommentSnapshot.from_json)
+
+    def all_of(self, url: str) -> Iterator[Json]:
+        while url and (page := self._page(url, "", dict)):
+            yield from page.items
+            url = page.next_url
 
     def _page(self, url: str, etag: str, read: Callable[[Json], T]) -> Page[T] | None:
         data, headers = self._get(url, etag)
@@ -139,27 +130,15 @@ class Client:
         return Page(items, headers.get("etag", ""), next_url)
 
     def _get(self, url: str, etag: str = "") -> tuple[Any, dict[str, str]]:
+        return self.request("GET", url, etag=etag)
+
+    def request(self, method: str, url: str, **more: Any) -> tuple[Any, dict[str, str]]:
+        if named := re.match(r"/repos/([^/]+/[^/?]+)", url):
+            self._repository = named[1]
         try:
-            status, headers, body = self._github.requester.requestJson(
-                "GET", url, headers={"If-None-Match": etag} if etag else {}
-            )
-            if (left := headers.get("x-ratelimit-remaining", "")).isdecimal():
-                self.requests_left = int(left)
-            if status in (200, 304):
-                return json.loads(body) if status == 200 else None, headers
-        # PyGithub refuses a foreign link by assertion, and a foreign redirect by RuntimeError.
-        except (requests.RequestException, ValueError, AssertionError, RuntimeError) as error:
-            raise GitHubError(type(error).__name__) from error
-        if status in (403, 429) and (until := _limited_until(status, headers, body)):
-            raise RateLimited(until)
-        kind = {401: Denied, 403: Denied, 404: NotFound, 410: NotFound}.get(status, GitHubError)
-        raise kind(f"HTTP {status}")
-
-
-def _limited_until(status: int, headers: dict[str, str], body: str) -> datetime | None:
-    now = datetime.now(UTC)
-    if headers.get("retry-after", "").isdigit():
-        return now + timedelta(seconds=int(headers["retry-after"]))
-    if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdigit():
-        return datetime.fromtimestamp(int(headers["x-ratelimit-reset"]), UTC)
-    return now + timedelta(minutes=1) if status == 429 or "rate limit" in body.lower() else None
+            return self.connection.request(method, url, self.token_for(self._repository), **more)
+        except Denied:
+            # An App's token may have been revoked. What was refused was not done, so it can be repeated.
+            if not self.credentials.forget(self._repository):
+                raise
+        return self.connection.request(method, url, self.token_for(self._repository), **more)

@@ -58,6 +58,16 @@ def fetch_blobs(mirror: Path, blobs: Iterable[str], *, clone_url: str, token: st
         _fetch_blobs(git, [head], blobs)
 
 
+def can_fetch(clone_url: str, token: str) -> bool:
+    try:
+        Git(Path(), _environment(clone_url, token), 20).run(
+            "ls-remote", "--end-of-options", clone_url, "HEAD"
+        )
+    except (GitError, OSError):
+        return False
+    return True
+
+
 @contextmanager
 def _opened(mirror: Path, clone_url: str, token: str) -> Iterator[Git]:
     mirror.mkdir(parents=True, exist_ok=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
 
-from tracker.parsing.comments import is_bot
+from tracker.parsing.comments import is_bot, is_ours
 
 Json = dict[str, Any]
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
@@ -145,9 +145,11 @@ class RemarkSnapshot:
 
     @classmethod
     def from_json(cls, data: Json) -> Self | None:
-        """None for a review that is still a draft."""
+        """None for a review that is still a draft, and for our own words under a maintainer's token."""
         kind = (data.get("state") or "commented").lower()
-        if kind not in ("approved", "changes_requested", "commented", "dismissed"):
+        if kind not in ("approved", "changes_requested", "commented", "dismissed") or is_ours(
+            data.get("body") or ""
+        ):
             return None
         return cls(
             id=int(data["id"]),

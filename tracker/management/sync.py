@@ -1,35 +1,75 @@
-"""One whole pass in the foreground. It takes no lease: beside a worker, reading twice is harmless."""
+"""One whole pass in the foreground. Beside a worker, reading twice is harmless, and writing takes a lease."""
 
 import sys
+import time
 from argparse import Namespace
+from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.github.client import RateLimited
+from tracker.actions import outbox
+from tracker.github.errors import RateLimited
 from tracker.management.events import event_named
-from tracker.models import Event, Job, PullRequest
+from tracker.models import Event, Job, Post, PullRequest, Write
 from tracker.sync.jobs import perform
 from tracker.sync.problems import explain, problem_of, subject_of
 from tracker.sync.pulls import cursor_of
 
 # Of those that GitHub reports as unchanged, a pass looks again at the few that were read longest ago.
 RECHECKED_PULLS = 4
+_WORTH_WAITING = timedelta(seconds=5)
+
+Failure = tuple[str, str, datetime | None]  # a problem, its subject, and the end of a rate limit
 
 
 def run(options: Namespace) -> int:
     events = [event_named(options.slug)] if options.slug else list(Event.objects.all())
+    started_at = timezone.now()
+    failures = _read_all(events, RECHECKED_PULLS)
+    for job in [*_jobs(events, Job.Kind.RESCAN), *_jobs(events, Job.Kind.CLOCK)]:
+        perform(job)
+    for job in Job.objects.filter(kind=Job.Kind.EMAIL):
+        perform(job)
+    failures += [failure for job in _jobs(events, Job.Kind.PUBLISH) for failure in _publish(job, started_at)]
+    if written := Write.objects.filter(post__event__in=events, at__gte=started_at):
+        print(_("Writes to GitHub: %(count)d") % {"count": len(written)})
+        # Our writes have changed what the ETags stand for. Reading them now leaves the next pass idle.
+        pulls = PullRequest.objects.open().filter(
+            repository__events__in=events, number__in=written.values("post__number")
+        )
+        outbox.request(Job.Kind.DETAILS, set(pulls.values_list("pk", flat=True)))
+        failures = failures or _read_all(events, 0, say=False)
+    subjects = defaultdict(list)
+    for problem, subject, until in dict.fromkeys(failures):
+        subjects[problem, until].append(subject)
+    if failures:
+        lines = (explain(problem, ", ".join(its[:5]), until) for (problem, until), its in subjects.items())
+        print(*lines, file=sys.stderr)
+    return int(bool(failures))
+
+
+def _jobs(events: list[Event], kind: Job.Kind) -> Iterable[Job]:
+    return Job.objects.filter(kind=kind, subject__in=[event.pk for event in events])
+
+
+def _read_all(events: list[Event], rechecked: int, *, say: bool = True) -> list[Failure]:
     reads = {job.pk: job for event in events for job in Job.objects.reading(event)}
-    in_order = sorted(reads.values(), key=lambda job: job.kind != Job.Kind.PULLS)
-    problems = list(dict.fromkeys(filter(None, map(_read, in_order))))
-    for job in Job.objects.filter(kind=Job.Kind.PEOPLE, subject__in=[event.pk for event in events]):
+    failures = []
+    for job in sorted(reads.values(), key=lambda job: job.kind != Job.Kind.PULLS):
+        if error := _read(job):
+            failures.append(_failure(error, job))
+        elif say:
+            print(_("Read %(name)s") % {"name": subject_of(job)}, flush=True)
+    for job in _jobs(events, Job.Kind.PEOPLE):
         perform(job)
     pulls = PullRequest.objects.filter(repository__events__in=events)
     details = Job.objects.filter(kind=Job.Kind.DETAILS, subject__in=pulls).order_by("not_before")
-    owed = details.filter(Q(not_before__lte=timezone.now()) | Q(failures__gt=0) | Q(succeeded_at=None))
-    problems = problems or _read_details([*owed, *details.exclude(pk__in=owed)[:RECHECKED_PULLS]])
+    owed = details.filter(Q(requested_at__gt=F("succeeded_at")) | Q(failures__gt=0) | Q(succeeded_at=None))
+    failures = failures or _read_details([*owed, *details.exclude(pk__in=owed)[:rechecked]])
     for job in Job.objects.filter(kind=Job.Kind.VALIDATE, subject__in=pulls):
         if error := perform(job):
             facts = {
@@ -38,38 +78,45 @@ def run(options: Namespace) -> int:
             }
             print(_("%(pull)s was not checked: %(reason)s") % facts)
     # Its files may just have brought a pull request into a queue.
-    problems = problems or _read_details(owed.all())
-    for kind in (Job.Kind.RESCAN, Job.Kind.CLOCK):
-        for job in Job.objects.filter(kind=kind, subject__in=[event.pk for event in events]):
-            perform(job)
-    for job in Job.objects.filter(kind=Job.Kind.EMAIL):
-        perform(job)
-    for problem in problems:
-        print(problem, file=sys.stderr)
-    return int(bool(problems))
+    return failures or _read_details(owed.all())
 
 
-def _read_details(jobs: Iterable[Job]) -> list[str]:
-    problems = []
+def _publish(job: Job, started_at: datetime) -> list[Failure]:
+    while (current := Job.objects.filter(pk=job.pk).first()) is not None:
+        if not (leased := outbox.lease(job.pk, even_if_early=True)):
+            time.sleep(0.2)  # A worker is writing, or has died and its lease is running out.
+            continue
+        if error := perform(leased, started_at):
+            return [_failure(error, current)]
+        wait = (Job.objects.filter(pk=job.pk).first() or current).not_before - timezone.now()
+        if wait > _WORTH_WAITING:
+            break
+        time.sleep(max(0, wait.total_seconds()))
+    failed = Post.objects.filter(event=job.subject, failed_at__gte=started_at).exclude(problem="")
+    return [(post.problem, post.ref, None) for post in failed]
+
+
+def _read_details(jobs: Iterable[Job]) -> list[Failure]:
+    failures = []
     for job in jobs:
         if error := perform(job):
-            problems.append(_explained(error, job))
+            failures.append(_failure(error, job))
             if isinstance(error, RateLimited):
                 break
-    return problems
+    return failures
 
 
-def _explained(error: Exception, job: Job) -> str:
-    return explain(problem_of(error), subject_of(job), getattr(error, "until", None))
+def _failure(error: Exception, job: Job) -> Failure:
+    return problem_of(error), subject_of(job), getattr(error, "until", None)
 
 
-def _read(job: Job) -> str:
-    """Read to the end, and say what went wrong."""
+def _read(job: Job) -> Exception | None:
+    """Read to the end."""
     # A walk that was cut short knows nothing of what changed since, so a fresh one follows it.
     walks = 2 if cursor_of(job).next_url else 1
     while walks:
         if error := perform(job):
-            return _explained(error, job)
+            return error
         if (cursor := cursor_of(job)).next_url:
             print(
                 _("%(name)s: %(count)d pull requests so far")
@@ -78,5 +125,4 @@ def _read(job: Job) -> str:
             )
         else:
             walks -= 1
-    print(_("Read %(name)s") % {"name": subject_of(job)}, flush=True)
-    return ""
+    return None

@@ -16,6 +16,19 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                ("at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Event",
             fields=[
                 (
@@ -44,6 +57,8 @@ class Migration(migrations.Migration):
                 ("easy_points", models.PositiveIntegerField(default=2)),
                 ("medium_points", models.PositiveIntegerField(default=5)),
                 ("hard_points", models.PositiveIntegerField(default=10)),
+                ("publish_since", models.DateTimeField(null=True)),
+                ("language", models.TextField(default="")),
                 ("is_ranked", models.BooleanField(default=True)),
                 ("profile", models.TextField(default="")),
                 ("is_sample", models.BooleanField(default=False)),
@@ -102,6 +117,9 @@ class Migration(migrations.Migration):
                             ("people", "People"),
                             ("details", "Details"),
                             ("validate", "Validate"),
+                            ("publish", "Publish"),
+                            ("ping", "Ping"),
+                            ("heavy_ping", "Heavy Ping"),
                             ("clock", "Clock"),
                             ("email", "Email"),
                             ("scan", "Scan"),
@@ -125,6 +143,7 @@ class Migration(migrations.Migration):
                             ("sparing", "Sparing"),
                             ("not_found", "Not Found"),
                             ("denied", "Denied"),
+                            ("too_long", "Too Long"),
                             ("failed", "Failed"),
                         ],
                         default="",
@@ -588,6 +607,52 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["at", "pk"],
             },
+        ),
+        migrations.CreateModel(
+            name="Post",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("key", models.TextField()),
+                ("version", models.TextField(default="")),
+                ("comment_id", models.BigIntegerField(null=True)),
+                ("is_unsure", models.BooleanField(default=False)),
+                ("failures", models.PositiveIntegerField(default=0)),
+                (
+                    "problem",
+                    models.TextField(
+                        choices=[
+                            ("anonymous_limit", "Anonymous Limit"),
+                            ("rate_limit", "Rate Limit"),
+                            ("sparing", "Sparing"),
+                            ("not_found", "Not Found"),
+                            ("denied", "Denied"),
+                            ("too_long", "Too Long"),
+                            ("failed", "Failed"),
+                        ],
+                        default="",
+                    ),
+                ),
+                ("failed_at", models.DateTimeField(null=True)),
+                ("retry_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "event",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="posts", to="tracker.event"
+                    ),
+                ),
+                (
+                    "repository",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tracker.repository"
+                    ),
+                ),
+            ],
         ),
         migrations.AddField(
             model_name="event",
@@ -1284,6 +1349,10 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField()),
                 ("imported_at", models.DateTimeField()),
                 ("comment_pages", models.JSONField(default=list)),
+                ("body", models.TextField(default="")),
+                ("etag", models.TextField(default="")),
+                ("rows_digest", models.TextField(default="")),
+                ("rows_problem", models.TextField(default="")),
                 ("last_heard", models.JSONField(default=dict)),
                 (
                     "event",
@@ -1295,6 +1364,43 @@ class Migration(migrations.Migration):
                     "repository",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="+", to="tracker.repository"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Write",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.TextField(
+                        choices=[
+                            ("board", "Updated the tracking issue"),
+                            ("comment", "Posted a comment"),
+                            ("edit", "Edited its comment"),
+                            ("reaction", "Reacted to a sign-up"),
+                            ("suggestions", "Suggested fixes"),
+                            ("status", "Set a commit status"),
+                        ]
+                    ),
+                ),
+                ("at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ("error", models.TextField(default="")),
+                ("login", models.TextField(default="")),
+                ("body_read", models.TextField(default="")),
+                ("digest_written", models.TextField(default="")),
+                ("body_replaced", models.TextField(null=True)),
+                ("owes_repair", models.BooleanField(default=False)),
+                (
+                    "post",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="writes", to="tracker.post"
                     ),
                 ),
             ],
@@ -1336,6 +1442,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="pullrequest",
             constraint=models.UniqueConstraint(fields=("repository", "number"), name="one_pull_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="post",
+            constraint=models.UniqueConstraint(
+                fields=("event", "repository", "number", "key"), name="one_post"
+            ),
         ),
         migrations.AddConstraint(
             model_name="run",

@@ -8,6 +8,7 @@ from tracker.models.events import Event, Membership, Repository, SampleLoad, Tra
 from tracker.models.notices import Notice, Reminder
 from tracker.models.outbox import Job
 from tracker.models.people import Alias, ApiToken, Person
+from tracker.models.posts import Delivery, Post, Write
 from tracker.models.pulls import Intake, Link, PullRequest
 from tracker.models.reviews import Assignment, Dismissal, Remark
 from tracker.models.rulings import Ruling, SetAsideLink, Share
@@ -23,6 +24,7 @@ __all__ = [
     "Award",
     "Claim",
     "Command",
+    "Delivery",
     "Dismissal",
     "Draft",
     "Event",
@@ -34,6 +36,7 @@ __all__ = [
     "Notice",
     "Person",
     "Picture",
+    "Post",
     "Preview",
     "PullRequest",
     "Remark",
@@ -47,4 +50,5 @@ __all__ = [
     "Status",
     "Task",
     "TrackingIssue",
+    "Write",
 ]

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from tracker.models.activity import Activity
-from tracker.models.events import Event
+from tracker.models.events import Event, TrackingIssue
 from tracker.models.notices import Notice, Reminder
 from tracker.models.people import Person
 from tracker.models.pulls import Link, PullRequest
@@ -25,6 +25,7 @@ from tracker.parsing.titles import named_tasks, nearly_named_tasks
 
 class Kind(models.TextChoices):
     SYNC = "sync", gettext_lazy("Sync failures")
+    ISSUE = "issue", gettext_lazy("Tracking issue")
     STALE = "stale", gettext_lazy("Stale claims")
     COLLISION = "collision", gettext_lazy("Collisions")
     UNMATCHED = "unmatched", gettext_lazy("Unmatched pull requests")
@@ -66,6 +67,7 @@ def matters(event: Event, waiting: Sequence[Submission]) -> list[Matter]:
     """Those that only change with the event's version."""
     keys = set(event.tasks.values_list("sort_key", flat=True))
     return [
+        *_unfollowed_edit(event),
         *_stale_claims(event),
         *_collisions(waiting),
         *_titles(event, waiting, keys),
@@ -96,6 +98,12 @@ def scan_surprise(standing: Standing) -> Notice.Kind | None:
     is_merged = standing.status == Status.DONE and task.pinned_status is None
     is_later = finisher and finisher.finish and task.rescanned_at and finisher.finish.at <= task.rescanned_at
     return Notice.Kind.NOT_FIXED if task.is_fixed is False and is_merged and is_later else None
+
+
+def _unfollowed_edit(event: Event) -> Iterator[Matter]:
+    for issue in TrackingIssue.objects.filter(event=event).exclude(rows_problem=""):
+        text = _("The tasks no longer follow the tracking issue: %(reason)s") % {"reason": issue.rows_problem}
+        yield Matter(Kind.ISSUE, issue.rows_problem, text, issue.imported_at, url=issue.url)
 
 
 def _stale_claims(event: Event) -> Iterator[Matter]:

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 from typing import Self
 from zoneinfo import ZoneInfo
@@ -47,10 +48,6 @@ class EventQuerySet(models.QuerySet["Event"]):
         """Every change to an event takes turns on its row, always in this order."""
         return list(self.select_for_update(no_key=True, of=["self"]).order_by("pk"))
 
-    def touch(self) -> None:
-        """Tells open pages, and the cache, that something changed."""
-        self.update(version=models.F("version") + 1)
-
 
 class Event(models.Model):
     """One numbered series of tasks."""
@@ -76,6 +73,8 @@ class Event(models.Model):
     easy_points = models.PositiveIntegerField(default=2)
     medium_points = models.PositiveIntegerField(default=5)
     hard_points = models.PositiveIntegerField(default=10)
+    publish_since = models.DateTimeField(null=True)  # None while publishing is off
+    language = models.TextField(default="")  # of what is published; empty for that of the tracking issue
     is_ranked = models.BooleanField(default=True)
     profile = models.TextField(default="")
     is_sample = models.BooleanField(default=False)
@@ -102,6 +101,17 @@ class Event(models.Model):
     @property
     def has_start(self) -> bool:
         return self.since > BEFORE_GITHUB
+
+    @property
+    def published_language(self) -> str:
+        text = self.title + (self.issue.body if hasattr(self, "issue") else "")
+        return self.language or ("zh-hans" if len(re.findall(r"[\u4e00-\u9fff]", text)) > 3 else "en")
+
+    def may_write_to(self, repository: Repository) -> bool:
+        """Nothing of a private event goes into a public repository."""
+        return not self.is_sample and (
+            repository.private or not self.repositories.filter(private=True).exists()
+        )
 
     def is_over(self, at: datetime) -> bool:
         return bool(self.closed_at or (self.until and at > self.until))
@@ -133,6 +143,10 @@ class TrackingIssue(models.Model):
     number = models.PositiveIntegerField()
     imported_at = models.DateTimeField()
     comment_pages = models.JSONField(default=list)
+    body = models.TextField(default="")  # as it was last read or written
+    etag = models.TextField(default="")
+    rows_digest = models.TextField(default="")  # of what it says of its tasks, statuses aside
+    rows_problem = models.TextField(default="")  # why its latest edit could not be followed
     last_heard = models.JSONField(default=dict)  # by GitHub id: whatever a holder writes is a sign of life
 
     @property

@@ -8,17 +8,21 @@ from django.utils import timezone
 from tracker.models.events import Event
 
 
+def has_credentials() -> bool:
+    return bool(settings.GITHUB_TOKEN or settings.GITHUB_APP_ID)
+
+
 class JobQuerySet(models.QuerySet["Job"]):
     def due(self) -> Self:
         now = timezone.now()
         ready = Q(not_before__lte=now)
-        if settings.GITHUB_TOKEN:
+        if has_credentials():
             ready |= Q(problem=Job.Problem.ANONYMOUS_LIMIT)
         return self.filter(ready, leased_until__lte=now)
 
     def rate_limited(self) -> Self:
         """The jobs that GitHub told to wait. A token ends the wait that began without one."""
-        limit = Job.Problem.RATE_LIMIT if settings.GITHUB_TOKEN else Job.Problem.ANONYMOUS_LIMIT
+        limit = Job.Problem.RATE_LIMIT if has_credentials() else Job.Problem.ANONYMOUS_LIMIT
         return self.filter(problem=limit, not_before__gt=timezone.now())
 
     def reading(self, event: Event) -> Self:
@@ -28,7 +32,12 @@ class JobQuerySet(models.QuerySet["Job"]):
         )
 
     def of(self, event: Event) -> Self:
-        return self.reading(event) | self.filter(kind__in=Job.OF_EVENTS, subject=event.pk)
+        own = self.filter(kind__in=Job.OF_EVENTS, subject=event.pk)
+        return (
+            own
+            | self.reading(event)
+            | self.filter(kind__in=Job.OF_PULLS, subject__in=event.repositories.values("pulls"))
+        )
 
 
 class Job(models.Model):
@@ -40,6 +49,9 @@ class Job(models.Model):
         PEOPLE = "people"  # an event's names that have no id yet, once
         DETAILS = "details"  # of an open pull request, when it changes and now and then
         VALIDATE = "validate"  # a pull request, once
+        PUBLISH = "publish"  # of an event, for as long as publishing is on
+        PING = "ping"  # shows that a worker is there
+        HEAVY_PING = "heavy_ping"
         CLOCK = "clock"  # an event's idle claims, again and again
         EMAIL = "email"  # a person's notices, once
         SCAN = "scan"  # a draft, once
@@ -51,11 +63,13 @@ class Job(models.Model):
         SPARING = "sparing"  # the few requests that are left without a token
         NOT_FOUND = "not_found"
         DENIED = "denied"
+        TOO_LONG = "too_long"
         FAILED = "failed"
 
     # These fetch and parse pages, so they have a queue of their own and a long lease.
-    HEAVY = (Kind.VALIDATE, Kind.SCAN, Kind.RESCAN)
-    OF_EVENTS = (Kind.COMMENTS, Kind.PEOPLE, Kind.CLOCK, Kind.RESCAN)
+    HEAVY = (Kind.VALIDATE, Kind.SCAN, Kind.RESCAN, Kind.HEAVY_PING)
+    OF_PULLS = (Kind.DETAILS, Kind.VALIDATE)
+    OF_EVENTS = (Kind.COMMENTS, Kind.PEOPLE, Kind.CLOCK, Kind.RESCAN, Kind.PUBLISH)
 
     kind = models.TextField(choices=Kind)
     subject = models.BigIntegerField()

@@ -42,6 +42,7 @@ _EXAMPLE_FOLLOWS = re.compile(
     r"[例比]如|示例|格式|回复|留言|example|e\.g\.|format|like this|reply", re.IGNORECASE
 )
 _NOT_SAID = markdown.STRUCK | {"blockquote", "pre", "table"}
+_MARKER_START = "<!-- docathon:"
 _BOT = re.compile(r".*(?:\[bot\]|-bot)|hackathonbot", re.IGNORECASE)
 
 
@@ -49,7 +50,18 @@ def is_bot(login: str) -> bool:
     return bool(_BOT.fullmatch(login))
 
 
+def marker(key: str) -> str:
+    """Unseen on GitHub, and the start of everything that we post."""
+    return f"{_MARKER_START}{key} -->"
+
+
+def is_ours(body: str) -> bool:
+    return body.startswith(_MARKER_START)
+
+
 def read_comment(body: str) -> Request:
+    if is_ours(body):
+        return Request()
     lines = list(_own_lines(body))
     intents: dict[str, Intent] = {}
     unclear = len(lines) == 1 and _is_only_ids(lines[0])

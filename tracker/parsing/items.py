@@ -76,12 +76,14 @@ def _task(item: _Item, written_id: re.Match[str] | None) -> ListedTask:
         # The box alone says whether an item is done.
         status = "done" if item.ticked else ""
         shown = [Entry(entry.logins, status, entry.pulls) for entry in [*shown, Entry()]]
+    is_struck = any(title in markdown.line_of(struck) for struck in item.element.iter(*markdown.STRUCK))
     return ListedTask(
         id=written_id and single_id(written_id[1]),
         title=title,
         url=markdown.link_of(item.element),
         paths=tuple(PATH.findall(title)),
-        withdrawn=any(title in markdown.line_of(struck) for struck in item.element.iter(*markdown.STRUCK)),
+        withdrawn=is_struck,
+        is_struck=is_struck,
         work=work_of(shown),
     )
 

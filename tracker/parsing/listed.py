@@ -1,6 +1,8 @@
 """What a task list says, whatever its shape."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from hashlib import sha256
 
 from tracker.parsing.cells import Entry, PullRef
 
@@ -25,6 +27,7 @@ class ListedTask:
     paths: tuple[str, ...] = ()
     withdrawn: bool = False
     work: tuple[ListedWork, ...] = ()
+    is_struck: bool = False  # and not only withdrawn by the word in a status cell
     faults: str = ""  # what a scan found
 
 
@@ -52,3 +55,10 @@ def work_of(entries: list[Entry]) -> tuple[ListedWork, ...]:
             if login or status != "claimed":
                 people[login.casefold()] = ListedWork(login, status, pulls)
     return tuple(people.values())
+
+
+def digest_of(rows: Sequence[ListedTask]) -> str:
+    """The same for as long as only status cells change."""
+    return sha256(
+        ascii([replace(row, work=(), withdrawn=row.is_struck) for row in rows]).encode()
+    ).hexdigest()

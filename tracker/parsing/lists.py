@@ -8,6 +8,7 @@ from dataclasses import replace
 from lxml.html import HtmlElement
 
 from tracker.parsing import markdown
+from tracker.parsing.comments import marker
 from tracker.parsing.ids import sort_key
 from tracker.parsing.items import checklist_tasks, plain_list_tasks
 from tracker.parsing.listed import ListedTask, TaskList
@@ -15,6 +16,8 @@ from tracker.parsing.tables import Table
 
 Group = tuple[list[str], list[ListedTask]]  # the names that could be its track, and its tasks
 
+BLOCK_START, BLOCK_END = marker("board"), marker("board-end")
+OUR_BLOCK = re.compile(f"{BLOCK_START}(?:(?!{BLOCK_START}).)*?{BLOCK_END}", re.DOTALL)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "summary")
 _DECORATION = re.compile(r"^[^\w(（\[【《]+|[\s:：\U0001f300-\U0001faff\u2600-\u27bf\ufe0f]+$")
 _INSTRUCTIONS = re.compile(
@@ -30,7 +33,7 @@ class RepeatedId(ValueError):
 
 def read_task_list(text: str) -> TaskList:
     """Tables win over checklists, and those over plain lists, which beside them are instructions."""
-    root = markdown.parse(text)
+    root = markdown.parse(OUR_BLOCK.sub("", text))
     # A header with a cell too many or too few makes a paragraph of its table.
     broken = [
         lines[0]

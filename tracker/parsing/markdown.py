@@ -28,6 +28,12 @@ def parse(text: str) -> HtmlElement:
     return html.document_fromstring("<body>" + _MARKDOWN.render(text).replace(_STAND_IN, "~"))
 
 
+def top_blocks(text: str, *kinds: str) -> list[tuple[str, range]]:
+    """The lines of each block of these kinds that stands in no quote or list."""
+    tokens = (token for token in _MARKDOWN.parse(text) if token.level == 0 and token.type in kinds)
+    return [(token.type, range(*token.map)) for token in tokens if token.map]
+
+
 def one_line(text: str) -> str:
     return " ".join(_CONTROL.sub("", " ".join(text.split())).split())
 

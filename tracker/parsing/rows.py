@@ -41,6 +41,7 @@ def row_task(
         paths=paths_in(files, first[Column.TITLE]),
         withdrawn=struck or any(entry.status == "withdrawn" and not entry.logins for entry in shown),
         work=work_of(shown),
+        is_struck=struck,
         faults=first.get(Column.FAULTS, ""),
     )
 

@@ -34,22 +34,28 @@ class Table:
 
     def read(self, remarks: TaskList) -> list[ListedTask]:
         tasks = []
-        for row, text in zip(self.rows, self.texts, strict=True):
-            cells = {kind: [row[index] for index in indexes] for kind, indexes in self.columns.items()}
-            first = {kind: text[indexes[0]] for kind, indexes in self.columns.items()}
-            task_id = bare_id(first.get(Column.ID, ""))
-            if task_id or (Column.ID not in self.columns and first[Column.TITLE]):
-                title = cells[Column.TITLE][0]
-                spelt = {kind: list(map(cell_text, cells[kind])) for kind in cells.keys() & SPELT_COLUMNS}
-                files = " ".join(map(markdown.text_of, cells.get(Column.PATH, [])))
-                struck = any(map(_is_struck, [title, *cells.get(Column.ID, [])]))
-                url = next(filter(None, map(markdown.link_of, [title, *cells.get(Column.URL, [])])), "")
-                tasks.append(task := row_task(task_id, first, spelt, files, url, struck))
+        for index, text in enumerate(self.texts):
+            if task := self.task_at(index):
+                tasks.append(task)
                 if not any(work.login for work in task.work):
                     remarks.unread += names_without_claim(self.headers, self.columns, text)
             elif sum(map(bool, text)) > 1:
                 remarks.skipped.append(" | ".join(filter(None, text)))
         return tasks
+
+    def task_at(self, index: int) -> ListedTask | None:
+        row, text = self.rows[index], self.texts[index]
+        cells = {kind: [row[column] for column in columns] for kind, columns in self.columns.items()}
+        first = {kind: text[columns[0]] for kind, columns in self.columns.items()}
+        task_id = bare_id(first.get(Column.ID, ""))
+        if not (task_id or (Column.ID not in self.columns and first[Column.TITLE])):
+            return None
+        title = cells[Column.TITLE][0]
+        spelt = {kind: list(map(cell_text, cells[kind])) for kind in cells.keys() & SPELT_COLUMNS}
+        files = " ".join(map(markdown.text_of, cells.get(Column.PATH, [])))
+        struck = any(map(_is_struck, [title, *cells.get(Column.ID, [])]))
+        url = next(filter(None, map(markdown.link_of, [title, *cells.get(Column.URL, [])])), "")
+        return row_task(task_id, first, spelt, files, url, struck)
 
 
 def _is_struck(cell: HtmlElement) -> bool:

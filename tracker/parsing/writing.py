@@ -9,6 +9,12 @@ Rows = Sequence[Sequence[object]]
 # What a spreadsheet would run. An apostrophe before it keeps it text, and is taken off again on import.
 FORMULA = re.compile(r"'*[=+\-@]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+_LIVE = re.compile(r"[@#]|:(?=//|[\w+-]+:)|\b(?:gh(?=-\d)|www(?=\.))", re.IGNORECASE)
+
+
+def inert(text: str) -> str:
+    """For a comment on GitHub: one line that marks nothing up, mentions nobody and links nothing."""
+    return _LIVE.sub("\\g<0>\u200b", _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split())))
 
 
 def csv_text(rows: Rows) -> str:

@@ -65,7 +65,7 @@ def _load_event(sample: SampleEvent, repository: Repository, issue_number: int, 
     source = Source(TaskList(rows), sample.title, sample.prefix, settings={"since": opening.isoformat()})
     event = import_list(actor=None, slug=sample.slug, source=source).event
     Event.objects.filter(pk=event.pk).update(is_sample=True)
-    Job.objects.of(event).delete()
+    Job.objects.filter(kind__in=Job.OF_EVENTS, subject=event.pk).delete()
     event.repositories.add(repository)
 
     issue = TrackingIssue.objects.create(

@@ -1,8 +1,9 @@
-"""Polling a tracking issue's comments. Every page is asked for, since no list reports a deletion."""
+"""Polling a tracking issue. Every page of comments is asked for, since no list reports a deletion."""
 
 from typing import Any
 
 from tracker.actions.comments import remember_pages, store_comments
+from tracker.actions.issue_rows import follow_issue
 from tracker.github.client import PAGE_SIZE, Client
 from tracker.github.snapshots import CommentSnapshot
 from tracker.models import TrackingIssue
@@ -11,24 +12,19 @@ from tracker.sync.pulls import read_latest_pulls
 
 def read_comments(client: Client, issue: TrackingIssue) -> None:
     repository = issue.repository.name
-    known = {page["url"]: page for page in issue.comment_pages}
+    snapshot, etag = client.issue(repository, issue.number, issue.etag)
+    if snapshot:
+        follow_issue(issue, snapshot.body, etag)
     pages: list[dict[str, Any]] = []
     comments: list[CommentSnapshot] = []
-    url = ""
-    while url or not pages:
-        page = client.comments(repository, issue.number, url, known.get(url, {}).get("etag", ""))
-        if page:
+    # A full last page stays the same when a new page begins after it, so the one after it is asked for too.
+    while not pages or pages[-1]["has_more"]:
+        known = next(iter(issue.comment_pages[len(pages) :]), {"etag": ""})
+        if page := client.comments(repository, issue.number, len(pages) + 1, known["etag"]):
             comments += page.items
-            # A full last page stays the same when a new page begins after it.
-            etag = page.etag if page.next_url or len(page.items) < PAGE_SIZE else ""
-            known[url] = {
-                "url": url,
-                "etag": etag,
-                "next": page.next_url,
-                "ids": [item.id for item in page.items],
-            }
-        pages.append(known[url])
-        url = known[url]["next"]
+            has_more = bool(page.next_url) or len(page.items) >= PAGE_SIZE
+            known = {"etag": page.etag, "has_more": has_more, "ids": [item.id for item in page.items]}
+        pages.append(known)
     if pages == issue.comment_pages and not comments:
         return
 

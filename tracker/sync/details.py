@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from django.conf import settings
-
 from tracker.actions.details import store_details
 from tracker.actions.pulls import store_pulls
-from tracker.github.client import Client, NotFound
+from tracker.github.client import Client
+from tracker.github.errors import NotFound
 from tracker.github.snapshots import RemarkSnapshot
 from tracker.models import PullRequest, Remark
+from tracker.models.outbox import has_credentials
 
 
 def read_details(client: Client, pull: PullRequest) -> None:
@@ -21,7 +21,7 @@ def read_details(client: Client, pull: PullRequest) -> None:
     remarks = {}
     for source in Remark.Source.values:
         # Without a token even a 304 counts, so do not ask for what is known to be empty.
-        if details and not settings.GITHUB_TOKEN and source in details.empty_sources:
+        if details and not has_credentials() and source in details.empty_sources:
             remarks[source] = list[RemarkSnapshot]()
             continue
         with suppress(NotFound):

@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from tracker.actions import Refused
 from tracker.actions.imports import Source
 from tracker.actions.sources import commonest, tasks_in
-from tracker.github.client import Client, GitHubError
+from tracker.github.client import Client
+from tracker.github.errors import GitHubError
 from tracker.github.snapshots import IssueSnapshot
 from tracker.models import Event
 from tracker.parsing.cells import REPOSITORY
@@ -44,12 +45,13 @@ def from_issue(typed: str) -> Source:
     try:
         repository, _etag = client.repository(match["repository"])
         assert repository, "only a conditional request goes unanswered"
-        issue = client.issue(repository.name, number)
+        issue, _etag = client.issue(repository.name, number)
+        assert issue
     except GitHubError as error:
         subject = f"{match['repository']}#{number}"
         raise Refused("github", explain(problem_of(error), subject, getattr(error, "until", None))) from None
     opening = {"since": issue.created_at.isoformat()}
-    source = Source(tasks_in(issue.body), issue.title, "", repository, number, opening)
+    source = Source(tasks_in(issue.body), issue.title, "", repository, number, opening, issue_body=issue.body)
     prefix = commonest(prefixes_in(issue.body))
     if not prefix:
         # A suggestion is not worth failing for.

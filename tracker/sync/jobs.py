@@ -4,21 +4,23 @@ import logging
 from datetime import datetime, timedelta
 from smtplib import SMTPException
 
-from django.conf import settings
 from django.db.models import Count, Q
 from django.utils import timezone
 
 from tracker.actions import outbox
 from tracker.actions.idle_claims import run_clock
-from tracker.github.client import Client, GitHubError, NotFound, RateLimited
+from tracker.github.client import Client
+from tracker.github.errors import GitHubError, NotFound, RateLimited
 from tracker.lint.git import GitError
 from tracker.models import Draft, Event, Job, Person, PullRequest, Repository, Run, TrackingIssue
+from tracker.models.outbox import has_credentials
 from tracker.sync.client import github
 from tracker.sync.comments import read_comments
 from tracker.sync.details import read_details
 from tracker.sync.emails import send_notices
 from tracker.sync.people import look_up_people
-from tracker.sync.problems import problem_of
+from tracker.sync.problems import backoff, problem_of
+from tracker.sync.publish import publish_turn
 from tracker.sync.pulls import read_pulls
 from tracker.sync.scans import rescan, run_scan
 from tracker.sync.validation import validate
@@ -30,14 +32,16 @@ DETAILS_INTERVAL = timedelta(minutes=15)
 # Without a token, reviews give way to claims and merges when this few requests are left.
 ANONYMOUS_RESERVE = 30
 CLOCK_INTERVAL = timedelta(minutes=5)
-LONGEST_BACKOFF = timedelta(minutes=30)
 logger = logging.getLogger(__name__)
 
 
-def perform(job: Job) -> Exception | None:
+def perform(job: Job, hurried_since: datetime | None = None) -> Exception | None:
     """Do the job, or a part of a long one. A failure is recorded on the job, and returned."""
     try:
-        _WITHOUT_THE_API.get(Job.Kind(job.kind), _read)(job)
+        if job.kind == Job.Kind.PUBLISH:
+            _publish(job, hurried_since)
+        else:
+            _OTHER_WORK.get(Job.Kind(job.kind), _read)(job)
     except Exception as error:  # One bad job fails alone.
         if not isinstance(error, GitHubError | GitError | SMTPException):
             logger.exception("The job for %s %s failed", job.kind, job.subject)
@@ -48,7 +52,7 @@ def perform(job: Job) -> Exception | None:
 
 def poll_interval() -> timedelta:
     """Without a token every request counts, a 304 too, so the more there is to read, the rarer."""
-    if settings.GITHUB_TOKEN:
+    if has_credentials():
         return POLL_INTERVAL
     issues = (
         TrackingIssue.objects.filter(repository__is_sample=False)
@@ -56,13 +60,23 @@ def poll_interval() -> timedelta:
         .values_list("comment_pages", "watched")
     )
     requests = 2 * Job.objects.filter(kind=Job.Kind.PULLS).count()
-    requests += sum((len(pages) or 1) + 2 * repositories for pages, repositories in issues)
+    requests += sum((len(pages) or 1) + 1 + 2 * repositories for pages, repositories in issues)
     return max(POLL_INTERVAL, timedelta(hours=requests / ANONYMOUS_REQUESTS_PER_HOUR))
 
 
-def _read(job: Job) -> None:
+def _respect_limits() -> None:
     if limited := Job.objects.rate_limited().order_by("not_before").last():
         raise RateLimited(limited.not_before)
+
+
+def _publish(job: Job, hurried_since: datetime | None = None) -> None:
+    _respect_limits()
+    event = Event.objects.filter(pk=job.subject).exclude(publish_since=None).first()
+    outbox.settle(job, again_at=publish_turn(job, event, hurried_since) if event else None)
+
+
+def _read(job: Job) -> None:
+    _respect_limits()
     next_poll, client = timezone.now() + poll_interval(), github()
     if job.kind == Job.Kind.PEOPLE:
         look_up_people(client, job.subject)
@@ -84,7 +98,7 @@ def _read(job: Job) -> None:
 def _read_details(client: Client, job: Job) -> None:
     """GitHub reports no change when the base moves, so with a token they are read again now and then."""
     sparing = Job.objects.filter(problem=Job.Problem.SPARING, not_before__gt=timezone.now()).first()
-    if sparing and not settings.GITHUB_TOKEN:
+    if sparing and not has_credentials():
         outbox.postpone(job, problem=Job.Problem.SPARING, until=sparing.not_before)
         return
     in_a_queue = Q(links__isnull=False) | Q(intake__isnull=False)
@@ -94,11 +108,11 @@ def _read_details(client: Client, job: Job) -> None:
             read_details(client, pull)
     except NotFound:
         pull = None  # The repository's own poll says why.
-    later, left = timezone.now() + DETAILS_INTERVAL, client.requests_left
-    if not settings.GITHUB_TOKEN and left is not None and left < ANONYMOUS_RESERVE:
+    later, left = timezone.now() + DETAILS_INTERVAL, client.connection.requests_left
+    if not has_credentials() and left is not None and left < ANONYMOUS_RESERVE:
         outbox.postpone(job, problem=Job.Problem.SPARING, until=later)
     else:
-        outbox.settle(job, again_at=later if pull and settings.GITHUB_TOKEN else None)
+        outbox.settle(job, again_at=later if pull and has_credentials() else None)
 
 
 def _validate(job: Job) -> None:
@@ -134,12 +148,19 @@ def _scan(job: Job) -> None:
 
 
 def _rescan(job: Job) -> None:
+    _respect_limits()
     for event in Event.objects.filter(pk=job.subject):
         rescan(event)
     outbox.settle(job, again_at=None)
 
 
-_WITHOUT_THE_API = {
+def _ping(job: Job) -> None:
+    outbox.settle(job, again_at=None)
+
+
+_OTHER_WORK = {
+    Job.Kind.PING: _ping,
+    Job.Kind.HEAVY_PING: _ping,
     Job.Kind.VALIDATE: _validate,
     Job.Kind.CLOCK: _run_clock,
     Job.Kind.EMAIL: _send_email,
@@ -152,5 +173,4 @@ def _retry_time(job: Job, error: Exception) -> datetime:
     now = timezone.now()
     if isinstance(error, RateLimited):
         return max(error.until, now + timedelta(seconds=1))
-    backoff: timedelta = min(POLL_INTERVAL * 2 ** min(job.failures, 10), LONGEST_BACKOFF)
-    return now + (backoff if job.kind in _WITHOUT_THE_API else max(backoff, poll_interval()))
+    return now + max(backoff(job.failures), timedelta() if job.kind in _OTHER_WORK else poll_interval())

@@ -3,6 +3,7 @@ from pathlib import Path
 from django.conf import settings
 
 from tracker.models import Repository
+from tracker.sync.client import github
 
 
 def pages_mirror(repository: Repository) -> Path:
@@ -15,4 +16,4 @@ def source_mirror(repository: Repository) -> Path:
 
 
 def remote_of(repository: Repository) -> dict[str, str]:
-    return {"clone_url": repository.clone_url, "token": settings.GITHUB_TOKEN}
+    return {"clone_url": repository.clone_url, "token": github().token_for(repository.name)}

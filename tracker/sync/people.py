@@ -1,15 +1,15 @@
-from django.conf import settings
 from django.db.models import Q
 
 from tracker.actions.people import note_lookup
 from tracker.github.client import Client
 from tracker.models import Person
+from tracker.models.outbox import has_credentials
 
 
 def look_up_people(client: Client, event_pk: int) -> None:
     """Find the ids behind an event's names before a login changes hands. Without a token, only the team's."""
     involved = Q(memberships__event=event_pk)
-    if settings.GITHUB_TOKEN:
+    if has_credentials():
         involved |= Q(claims__task__event=event_pk, looked_up=False)
     for person in Person.objects.unresolved().filter(involved).distinct():
         note_lookup(person, client.account(person.login))

@@ -1,18 +1,18 @@
 """Why GitHub could not be read, and what to do about it."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 
-from tracker.github.client import Denied, NotFound, RateLimited
+from tracker.github.errors import Denied, NotFound, RateLimited
 from tracker.models import Event, Job, PullRequest, Repository, TrackingIssue
+from tracker.models.outbox import has_credentials
 
 
 def problem_of(error: Exception) -> Job.Problem:
     match error:
         case RateLimited():
-            return Job.Problem.RATE_LIMIT if settings.GITHUB_TOKEN else Job.Problem.ANONYMOUS_LIMIT
+            return Job.Problem.RATE_LIMIT if has_credentials() else Job.Problem.ANONYMOUS_LIMIT
         case NotFound():
             return Job.Problem.NOT_FOUND
         case Denied():
@@ -20,10 +20,14 @@ def problem_of(error: Exception) -> Job.Problem:
     return Job.Problem.FAILED
 
 
+def backoff(failures: int) -> timedelta:
+    return timedelta(minutes=min(2 ** min(failures, 10), 30))
+
+
 def subject_of(job: Job) -> str:
     if job.kind == Job.Kind.PULLS:
         return Repository.objects.get(pk=job.subject).name
-    if job.kind == Job.Kind.DETAILS:
+    if job.kind in Job.OF_PULLS:
         return PullRequest.objects.get(pk=job.subject).ref
     if job.kind == Job.Kind.COMMENTS:
         return TrackingIssue.objects.get(event=job.subject).ref
@@ -39,11 +43,13 @@ def explain(problem: str, subject: str, until: datetime | None = None) -> str:
         Job.Problem.RATE_LIMIT: _("GitHub's rate limit for the site's token is used up."),
         Job.Problem.NOT_FOUND: _(
             "GitHub does not show %(subject)s. Check its name; if it is private, "
-            "DOCATHON_GITHUB_TOKEN must hold a token that can read it."
+            "the site's token or App must be able to read it."
         ),
         Job.Problem.DENIED: _(
-            "GitHub refused to show %(subject)s. Check that DOCATHON_GITHUB_TOKEN is valid and may read it."
+            "GitHub refused access to %(subject)s. The site's token may have expired or lack a permission: "
+            "docathon doctor tells which."
         ),
+        Job.Problem.TOO_LONG: _("%(subject)s is too long to hold even a compact board. Shorten its text."),
         Job.Problem.FAILED: _(
             "GitHub did not answer properly for %(subject)s. Check the server's connection to it."
         ),

@@ -9,7 +9,7 @@ from tracker.actions.drafts import Scan, update_draft
 from tracker.actions.imports import Source
 from tracker.actions.repositories import repository_named
 from tracker.actions.rescans import store_rescan
-from tracker.github.client import GitHubError
+from tracker.github.errors import GitHubError
 from tracker.github.mirror import fetch_pages, fetch_source
 from tracker.lint.config import RULES
 from tracker.lint.git import GitError

@@ -65,6 +65,9 @@ def check(
 ) -> None:
     change = read_change(repo, pull.base_sha, pull.head_sha)
     result = Result(lacking, change.paths, change.committed_at)
+    if not change.paths:
+        store_run(pull, result)
+        return
     lint = ["docathon", "lint", *reading_options(), *options]
     lint += [f"--repo={repo}", f"--base={pull.base_sha}", f"--head={pull.head_sha}"]
     try:

@@ -39,10 +39,15 @@ def open_matters(event: Event, organizer: Person) -> list[Matter]:
     waiting = waiting_in(event)
     found = [*shared(event, "matters", lambda: matters(event, waiting)), *overdue_reviews(waiting, organizer)]
     settled = set(event.rulings.standing().exclude(matter="").values_list("matter", flat=True))
-    failures = map(_failure, Job.objects.of(event).exclude(problem=""))
-    return [*failures, *(each for each in found if each.key not in settled and not event.closed_at)]
+    return [*_failures(event), *(each for each in found if each.key not in settled and not event.closed_at)]
 
 
-def _failure(job: Job) -> Matter:
-    text = explain(job.problem, subject_of(job))
-    return Matter(Kind.SYNC, str(job.pk), text, job.not_before, [Remedy("retry", _("Try now"))])
+def _failures(event: Event) -> list[Matter]:
+    failing = [
+        (explain(job.problem, subject_of(job)), job.not_before)
+        for job in Job.objects.of(event).exclude(problem__in=["", Job.Problem.SPARING])[:MATTERS_PER_KIND]
+    ]
+    for post in event.posts.exclude(problem="").select_related("repository") if event.publish_since else ():
+        failing.append((_("A write failed.") + " " + explain(post.problem, post.ref), post.retry_at))
+    retry = [Remedy("retry", _("Try now"))]
+    return [Matter(Kind.SYNC, "", text, at, retry) for text, at in dict(failing).items()]

@@ -8,8 +8,8 @@ from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 
 from tracker.models import Event, Finding, Run
+from tracker.models.advice import Note, notes_on
 from tracker.models.submissions import Submission
-from tracker.views.advice import Note, notes_on
 
 FINDINGS_PER_ROW = 5
 

@@ -2,6 +2,7 @@ import re
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.utils.functional import lazy
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
@@ -163,6 +164,11 @@ class SettingsForm(BasicsForm):
         help_text=_("For easy, medium and hard tasks. No difficulty counts as easy."),
         required=False,
     )
+    language = forms.ChoiceField(
+        label=_("Language on GitHub"),
+        choices=[("auto", _("That of the tracking issue")), *settings.LANGUAGES],
+        required=False,
+    )
     ranked = forms.ChoiceField(
         label=_("Leaderboard"),
         choices=[("true", _("Ranked by points")), ("false", _("Unranked, by name"))],
@@ -202,7 +208,7 @@ class SettingsForm(BasicsForm):
 
     def sections(self) -> list[tuple[Any, list[forms.BoundField]]]:
         names = [
-            (_("Event"), "title prefix instructions"),
+            (_("Event"), "title prefix instructions language"),
             (_("Dates"), "time_zone since until"),
             (_("Claims"), "claims claim_limit remind_after release_after"),
             (_("Credit"), "points ranked"),

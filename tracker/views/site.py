@@ -9,6 +9,7 @@ from django.views.decorators.http import require_GET
 from tracker.actions.sign_in import redeem
 from tracker.models import Person
 from tracker.sample.loading import remove_sample
+from tracker.sync.doctor import examine
 from tracker.views.common import require, signed_in
 
 
@@ -24,6 +25,12 @@ def sign_in_link(request: HttpRequest, user_id: int, token: str) -> HttpResponse
         return render(request, "account/link_used.html", status=403)
     login(request, user)
     return redirect("home")
+
+
+@signed_in
+def doctor(request: HttpRequest, person: Person) -> HttpResponse:
+    require(person.is_administrator)
+    return render(request, "doctor.html", {"checks": examine() if request.method == "POST" else []})
 
 
 @signed_in

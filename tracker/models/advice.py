@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from tracker.models import Person, PullRequest, Status, Task
+from tracker.models.people import Person
+from tracker.models.pulls import PullRequest
+from tracker.models.status import Status
 from tracker.models.submissions import Collision, Submission
+from tracker.models.tasks import Task
 from tracker.models.turns import Reason, Turn
 from tracker.parsing.ids import written_ids
 from tracker.parsing.titles import title_for

@@ -1,0 +1,179 @@
+import time
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from docathon.cli import make_parser
+from tests.support.factories import (
+    GOOD_PAGE,
+    PAGE_PATH,
+    WRONG_PAGE,
+    exported,
+    exported_pulls,
+    people_on,
+    statuses,
+    title,
+)
+from tests.support.fake_github import TOKEN, edit, merge
+from tracker.actions import outbox
+from tracker.github import connection
+from tracker.management import doctor
+from tracker.models import Job
+from tracker.sync.jobs import perform
+
+pytestmark = [pytest.mark.publishes, pytest.mark.usefixtures("unpaced")]
+
+
+@pytest.fixture
+def event(start, docs):
+    """It owes every kind of write."""
+    event = start("--set=publish=true")
+    docs.comment(1, "ann", "/claim 2, 99")
+    docs.pull(title("1"), "bob", {PAGE_PATH: WRONG_PAGE})
+    return event
+
+
+def written(docs):
+    counted = (
+        docs.posted(1),
+        docs.reactions,
+        docs.posted(101),
+        docs.statuses,
+        docs.reviews,
+        docs.github.edits,
+    )
+    return [len(each) for each in counted]
+
+
+@pytest.mark.parametrize("when", ["before_write", "after_write"])
+@pytest.mark.parametrize("fault", ["502", "time-out"])
+def test_a_failed_or_unanswered_write_is_made_exactly_once(
+    event, docs, github, sync, when, fault, monkeypatch, capsys
+):
+    monkeypatch.setattr(connection, "TIMEOUT_SECONDS", 1)
+    setattr(
+        github,
+        when,
+        lambda path: time.sleep(1.2 * (fault == "time-out" and "comments" in path)) or (502, {}, {}),
+    )
+    sync(1)
+    assert capsys.readouterr().err.count("\n") == 1
+    setattr(github, when, lambda path: None)
+    sync()
+    assert written(docs) == [1] * 6
+
+
+@pytest.mark.parametrize("status", [403, 429])
+def test_when_github_asks_us_to_wait_nothing_is_sent_until_then(
+    event, docs, github, sync, time_machine, status, organize, client
+):
+    github.before_write = lambda path: (status, {"Retry-After": "120"}, {})
+    sync(1)
+    github.before_write = lambda path: None
+    github.seen.clear()
+    sync(1)
+    organize(event)
+    assert (github.seen, "rate limit" in client.get("/events/tea/attention/").text) == ([], True)
+    time_machine.move_to(timezone.now() + timedelta(seconds=121))
+    sync()
+    assert written(docs) == [1] * 6
+
+
+def test_one_refused_write_stalls_no_other_and_the_organizer_sees_it(
+    event, docs, github, sync, organize, client
+):
+    github.before_write = lambda path: "statuses" in path and (403, {}, {"message": "Not accessible"})
+    sync(1)
+    organize(event)
+    assert written(docs) == [1, 1, 1, 0, 1, 1]
+    assert "refused access to teapot/docs#101" in client.get("/events/tea/attention/").text
+
+
+def test_a_worker_that_lost_its_lease_writes_nothing(event, docs, github, sync, time_machine):
+    for job in Job.objects.reading(event):
+        perform(job)
+    slow = outbox.lease(Job.objects.get(kind="publish").pk)
+    time_machine.move_to(timezone.now() + outbox.WRITE_LEASE)
+    assert outbox.lease(slow.pk)
+    perform(slow)
+    assert (github.writes, outbox.lease(slow.pk, even_if_early=True)) == ([], None)
+
+
+def test_an_expired_token_loses_nothing(event, docs, github, sync):
+    sync()
+    owner = github.tokens.pop(TOKEN)
+    docs.comment(1, "cat", "/claim 3")
+    sync(1)
+    github.tokens[TOKEN] = owner
+    sync()
+    assert people_on(event) == {"1": ["bob"], "2": ["ann"], "3": ["cat"]}
+
+
+@pytest.mark.parametrize("is_name_reused", [False, True])
+def test_a_renamed_repository_and_login_are_followed(event, docs, github, sync, is_name_reused):
+    sync()
+    docs.rename("teapot/manual")
+    github.rename_user("bob", "robert")
+    if is_name_reused:
+        github.repo("teapot/docs").issue(1, "Another issue")
+    merge(docs.pulls[101])
+    sync()
+    assert exported(event)["1"]["claims"] == [
+        {"login": "robert", "status": "done", "pulls": ["teapot/manual#101"]}
+    ]
+    assert ("Merged" in docs.posted(101)[0], "@robert (1)" in docs.issues[1]["body"]) == (True, True)
+
+
+def test_a_deleted_account_loses_neither_claim_nor_credit(event, docs, sync):
+    sync()
+    edit(docs.comments[0], user=None)
+    merge(docs.pulls[101])
+    edit(docs.pulls[101], user={"id": 10137, "login": "ghost"})
+    sync()
+    assert (people_on(event), exported(event)["1"]["done_by"]) == ({"1": ["bob"], "2": ["ann"]}, "bob")
+
+
+def test_a_force_push_of_3000_files(event, docs, sync):
+    sync()
+    files = {f"src/{number}.c": "" for number in range(3000)} | {PAGE_PATH: GOOD_PAGE}
+    edit(docs.pulls[101], head={"sha": docs.git.commit(files, docs.main, "refs/pull/101/head"), "repo": None})
+    sync()
+    assert (exported_pulls(event)[101]["turn"], docs.statuses[-1]["state"], len(docs.posted(101))) == (
+        "reviewer",
+        "success",
+        1,
+    )
+
+
+def test_an_app_reads_fetches_and_writes_and_renews_its_token(app, event, docs, github, sync):
+    docs.private = True
+    sync()
+    assert (written(docs), docs.comments[-1]["user"]["login"]) == ([1] * 6, "tea-bot[bot]")
+    assert sum("access_tokens" in request.path for request in github.seen) == 1
+    github.tokens.clear()
+    docs.comment(1, "cat", "/claim 3")
+    sync()
+    assert statuses(event)["3"] == "claimed"
+
+
+def examine(capsys):
+    capsys.readouterr()
+    return doctor.run(make_parser().parse_args(["doctor"])), capsys.readouterr().out
+
+
+def test_the_doctor_names_each_fault_and_its_cure(app, event, github, settings, capsys, monkeypatch):
+    monkeypatch.setattr("tracker.sync.doctor.WORKER_SECONDS", 0)
+    code, said = examine(capsys)
+    assert (code, "[OK] Credentials: GitHub knows the site as tea-bot[bot]" in said) == (0, True)
+    assert all(
+        part in said for part in ("5000 of 5000", "Add a webhook", "start docathon serve", "git version")
+    )
+    github.app_permissions["statuses"] = "read"
+    code, said = examine(capsys)
+    assert (code, "grant write access to: Commit statuses." in said) == (1, True)
+    settings.GITHUB_APP_KEY = "-----no key"
+    assert "GitHub refuses the App" in examine(capsys)[1]
+    settings.GITHUB_APP_ID, settings.GITHUB_TOKEN = "", "expired"
+    code, said = examine(capsys)
+    assert (code, "make a new token" in said, github.writes) == (1, True, [])

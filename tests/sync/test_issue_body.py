@@ -1,0 +1,198 @@
+"""The tracking issue, both ways: its rows are followed, and its status cells are kept current."""
+
+import pytest
+
+from tests.support.factories import exported, people_on, statuses, title
+from tests.support.fake_github import close, merge
+from tracker.models import Write
+from tracker.parsing.lists import OUR_BLOCK, read_task_list
+
+pytestmark = [pytest.mark.publishes, pytest.mark.usefixtures("unpaced")]
+BODY = r"""Hello  *all*
+
+| No. | Task | Status |
+|-|-|-|
+| 1 | pour \| tip  | |
+|2|steep|ask Rita first
+| 3 | strain |
+
+```
+| No. | Task | Status |
+|-|-|-|
+| 1 | example | |
+```
+Bye"""
+
+
+def body(docs):
+    return docs.issues[1]["body"]
+
+
+def change(docs, old, new):
+    assert old in body(docs)
+    return docs.edit_issue(1, body(docs).replace(old, new, 1))
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_only_status_cells_change_and_only_when_they_must(docs, github, start, sync, newline):
+    start("--set=publish=true", body=BODY.replace("\n", newline))
+    docs.comment(1, "ann", "/claim 2")
+    merge(docs.pull(title("1"), "bob"))
+    docs.pull(title("3"), "cat")
+    sync()
+    expected = BODY.replace("tip  | |", "tip  | ✅ @bob #101 |").replace(
+        "|ask Rita first", "| 🙋 @ann<br>ask Rita first "
+    )
+    expected = expected.replace("| strain |", "| strain | 🚧 @cat #102 |").replace("\n", newline)
+    assert OUR_BLOCK.sub("", body(docs)).rstrip() == expected
+    assert "| All tasks | 3 | 3 (100%) | 2 (67%) | 1 (33%) |" in body(docs)
+    assert "@bob (1)" in body(docs)
+    github.seen.clear()
+    sync()
+    assert {(request.method, request.status) for request in github.seen} == {("GET", 304)}
+
+
+def test_our_own_table_never_comes_back_as_fact(docs, start, sync):
+    event = start("--set=publish=true", body=BODY)
+    sign_up, pull = docs.comment(1, "ann", "/claim 2"), docs.pull(title("3"), "cat")
+    sync()
+    change(docs, "tip  | |", "tip | ✅ @eve |")
+    docs.comments.remove(sign_up)
+    close(pull)
+    start(body=body(docs))
+    sync()
+    assert statuses(event) == {}
+    assert "@" not in body(docs)
+
+
+def test_rows_are_followed_with_publishing_off(docs, github, start, sync, organize, client):
+    event = start(body=BODY)
+    docs.pull(title("4"), "ann")
+    change(docs, "| 3 | strain |", "| 3 | ~~strain~~ |\n| 4 | sip | ✅ @eve |")
+    change(docs, "steep", "brew")
+    sync()
+    assert (statuses(event), exported(event)["2"]["title"]) == ({"3": "withdrawn", "4": "in_review"}, "brew")
+    change(docs, "| 4 | sip", "| 2 | sip")
+    sync()
+    organize(event)
+    assert "Two tasks have the id 2" in client.get("/events/tea/attention/").text
+    docs.edit_issue(1, None)
+    sync()
+    assert (len(exported(event)), statuses(event), github.writes) == (
+        4,
+        {"3": "withdrawn", "4": "in_review"},
+        [],
+    )
+    docs.edit_issue(1, BODY)
+    sync()
+    assert statuses(event) == {"4": "in_review"}
+
+
+def test_an_edit_that_a_write_raced_is_put_back(docs, github, start, sync, deliver):
+    event = start("--set=publish=true", body=BODY)
+
+    def race(path):
+        github.before_write = lambda path: None
+        change(docs, "| 3 | strain |", "| 3 | strain |\n| 4 | sip | |")
+
+    merge(docs.pull(title("3"), "bob"))
+    github.before_write = race
+    sync()
+    assert "sip" not in body(docs)
+    change(docs, "Hello", "Welcome")
+    for payload in [*reversed(github.edits), *github.edits]:
+        deliver(payload, "issues")
+    sync()
+    assert ("Welcome" in body(docs), body(docs).count("| 4 | sip |"), "✅ @bob" in body(docs)) == (
+        True,
+        1,
+        True,
+    )
+    assert len(exported(event)) == 4
+    change(docs, "\n| 4 | sip | |", "")
+    for payload in github.edits:
+        deliver(payload, "issues")
+    sync()
+    assert "sip" not in body(docs)
+
+
+def test_an_edit_between_the_poll_and_the_write_is_kept(docs, github, start, sync):
+    start("--set=publish=true", body=BODY)
+    github.before_answer = lambda path: path.endswith("/user") and change(docs, "Bye", "Thanks") and None
+    sync()
+    assert ("Thanks" in body(docs), "Progress" in body(docs)) == (True, True)
+
+
+def test_near_the_size_limit_the_board_is_compact_and_has_a_link(docs, start, sync, settings):
+    settings.SITE_URL = "https://tea.example.org"
+    rows = "".join(f"| {n} | {'long ' * 28}| |\n" for n in range(1, 401))
+    start("--set=publish=true", "--set=claim_limit=0", body=f"| No. | Task | Status |\n|-|-|-|\n{rows}")
+    docs.comment(1, "a-contributor-with-a-long-name", "/claim 1-400")
+    sync()
+    assert (body(docs).count("| 🙋 |"), "(https://tea.example.org/events/tea/)" in body(docs)) == (400, True)
+
+
+def test_an_issue_that_is_too_long_stalls_nothing_else(docs, start, sync, capsys):
+    start("--set=publish=true", body=BODY.ljust(65_530, "."))
+    docs.comment(1, "ann", "/claim 9")
+    sync(1)
+    assert (len(docs.posted(1)), "too long" in capsys.readouterr().err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("- [ ] pour\n", "- No.1 pour 🚧 @ann #101"),
+        ("| No. | Task |\n|-|-|\n| 1 | @all fixes #1 |", "- No.1 @\u200ball fixes #\u200b1 🚧 @ann #101"),
+        (
+            "| No. | Task | Assignee | PR | Status |\n|-|-|-|-|-|\n| 1 | pour | | | |",
+            "| 1 | pour | 🚧 @ann | #101 | 🚧 |",
+        ),
+        (
+            "<table><tr><th>No.</th><th>Task</th><th>Who</th></tr>\n<tr><td>1</td><td>pour</td><td></td></tr></table>",
+            "<td>🚧 @ann #101</td>",
+        ),
+    ],
+)
+def test_other_shapes_of_list(docs, start, sync, before, after):
+    event = start("--set=publish=true", body=before)
+    docs.pull(title("1"), "ann")
+    sync()
+    sync()
+    assert (after in body(docs), list(exported(event))) == (True, ["1"])
+
+
+def badge(word, colour):
+    return f'<img src="https://img.shields.io/badge/状态-{word}-{colour}" />'
+
+
+def test_taking_over_from_hackathonbot_keeps_its_format(docs, github, start, sync):
+    kept = f"| 1 | 倒茶 | @anna {badge('完成任务', '9B59B6')} [#7](https://github.com/o/r/pull/7)<br> | "
+    bots = (
+        f"| 序号 | 任务 | 认领人/状态/PR |\n|:-:|-|-|\n{kept}\n| 2 | 泡茶 |  | \n\n## 看板信息 \n"
+        "| 任务方向 | 任务数量 | 提交作品 / 任务认领 | 提交率 | 完成 | 完成率 |\n|-|-|-|-|-|-|\n"
+        "|  茶艺  |  2  | 1 / 1 | 50.0% |  1  | 50.0% |\n#####\n\n## 统计信息 \n> 排名不分先后 @anna (1) \n#####\n"
+    )
+    docs.comment(1, "ann", "【报名】: 1、99", at="2025-01-02")
+    event = start("--set=publish=true", body=bots)
+    merge(docs.pull(title("2"), "bob"))
+    sync()
+    assert (
+        f"| 2 | 泡茶 | @bob {badge('完成任务', '9B59B6')} [#101]({github.url}/teapot/docs/pull/101) | \n"
+        in body(docs)
+    )
+    assert "|  茶艺  |  2  | 2 / 2 | 100.0% |  2  | 100.0% |\n#####\n" in body(docs)
+    assert body(docs).endswith("> 排名不分先后 @anna (1) @bob (1) \n#####\n")
+    assert (exported(event)["1"]["done_by"], list(Write.objects.values_list("kind", flat=True))) == (
+        "anna",
+        ["board"],
+    )
+
+
+def test_the_corpus_lists_say_the_same_after_publishing(corpus, github, db, sync, start, docs):
+    for number, file in enumerate(sorted(corpus.glob("lists/*.md")), 1):
+        event = start("--set=publish=true", body=file.read_text(), slug=f"list-{number}", issue=number)
+        before = people_on(event), statuses(event)
+        sync()
+        old, new = (read_task_list(text).tasks for text in (file.read_text(), docs.issues[number]["body"]))
+        assert (people_on(event), statuses(event), new) == (*before, old), file.name

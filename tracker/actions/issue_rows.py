@@ -1,0 +1,35 @@
+"""Following the rows of a tracking issue, but never its status cells: those may be our own."""
+
+from django.db import transaction
+from django.utils import translation
+
+from tracker.actions import Refused, lock, touch
+from tracker.actions.links import relink_all
+from tracker.actions.sources import tasks_in
+from tracker.actions.tasks import store_tasks, without_statuses
+from tracker.models import TrackingIssue
+from tracker.parsing.listed import digest_of
+
+
+@transaction.atomic
+def follow_issue(issue: TrackingIssue, body: str, etag: str) -> None:
+    """An edit that cannot be read changes no task."""
+    event = lock(issue.event)
+    issue.refresh_from_db()
+    is_news = (issue.body, issue.rows_problem) != (body, "")
+    issue.body, issue.etag, issue.rows_problem = body, etag, ""
+    try:
+        with transaction.atomic(), translation.override(event.published_language):
+            rows = tasks_in(body).tasks
+            if (digest := digest_of(rows)) != issue.rows_digest:
+                changes = store_tasks(
+                    event, without_statuses(event, rows), issue.repository.name, is_whole=True
+                )
+                issue.rows_digest = digest
+                if changes.added:
+                    relink_all(event)
+    except Refused as refusal:
+        issue.rows_problem = refusal.message
+    issue.save(update_fields=["body", "etag", "rows_digest", "rows_problem"])
+    if is_news:
+        touch(event)

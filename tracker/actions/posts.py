@@ -1,0 +1,77 @@
+"""Keeping account of writes to GitHub: their pace, their log, and what became of each."""
+
+from datetime import datetime, timedelta
+from hashlib import sha256
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from tracker.actions import outbox
+from tracker.models import Job, Post, TrackingIssue, Write
+
+# GitHub asks for a second between writes, and allows 500 an hour, which the token's owner shares with us.
+GAP = timedelta(seconds=1)
+WRITES_PER_HOUR = 400
+_HOUR = timedelta(hours=1)
+_RACE_WINDOW = timedelta(minutes=2)
+
+
+class NotYet(Exception):
+    def __init__(self, until: datetime) -> None:
+        self.until = until
+
+
+def next_slot() -> datetime:
+    now = timezone.now()
+    recent = list(Write.objects.filter(at__gt=now - _HOUR).order_by("-at").values_list("at", flat=True))
+    if len(recent) >= WRITES_PER_HOUR:
+        return recent[WRITES_PER_HOUR - 1] + _HOUR
+    return recent[0] + GAP if recent else now
+
+
+@transaction.atomic
+def begin_write(job: Job, post: Post, kind: Write.Kind, **facts: Any) -> Write:
+    """Take the site's next slot for a write, as long as the job is still this worker's."""
+    list(Job.objects.filter(kind=Job.Kind.PUBLISH).select_for_update().order_by("pk"))
+    if (slot := next_slot()) > timezone.now() or not outbox.renew(job):
+        raise NotYet(slot)
+    update_post(post, is_unsure=True)
+    return post.writes.create(kind=kind, **facts)
+
+
+def update_post(post: Post, **facts: Any) -> None:
+    vars(post).update(facts)
+    post.save()
+
+
+def note_failure(
+    post: Post, error: Exception, problem: Job.Problem, retry_at: datetime, since: datetime
+) -> None:
+    update_post(
+        post, failures=post.failures + 1, problem=problem, failed_at=timezone.now(), retry_at=retry_at
+    )
+    post.writes.filter(at__gte=since).update(error=str(error))
+
+
+def note_board(issue: TrackingIssue, body: str, repaired: list[Write]) -> None:
+    TrackingIssue.objects.filter(pk=issue.pk).update(body=body)
+    Write.objects.filter(pk__in=[write.pk for write in repaired]).update(owes_repair=False)
+
+
+def note_issue_edit(issue: TrackingIssue, *, login: str, at: datetime, old: str, new: str) -> None:
+    """If this edit was our write, and replaced another text than we had read, that text is owed back."""
+    ours = Write.objects.filter(
+        post__event=issue.event_id, digest_written=digest_of_body(new), login__iexact=login
+    )
+    near = ours.filter(at__range=(at - _RACE_WINDOW, at + _RACE_WINDOW)).order_by("pk")
+    # The same text may have been written twice, so an edit that fits any of those writes lost nothing.
+    if any(digest_of_body(write.body_read) == digest_of_body(old) for write in near):
+        return
+    if (write := near.last()) and write.body_replaced is None:
+        Write.objects.filter(pk=write.pk).update(body_replaced=old, owes_repair=True)
+        outbox.request(Job.Kind.PUBLISH, [issue.event_id])
+
+
+def digest_of_body(body: str) -> str:
+    return sha256(body.replace("\r\n", "\n").strip().encode(errors="replace")).hexdigest()

@@ -1,0 +1,58 @@
+"""One request to GitHub's REST API. Nothing here retries or sleeps: the outbox does that."""
+
+import json
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import requests
+from github import Github
+
+from tracker.github.errors import Denied, GitHubError, NotFound, RateLimited, Rejected
+
+TIMEOUT_SECONDS = 15
+_ERRORS = {401: Denied, 403: Denied, 404: NotFound, 410: NotFound, 422: Rejected}
+
+
+class Connection:
+    """One for each task: PyGithub's connection is not safe to share between threads."""
+
+    def __init__(self, api_url: str) -> None:
+        self._requester = Github(
+            base_url=api_url,
+            retry=None,
+            timeout=TIMEOUT_SECONDS,
+            seconds_between_requests=None,
+            seconds_between_writes=None,
+            api_version="2022-11-28",
+        ).requester
+        self.requests_left: int | None = None
+
+    def request(
+        self, method: str, url: str, token: str, *, etag: str = "", body: object = None
+    ) -> tuple[Any, dict[str, str]]:
+        """The JSON, or None if it is unchanged since the ETag, and the headers."""
+        wanted = {"Authorization": token and f"Bearer {token}", "If-None-Match": etag}
+        try:
+            status, headers, text = self._requester.requestJson(
+                method, url, headers={name: value for name, value in wanted.items() if value}, input=body
+            )
+            if (left := headers.get("x-ratelimit-remaining", "")).isdecimal():
+                self.requests_left = int(left)
+            # A 307, which a write to a renamed repository gets, has written nothing.
+            if status in (200, 201, 304):
+                return None if status == 304 else json.loads(text), headers
+        # PyGithub refuses a foreign link by assertion, and a foreign redirect by RuntimeError.
+        except (requests.RequestException, ValueError, AssertionError, RuntimeError) as error:
+            raise GitHubError(type(error).__name__) from error
+        if status in (403, 429) and (until := _limited_until(status, headers, text)):
+            raise RateLimited(until)
+        raise _ERRORS.get(status, GitHubError)(f"HTTP {status}")
+
+
+def _limited_until(status: int, headers: dict[str, str], body: str) -> datetime | None:
+    now = datetime.now(UTC)
+    if headers.get("retry-after", "").isdigit():
+        return now + timedelta(seconds=int(headers["retry-after"]))
+    if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdigit():
+        return datetime.fromtimestamp(int(headers["x-ratelimit-reset"]), UTC)
+    return now + timedelta(minutes=1) if status == 429 or "rate limit" in body.lower() else None

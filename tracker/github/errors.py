@@ -1,0 +1,23 @@
+from datetime import datetime
+
+
+class GitHubError(Exception):
+    """GitHub could not be reached, or did not answer as asked."""
+
+
+class NotFound(GitHubError):
+    """Absent, or private and out of the token's sight: GitHub does not say which."""
+
+
+class Denied(GitHubError):
+    """The token is wrong, has expired or lacks a permission."""
+
+
+class Rejected(GitHubError):
+    """GitHub understood the write, and will never take it as it is."""
+
+
+class RateLimited(GitHubError):
+    def __init__(self, until: datetime) -> None:
+        super().__init__(f"rate limited until {until:%Y-%m-%d %H:%M:%S} UTC")
+        self.until = until

@@ -1,0 +1,64 @@
+"""Writes to one issue or pull request, and the lookups that keep them from being made twice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from tracker.github.client import PAGE_SIZE, Client
+from tracker.github.snapshots import Json
+
+STATUS_CONTEXT = "docathon"
+
+
+@dataclass(frozen=True)
+class Writer:
+    client: Client
+    repository: str
+    number: int
+
+    def find_comment(self, marker: str, since: datetime) -> tuple[int, str] | None:
+        """By marker and author, because anyone can copy a marker."""
+        query = f"per_page={PAGE_SIZE}&since={since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+        ours = self._ours(f"issues/{self.number}/comments?{query}")
+        return next(((each["id"], each["body"]) for each in ours if each["body"].startswith(marker)), None)
+
+    def comment(self, body: str) -> int:
+        return int(self._send("POST", f"issues/{self.number}/comments", {"body": body})["id"])
+
+    def edit_comment(self, id_: int, body: str) -> None:
+        self._send("PATCH", f"issues/comments/{id_}", {"body": body})
+
+    def react(self, comment_id: int) -> None:
+        """GitHub keeps one such reaction, however often it is sent."""
+        self._send("POST", f"issues/comments/{comment_id}/reactions", {"content": "+1"})
+
+    def edit_issue(self, body: str) -> None:
+        self._send("PATCH", f"issues/{self.number}", {"body": body})
+
+    def has_status(self, commit: str, status: Json) -> bool:
+        listed = self.client.all_of(
+            f"/repos/{self.repository}/commits/{commit}/statuses?per_page={PAGE_SIZE}"
+        )
+        latest = next((each for each in listed if each["context"] == STATUS_CONTEXT), {})
+        return status.items() <= latest.items()
+
+    def set_status(self, commit: str, status: Json) -> None:
+        self._send("POST", f"statuses/{commit}", status | {"context": STATUS_CONTEXT})
+
+    def line_comments(self) -> list[str]:
+        return [each["body"] for each in self._ours(f"pulls/{self.number}/comments?per_page={PAGE_SIZE}")]
+
+    def review(self, commit: str, body: str, comments: Sequence[Json]) -> None:
+        review = {"commit_id": commit, "event": "COMMENT", "body": body, "comments": comments}
+        self._send("POST", f"pulls/{self.number}/reviews", review)
+
+    def _ours(self, path: str) -> list[Json]:
+        login, listed = self.client.login().lower(), self.client.all_of(f"/repos/{self.repository}/{path}")
+        return [
+            each
+            for each in listed
+            if each.get("body") and (each["user"] or {}).get("login", "").lower() == login
+        ]
+
+    def _send(self, method: str, path: str, body: Json) -> Json:
+        return dict(self.client.request(method, f"/repos/{self.repository}/{path}", body=body)[0])

@@ -1,0 +1,61 @@
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from tracker.models.events import Event, Repository
+from tracker.models.outbox import Job
+
+
+class Post(models.Model):
+    """One thing that we keep current on GitHub, and which version of it is known to be there."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="posts")
+    repository = models.ForeignKey(Repository, models.CASCADE, related_name="+")
+    number = models.PositiveIntegerField()
+    key = models.TextField()
+    version = models.TextField(default="")
+    comment_id = models.BigIntegerField(null=True)
+    is_unsure = models.BooleanField(default=False)  # A write began, and no answer came.
+    failures = models.PositiveIntegerField(default=0)
+    problem = models.TextField(choices=Job.Problem, default="")
+    failed_at = models.DateTimeField(null=True)
+    retry_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["event", "repository", "number", "key"], name="one_post")
+        ]
+
+    @property
+    def ref(self) -> str:
+        return f"{self.repository.name}#{self.number}"
+
+
+class Write(models.Model):
+    """The log of writes, which also paces them. A row is added before its request is sent."""
+
+    class Kind(models.TextChoices):
+        BOARD = "board", _("Updated the tracking issue")
+        COMMENT = "comment", _("Posted a comment")
+        EDIT = "edit", _("Edited its comment")
+        REACTION = "reaction", _("Reacted to a sign-up")
+        SUGGESTIONS = "suggestions", _("Suggested fixes")
+        STATUS = "status", _("Set a commit status")
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="writes")
+    kind = models.TextField(choices=Kind)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    error = models.TextField(default="")
+    # GitHub takes a new issue body unconditionally. Only its webhook tells what was really replaced.
+    login = models.TextField(default="")
+    body_read = models.TextField(default="")
+    digest_written = models.TextField(default="")
+    body_replaced = models.TextField(null=True)  # noqa: DJ001  # None unless a webhook showed it to differ
+    owes_repair = models.BooleanField(default=False)
+
+
+class Delivery(models.Model):
+    """That a signed webhook came, for whoever checks the set-up. Its content is only a cue to look."""
+
+    name = models.TextField()
+    at = models.DateTimeField(default=timezone.now, db_index=True)

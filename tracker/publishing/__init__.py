@@ -1,0 +1,1 @@
+"""What should be on GitHub, worded from current facts. Nothing here writes."""

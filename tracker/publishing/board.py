@@ -1,0 +1,120 @@
+"""The tracking issue's body, with its status cells and its summary brought up to date."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from tracker.models import Status, TrackingIssue, statistics
+from tracker.models.work import Standing, standings
+from tracker.parsing.ids import sort_key
+from tracker.parsing.lists import BLOCK_END, BLOCK_START, OUR_BLOCK
+from tracker.parsing.table_edits import SourceRow, edit_rows
+from tracker.parsing.writing import inert
+from tracker.publishing.cells import Style, mark, shown_work, status_cells, work_line
+from tracker.publishing.wording import mention, site_link
+
+MAX_CHARACTERS = 64_000  # GitHub takes 65,536, and the organizer needs room to edit.
+_BOT_BOARD, _BOT_COUNTS = (
+    re.compile(rf"^(## {heading}[ \t]*\r?\n)(?:[|>].*\n|[ \t]*\r?\n)*?(?=#####\s*$)", re.MULTILINE)
+    for heading in ("看板信息", "统计信息")
+)
+
+
+class TooLong(Exception):
+    pass
+
+
+class Board:
+    def __init__(self, issue: TrackingIssue) -> None:
+        self.issue, self.standings = issue, standings(issue.event.tasks.all())
+        self._by_key = {each.task.sort_key: each for each in self.standings}
+        titles = [each.task.as_listed.get("title", each.task.title) for each in self.standings]
+        counts = Counter(titles)
+        self._by_title = {
+            title: each for title, each in zip(titles, self.standings, strict=True) if counts[title] == 1
+        }
+
+    def updated(self, body: str) -> str:
+        """In the fullest style that fits."""
+        is_the_bots = "img.shields.io/badge/状态-" in body or _BOT_BOARD.search(body)
+        for style in (Style.BADGES if is_the_bots else Style.PLAIN, Style.COMPACT, Style.MARKS):
+            if len(text := self._in_style(body, style)) <= MAX_CHARACTERS:
+                return text
+        if len(text) > 65_536:
+            raise TooLong
+        return text
+
+    def _in_style(self, body: str, style: Style) -> str:
+        placed: set[int | None] = set()
+
+        def cells(row: SourceRow) -> dict[int, str]:
+            found = (
+                self._by_key.get(sort_key(row.task.id)) if row.task.id else self._by_title.get(row.task.title)
+            )
+            placed.add(found.task.pk if found else None)
+            return status_cells(row, found, self.issue.repository, style) if found else {}
+
+        newline = "\r\n" if "\r\n" in body else "\n"
+        body = edit_rows(body, cells)
+        body, has_summary = _BOT_BOARD.subn(
+            lambda old: old[1] + self._bot_board(old[0]).replace("\n", newline), body, 1
+        )
+        body, has_counts = _BOT_COUNTS.subn(
+            lambda old: f"{old[1]}> 排名不分先后 {self._counts()} {newline}", body, 1
+        )
+        parts = [] if has_summary else ["### " + _("Progress"), self._summary()]
+        if style != Style.MARKS:
+            counts = "" if has_counts else self._counts()
+            parts += [
+                counts and _("Tasks finished by each: %(counts)s") % {"counts": counts},
+                self._listing(placed),
+            ]
+        if any(parts) or style in (Style.COMPACT, Style.MARKS):
+            parts.append(site_link(_("The whole board"), "board", self.issue.event.slug))
+        inside = "\n\n".join(filter(None, parts))
+        block = f"{BLOCK_START}\n\n{inside}\n\n{BLOCK_END}".replace("\n", newline)
+        body, has_block = OUR_BLOCK.subn(lambda old: block, body, 1)
+        return body if has_block or not inside else body + 2 * newline + block
+
+    def _summary(self) -> str:
+        stages = [pgettext("task status", "Claimed"), _("Submitted"), pgettext("task status", "Done")]
+        rows = [[_("Track"), _("Tasks"), *stages], ["---", *["--:"] * 4]]
+        for track in statistics.tracks(self.standings):
+            rates = (f"{count} ({percent}%)" for count, percent in track.rates)
+            rows.append([inert(track.name) or _("All tasks"), str(track.total), *rates])
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+    def _bot_board(self, old: str) -> str:
+        old_names = [line.split("|")[1].strip() for line in old.splitlines() if line.startswith("|")][2:]
+        text = "| 任务方向 | 任务数量 | 提交作品 / 任务认领 | 提交率 | 完成 | 完成率 |\n"
+        text += "| :----: | :----: | :----:  | :----: | :----: | :----: |\n"
+        for track in statistics.tracks(self.standings):
+            claimed, submitted, done = (count for count, _percent in track.rates)
+            name = inert(track.name) or (old_names[0] if len(old_names) == 1 else "全部")
+            rates = [round(100 * count / track.total, 2) for count in (submitted, done)]
+            text += f"|  {name}  |  {track.total}  | {submitted} / {claimed} | {rates[0]}% |"
+            text += f"  {done}  | {rates[1]}% |\n"
+        return text
+
+    def _counts(self) -> str:
+        done = (each for each in self.standings if each.status == Status.DONE and each.done_by)
+        counts = Counter(person for each in done for person in each.shares or [each.done_by])
+        return " ".join(f"{mention(person)} ({count})" for person, count in counts.items())
+
+    def _listing(self, placed: set[int | None]) -> str:
+        """The tasks that have no status cell of their own."""
+        return "\n".join(map(self._line, _unplaced(self.standings, placed)))
+
+    def _line(self, standing: Standing) -> str:
+        work = (work_line(each, self.issue.repository, Style.PLAIN) for each in shown_work(standing))
+        status = ", ".join(work) or mark(standing.status, Style.PLAIN)
+        return f"- No.{standing.task.number} {inert(standing.task.title[:100])} {status}".rstrip()
+
+
+def _unplaced(found: Sequence[Standing], placed: set[int | None]) -> list[Standing]:
+    """An open one shows only if the issue does not list it."""
+    others = (each for each in found if each.task.pk not in placed and each.status != Status.WITHDRAWN)
+    return [each for each in others if each.status != Status.OPEN or not each.task.is_listed]

@@ -1,0 +1,165 @@
+"""Everything that an event should have on GitHub, the most urgent first."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache, partial
+from hashlib import sha256
+
+from django.db.models import Q
+
+from tracker.github.snapshots import Json
+from tracker.models import Event, Finding, Notice, Post, PullRequest, Reminder, Repository, TrackingIssue
+from tracker.models.queue import submissions
+from tracker.models.submissions import Submission
+from tracker.publishing import pulls, replies
+
+_TOLD_ON_GITHUB = (Notice.Kind.REMINDER, Notice.Kind.EXPIRED, Notice.Kind.TAKEN_OVER)
+
+
+@dataclass(frozen=True)
+class Item:
+    repository: Repository
+    number: int
+    key: str
+    version: str  # It is written again only when this changes.
+
+
+@dataclass(frozen=True)
+class Comment(Item):
+    text: Callable[[], str]
+    since: datetime  # It cannot be older.
+    notices: Sequence[Notice] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Reaction(Item):
+    comment_id: int
+
+
+@dataclass(frozen=True)
+class CommitStatus(Item):
+    commit: str
+    status: Json
+
+
+@dataclass(frozen=True)
+class Suggestions(Item):
+    commit: str
+    comments: Callable[[], Iterator[Json]]
+
+
+@dataclass(frozen=True)
+class IssueBody(Item):
+    issue: TrackingIssue
+
+
+def plan(event: Event, since: datetime) -> list[Item]:
+    """Nothing that happened before ``since`` is answered."""
+    issue = TrackingIssue.objects.filter(event=event).select_related("repository").first()
+    posted = set(event.posts.values_list("key", flat=True))
+    items: list[Item] = []
+    if issue:
+        items += [*_answers(event, issue, since, posted), *_notices(event, issue, since)]
+    items += _for_pulls(event, since)
+    if issue and not issue.rows_problem:
+        items.append(IssueBody(issue.repository, issue.number, "board", str(event.version), issue))
+    may_write_to = cache(event.may_write_to)
+    return [item for item in items if may_write_to(item.repository)]
+
+
+def _answers(event: Event, issue: TrackingIssue, since: datetime, posted: set[str]) -> Iterator[Item]:
+    for command in (
+        event.commands.filter(updated_at__gte=since).select_related("person").order_by("comment_id")
+    ):
+        id_, place = command.comment_id, (issue.repository, issue.number)
+        if command.refusals or command.unclear or f"reply:{id_}" in posted:
+            version = _digest([command.intents, command.refusals, command.unclear])
+            yield Comment(
+                *place, f"reply:{id_}", version, partial(replies.reply_to, event, command), issue.imported_at
+            )
+        if replies.accepted(command):
+            yield Reaction(*place, f"reaction:{id_}", "+1", id_)
+
+
+def _notices(event: Event, issue: TrackingIssue, since: datetime) -> Iterator[Item]:
+    unanswered = Q(pk__in=Reminder.objects.filter(task__event=event).values("notice"))
+    notices = Notice.objects.filter(task__event=event, kind__in=_TOLD_ON_GITHUB, at__gte=since)
+    together = defaultdict(list)
+    for notice in (
+        notices.filter(unanswered | ~Q(kind=Notice.Kind.REMINDER))
+        .select_related("person", "task")
+        .order_by("pk")
+    ):
+        if not notice.person.is_local:
+            together[f"{notice.kind}:{notice.person_id}:{notice.at.timestamp():.0f}"].append(notice)
+    for key, group in together.items():
+        yield Comment(
+            issue.repository,
+            issue.number,
+            key,
+            "told",
+            partial(replies.notice_for, group),
+            group[0].at,
+            group,
+        )
+
+
+def _for_pulls(event: Event, since: datetime) -> Iterator[Item]:
+    """A pull request that several events link gets one comment, kept by the oldest of them."""
+    own = {each.pull: each for each in submissions(event) if each.tasks}
+    others = (
+        Event.objects.exclude(publish_since=None)
+        .exclude(pk=event.pk)
+        .filter(tasks__links__pull__in=list(own))
+    )
+    shared: dict[PullRequest, list[Submission]] = defaultdict(list)
+    for other in others.distinct().order_by("pk"):
+        for each in submissions(other):
+            if each.tasks and each.pull in own and other.may_write_to(each.pull.repository):
+                shared[each.pull].append(each)
+    runs = [each.run for each in own.values() if each.run]
+    findings = defaultdict(list)
+    for finding in Finding.objects.standing(event.dismissals.all()).filter(run__in=runs):
+        findings[finding.run_id].append(finding)
+    for pull, each in own.items():
+        if each.run and pull.updated_at >= since and all(other.event.pk > event.pk for other in shared[pull]):
+            yield from _for_pull(each, findings[each.run.pk], shared[pull])
+    yield from _farewells(event)
+
+
+def _for_pull(each: Submission, findings: list[Finding], others: list[Submission]) -> Iterator[Item]:
+    pull, place = each.pull, (each.pull.repository, each.pull.number)
+    text = "\n\n---\n\n".join(
+        [pulls.section(each, findings), *(pulls.section(other, []) for other in others)]
+    )
+    yield Comment(*place, "pull", _digest(text), lambda: text, pull.created_at)
+    status = pulls.status(each)
+    yield CommitStatus(*place, "status", _digest([pull.head_sha, status]), pull.head_sha, status)
+    if each.run and (fixable := sorted(finding.fingerprint for finding in findings if finding.fix)):
+        comments = partial(pulls.suggestions, each.run, findings)
+        yield Suggestions(*place, "suggestions", _digest([pull.head_sha, fixable]), pull.head_sha, comments)
+
+
+def _farewells(event: Event) -> Iterator[Item]:
+    """A comment that is there must not go on giving advice."""
+    posts = Post.objects.filter(event=event, key="pull").exclude(comment_id=None, is_unsure=False)
+    places = set(posts.values_list("repository", "number"))
+    found = PullRequest.objects.filter(repository__events=event, number__in={number for _, number in places})
+    still_linked = set(found.open().filter(links__task__event__publish_since__isnull=False))
+    for pull in found.select_related("repository"):
+        if (pull.repository_id, pull.number) in places and pull not in still_linked:
+            yield Comment(
+                pull.repository,
+                pull.number,
+                "pull",
+                pull.state,
+                partial(pulls.farewell, pull),
+                pull.created_at,
+            )
+
+
+def _digest(facts: object) -> str:
+    return sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,59 @@
+"""Comments on the tracking issue: answers to sign-ups, and reminders."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.utils.translation import gettext as _
+
+from tracker.actions.claims import SUGGESTIONS
+from tracker.models import Command, Event, Notice, Status
+from tracker.parsing.comments import Intent
+from tracker.parsing.ids import written_ids
+from tracker.parsing.writing import inert
+from tracker.publishing.wording import mention
+
+_MOST_NAMED = 30
+
+
+def accepted(command: Command) -> list[str]:
+    return [id_ for id_ in command.intents if id_ not in command.refusals]
+
+
+def reply_to(event: Event, command: Command) -> str:
+    reasons = {
+        "task_taken": _("No.%(ids)s: held by someone else."),
+        "task_done": _("No.%(ids)s: done already."),
+        "task_withdrawn": _("No.%(ids)s: withdrawn by the organizers."),
+        "task_unknown": _("No.%(ids)s: this event has no such task."),
+        "claim_limit": _(
+            "No.%(ids)s: over the limit of %(limit)d at a time. Finish or release a task first."
+        ),
+        "event_over": _("No.%(ids)s: the event is over."),
+        "event_not_begun": _("No.%(ids)s: the event has not begun."),
+    }
+    refused = defaultdict(list)
+    for id_, code in command.refusals.items():
+        refused[code].append(id_)
+    claimed = [id_ for id_ in accepted(command) if command.intents[id_] == Intent.CLAIM]
+    sentences = [_("No.%(ids)s: yours.") % {"ids": _ids(claimed)}] if claimed else []
+    sentences += [
+        reasons[code] % {"ids": _ids(ids), "limit": event.claim_limit} for code, ids in refused.items()
+    ]
+    if command.unclear:
+        sentences.append(_("Which tasks do you mean? Write a line such as `/claim 1, 3-5` or `/unclaim 1`."))
+    if refused.keys() & {"task_taken", "task_done", "task_withdrawn", "task_unknown"}:
+        free = event.tasks.having_status(Status.OPEN).values_list("number", flat=True)[:SUGGESTIONS]
+        sentences += [_("Still free: %(ids)s.") % {"ids": _ids(list(free))}] if free else []
+    return " ".join([mention(command.person), *(sentences or [_("Noted.")])])
+
+
+def notice_for(notices: Sequence[Notice]) -> str:
+    """Of one kind, and for one person."""
+    text = str(Notice.Kind(notices[0].kind).label) % {"id": _ids([notice.task.number for notice in notices])}
+    how = _("Any comment here keeps it yours.") if notices[0].kind == Notice.Kind.REMINDER else ""
+    return f"{mention(notices[0].person)} {text} {how}".strip()
+
+
+def _ids(ids: list[str]) -> str:
+    """An unknown one may be any path that was typed."""
+    return inert(written_ids(ids[:_MOST_NAMED])[:500]) + "…" * (len(ids) > _MOST_NAMED)

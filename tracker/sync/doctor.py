@@ -1,0 +1,161 @@
+"""Checking a site's set-up, with what to do about each fault."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from tracker.actions import outbox
+from tracker.github.client import Client
+from tracker.github.errors import Denied, GitHubError, NotFound
+from tracker.github.mirror import can_fetch
+from tracker.lint.git import Git, GitError
+from tracker.models import Delivery, Job, Repository
+from tracker.models.outbox import has_credentials
+from tracker.sync.client import github
+from tracker.sync.problems import explain, problem_of
+
+WORKER_SECONDS = 4
+_FEW_REQUESTS = 0.1
+
+
+class Health(models.TextChoices):
+    GOOD = "passed", gettext_lazy("OK")
+    WARNING = "warning", gettext_lazy("Warning")
+    BAD = "error", gettext_lazy("Error")
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    health: Health
+    text: str
+
+
+def examine() -> list[Check]:
+    """It writes nothing to GitHub."""
+    for kind in (Job.Kind.PING, Job.Kind.HEAVY_PING):
+        outbox.request(kind, [0])
+    deadline, client = time.monotonic() + WORKER_SECONDS, github()
+    checks = [_credentials(client)]
+    if checks[0].health != Health.BAD:
+        repositories = Repository.objects.filter(is_sample=False, events__isnull=False).distinct()
+        checks += [*(check for each in repositories for check in _access(client, each)), _rate_limit(client)]
+    return [*checks, _webhook(), _workers(deadline), _git()]
+
+
+def _credentials(client: Client) -> Check:
+    name = _("Credentials")
+    if not has_credentials():
+        advice = _(
+            "None. Set DOCATHON_GITHUB_TOKEN, or an App's id and key, to read every minute and to publish."
+        )
+        return Check(name, Health.WARNING, advice)
+    try:
+        return Check(name, Health.GOOD, _("GitHub knows the site as %(name)s.") % {"name": client.login()})
+    except (Denied, NotFound):
+        advice = (
+            _("GitHub refuses the App. Check DOCATHON_GITHUB_APP_ID, its key and this server's clock.")
+            if settings.GITHUB_APP_ID
+            else _(
+                "GitHub refuses DOCATHON_GITHUB_TOKEN. It may have expired: make a new token, and restart."
+            )
+        )
+        return Check(name, Health.BAD, advice)
+    except GitHubError as error:
+        return Check(name, Health.BAD, _explained(error, settings.GITHUB_API_URL))
+
+
+def _access(client: Client, repository: Repository) -> Iterator[Check]:
+    name = _("Permissions for %(name)s") % {"name": repository.name}
+    try:
+        found, headers = client.request("GET", f"/repos/{repository.name}")
+        client.request("GET", f"/repos/{repository.name}/pulls?per_page=1")
+        lacking = _lacking(client, repository, found.get("permissions"), headers.get("x-oauth-scopes"))
+        token = client.token_for(repository.name)
+    except GitHubError as error:
+        yield Check(name, Health.BAD, _explained(error, repository.name))
+        return
+    if not lacking:
+        yield Check(name, Health.GOOD, _("It can be read, and nothing is known to stop publishing."))
+    else:
+        is_needed = repository.events.exclude(publish_since=None).exists()
+        advice = _("It can be read. To publish, grant write access to: %(names)s.") % {
+            "names": ", ".join(lacking)
+        }
+        yield Check(name, Health.BAD if is_needed else Health.WARNING, advice)
+    if not can_fetch(found["clone_url"], token):
+        advice = _("git cannot fetch %(name)s. Grant read access to its contents, and check any proxy.")
+        yield Check("git", Health.BAD, advice % {"name": repository.name})
+
+
+def _lacking(
+    client: Client, repository: Repository, rights: dict[str, bool] | None, scopes: str | None
+) -> list[str]:
+    """GitHub tells an App's permissions and a classic token's scopes, but not a fine-grained token's."""
+    needed = {"issues": "Issues", "pull_requests": "Pull requests", "statuses": "Commit statuses"}
+    if settings.GITHUB_APP_ID:
+        installation = client.credentials.installation(client.connection, repository.name) or {}
+        return [
+            label for key, label in needed.items() if installation.get("permissions", {}).get(key) != "write"
+        ]
+    may_write = (
+        has_credentials() and (rights or {}).get("push", True) and (scopes is None or "repo" in scopes)
+    )
+    return [] if may_write else list(needed.values())
+
+
+def _rate_limit(client: Client) -> Check:
+    name = _("Rate limit")
+    try:
+        core = client.request("GET", "/rate_limit")[0]["resources"]["core"]
+    except NotFound:
+        return Check(name, Health.GOOD, _("This GitHub has none."))
+    except GitHubError as error:
+        return Check(name, Health.BAD, _explained(error, settings.GITHUB_API_URL))
+    text = _("%(remaining)d of %(limit)d requests are left until %(time)s UTC.")
+    text %= core | {"time": f"{datetime.fromtimestamp(core['reset'], UTC):%H:%M}"}
+    if core["remaining"] > core["limit"] * _FEW_REQUESTS:
+        return Check(name, Health.GOOD, text)
+    return Check(name, Health.WARNING, text + " " + _("Give the site credentials that nothing else uses."))
+
+
+def _webhook() -> Check:
+    if settings.WEBHOOK_SECRET and (last := Delivery.objects.order_by("at").last()):
+        return Check(
+            "Webhook", Health.GOOD, _("The last one came at %(time)s UTC.") % {"time": f"{last.at:%F %H:%M}"}
+        )
+    advice = _(
+        "None has come, so changes take up to a minute to show. Add a webhook on GitHub for %(url)s, "
+        "with the secret that is in DOCATHON_WEBHOOK_SECRET."
+    )
+    return Check(
+        "Webhook", Health.WARNING, advice % {"url": f"{settings.SITE_URL or 'DOCATHON_URL'}/webhooks/github/"}
+    )
+
+
+def _workers(deadline: float) -> Check:
+    pings = Job.objects.filter(kind__in=[Job.Kind.PING, Job.Kind.HEAVY_PING])
+    while pings.exists() and time.monotonic() < deadline:
+        time.sleep(0.2)
+    if not (silent := ["validation" if job.kind in Job.HEAVY else "sync" for job in pings]):
+        return Check(_("Worker"), Health.GOOD, _("Both queues answer."))
+    advice = _("No answer on: %(names)s. Unless they are busy, start docathon serve, or the worker and beat.")
+    return Check(_("Worker"), Health.WARNING, advice % {"names": ", ".join(silent)})
+
+
+def _git() -> Check:
+    try:
+        return Check("git", Health.GOOD, Git(Path()).text("--version"))
+    except (GitError, OSError):
+        return Check("git", Health.BAD, _("git cannot be run, so no pull request is checked. Install it."))
+
+
+def _explained(error: GitHubError, subject: str) -> str:
+    return explain(problem_of(error), subject, getattr(error, "until", None))

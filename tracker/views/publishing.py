@@ -1,0 +1,61 @@
+from difflib import unified_diff
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from tracker.actions.events import configure_event
+from tracker.models import Command, Event, Person, Write
+from tracker.models.events import BEFORE_GITHUB
+from tracker.models.outbox import has_credentials
+from tracker.publishing import plan
+from tracker.publishing.board import Board, TooLong
+from tracker.publishing.replies import reply_to
+from tracker.views.common import organized_event, render_event, reporting_refusal, signed_in
+
+WRITES_PER_PAGE = 30
+COMMENTS_PREVIEWED = 3
+
+
+@signed_in
+def publishing(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
+    event = organized_event(request, slug)
+    if request.method == "POST":
+        with reporting_refusal(request):
+            configure_event(actor=person, event=event, settings={"publish": request.POST.get("publish", "")})
+            messages.success(request, _("The settings are saved."))
+        return redirect("publishing", slug)
+    writes = Write.objects.filter(post__event=event).select_related("post__repository").defer("body_read")
+    with translation.override(event.published_language):
+        context = _preview(event)
+    context |= {
+        "page": Paginator(writes.order_by("-pk"), WRITES_PER_PAGE).get_page(request.GET.get("page")),
+        "has_credentials": has_credentials(),
+        "barred": [each for each in event.repositories.all() if not event.may_write_to(each)],
+    }
+    return render_event(request, "events/publishing.html", event, context)
+
+
+def _preview(event: Event) -> dict[str, Any]:
+    items, diff, is_too_long = plan.plan(event, BEFORE_GITHUB), [], False
+    for issue in (item.issue for item in items if isinstance(item, plan.IssueBody)):
+        try:
+            diff = list(
+                unified_diff(issue.body.splitlines(), Board(issue).updated(issue.body).splitlines(), n=0)
+            )
+        except TooLong:
+            is_too_long = True
+    comments = [item for item in items if isinstance(item, plan.Comment) and item.key == "pull"]
+    example = Command(
+        person=Person(login="LOGIN"), intents={"1": "claim", "2": "claim"}, refusals={"2": "task_taken"}
+    )
+    return {
+        "diff": [({"+": "added", "-": "removed"}[line[0]], line[1:]) for line in diff[2:] if line[0] in "+-"],
+        "is_too_long": is_too_long,
+        "comments": [(item, item.text()) for item in comments[:COMMENTS_PREVIEWED]],
+        "reply": reply_to(event, example),
+    }
