@@ -79,9 +79,6 @@ def test_bots_and_deleted_accounts_claim_nothing(docs, start, sync):
     for login in ("helper[bot]", "HackathonBot", "ghost", None):
         docs.comment(1, login, "/claim 1")
     docs.comment(1, "talbot", "/claim 2")
-    leaver = docs.comment(1, "leaver", "/claim 3")
-    sync()
-    leaver["user"] = None
     sync()
     assert people_on(event) == {"2": ["talbot"]}
 

@@ -55,7 +55,7 @@ def play(docs, move, login, number):
 
 
 def outcome(event):
-    """Whether a sign-up came before its task's merge is a matter of order, so a done task shows its credit."""
+    """Whether a sign-up came before its task's merge is a matter of order, so a done task shows credit."""
     tasks = {
         id_: (
             task["status"],

@@ -176,11 +176,9 @@ def test_taking_over_from_hackathonbot_keeps_its_format(docs, github, start, syn
     docs.comment(1, "ann", "【报名】: 1、99", at="2025-01-02")
     event = start("--set=publish=true", body=bots)
     merge(docs.pull(title("2"), "bob"))
+    url = f"{github.url}/teapot/docs/pull/101"
     sync()
-    assert (
-        f"| 2 | 泡茶 | @bob {badge('完成任务', '9B59B6')} [#101]({github.url}/teapot/docs/pull/101) | \n"
-        in body(docs)
-    )
+    assert f"| 2 | 泡茶 | @bob {badge('完成任务', '9B59B6')} [#101]({url}) | \n" in body(docs)
     assert "|  茶艺  |  2  | 2 / 2 | 100.0% |  2  | 100.0% |\n#####\n" in body(docs)
     assert body(docs).endswith("> 排名不分先后 @anna (1) @bob (1) \n#####\n")
     assert (exported(event)["1"]["done_by"], list(Write.objects.values_list("kind", flat=True))) == (

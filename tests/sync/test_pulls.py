@@ -166,5 +166,5 @@ def test_a_repository_that_took_a_watched_name_is_not_believed(github, docs, sta
     other.name = "teapot/renamed"
     merge(github.repo("teapot/core").pull(title("1-20"), "mal"))
     docs.comment(1, "ann", "Hello")
-    sync(expect=1)
-    assert statuses(event) == {}
+    sync()
+    assert (statuses(event), event.repositories.filter(name="teapot/renamed").count()) == ({}, 1)

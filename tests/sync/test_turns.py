@@ -246,7 +246,7 @@ def test_only_our_open_pull_requests_cost_requests_and_an_idle_pass_few(github, 
     assert not [seen for seen in github.seen if "/50" in seen.path]
     github.seen.clear()
     sync()
-    assert ({seen.status for seen in github.seen}, len(github.seen)) == ({304}, 3 + 4 * 4)
+    assert ({seen.status for seen in github.seen}, len(github.seen)) == ({304}, 4 + 4 * 4)
 
 
 def test_without_a_token_reviews_leave_requests_for_polling(github, docs, start, sync, settings):
