@@ -1,19 +1,47 @@
-# Docathon on PostgreSQL and Redis. Put POSTGRES_PASSWORD, and any DOCATHON_* setting, in .env.
+# Put POSTGRES_PASSWORD, DOCATHON_SECRET_KEY and any other DOCATHON_* setting in .env. See docs/deployment.md.
+x-docathon: &docathon
+  build: .
+  init: true
+  restart: unless-stopped
+  env_file: [{ path: .env, required: false }]
+  environment:
+    DATABASE_URL: postgresql://docathon@postgres/docathon
+    PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
+    DOCATHON_SECRET_KEY: ${DOCATHON_SECRET_KEY:?set DOCATHON_SECRET_KEY in .env}
+    REDIS_URL: redis://redis
+  # Each container has its own, for mirrors and caches that can be fetched again.
+  volumes: ["/data"]
+  depends_on:
+    migrate: { condition: service_completed_successfully }
+    redis: { condition: service_healthy }
+  healthcheck:
+    test: ["CMD-SHELL", "find /data/alive -mmin -1 | grep -q ."]
+    start_period: 30s
+
 services:
-  docathon:
-    build: .
-    restart: unless-stopped
+  web:
+    <<: *docathon
+    command: ["docathon", "serve", "--only", "web", "--host", "0.0.0.0"]
     ports: ["127.0.0.1:8000:8000"]
-    env_file: .env
-    environment:
-      DATABASE_URL: postgresql://docathon@postgres/docathon
-      PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
-      REDIS_URL: redis://redis
-    volumes: ["data:/data"]
+    healthcheck:
+      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+      start_period: 30s
+  worker:
+    <<: *docathon
+    command: ["docathon", "serve", "--only", "sync"]
+  validation:
+    <<: *docathon
+    command: ["docathon", "serve", "--only", "validation"]
+  beat:
+    <<: *docathon
+    command: ["docathon", "serve", "--only", "beat"]
+  migrate:
+    <<: *docathon
+    command: ["docathon", "migrate"]
+    restart: "no"
+    healthcheck: { disable: true }
     depends_on:
       postgres: { condition: service_healthy }
-      redis: { condition: service_started }
-
   postgres:
     image: postgres:17
     restart: unless-stopped
@@ -24,11 +52,14 @@ services:
     healthcheck:
       test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "docathon"]
       interval: 5s
-
   redis:
+    # It holds nothing that the database does not, so it needs no volume.
     image: redis:7
     restart: unless-stopped
+    command: ["redis-server", "--save", ""]
+    healthcheck:
+      test: ["CMD", "redis-cli", "ping"]
+      interval: 5s
 
 volumes:
-  data:
   postgres:

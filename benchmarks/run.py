@@ -125,8 +125,9 @@ def running_site(**environment):
         stack.callback(github.stop)
         site = services.Site(folder, github, **environment)
         if "--postgresql" in sys.argv:
-            site.environment["DATABASE_URL"] = f"{stack.enter_context(services.postgresql())}/postgres"
-            site.environment["REDIS_URL"] = stack.enter_context(services.redis())
+            site.postgresql = stack.enter_context(services.postgresql(durable=True))
+            site.redis = stack.enter_context(services.redis())
+            site.environment |= {"DATABASE_URL": f"{site.postgresql}/postgres", "REDIS_URL": site.redis}
         stack.callback(site.stop)
         yield site, github
 

@@ -5,17 +5,16 @@ from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "docathon.settings")
 
-SWEEP_SECONDS = 1
-
 
 def make_app() -> Celery:
     celery = Celery(
         "docathon", broker=settings.REDIS_URL or "memory://localhost", include=["tracker.sync.tasks"]
     )
     celery.conf.update(
-        beat_schedule={"sweep": {"task": "sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 10}}},
+        beat_scheduler="tracker.sync.tasks:Sweeper",
         broker_connection_max_retries=None,
         broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.2},
+        task_acks_late=True,
         task_default_queue="sync",
         task_ignore_result=True,
         worker_enable_remote_control=False,

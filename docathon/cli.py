@@ -79,6 +79,13 @@ def make_parser() -> ArgumentParser:
     add("--host", default="127.0.0.1", help=_("the address to listen on (default: %(default)s)"))
     add("--port", type=int, default=8000, help=_("the port to listen on (default: %(default)s)"))
     add("--sample", action="store_true", help=_("load the sample events, unless they were deleted"))
+    add(
+        "--only",
+        action="append",
+        choices=["web", "sync", "validation", "beat"],
+        help=_("run just this part; the others run elsewhere"),
+    )
+    add("--threads", type=_positive, metavar="N", help=_("how many jobs each worker does at once"))
 
     add = command(
         "import", "tracker.management.imports", _("Create or update an event from a task list.")
@@ -112,6 +119,20 @@ def make_parser() -> ArgumentParser:
         "token", "tracker.management.token", _("Print an API token for each GitHub login.")
     ).add_argument
     add("logins", nargs="+", metavar="LOGIN")
+    add("--revoke", action="store_true", help=_("revoke all their tokens instead"))
+
+    add = command(
+        "backup", "tracker.management.backup", _("Save all data to a file, while the site runs.")
+    ).add_argument
+    add("file", metavar="FILE", help=_("a new file, or - for standard output"))
+
+    add = command("restore", "tracker.management.restore", _("Load a backup into the database.")).add_argument
+    add("file", metavar="FILE", help=_("a backup, or - for standard input"))
+    add("--force", action="store_true", help=_("replace the data that is there"))
+
+    command(
+        "migrate", "tracker.management.database", _("Create or upgrade the database, and do nothing else.")
+    )
 
     command("doctor", "tracker.management.doctor", _("Check the set-up, and say how to mend it."))
     command(

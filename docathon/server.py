@@ -1,14 +1,17 @@
-"""``docathon serve``: the site, Celery's workers and its scheduler as threads of one process."""
+"""``docathon serve``: the site, Celery's workers and its scheduler as threads of one process, or apart."""
 
 import os
 import signal
 import socket
 import sys
+import time
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from threading import Thread
 
-from celery.beat import Scheduler, Service
+from celery.beat import Service
 from django.conf import settings
 from django.utils.translation import gettext as _
 from waitress.server import create_server
@@ -20,44 +23,67 @@ from tracker.actions.people import first_administrator
 from tracker.actions.sign_in import sign_in_path
 from tracker.management.admin_link import ADDRESS_FILE, site_address
 from tracker.sample.loading import load_sample
-from tracker.sync.tasks import SYNC_QUEUE, VALIDATION_QUEUE
+from tracker.sync.tasks import SYNC_QUEUE, VALIDATION_QUEUE, Sweeper
 
-WEB_THREADS = 8
+WEB_THREADS = 4
 WORKER_THREADS = {SYNC_QUEUE: 3, VALIDATION_QUEUE: 2}
+ALIVE_FILE = settings.DATA_DIR / "alive"  # for a health check
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
-def run(options: Namespace) -> None:
+def run(options: Namespace) -> int:
+    if options.only and not settings.REDIS_URL:
+        raise Refused("no_redis", _("Separate processes reach each other through Redis. Set REDIS_URL."))
+    parts = {name: _PARTS[name](options) for name in options.only or _PARTS}
+    if not settings.REDIS_URL:
+        outbox.forget_leases()
+    threads = [Thread(target=start, name=name, daemon=True) for name, start in parts.items()]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        for thread in threads:
+            thread.start()
+        while all(thread.is_alive() for thread in threads):
+            ALIVE_FILE.touch()
+            time.sleep(5)
+        os._exit(1)  # A part has died, and whatever keeps this running can start it afresh.
+    # A fetch can take minutes, and the outbox remembers it, so nothing waits for the workers.
+    os._exit(0)
+
+
+def _web(options: Namespace) -> Callable[[], object]:
     administrator = first_administrator()
     if options.sample:
         load_sample()
-    listener = _listen(options.host, options.port)
     server = create_server(
         application,
-        sockets=[listener],
+        sockets=[_listen(options.host, options.port)],
         threads=WEB_THREADS,
         max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         url_scheme="https" if settings.SITE_URL.startswith("https") else "http",
         asyncore_use_poll=True,
-        connection_limit=1000,
+        connection_limit=_allow_many_connections(),
     )
-    if not settings.REDIS_URL:
-        outbox.forget_leases()
-    _start_celery()
-
     print(_("Docathon is running at %(url)s") % {"url": site_address() + "/"})
-    if administrator.last_login:
+    # What a service prints is kept in logs, where a way to sign in does not belong.
+    if administrator.last_login or options.only:
         print(_("For a new administrator's sign-in link, run: docathon admin-link"))
     else:
         link = site_address() + sign_in_path(administrator)
         print(_("Sign in as the administrator with this one-time link: %(url)s") % {"url": link})
     sys.stdout.flush()
+    return server.run
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        server.run()
-    # A fetch can take minutes, and the outbox remembers it, so nothing waits for the workers.
-    os._exit(0)
+
+def _allow_many_connections() -> int:
+    """A browser keeps several open, and each is a file. Many systems allow only 1,024 until asked."""
+    if sys.platform == "win32":
+        return 500
+    import resource
+
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed = max(allowed, 4096 if most == resource.RLIM_INFINITY else min(most, 4096))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, most))
+    return min(allowed, 4096) - 200
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -75,22 +101,30 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _start_celery() -> None:
-    """A worker for each queue, so that validation never takes sync's threads."""
-    for queue, threads in WORKER_THREADS.items():
-        # An app has one set of queues, so each worker needs its own.
-        app = make_app()
-        worker = app.WorkController(
-            hostname=f"{queue}@{socket.gethostname()}",
-            queues=[queue],
-            pool_cls="threads",
-            concurrency=threads,
-            prefetch_multiplier=0,
-            use_eventloop=False,
-            without_gossip=True,
-            without_heartbeat=True,
-            without_mingle=True,
-        )
-        Thread(target=worker.start, name=queue, daemon=True).start()
-    # Its default scheduler keeps a file in the working directory.
-    Thread(target=Service(app, scheduler_cls=Scheduler).start, name="beat", daemon=True).start()
+def _worker(queue: str, options: Namespace) -> Callable[[], object]:
+    """One for each queue, so that validation never takes sync's threads. An app has one set of queues."""
+    worker = make_app().WorkController(
+        hostname=f"{queue}.{os.getpid()}@{socket.gethostname()}",
+        queues=[queue],
+        pool_cls="threads",
+        concurrency=options.threads or WORKER_THREADS[queue],
+        # A message that one worker holds back is lost to the others, until the next sweep sends it again.
+        prefetch_multiplier=1 if settings.REDIS_URL else 0,
+        use_eventloop=False,
+        without_gossip=True,
+        without_heartbeat=True,
+        without_mingle=True,
+    )
+    return worker.start
+
+
+def _beat(options: Namespace) -> Callable[[], object]:
+    return Service(make_app(), scheduler_cls=Sweeper).start
+
+
+_PARTS: dict[str, Callable[[Namespace], Callable[[], object]]] = {
+    "web": _web,
+    SYNC_QUEUE: partial(_worker, SYNC_QUEUE),
+    VALIDATION_QUEUE: partial(_worker, VALIDATION_QUEUE),
+    "beat": _beat,
+}

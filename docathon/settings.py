@@ -40,6 +40,10 @@ if SITE_URL:
     ALLOWED_HOSTS.append(_site.hostname)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+    if _site.scheme == "https":
+        SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+        SECURE_HSTS_SECONDS = 30 * 24 * 3600
+        SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     ACCOUNT_DEFAULT_HTTP_PROTOCOL = _site.scheme
 
 # GitHub
@@ -81,7 +85,7 @@ if "sqlite" in _database.get("ENGINE", ""):
     _options = {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"}
 else:
     # Compiling the status query costs far more than running it.
-    _options = {"options": "-c jit=off"}
+    _options = {"options": "-c jit=off", "connect_timeout": 5}
 _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -97,12 +101,14 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
+    "ninja",  # for the files of its OpenAPI page
     "allauth",
     "allauth.account",
     "allauth.socialaccount",
     "allauth.socialaccount.providers.github",
 ]
 MIDDLEWARE = [
+    "tracker.views.metrics.timing",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -133,11 +139,18 @@ TEMPLATES = [
         },
     }
 ]
+CACHES = {  # only counts for rate limits
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    }
+}
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [folder for folder in [BASE_DIR / "static"] if folder.is_dir()]
 WHITENOISE_USE_FINDERS = True
 CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {"default-src": ["'self'"], "base-uri": ["'none'"], "frame-ancestors": ["'none'"]}
+    "DIRECTIVES": {"default-src": ["'self'"], "form-action": ["'self'", GITHUB_URL]}
+    | {name: ["'none'"] for name in ("base-uri", "frame-ancestors", "object-src")}
 }
 # A task list of the largest size, with room to spare.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 26_000_000
@@ -151,7 +164,7 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"()": "docathon.logs.WithoutSecrets"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
@@ -168,6 +181,8 @@ LOGIN_REDIRECT_URL = "home"
 PASSWORD_RESET_TIMEOUT = 24 * 3600  # how long the administrator's link lasts
 ACCOUNT_ADAPTER = "tracker.accounts.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
+# A whole classroom may sign in from one address, so the tight limit is on the account.
+ACCOUNT_RATE_LIMITS = {"login": "1500/m/ip", "signup": "600/m/ip", "login_failed": "600/m/ip,5/5m/key"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_USERNAME_BLACKLIST = ["admin"]

@@ -1,11 +1,11 @@
-from allauth.account import views as account
+from allauth.account import views as sign_in
 from allauth.socialaccount import views as social
 from django.conf import settings
 from django.urls import URLPattern, URLResolver, include, path, re_path
-from django.views.i18n import set_language
 
 from tracker.api import api
 from tracker.views import (
+    account,
     activity,
     attention,
     board,
@@ -13,6 +13,7 @@ from tracker.views import (
     event_settings,
     home,
     imports,
+    metrics,
     notices,
     people,
     progress,
@@ -67,9 +68,9 @@ event_patterns: list[URLPattern | URLResolver] = [
 
 # Of allauth's pages, those that work without email.
 account_patterns: list[URLPattern | URLResolver] = [
-    path("login/", account.login, name="account_login"),
-    path("logout/", account.logout, name="account_logout"),
-    path("inactive/", account.account_inactive, name="account_inactive"),
+    path("login/", sign_in.login, name="account_login"),
+    path("logout/", sign_in.logout, name="account_logout"),
+    path("inactive/", sign_in.account_inactive, name="account_inactive"),
     path("link/<int:user_id>/<token>/", site.sign_in_link, name="sign-in-link"),
 ]
 if settings.GITHUB_CLIENT_ID:
@@ -79,7 +80,7 @@ if settings.GITHUB_CLIENT_ID:
         path("error/", social.login_error, name="socialaccount_login_error"),
     ]
 else:
-    account_patterns.append(path("signup/", account.signup, name="account_signup"))
+    account_patterns.append(path("signup/", sign_in.signup, name="account_signup"))
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -88,6 +89,10 @@ urlpatterns = [
     path("queue/", queue.my_queue, name="my-queue"),
     path("drafts/<int:pk>/", imports.draft, name="draft"),
     path("contributors/<handle>/", results.contributor, name="contributor"),
+    path("account/", account.account, name="account"),
+    path("account/tokens/<int:pk>/revoke/", account.revoke, name="revoke-token"),
+    path("account/delete/", account.delete, name="delete-account"),
+    path("metrics", metrics.metrics, name="metrics"),
     path("notices/", notices.notices, name="notices"),
     path("notices/email/", notices.change_email, name="change-email"),
     path("notices/email/<token>/", notices.confirm_email, name="confirm-email"),
@@ -95,7 +100,7 @@ urlpatterns = [
     path("people/<int:pk>/", people.change_person, name="person"),
     path("sample/delete/", site.delete_sample, name="delete-sample"),
     path("accounts/", include(account_patterns)),
-    path("language/", set_language, name="set_language"),
+    path("language/<code>/", site.language, name="language"),
     path("api/v1/", api.urls),
     path("doctor/", site.doctor, name="doctor"),
     path("webhooks/github/", webhook.github, name="webhook"),

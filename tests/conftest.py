@@ -8,6 +8,8 @@ from hypothesis import settings as hypothesis_settings
 
 from tests.support import services
 from tests.support.fake_github import SECRET, TOKEN, FakeGitHub
+from tracker.models.cached import forget_all
+from tracker.views.page_cache import forget_pages
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -66,3 +68,5 @@ def github(tmp_path, settings, request):
 @pytest.fixture(autouse=True)
 def empty_cache():
     cache.clear()
+    forget_all()
+    forget_pages()

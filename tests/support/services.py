@@ -34,8 +34,17 @@ def postgresql_programs():
     return found and Path(found).resolve().parent
 
 
+class Address(str):
+    """Of a server, which ``restart`` kills and starts again."""
+
+    def __new__(cls, url, restart):
+        address = super().__new__(cls, url)
+        address.restart = restart
+        return address
+
+
 @contextmanager
-def postgresql():
+def postgresql(durable=False):
     programs, port = postgresql_programs(), free_port()
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
     with tempfile.TemporaryDirectory() as folder:
@@ -54,11 +63,18 @@ def postgresql():
             "--locale=C.UTF-8",
             "--no-sync",
         )
-        run(
-            "pg_ctl", "start", "-l", f"{folder}/log", "-o", f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
-        )
+        options = [
+            "-l",
+            f"{folder}/log",
+            "-o",
+            f"-p {port} -h 127.0.0.1 -k {folder}{'' if durable else ' -c fsync=off'}",
+        ]
+        run("pg_ctl", "start", *options)
         try:
-            yield f"postgresql://docathon@127.0.0.1:{port}"
+            yield Address(
+                f"postgresql://docathon@127.0.0.1:{port}",
+                lambda: run("pg_ctl", "restart", "-m", "immediate", *options),
+            )
         finally:
             run("pg_ctl", "stop", "-m", "immediate")
 
@@ -67,12 +83,24 @@ def postgresql():
 def redis():
     port = free_port()
     command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
-        try:
-            next(line for line in server.stdout if b"Ready to accept" in line)
-            yield f"redis://127.0.0.1:{port}"
-        finally:
+    servers = []
+
+    def stop():
+        for server in servers:
             server.kill()
+            server.communicate()
+        servers.clear()
+
+    def restart():
+        stop()
+        servers.append(subprocess.Popen(command, stdout=subprocess.PIPE))
+        next(line for line in servers[0].stdout if b"Ready to accept" in line)
+
+    try:
+        restart()
+        yield Address(f"redis://127.0.0.1:{port}", restart)
+    finally:
+        stop()
 
 
 class Site:
@@ -81,6 +109,7 @@ class Site:
     def __init__(self, folder, github, **environment):
         self.folder = folder
         self.server = None
+        self.python = [sys.executable]
         self.environment = {
             "PATH": os.environ["PATH"],
             "PYTHONPATH": str(Path(__file__).parents[2]),
@@ -90,7 +119,7 @@ class Site:
         } | environment
 
     def attempt(self, *arguments):
-        command = [sys.executable, "-m", "docathon", *map(str, arguments)]
+        command = [*self.python, "-m", "docathon", *map(str, arguments)]
         return subprocess.run(command, env=self.environment, cwd=self.folder, capture_output=True, text=True)
 
     def run(self, *arguments):
@@ -104,7 +133,7 @@ class Site:
     def serve(self, *arguments):
         log = self.folder / "serve.log"
         with log.open("w") as output:
-            command = [sys.executable, "-m", "docathon", "serve", "--port=0", *arguments]
+            command = [*self.python, "-m", "docathon", "serve", "--port=0", *arguments]
             self.server = subprocess.Popen(
                 command, env=self.environment, cwd=self.folder, stdout=output, stderr=output
             )

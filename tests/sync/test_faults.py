@@ -94,7 +94,7 @@ def test_a_worker_that_lost_its_lease_writes_nothing(event, docs, github, sync, 
     for job in Job.objects.reading(event):
         perform(job)
     slow = outbox.lease(Job.objects.get(kind="publish").pk)
-    time_machine.move_to(timezone.now() + outbox.WRITE_LEASE)
+    time_machine.move_to(timezone.now() + outbox.LEASE)
     assert outbox.lease(slow.pk)
     perform(slow)
     assert (github.writes, outbox.lease(slow.pk, even_if_early=True)) == ([], None)
@@ -177,3 +177,24 @@ def test_the_doctor_names_each_fault_and_its_cure(app, event, github, settings, 
     settings.GITHUB_APP_ID, settings.GITHUB_TOKEN = "", "expired"
     code, said = examine(capsys)
     assert (code, "make a new token" in said, github.writes) == (1, True, [])
+
+
+def test_a_lost_answer_is_found_after_the_credentials_change(event, docs, github, sync):
+    github.after_write = lambda path: (502, {}, {})
+    sync(1)
+    github.after_write, github.tokens[TOKEN] = lambda path: None, "member-successor"
+    sync()
+    assert [len(each) for each in (docs.posted(1), docs.posted(101), docs.reviews)] == [1, 1, 1]
+
+
+@pytest.mark.parametrize(("status", "most"), [(403, 4), (502, 10)])
+def test_writes_that_all_fail_are_not_all_tried(start, docs, github, sync, status, most):
+    start("--set=publish=true")
+    for number in range(30):
+        docs.comment(1, f"writer-{number}", "/claim 99")
+    github.before_write = lambda path: (status, {}, {})
+    sync(1)
+    assert len(github.writes) == most
+    github.before_write = lambda path: None
+    sync()
+    assert len(docs.posted(1)) == 30

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.factories import exported, people_on, statuses, title
-from tests.support.fake_github import close, merge
+from tests.support.fake_github import close, edit, merge
 from tracker.models import Write
 from tracker.parsing.lists import OUR_BLOCK, read_task_list
 
@@ -149,7 +149,8 @@ def test_an_issue_that_is_too_long_stalls_nothing_else(docs, start, sync, capsys
             "| 1 | pour | 🚧 @ann | #101 | 🚧 |",
         ),
         (
-            "<table><tr><th>No.</th><th>Task</th><th>Who</th></tr>\n<tr><td>1</td><td>pour</td><td></td></tr></table>",
+            "<table><tr><th>No.</th><th>Task</th><th>Who</th></tr>\n<tr><td>1</td>"
+            "<td>pour</td><td></td></tr></table>",
             "<td>🚧 @ann #101</td>",
         ),
     ],
@@ -171,7 +172,8 @@ def test_taking_over_from_hackathonbot_keeps_its_format(docs, github, start, syn
     bots = (
         f"| 序号 | 任务 | 认领人/状态/PR |\n|:-:|-|-|\n{kept}\n| 2 | 泡茶 |  | \n\n## 看板信息 \n"
         "| 任务方向 | 任务数量 | 提交作品 / 任务认领 | 提交率 | 完成 | 完成率 |\n|-|-|-|-|-|-|\n"
-        "|  茶艺  |  2  | 1 / 1 | 50.0% |  1  | 50.0% |\n#####\n\n## 统计信息 \n> 排名不分先后 @anna (1) \n#####\n"
+        "|  茶艺  |  2  | 1 / 1 | 50.0% |  1  | 50.0% |\n#####\n\n"
+        "## 统计信息 \n> 排名不分先后 @anna (1) \n#####\n"
     )
     docs.comment(1, "ann", "【报名】: 1、99", at="2025-01-02")
     event = start("--set=publish=true", body=bots)
@@ -194,3 +196,26 @@ def test_the_corpus_lists_say_the_same_after_publishing(corpus, github, db, sync
         sync()
         old, new = (read_task_list(text).tasks for text in (file.read_text(), docs.issues[number]["body"]))
         assert (people_on(event), statuses(event), new) == (*before, old), file.name
+
+
+def test_an_organizers_words_in_a_status_cell_are_kept(docs, start, sync):
+    rows = [
+        "Not for beginners",
+        "早起小队(报名)([core](https://github.com/eve/core))",
+        "🙋 @gil on hold until 3.0",
+    ]
+    listed = "".join(f"| {number} | brew | {cell} | |\n" for number, cell in enumerate(rows, 1))
+    start(
+        "--set=publish=true",
+        "--set=claims=open",
+        body=f"| No. | Task | Status | Done by |\n|-|-|-|-|\n{listed}",
+    )
+    docs.comment(1, "ann", "/claim 1, 2")
+    merge(pull := docs.pull(title("3"), "gil"))
+    sync()
+    assert "| 🙋 @ann<br>Not for beginners |" in body(docs)
+    assert set(body(docs).split("\n")[3].split(" | ")[2].split("<br>")) == {rows[1], "🙋 @ann"}
+    assert "| ✅ @gil #101<br>on hold until 3.0 | @gil |" in body(docs)
+    edit(pull, title="Other")
+    sync()
+    assert "| 🙋 @gil<br>on hold until 3.0 |  |" in body(docs)

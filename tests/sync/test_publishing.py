@@ -19,7 +19,7 @@ from tests.support.factories import (
     title,
 )
 from tests.support.fake_github import edit, merge
-from tracker.actions import outbox, posts
+from tracker.actions import Refused, outbox, posts
 from tracker.models import Job, Write
 from tracker.sync.jobs import perform
 
@@ -44,7 +44,7 @@ def test_every_sign_up_gets_one_answer_and_history_none(docs, start, sync, unpac
     to_bob, to_cat = docs.posted(1)
     assert reacted(docs) == [fine["id"], mixed["id"]]
     assert re.search(
-        r"@bob No.2、3: yours. .*No.1: held.*No.4: over the limit of 2.*Still free: 4、7-10", to_bob
+        r"@bob No.2, 3: yours. .*No.1: held by ann.*No.4: over the limit of 2.*Still free: 4, 7-10", to_bob
     )
     assert ("No.77: this event has no such task" in to_bob, "@cat Which tasks" in to_cat) == (True, True)
     edit(unclear, body="/claim 8")
@@ -77,7 +77,7 @@ def test_a_pull_request_has_one_comment_a_status_and_each_suggestion_once(
     docs.pull(title("1"), "bob")
     sync()
     assert all(
-        part in docs.posted(101)[1] for part in ("(#102)", "(https://tea.example.org/events/tea/pulls/")
+        part in docs.posted(101)[1] for part in ("#102 by bob", "(https://tea.example.org/events/tea/pulls/")
     )
     docs.push(pull, {PAGE_PATH: GOOD_PAGE})
     sync()
@@ -179,3 +179,32 @@ def test_an_organizer_previews_before_anything_is_written(docs, github, start, s
     docs.comment(1, "bob", "/claim 1")
     sync()
     assert github.writes == []
+
+
+def test_a_path_that_is_taken_and_a_release_of_nothing_get_no_thumbs_up(docs, start, sync, unpaced):
+    start(ON, body="- docs/a.rst @ann\n- docs/b.rst")
+    docs.comment(1, "bob", "/claim docs/a.rst")
+    docs.comment(1, "bob", "/unclaim 2")
+    sync()
+    taken, idle = docs.posted(1)
+    assert (docs.reactions, "yours" in taken, "you hold no claim" in idle) == ([], False, True)
+
+
+def test_the_comment_and_status_follow_a_retitling_and_a_deletion(docs, start, sync, unpaced):
+    start(ON, "--set=title=First")
+    start(ON, "--set=title=Second", slug="cups", issue=2, prefix="Cups")
+    pull = docs.pull("", "ann", {PAGE_PATH: WRONG_PAGE})
+    for new_title, expected in [(title("1"), "First"), ("[Cups No.1]", "Second"), (title("1"), "First")]:
+        edit(pull, title=new_title)
+        sync()
+        assert [expected in comment for comment in docs.posted(101)] == [True]
+    docs.comments.clear()
+    edit(pull, title="Other")
+    sync()
+    assert ("no longer counts" in docs.posted(101)[0], docs.statuses[-1]["state"]) == (True, "success")
+
+
+def test_two_events_cannot_publish_to_one_issue(start):
+    start(ON)
+    with pytest.raises(Refused, match="Another event publishes"):
+        start(ON, slug="twin")

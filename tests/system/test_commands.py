@@ -33,6 +33,7 @@ def test_the_worker_validates_what_a_command_beside_it_imported(any_site, github
     assert any_site.export("tea")["pulls"] == [
         {
             "ref": "teapot/docs#101",
+            "title": title("1"),
             "author": "ann",
             "state": "open",
             "tasks": ["1"],

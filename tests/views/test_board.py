@@ -11,7 +11,7 @@ pytestmark = pytest.mark.django_db
 
 
 def shown(response):
-    return [row.standing.task.number for _, row in response.context["rows"]]
+    return [standing.task.number for standing in response.context["page"]]
 
 
 def open_pulls(event, ids, login="writer"):
@@ -25,7 +25,7 @@ def open_pulls(event, ids, login="writer"):
 
 @pytest.mark.parametrize("path", ["/", "/events/{}/", "/events/{}/queue/", "/events/{}/tasks/1/"])
 def test_a_page_costs_the_same_queries_at_any_size(client, path):
-    counts = []
+    counts, client.cookies["csrftoken"] = [], "c" * 32
     for size in (2, 40):
         event, me = (
             make_event(size, slug=f"of-{size}", repositories=[f"o/r{size}"], claim_limit=0),
@@ -115,3 +115,23 @@ def test_users_text_stays_text(client):
         page = client.get(path, {"q": attack}).text
         assert "&lt;script&gt;alert" in page
         assert "<script>alert" not in page
+
+
+def test_an_unchanged_page_or_live_update_is_one_query_and_can_be_a_304(
+    client, django_assert_num_queries, time_machine
+):
+    time_machine.move_to(timezone.now(), tick=False)
+    event = make_event()
+    event.refresh_from_db()
+    for path in ("", "queue/", "progress/", f"pulse/?version={event.version}"):
+        first = client.get(f"/events/tea/{path}")
+        with django_assert_num_queries(1):
+            assert (
+                client.get(f"/events/tea/{path}", headers={"If-None-Match": first["ETag"]}).status_code == 304
+            )
+    assert "ann" not in client.get("/events/tea/").text
+    claim(event, make_person("ann"), "1")
+    assert (
+        "changed" in client.get(f"/events/tea/{path}", headers={"If-None-Match": first["ETag"]})["HX-Trigger"]
+    )
+    assert "ann" in client.get("/events/tea/").text

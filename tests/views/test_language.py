@@ -49,5 +49,5 @@ def test_the_language_follows_the_browser_until_one_is_chosen(client):
     chinese = {"Accept-Language": "zh-CN,zh;q=0.9"}
     assert "teapot.brew_1 · Open" in client.get("/events/tea/").text
     assert "teapot.brew_1 · 可认领" in client.get("/events/tea/", headers=chinese).text
-    client.post("/language/", {"language": "en"})
+    client.get("/language/en/")
     assert "teapot.brew_1 · Open" in client.get("/events/tea/", headers=chinese).text

@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import pytest
-from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -13,6 +12,7 @@ from tracker.actions.pulls import store_pulls
 from tracker.actions.runs import Result, store_run
 from tracker.github.snapshots import Account, PullSnapshot, RemarkSnapshot
 from tracker.models import Dismissal, PullRequest
+from tracker.models.cached import forget_all
 
 pytestmark = pytest.mark.django_db
 
@@ -157,12 +157,13 @@ def test_my_queue_spans_the_events_that_i_am_in(event, client):
 def test_the_queue_costs_the_same_queries_at_5_and_500_pull_requests(client):
     event, counts = make_event(400, repositories=["o/r"]), []
     client.force_login(reviewer(event, "sam").user)
+    client.cookies["csrftoken"] = "c" * 32
     for numbers in (range(1, 6), range(6, 501)):
         for number in numbers:
             pull = open_pull(event, number, str(number // 2 + 1))
             store_run(pull, Result(paths=[f"{number}.rst"], pages=1, findings=[FINDING]))
             review(pull, ("commented", "approved")[number % 2])
-        cache.clear()
+        forget_all()
         with CaptureQueriesContext(connection) as queries:
             response = client.get(QUEUE)
         counts.append(len(queries))

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from tracker.actions import Refused, lock, touch
+from tracker.actions.limits import pace
 from tracker.actions.log import log
 from tracker.actions.notices import notify
 from tracker.models import Activity, Claim, Event, Notice, Person, Reminder, Status, Task
@@ -31,6 +32,7 @@ class Outcome:
 @transaction.atomic
 def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
     """Claim what can be claimed of ids typed like ``8、28-30``. Asking twice changes nothing."""
+    pace(person)
     try:
         ids = read_ids(typed)
     except UnreadableIds:
@@ -48,6 +50,7 @@ def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
 
 @transaction.atomic
 def release_task(*, task: Task, person: Person) -> None:
+    pace(person)
     lock(task.event)
     if not end_claims(task.event, person, [task.number], end=Claim.End.RELEASED, at=timezone.now()):
         raise Refused("not_held", _("You hold no claim on task %(id)s.") % {"id": task.number})

@@ -116,15 +116,18 @@ class _Signups:
             for id_ in _asking(before, Intent.CLAIM)
             if id_ not in after and id_ not in later and earlier.get(id_) != Intent.CLAIM
         ]
-        for end, ids in (
-            (Claim.End.RETRACTED, retracted),
-            (Claim.End.RELEASED, _asking(fresh, Intent.RELEASE)),
-        ):
-            if ids:
-                end_claims(self.event, command.person, ids, end=end, at=at)
-        command.refusals = {id_: code for id_, code in command.refusals.items() if id_ in after}
+        if retracted:
+            end_claims(self.event, command.person, retracted, end=Claim.End.RETRACTED, at=at)
+        command.refusals = {
+            id_: code for id_, code in command.refusals.items() if id_ in after and id_ not in fresh
+        }
+        if given_up := _asking(fresh, Intent.RELEASE):
+            ended = end_claims(self.event, command.person, given_up, end=Claim.End.RELEASED, at=at)
+            keys = {task.sort_key for task in ended}
+            command.refusals |= {id_: "not_held" for id_ in given_up if sort_key(id_) not in keys}
         if wanted := _asking(fresh, Intent.CLAIM):
             command.refusals |= self._claim(command.person, wanted, at)
+        command.accepted = {id_: intent for id_, intent in after.items() if id_ not in command.refusals}
         command.intents, command.unclear = request.intents, request.unclear
         if request == _NOTHING:
             command.delete()

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Any
 
-from django.db import transaction
 from django.db.models import Q
 
 from tracker.actions import outbox
@@ -14,9 +13,8 @@ from tracker.models import Delivery, Job, Repository, TrackingIssue
 _ABOUT_PULLS = ("pull_request", "pull_request_review", "pull_request_review_comment", "repository")
 
 
-@transaction.atomic
 def receive(name: str, payload: dict[str, Any]) -> None:
-    Delivery.objects.create(name=name[:100])
+    """In no transaction: each step stands alone, and none may wait in line with a lock in hand."""
     about, issue = payload.get("repository") or {}, payload.get("issue") or {}
     is_it = Q(github_id=about.get("id", 0)) | Q(github_id=None, name__iexact=about.get("full_name", ""))
     for repository in Repository.objects.filter(is_it, is_sample=False, events__isnull=False).distinct():
@@ -37,3 +35,4 @@ def receive(name: str, payload: dict[str, Any]) -> None:
                     old=(change["from"] or "").replace("\0", ""),
                     new=issue["body"] or "",
                 )
+    Delivery.objects.create(name=name[:100])

@@ -1,12 +1,10 @@
 """Task lists between their reading and their import."""
 
 from dataclasses import asdict, dataclass, field
-from datetime import timedelta
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused, outbox, require_administrator, require_organizer, require_real
@@ -15,8 +13,6 @@ from tracker.models import Draft, Event, Job, Person
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
-
-KEPT = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -59,7 +55,6 @@ def _new_draft(actor: Person, event: Event | None, **facts: Any) -> Draft:
         require_real(event)
     else:
         require_administrator(actor)
-    Draft.objects.filter(created_at__lt=timezone.now() - KEPT).delete()
     return Draft.objects.create(person=actor, event=event, **facts)
 
 

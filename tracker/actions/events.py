@@ -33,6 +33,7 @@ from tracker.models import (
     Reminder,
     Repository,
     Run,
+    TrackingIssue,
 )
 from tracker.models.credit import Award, awards_of
 from tracker.parsing.titles import overlap
@@ -71,12 +72,25 @@ def configure_event(
         outbox.request(Job.Kind.CLOCK, [event.pk])
     if event.publish_since:
         require_real(event)
+        _require_own_issue(event)
         outbox.request(Job.Kind.PUBLISH, [event.pk])
     else:
         Job.objects.filter(kind=Job.Kind.PUBLISH, subject=event.pk).delete()
     outbox.request(Job.Kind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
     touch(event)
     return event
+
+
+def _require_own_issue(event: Event) -> None:
+    for issue in TrackingIssue.objects.filter(event=event):
+        rivals = TrackingIssue.objects.filter(repository=issue.repository, number=issue.number).exclude(
+            pk=issue.pk
+        )
+        if rivals.exclude(event__publish_since=None).exists():
+            raise Refused(
+                "issue_taken",
+                _("Another event publishes to %(issue)s. Turn that off first.") % {"issue": issue.ref},
+            )
 
 
 def _what_links_go_by(event: Event) -> tuple[object, ...]:

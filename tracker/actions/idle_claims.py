@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from tracker.actions import Refused, lock, touch
 from tracker.actions.claims import add_claims, end_claims, forget_answered_reminders, obstacle, restart_clock
+from tracker.actions.limits import pace
 from tracker.actions.log import log
 from tracker.actions.notices import notify
 from tracker.models import Activity, Claim, Event, Job, Notice, Person, Reminder, Task
@@ -36,6 +37,7 @@ def run_clock(event: Event) -> None:
 
 @transaction.atomic
 def keep_working(*, task: Task, person: Person) -> None:
+    pace(person)
     event, now = lock(task.event), timezone.now()
     [standing] = standings(event.tasks.filter(pk=task.pk))
     if not (work := standing.work_of(person)) or not (work.has_claim or work.in_review_since):

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from secrets import token_hex
 
 from django.db import transaction
-from django.db.models import Case, Q, Value, When
+from django.db.models import F, Q
 from django.utils import timezone
 
-from tracker.models import Job
+from tracker.models import Event, Job
 
-# Work that outlasts its lease is done twice, which is harmless. A fetch can be slow.
-READ_LEASE = timedelta(minutes=2)
-HEAVY_LEASE = timedelta(minutes=15)
-# A write must not be done twice, so this one is renewed just before each, and outlasts its time-out.
-WRITE_LEASE = timedelta(seconds=30)
-RESEND_AFTER = timedelta(minutes=1)
+# A worker renews its lease as it goes, so this is how soon a dead one's job is taken up. It outlasts a write.
+LEASE = timedelta(seconds=30)
+RESEND_AFTER = timedelta(seconds=20)
 
 
 def request(kind: Job.Kind, subjects: Iterable[int]) -> None:
@@ -45,25 +43,22 @@ def unsent() -> list[tuple[int, str]]:
 def lease(pk: int, *, even_if_early: bool = False) -> Job | None:
     """The job, for the one worker that gets it."""
     now = timezone.now()
-    until = Case(
-        When(kind__in=Job.HEAVY, then=Value(now + HEAVY_LEASE)),
-        When(kind=Job.Kind.PUBLISH, then=Value(now + WRITE_LEASE)),
-        default=Value(now + READ_LEASE),
-    )
     free = Job.objects.filter(leased_until__lte=now) if even_if_early else Job.objects.due()
-    taken = free.filter(pk=pk).update(leased_until=until, sent_at=None)
+    taken = free.filter(pk=pk).update(leased_until=now + LEASE, lease=token_hex(8), sent_at=None)
     return Job.objects.filter(pk=pk).first() if taken else None
 
 
 def renew(job: Job) -> bool:
     """Whether the job is still ours, now for a while longer."""
-    held, job.leased_until = job.leased_until, timezone.now() + WRITE_LEASE
-    return bool(Job.objects.filter(pk=job.pk, leased_until=held).update(leased_until=job.leased_until))
+    return bool(
+        job.lease
+        and Job.objects.filter(pk=job.pk, lease=job.lease).update(leased_until=timezone.now() + LEASE)
+    )
 
 
 def forget_leases() -> None:
     """For the one-process server as it starts: whoever held a lease died with the last one."""
-    Job.objects.update(leased_until=timezone.now(), sent_at=None)
+    Job.objects.update(leased_until=timezone.now(), lease="", sent_at=None)
 
 
 @transaction.atomic
@@ -85,6 +80,13 @@ def postpone(job: Job, *, problem: Job.Problem, until: datetime) -> None:
     _release(job)
 
 
+@transaction.atomic
+def note_reading(job: Job) -> None:
+    """However it went, open pages have something new to say about sync."""
+    events = Event.objects.filter(**{"repositories" if job.kind == Job.Kind.PULLS else "pk": job.subject})
+    Event.objects.filter(pk__in=[event.pk for event in events.lock()]).update(readings=F("readings") + 1)
+
+
 def _release(job: Job) -> None:
     """Unless another worker has taken it since."""
-    Job.objects.filter(pk=job.pk, leased_until=job.leased_until).update(leased_until=timezone.now())
+    Job.objects.filter(pk=job.pk, lease=job.lease).update(leased_until=timezone.now(), lease="")

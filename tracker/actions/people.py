@@ -1,7 +1,6 @@
 """Knowing who is who."""
 
 import re
-import secrets
 from collections.abc import Iterable
 
 from django.contrib.auth.models import User
@@ -12,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from tracker.actions import Refused, checked_reason, require_administrator, require_organizer, touch_all
 from tracker.github.snapshots import Account
-from tracker.models import Activity, Alias, ApiToken, Claim, Event, Membership, Person
+from tracker.models import Activity, Alias, Claim, Event, Membership, Person
 from tracker.parsing.cells import LOGIN
 
 
@@ -94,7 +93,8 @@ def person_of(user: User) -> Person:
 @transaction.atomic
 def first_administrator() -> User:
     user = User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
-    return user or User.objects.create_superuser("admin")
+    person_of(user := user or User.objects.create_superuser("admin"))
+    return user
 
 
 @transaction.atomic
@@ -162,10 +162,19 @@ def set_administrator(*, actor: Person, person: Person, is_administrator: bool) 
 
 
 @transaction.atomic
-def issue_token(login: str) -> str:
-    token = f"docathon_{secrets.token_urlsafe(32)}"
-    ApiToken.objects.create(person=person_named(login), digest=ApiToken.digest_of(token))
-    return token
+def delete_account(*, person: Person) -> None:
+    """What GitHub shows of someone stays on the boards, under their login. A local name goes too."""
+    _touch_every_event()
+    now = timezone.now()
+    person.claims.live().filter(source=Claim.Source.SITE).update(ended_at=now, end=Claim.End.RELEASED)
+    for rows in (person.tokens, person.notices, person.drafts, person.memberships, person.assignments):
+        rows.all().delete()
+    person.activity.filter(verb=Activity.Verb.FLAGGED).delete()
+    User.objects.filter(person=person).delete()
+    anonymous = {"login": f"deleted-{person.pk}"} if person.is_local else {}
+    if person.is_local:
+        person.claims.live().update(ended_at=now, end=Claim.End.RELEASED)
+    Person.objects.filter(pk=person.pk).update(email="", language="", **anonymous)
 
 
 def github_username(github_id: int | None) -> str:

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from tracker.actions import outbox
@@ -13,6 +13,7 @@ from tracker.models import Job, Post, TrackingIssue, Write
 # GitHub asks for a second between writes, and allows 500 an hour, which the token's owner shares with us.
 GAP = timedelta(seconds=1)
 WRITES_PER_HOUR = 400
+_LOCK_NUMBER = 0xD0CB
 _HOUR = timedelta(hours=1)
 _RACE_WINDOW = timedelta(minutes=2)
 
@@ -33,7 +34,9 @@ def next_slot() -> datetime:
 @transaction.atomic
 def begin_write(job: Job, post: Post, kind: Write.Kind, **facts: Any) -> Write:
     """Take the site's next slot for a write, as long as the job is still this worker's."""
-    list(Job.objects.filter(kind=Job.Kind.PUBLISH).select_for_update().order_by("pk"))
+    if connection.vendor == "postgresql":  # SQLite's transactions take turns anyway.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK_NUMBER])
     if (slot := next_slot()) > timezone.now() or not outbox.renew(job):
         raise NotYet(slot)
     update_post(post, is_unsure=True)
@@ -43,6 +46,14 @@ def begin_write(job: Job, post: Post, kind: Write.Kind, **facts: Any) -> Write:
 def update_post(post: Post, **facts: Any) -> None:
     vars(post).update(facts)
     post.save()
+
+
+def note_success(post: Post, version: str) -> None:
+    """Events that share a pull request share what is on it."""
+    update_post(post, version=version, is_unsure=False, failures=0, problem="")
+    Post.objects.filter(repository=post.repository_id, number=post.number, key=post.key).update(
+        version=version
+    )
 
 
 def note_failure(

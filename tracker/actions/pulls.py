@@ -45,9 +45,12 @@ def store_repository(repository: Repository, snapshot: RepositorySnapshot, etag:
     repository.save(update_fields=["github_id", "name", "private", "clone_url", "etag"])
 
 
+@transaction.atomic
 def hide_repository(repository: Repository) -> None:
     """GitHub shows every public repository, so one that it does not show counts as private."""
+    repository.events.lock()
     Repository.objects.filter(pk=repository.pk).update(private=True, etag="")
+    touch_all(repository.events.all())
 
 
 def store_pulls(

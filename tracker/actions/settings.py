@@ -16,6 +16,7 @@ from tracker.lint.profiles import PROFILES
 from tracker.models import Event, Repository
 from tracker.models.events import BEFORE_GITHUB
 from tracker.parsing.ids import plain
+from tracker.parsing.markdown import without_controls
 from tracker.parsing.titles import bare_prefix
 
 MAX_TEXT = 200
@@ -34,7 +35,7 @@ def apply_settings(event: Event, settings: Mapping[str, str]) -> None:
             message = _("There is no setting “%(name)s”. The settings are: %(names)s.")
             raise Refused("bad_setting", message % {"name": name, "names": ", ".join(_READERS)})
         try:
-            for attribute, value in _READERS[name](event, settings[name].strip()).items():
+            for attribute, value in _READERS[name](event, without_controls(settings[name]).strip()).items():
                 setattr(event, attribute, value)
         except _Expected as expected:
             message = _("%(name)s must be %(expected)s, not “%(value)s”.")

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused, checked_reason, lock, require_organizer, touch
+from tracker.actions.limits import pace
 from tracker.actions.links import relink_all
 from tracker.actions.log import log
 from tracker.actions.notices import notify, tell_holders
@@ -74,6 +75,7 @@ def edit_tasks(
 
 @transaction.atomic
 def flag_task(*, task: Task, person: Person, reason: str) -> None:
+    pace(person)
     event = lock(task.event)
     if task.activity.filter(verb=Activity.Verb.FLAGGED, person=person).count() >= MOST_FLAGS:
         raise Refused("flagged", _("You have flagged this task already. The organizers have been told."))

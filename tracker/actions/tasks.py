@@ -80,13 +80,12 @@ def store_tasks(
 
 def without_statuses(event: Event, rows: Sequence[ListedTask]) -> list[ListedTask]:
     """The word "withdrawn" in a cell keeps a task so, but only striking the row makes it so."""
-    withdrawn = set(event.tasks.filter(withdrawn=True).values_list("sort_key", flat=True))
-    return [
-        replace(
-            row, work=(), withdrawn=row.is_struck or (row.withdrawn and sort_key(row.id or "") in withdrawn)
-        )
-        for row in rows
-    ]
+    withdrawn = {name for task in event.tasks.filter(withdrawn=True) for name in (task.sort_key, task.title)}
+
+    def stays_withdrawn(row: ListedTask) -> bool:
+        return row.withdrawn and (sort_key(row.id) if row.id else row.title) in withdrawn
+
+    return [replace(row, work=(), withdrawn=row.is_struck or stays_withdrawn(row)) for row in rows]
 
 
 def _found_again(task: Task, row: ListedTask) -> dict[str, object]:

@@ -1,56 +1,60 @@
-"""The JSON API: thin, and over the same actions as the pages."""
+"""The JSON API: thin, and over the same actions and permissions as the pages."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
-from ninja import NinjaAPI, Schema, Status
-from ninja.security import HttpBearer
+from csp.decorators import csp_update
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from ninja import NinjaAPI, Swagger
+from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from tracker.actions import Refused
-from tracker.actions.claims import claim_tasks
-from tracker.models import ApiToken, Event, Person
+from tracker.api import claims, events, pulls, tasks
+from tracker.api.access import TokenAuth
+
+_STATUSES = {"forbidden": 403, "rate_limited": 429}
+
+api = NinjaAPI(
+    title="Docathon",
+    version="1",
+    description="Public events can be read without a token. Every error has a stable `code`.",
+    urls_namespace="api",
+    auth=TokenAuth(),
+    docs=Swagger({"validatorUrl": None}),
+    docs_decorator=csp_update({"img-src": ["'self'", "data:"]}),
+)
+for module in (events, tasks, claims, pulls):
+    api.add_router("/events", module.router)
 
 
-class TokenAuth(HttpBearer):
-    def authenticate(self, request: HttpRequest, token: str) -> Person | None:
-        return Person.objects.select_related("user").filter(tokens__digest=ApiToken.digest_of(token)).first()
-
-
-class TokenRequest(HttpRequest):
-    auth: Person
-
-
-class ClaimRequest(Schema):
-    tasks: str
-
-
-class Refusal(Schema):
-    task: str
-    code: str
-    message: str
-
-
-class ClaimResult(Schema):
-    claimed: list[str]
-    refused: list[Refusal]
-    free: list[str]
-    warnings: list[str]
-
-
-api = NinjaAPI(title="Docathon", version="1", auth=TokenAuth(), docs_url=None)
+def _error(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
+    response = api.create_response(request, {"code": code, "message": message}, status=status)
+    if status == 429:
+        response["Retry-After"] = 60
+    return response
 
 
 @api.exception_handler(Refused)
-def refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
-    status = 403 if refusal.code == "forbidden" else 409
-    return api.create_response(request, {"code": refusal.code, "message": refusal.message}, status=status)
+def _refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
+    return _error(request, _STATUSES.get(refusal.code, 409), refusal.code, refusal.message)
 
 
-@api.post("/events/{slug}/claims", response={200: ClaimResult, 409: ClaimResult})
-def claim(request: TokenRequest, slug: str, body: ClaimRequest) -> Status[ClaimResult]:
-    event = get_object_or_404(Event.objects.visible_to(request.auth), slug=slug)
-    outcome = claim_tasks(event=event, person=request.auth, typed=body.tasks)
-    refusals = [Refusal(task=id_, code=why.code, message=why.message) for id_, why in outcome.refused.items()]
-    result = ClaimResult(
-        claimed=outcome.claimed, refused=refusals, free=outcome.free, warnings=outcome.warnings
+@api.exception_handler(Http404)
+def _not_found(request: HttpRequest, error: Http404) -> HttpResponse:
+    return _error(request, 404, "not_found", _("There is no such thing, or you may not see it."))
+
+
+@api.exception_handler(AuthenticationError)
+def _unauthorized(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
+    return _error(request, 401, "unauthorized", _("Send a valid token in the Authorization header."))
+
+
+@api.exception_handler(ValidationError)
+def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors)
+    return _error(request, 422, "invalid", "; ".join(faults))
+
+
+@api.exception_handler(HttpError)
+def _unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
+    return _error(
+        request, error.status_code, "bad_request", _("The body must be JSON, within the size limit.")
     )
-    return Status(200 if outcome.claimed else 409, result)

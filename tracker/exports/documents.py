@@ -48,6 +48,7 @@ def pull_json(submission: Submission) -> dict[str, object]:
     pull = submission.pull
     return {
         "ref": pull.ref,
+        "title": pull.title,
         "author": pull.author and pull.author.handle,
         "state": pull.state,
         "tasks": [task.number for task in submission.tasks],

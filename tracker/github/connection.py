@@ -44,15 +44,16 @@ class Connection:
         # PyGithub refuses a foreign link by assertion, and a foreign redirect by RuntimeError.
         except (requests.RequestException, ValueError, AssertionError, RuntimeError) as error:
             raise GitHubError(type(error).__name__) from error
-        if status in (403, 429) and (until := _limited_until(status, headers, text)):
-            raise RateLimited(until)
+        if status in (403, 429) and (limit := _limit(status, headers, text)):
+            raise limit
         raise _ERRORS.get(status, GitHubError)(f"HTTP {status}")
 
 
-def _limited_until(status: int, headers: dict[str, str], body: str) -> datetime | None:
+def _limit(status: int, headers: dict[str, str], body: str) -> RateLimited | None:
     now = datetime.now(UTC)
     if headers.get("retry-after", "").isdigit():
-        return now + timedelta(seconds=int(headers["retry-after"]))
+        return RateLimited(now + timedelta(seconds=int(headers["retry-after"])))
     if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdigit():
-        return datetime.fromtimestamp(int(headers["x-ratelimit-reset"]), UTC)
-    return now + timedelta(minutes=1) if status == 429 or "rate limit" in body.lower() else None
+        return RateLimited(datetime.fromtimestamp(int(headers["x-ratelimit-reset"]), UTC))
+    is_limit = status == 429 or "rate limit" in body.lower()
+    return RateLimited(now + timedelta(minutes=1), is_guess=True) if is_limit else None

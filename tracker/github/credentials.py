@@ -21,7 +21,6 @@ class Credentials:
     app_id: str = ""
     app_key: str = field(default="", repr=False)
     _tokens: dict[str, tuple[str, float]] = field(default_factory=dict, repr=False)
-    _login: str = ""
 
     def token_for(self, connection: Connection, repository: str) -> str:
         if not self.app_id:
@@ -40,11 +39,10 @@ class Credentials:
         return self._tokens.pop(repository, None) is not None
 
     def login(self, connection: Connection) -> str:
-        if not self._login and self.app_id:
-            self._login = connection.request("GET", "/app", self._signed())[0]["slug"] + "[bot]"
-        elif not self._login:
-            self._login = connection.request("GET", "/user", self.token)[0]["login"]
-        return self._login
+        """Asked each time, because it can be renamed."""
+        if self.app_id:
+            return f"{connection.request('GET', '/app', self._signed())[0]['slug']}[bot]"
+        return str(connection.request("GET", "/user", self.token)[0]["login"])
 
     def installation(self, connection: Connection, repository: str) -> Json | None:
         try:

@@ -70,9 +70,14 @@ def can_fetch(clone_url: str, token: str) -> bool:
 
 @contextmanager
 def _opened(mirror: Path, clone_url: str, token: str) -> Iterator[Git]:
-    mirror.mkdir(parents=True, exist_ok=True)
+    mirror.parent.mkdir(parents=True, exist_ok=True)
     git = Git(mirror, _environment(clone_url, token), FETCH_SECONDS)
     with FileLock(mirror.with_suffix(".lock")):
+        mirror.mkdir(exist_ok=True)
+        for left in mirror.glob(
+            "**/*.lock"
+        ):  # by a git that was killed, since we hold the only right to fetch
+            left.unlink()
         git.run("init", "--quiet", "--bare")
         git.run("config", "remote.origin.url", clone_url)
         yield git

@@ -1,8 +1,9 @@
 """Writes to one issue or pull request, and the lookups that keep them from being made twice."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 
 from tracker.github.client import PAGE_SIZE, Client
 from tracker.github.snapshots import Json
@@ -15,6 +16,11 @@ class Writer:
     client: Client
     repository: str
     number: int
+    former_logins: Collection[str] = ()  # under which the site wrote before its credentials changed
+
+    @cached_property
+    def login(self) -> str:
+        return self.client.login()
 
     def find_comment(self, marker: str, since: datetime) -> tuple[int, str] | None:
         """By marker and author, because anyone can copy a marker."""
@@ -53,11 +59,12 @@ class Writer:
         self._send("POST", f"pulls/{self.number}/reviews", review)
 
     def _ours(self, path: str) -> list[Json]:
-        login, listed = self.client.login().lower(), self.client.all_of(f"/repos/{self.repository}/{path}")
+        logins = {login.lower() for login in (self.login, *self.former_logins)}
+        listed = self.client.all_of(f"/repos/{self.repository}/{path}")
         return [
             each
             for each in listed
-            if each.get("body") and (each["user"] or {}).get("login", "").lower() == login
+            if each.get("body") and (each["user"] or {}).get("login", "").lower() in logins
         ]
 
     def _send(self, method: str, path: str, body: Json) -> Json:

@@ -12,9 +12,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.actions import outbox
+from tracker.actions.posts import next_slot
 from tracker.github.errors import RateLimited
 from tracker.management.events import event_named
-from tracker.models import Event, Job, Post, PullRequest, Write
+from tracker.models import Event, Job, Post, PullRequest, TrackingIssue, Write
 from tracker.sync.jobs import perform
 from tracker.sync.problems import explain, problem_of, subject_of
 from tracker.sync.pulls import cursor_of
@@ -35,7 +36,7 @@ def run(options: Namespace) -> int:
     for job in Job.objects.filter(kind=Job.Kind.EMAIL):
         perform(job)
     failures += [failure for job in _jobs(events, Job.Kind.PUBLISH) for failure in _publish(job, started_at)]
-    if written := Write.objects.filter(post__event__in=events, at__gte=started_at):
+    if written := Write.objects.filter(post__event__in=events, at__gte=started_at, error=""):
         print(_("Writes to GitHub: %(count)d") % {"count": len(written)})
         # Our writes have changed what the ETags stand for. Reading them now leaves the next pass idle.
         pulls = PullRequest.objects.open().filter(
@@ -43,6 +44,8 @@ def run(options: Namespace) -> int:
         )
         outbox.request(Job.Kind.DETAILS, set(pulls.values_list("pk", flat=True)))
         failures = failures or _read_all(events, 0, say=False)
+    for issue in TrackingIssue.objects.filter(event__in=events).exclude(rows_problem=""):
+        print(_("The tasks no longer follow the tracking issue: %(reason)s") % {"reason": issue.rows_problem})
     subjects = defaultdict(list)
     for problem, subject, until in dict.fromkeys(failures):
         subjects[problem, until].append(subject)
@@ -93,7 +96,10 @@ def _publish(job: Job, started_at: datetime) -> list[Failure]:
             break
         time.sleep(max(0, wait.total_seconds()))
     failed = Post.objects.filter(event=job.subject, failed_at__gte=started_at).exclude(problem="")
-    return [(post.problem, post.ref, None) for post in failed]
+    is_capped = (slot := next_slot()) > timezone.now() + _WORTH_WAITING
+    return [(post.problem, post.ref, None) for post in failed] or [
+        (Job.Problem.WRITE_CAP, "", slot)
+    ] * is_capped
 
 
 def _read_details(jobs: Iterable[Job]) -> list[Failure]:

@@ -2,10 +2,15 @@ from argparse import Namespace
 
 from django.db import transaction
 
-from tracker.actions.people import issue_token
+from tracker.actions.people import person_named
+from tracker.actions.tokens import issue_token, revoke_tokens
 
 
 def run(options: Namespace) -> None:
     with transaction.atomic():
-        tokens = [issue_token(login) for login in options.logins]
-    print(*tokens, sep="\n")
+        people = [person_named(login) for login in options.logins]
+        for person in people if options.revoke else ():
+            revoke_tokens(person=person)
+        tokens = [] if options.revoke else [issue_token(person=person) for person in people]
+    for token in tokens:
+        print(token)

@@ -63,6 +63,7 @@ class Migration(migrations.Migration):
                 ("profile", models.TextField(default="")),
                 ("is_sample", models.BooleanField(default=False)),
                 ("version", models.PositiveBigIntegerField(default=0)),
+                ("readings", models.PositiveBigIntegerField(default=0)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
         ),
@@ -118,6 +119,7 @@ class Migration(migrations.Migration):
                             ("details", "Details"),
                             ("validate", "Validate"),
                             ("publish", "Publish"),
+                            ("prune", "Prune"),
                             ("ping", "Ping"),
                             ("heavy_ping", "Heavy Ping"),
                             ("clock", "Clock"),
@@ -132,6 +134,7 @@ class Migration(migrations.Migration):
                 ("not_before", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("sent_at", models.DateTimeField(null=True)),
                 ("leased_until", models.DateTimeField(default=django.utils.timezone.now)),
+                ("lease", models.TextField(default="")),
                 ("succeeded_at", models.DateTimeField(null=True)),
                 ("failures", models.PositiveIntegerField(default=0)),
                 (
@@ -143,6 +146,7 @@ class Migration(migrations.Migration):
                             ("sparing", "Sparing"),
                             ("not_found", "Not Found"),
                             ("denied", "Denied"),
+                            ("write_cap", "Write Cap"),
                             ("too_long", "Too Long"),
                             ("failed", "Failed"),
                         ],
@@ -326,6 +330,7 @@ class Migration(migrations.Migration):
                 ("comment_id", models.BigIntegerField()),
                 ("intents", models.JSONField(default=dict)),
                 ("unclear", models.BooleanField(default=False)),
+                ("accepted", models.JSONField(default=dict)),
                 ("refusals", models.JSONField(default=dict)),
                 ("updated_at", models.DateTimeField()),
                 (
@@ -355,6 +360,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("name", models.TextField(default="")),
                 ("digest", models.TextField(unique=True)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
@@ -632,6 +638,7 @@ class Migration(migrations.Migration):
                             ("sparing", "Sparing"),
                             ("not_found", "Not Found"),
                             ("denied", "Denied"),
+                            ("write_cap", "Write Cap"),
                             ("too_long", "Too Long"),
                             ("failed", "Failed"),
                         ],

@@ -72,7 +72,9 @@ def advice_to_author(submission: Submission) -> str:
     advice = by_reason.get(
         _obstacle(submission) or wait.reason, _("Wait for a reviewer to look at #%(number)d.")
     )
-    if (
+    if submission.tasks and not submission.standing_tasks:
+        advice = by_reason[Reason.FINISHED]
+    elif (
         wait.turn in (Turn.REVIEWER, Turn.MERGE)
         and not _obstacle(submission)
         and (submission.finishes or corrected_title(submission))

@@ -65,6 +65,7 @@ class Command(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="commands")
     intents = models.JSONField(default=dict)  # task id or path: "claim" or "release"
     unclear = models.BooleanField(default=False)
+    accepted = models.JSONField(default=dict)  # task id: its intent
     refusals = models.JSONField(default=dict)  # task id or path: the refusal's code
     updated_at = models.DateTimeField()
 

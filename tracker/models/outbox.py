@@ -50,6 +50,7 @@ class Job(models.Model):
         DETAILS = "details"  # of an open pull request, when it changes and now and then
         VALIDATE = "validate"  # a pull request, once
         PUBLISH = "publish"  # of an event, for as long as publishing is on
+        PRUNE = "prune"  # the whole site, again and again
         PING = "ping"  # shows that a worker is there
         HEAVY_PING = "heavy_ping"
         CLOCK = "clock"  # an event's idle claims, again and again
@@ -63,10 +64,11 @@ class Job(models.Model):
         SPARING = "sparing"  # the few requests that are left without a token
         NOT_FOUND = "not_found"
         DENIED = "denied"
+        WRITE_CAP = "write_cap"
         TOO_LONG = "too_long"
         FAILED = "failed"
 
-    # These fetch and parse pages, so they have a queue of their own and a long lease.
+    # These fetch and parse pages, so they have a queue of their own.
     HEAVY = (Kind.VALIDATE, Kind.SCAN, Kind.RESCAN, Kind.HEAVY_PING)
     OF_PULLS = (Kind.DETAILS, Kind.VALIDATE)
     OF_EVENTS = (Kind.COMMENTS, Kind.PEOPLE, Kind.CLOCK, Kind.RESCAN, Kind.PUBLISH)
@@ -77,6 +79,7 @@ class Job(models.Model):
     not_before = models.DateTimeField(default=timezone.now, db_index=True)
     sent_at = models.DateTimeField(null=True)
     leased_until = models.DateTimeField(default=timezone.now)
+    lease = models.TextField(default="")  # tells its holder from an earlier one
     succeeded_at = models.DateTimeField(null=True)
     failures = models.PositiveIntegerField(default=0)
     problem = models.TextField(choices=Problem, default="")

@@ -69,6 +69,7 @@ class Alias(models.Model):
 
 class ApiToken(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, related_name="tokens")
+    name = models.TextField(default="")
     digest = models.TextField(unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
 

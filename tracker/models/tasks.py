@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Self
 
 from django.db import models
@@ -11,7 +12,7 @@ from tracker.models.events import Event
 from tracker.models.people import Person
 from tracker.models.pulls import Link, PullRequest
 from tracker.models.status import HasStatus, Status
-from tracker.parsing.ids import sort_key
+from tracker.parsing.ids import UnreadableIds, read_ids, single_id, sort_key
 
 if TYPE_CHECKING:
     from django_stubs_ext import WithAnnotations
@@ -21,6 +22,9 @@ class TaskQuerySet(models.QuerySet["Task"]):
     def with_ids(self, *ids: str) -> Self:
         return self.filter(sort_key__in=map(sort_key, ids))
 
+    def numbered(self, typed: str) -> Self:
+        return self.with_ids(id_) if (id_ := single_id(typed)) else self.filter(pk=None)
+
     def involving(self, people: Iterable[Person]) -> Self:
         """The tasks that these people hold, or have a pull request for that was not closed."""
         links = Link.objects.exclude(pull__state=PullRequest.State.CLOSED)
@@ -29,6 +33,14 @@ class TaskQuerySet(models.QuerySet["Task"]):
             | Q(pk__in=links.filter(listed_person__in=people).values("task"))
             | Q(pk__in=links.filter(listed_person=None, pull__author__in=people).values("task"))
         )
+
+    def searched(self, search: str) -> Self:
+        """Ids find their tasks. Anything else is looked for in titles and in people's names."""
+        with suppress(UnreadableIds):
+            if (numbered := self.with_ids(*read_ids(search))).exists():
+                return numbered
+        people = Person.objects.filter(login__icontains=search.removeprefix("@"))
+        return self.filter(Q(title__icontains=search) | Q(pk__in=self.involving(people).values("pk")))
 
     def having_status(self, status: Status) -> Self:
         return self.filter(pk__in=self.with_status().filter(status=status).values("pk"))

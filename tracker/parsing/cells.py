@@ -92,6 +92,12 @@ def has_other_words(text: str) -> bool:
     return bool(re.search(r"[^\W\d]", _FILLER.sub("", _TOKEN.sub("", text))))
 
 
+def other_words(text: str) -> str:
+    return " ".join(re.sub(r"状态-|-[0-9A-F]{6}\b|[(（]\W*[)）]", " ", _TOKEN.sub(" ", text)).split()).strip(
+        "() "
+    )
+
+
 def _read_line(tokens: list[re.Match[str]], entries: list[Entry]) -> None:
     # A team is known by a link to its member's fork, when nobody is mentioned.
     person = "login" if any(token["login"] for token in tokens) else "owner"

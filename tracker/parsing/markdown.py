@@ -34,6 +34,10 @@ def top_blocks(text: str, *kinds: str) -> list[tuple[str, range]]:
     return [(token.type, range(*token.map)) for token in tokens if token.map]
 
 
+def without_controls(text: str) -> str:
+    return _CONTROL.sub("", text)
+
+
 def one_line(text: str) -> str:
     return " ".join(_CONTROL.sub("", " ".join(text.split())).split())
 

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
@@ -10,13 +9,13 @@ from django.utils.translation import pgettext
 from tracker.models import Status, TrackingIssue, statistics
 from tracker.models.work import Standing, standings
 from tracker.parsing.ids import sort_key
-from tracker.parsing.lists import BLOCK_END, BLOCK_START, OUR_BLOCK
+from tracker.parsing.lists import BLOCK_END, BLOCK_START, OUR_BLOCK, read_task_list
 from tracker.parsing.table_edits import SourceRow, edit_rows
 from tracker.parsing.writing import inert
 from tracker.publishing.cells import Style, mark, shown_work, status_cells, work_line
 from tracker.publishing.wording import mention, site_link
 
-MAX_CHARACTERS = 64_000  # GitHub takes 65,536, and the organizer needs room to edit.
+MAX_CHARACTERS = 65_000  # GitHub takes 65,536, and the organizer needs room to edit.
 _BOT_BOARD, _BOT_COUNTS = (
     re.compile(rf"^(## {heading}[ \t]*\r?\n)(?:[|>].*\n|[ \t]*\r?\n)*?(?=#####\s*$)", re.MULTILINE)
     for heading in ("看板信息", "统计信息")
@@ -70,7 +69,7 @@ class Board:
             counts = "" if has_counts else self._counts()
             parts += [
                 counts and _("Tasks finished by each: %(counts)s") % {"counts": counts},
-                self._listing(placed),
+                self._listing(placed, body),
             ]
         if any(parts) or style in (Style.COMPACT, Style.MARKS):
             parts.append(site_link(_("The whole board"), "board", self.issue.event.slug))
@@ -104,17 +103,16 @@ class Board:
         counts = Counter(person for each in done for person in each.shares or [each.done_by])
         return " ".join(f"{mention(person)} ({count})" for person, count in counts.items())
 
-    def _listing(self, placed: set[int | None]) -> str:
-        """The tasks that have no status cell of their own."""
-        return "\n".join(map(self._line, _unplaced(self.standings, placed)))
+    def _listing(self, placed: set[int | None], body: str) -> str:
+        """The tasks that have no status cell. An open one shows only if the issue gives it no number."""
+        others = [
+            each for each in self.standings if each.task.pk not in placed and each.status != Status.WITHDRAWN
+        ]
+        numbered = {sort_key(row.id) for row in read_task_list(body).tasks if row.id} if others else set()
+        shown = (each for each in others if each.status != Status.OPEN or each.task.sort_key not in numbered)
+        return "\n".join(map(self._line, shown))
 
     def _line(self, standing: Standing) -> str:
         work = (work_line(each, self.issue.repository, Style.PLAIN) for each in shown_work(standing))
         status = ", ".join(work) or mark(standing.status, Style.PLAIN)
         return f"- No.{standing.task.number} {inert(standing.task.title[:100])} {status}".rstrip()
-
-
-def _unplaced(found: Sequence[Standing], placed: set[int | None]) -> list[Standing]:
-    """An open one shows only if the issue does not list it."""
-    others = (each for each in found if each.task.pk not in placed and each.status != Status.WITHDRAWN)
-    return [each for each in others if each.status != Status.OPEN or not each.task.is_listed]

@@ -9,9 +9,11 @@ from django.utils.translation import get_language
 from tracker.models import Repository, Status
 from tracker.models.work import PullMention, Standing, Work
 from tracker.parsing import markdown
-from tracker.parsing.cells import cell_text, read_entries
+from tracker.parsing.cells import cell_text, has_other_words, other_words, read_entries
 from tracker.parsing.columns import Column
+from tracker.parsing.listed import ListedWork, work_of
 from tracker.parsing.table_edits import SourceRow
+from tracker.parsing.writing import inert
 from tracker.publishing.wording import mention, reference
 
 
@@ -33,22 +35,33 @@ _WORDS = {
     Status.WITHDRAWN: ("withdrawn", "已删除", "999999"),
 }
 _EMOJI = {Status.CLAIMED: "🙋", Status.IN_REVIEW: "🚧", Status.DONE: "✅"}
-_MARKED_ID = re.compile(r"^[✅🚧🙋🔵]\s*")
+_MARKED_ID = re.compile(r"^([✅🚧🙋🔵🟢])\s*")
 _BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
 
 
 def status_cells(row: SourceRow, standing: Standing, here: Repository, style: Style) -> dict[int, str]:
     """A row that already says the right thing keeps the organizer's way of saying it."""
     columns = {kind: indexes[0] for kind, indexes in row.table.columns.items()}
+    if row.task.is_struck:
+        return {}
     cells = {}
-    if Column.FINISHER in columns and standing.done_by and not row.cells[columns[Column.FINISHER]]:
-        cells[columns[Column.FINISHER]] = mention(standing.done_by)
-    if row.task.is_struck or (style in (Style.BADGES, Style.PLAIN) and _is_current(row, standing)):
-        return {} if row.task.is_struck else cells
+    if (index := columns.get(Column.FINISHER)) is not None:
+        finishers = [mention(person) for person in standing.shares or filter(None, [standing.done_by])]
+        if not has_other_words(_text(row.cells[index])) and row.cells[index].lower().split() != [
+            name.lower() for name in finishers
+        ]:
+            cells[index] = " ".join(finishers)
+    if style in (Style.BADGES, Style.PLAIN) and _is_current(row, standing):
+        return cells
     people = columns.get(Column.PEOPLE, columns.get(Column.STATUS, columns.get(Column.PULLS, 0)))
     has_pulls = columns.get(Column.PULLS, people) != people
     shown = shown_work(standing) if style != Style.MARKS else []
     lines = [work_line(work, here, style, with_pulls=not has_pulls, linked=not row.is_html) for work in shown]
+    for old in _BREAK.split(row.cells[people]) if style in (Style.BADGES, Style.PLAIN) else ():
+        listed = [_listed_facts(work) for work in work_of(read_entries(_text(old)))]
+        for index, work in enumerate(shown):
+            if listed == [_facts(work)] and _is_status_line(old):
+                lines[index] = old.strip()
     cells[people] = _beside_remarks(row.cells[people], lines or [mark(standing.status, style)])
     if has_pulls:
         pulls = " ".join(
@@ -58,10 +71,11 @@ def status_cells(row: SourceRow, standing: Standing, here: Repository, style: St
     if columns.get(Column.STATUS, people) != people:
         index = columns[Column.STATUS]
         cells[index] = _beside_remarks(row.cells[index], [mark(standing.status, style)])
-    if Column.ID in columns and any(_MARKED_ID.match(text[columns[Column.ID]]) for text in row.table.texts):
-        cells[columns[Column.ID]] = _EMOJI.get(standing.status, "") + _MARKED_ID.sub(
-            "", row.cells[columns[Column.ID]]
-        )
+    if (index := columns.get(Column.ID)) is not None:
+        used = {found[1] for text in row.table.texts if (found := _MARKED_ID.match(text[index]))}
+        emoji = _EMOJI.get(standing.status, "🔵" * ("🔵" in used and standing.status == Status.OPEN))
+        if used and not (standing.status == Status.IN_REVIEW and row.cells[index].startswith("🟢")):
+            cells[index] = emoji + _MARKED_ID.sub("", row.cells[index])
     return cells
 
 
@@ -94,26 +108,37 @@ def mark(status: Status, style: Style) -> str:
     return _EMOJI.get(status) or (chinese if get_language() == "zh-hans" else english)
 
 
+def _facts(work: Work) -> tuple[object, ...]:
+    return (
+        work.person.handle.lower() if work.person else "",
+        work.status.slug,
+        *sorted(p.number for p in work.pulls),
+    )
+
+
+def _listed_facts(work: ListedWork) -> tuple[object, ...]:
+    return work.login.lower(), work.status, *sorted(pull.number for pull in work.pulls)
+
+
 def _is_current(row: SourceRow, standing: Standing) -> bool:
-    listed = {
-        (work.login.lower(), work.status, *sorted(pull.number for pull in work.pulls))
-        for work in row.task.work
-    }
-    ours = {
-        (
-            work.person.handle.lower() if work.person else "",
-            work.status.slug,
-            *sorted(p.number for p in work.pulls),
-        )
-        for work in shown_work(standing)
-    }
+    listed, ours = set(map(_listed_facts, row.task.work)), set(map(_facts, shown_work(standing)))
     is_told = bool(ours) or standing.status in (Status.OPEN, Status.WITHDRAWN)
     return is_told and listed == ours and row.task.withdrawn == (standing.status == Status.WITHDRAWN)
 
 
 def _beside_remarks(old: str, lines: list[str]) -> str:
-    """A line of the cell that names no person, status or pull request is the organizer's own."""
-    remarks = (
-        line.strip() for line in _BREAK.split(old) if not read_entries(cell_text(markdown.parse(line)))
-    )
+    """Whatever else the cell says is the organizer's own. Of a status that is out of date, its note stays."""
+    remarks = []
+    for line in (line.strip() for line in _BREAK.split(old)):
+        if line not in lines and "local:" not in line and has_other_words(text := _text(line)):
+            remarks.append(inert(other_words(text)) if _is_status_line(line) else line)
     return "<br>".join(filter(None, [*lines, *remarks]))
+
+
+def _is_status_line(line: str) -> bool:
+    text = _text(line)
+    return not has_other_words(text) or any(entry.logins and entry.status for entry in read_entries(text))
+
+
+def _text(source: str) -> str:
+    return cell_text(markdown.parse(source))

@@ -11,7 +11,7 @@ from hashlib import sha256
 from django.db.models import Q
 
 from tracker.github.snapshots import Json
-from tracker.models import Event, Finding, Notice, Post, PullRequest, Reminder, Repository, TrackingIssue
+from tracker.models import Event, Finding, Job, Notice, Post, PullRequest, Reminder, Repository, TrackingIssue
 from tracker.models.queue import submissions
 from tracker.models.submissions import Submission
 from tracker.publishing import pulls, replies
@@ -64,7 +64,8 @@ def plan(event: Event, since: datetime) -> list[Item]:
     if issue:
         items += [*_answers(event, issue, since, posted), *_notices(event, issue, since)]
     items += _for_pulls(event, since)
-    if issue and not issue.rows_problem:
+    # A board from a first reading that is half done would take away what the issue shows.
+    if issue and not issue.rows_problem and not Job.objects.reading(event).filter(succeeded_at=None).exists():
         items.append(IssueBody(issue.repository, issue.number, "board", str(event.version), issue))
     may_write_to = cache(event.may_write_to)
     return [item for item in items if may_write_to(item.repository)]
@@ -80,7 +81,7 @@ def _answers(event: Event, issue: TrackingIssue, since: datetime, posted: set[st
             yield Comment(
                 *place, f"reply:{id_}", version, partial(replies.reply_to, event, command), issue.imported_at
             )
-        if replies.accepted(command):
+        if command.accepted:
             yield Reaction(*place, f"reaction:{id_}", "+1", id_)
 
 
@@ -151,14 +152,11 @@ def _farewells(event: Event) -> Iterator[Item]:
     still_linked = set(found.open().filter(links__task__event__publish_since__isnull=False))
     for pull in found.select_related("repository"):
         if (pull.repository_id, pull.number) in places and pull not in still_linked:
-            yield Comment(
-                pull.repository,
-                pull.number,
-                "pull",
-                pull.state,
-                partial(pulls.farewell, pull),
-                pull.created_at,
-            )
+            place = pull.repository, pull.number
+            yield Comment(*place, "pull", pull.state, partial(pulls.farewell, pull), pull.created_at)
+            if pull.state == PullRequest.State.OPEN:
+                status = {"state": "success", "description": pulls.farewell(pull)}
+                yield CommitStatus(*place, "status", "unlinked", pull.head_sha, status)
 
 
 def _digest(facts: object) -> str:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from tracker.github.snapshots import Json
 from tracker.models import Finding, Preview, PullRequest, Run
-from tracker.models.advice import advice_to_author, corrected_title, notes_on
+from tracker.models.advice import Note, advice_to_author, corrected_title, notes_on
 from tracker.models.submissions import Submission
 from tracker.parsing.comments import marker
 from tracker.parsing.writing import inert
@@ -21,15 +21,7 @@ def section(submission: Submission, findings: Sequence[Finding]) -> str:
     """One event's part of the comment."""
     event, pull = submission.event, submission.pull
     tasks = [f"- No.{task.number} {inert(task.title[:200])}" for task in submission.tasks]
-    notes = [
-        f"- ⚠️ {inert(note.text[:500])}"
-        + (
-            f" ({reference(note.about.repository.name, note.about.number, pull.repository)})"
-            if note.about
-            else ""
-        )
-        for note in notes_on(submission)
-    ]
+    notes = [f"- ⚠️ {_note(note, pull)}" for note in notes_on(submission)]
     found = [
         f"- {_SIGNS[each.severity]} {inert(each.path[-200:])}:{each.line} "
         f"{inert(each.message[:500])} (`{each.rule}`)"
@@ -47,6 +39,15 @@ def section(submission: Submission, findings: Sequence[Finding]) -> str:
         site_link(_("Preview of the changed pages"), "pull", event.slug, pull.repository.name, pull.number),
     ]
     return "\n\n".join(filter(None, parts))
+
+
+def _note(note: Note, pull: PullRequest) -> str:
+    text, other = inert(note.text[:500]), note.about
+    if not other:
+        return text
+    return text.replace(
+        inert(f"#{other.number}"), reference(other.repository.name, other.number, pull.repository), 1
+    )
 
 
 def farewell(pull: PullRequest) -> str:

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from tracker.actions.claims import SUGGESTIONS
 from tracker.models import Command, Event, Notice, Status
+from tracker.models.work import standings
 from tracker.parsing.comments import Intent
 from tracker.parsing.ids import written_ids
 from tracker.parsing.writing import inert
@@ -15,13 +18,10 @@ from tracker.publishing.wording import mention
 _MOST_NAMED = 30
 
 
-def accepted(command: Command) -> list[str]:
-    return [id_ for id_ in command.intents if id_ not in command.refusals]
-
-
 def reply_to(event: Event, command: Command) -> str:
     reasons = {
-        "task_taken": _("No.%(ids)s: held by someone else."),
+        "task_taken": _("No.%(ids)s: held by %(names)s."),
+        "not_held": _("No.%(ids)s: you hold no claim there."),
         "task_done": _("No.%(ids)s: done already."),
         "task_withdrawn": _("No.%(ids)s: withdrawn by the organizers."),
         "task_unknown": _("No.%(ids)s: this event has no such task."),
@@ -34,11 +34,17 @@ def reply_to(event: Event, command: Command) -> str:
     refused = defaultdict(list)
     for id_, code in command.refusals.items():
         refused[code].append(id_)
-    claimed = [id_ for id_ in accepted(command) if command.intents[id_] == Intent.CLAIM]
+    taken = standings(event.tasks.with_ids(*refused.get("task_taken", ())))
+    holders = {
+        work.person.handle
+        for each in taken
+        for work in each.holders_besides(command.person, timezone.now())
+        if work.person
+    }
+    facts = {"limit": event.claim_limit, "names": inert(", ".join(sorted(holders)[:5])) or _("someone else")}
+    claimed = [id_ for id_, intent in command.accepted.items() if intent == Intent.CLAIM]
     sentences = [_("No.%(ids)s: yours.") % {"ids": _ids(claimed)}] if claimed else []
-    sentences += [
-        reasons[code] % {"ids": _ids(ids), "limit": event.claim_limit} for code, ids in refused.items()
-    ]
+    sentences += [reasons[code] % (facts | {"ids": _ids(ids)}) for code, ids in refused.items()]
     if command.unclear:
         sentences.append(_("Which tasks do you mean? Write a line such as `/claim 1, 3-5` or `/unclaim 1`."))
     if refused.keys() & {"task_taken", "task_done", "task_withdrawn", "task_unknown"}:
@@ -56,4 +62,5 @@ def notice_for(notices: Sequence[Notice]) -> str:
 
 def _ids(ids: list[str]) -> str:
     """An unknown one may be any path that was typed."""
-    return inert(written_ids(ids[:_MOST_NAMED])[:500]) + "…" * (len(ids) > _MOST_NAMED)
+    written = written_ids(ids[:_MOST_NAMED]).replace("、", "、" if get_language() == "zh-hans" else ", ")
+    return inert(written[:500]) + "…" * (len(ids) > _MOST_NAMED)

@@ -16,9 +16,10 @@ from tracker.github.client import Client
 from tracker.github.errors import Denied, GitHubError, NotFound
 from tracker.github.mirror import can_fetch
 from tracker.lint.git import Git, GitError
-from tracker.models import Delivery, Job, Repository
+from tracker.models import Delivery, Event, Job, Repository
 from tracker.models.outbox import has_credentials
 from tracker.sync.client import github
+from tracker.sync.failures import failures_of
 from tracker.sync.problems import explain, problem_of
 
 WORKER_SECONDS = 4
@@ -47,6 +48,8 @@ def examine() -> list[Check]:
     if checks[0].health != Health.BAD:
         repositories = Repository.objects.filter(is_sample=False, events__isnull=False).distinct()
         checks += [*(check for each in repositories for check in _access(client, each)), _rate_limit(client)]
+    for event in Event.objects.filter(is_sample=False):
+        checks += [Check(event.title, Health.BAD, failure.text) for failure in failures_of(event)[:3]]
     return [*checks, _webhook(), _workers(deadline), _git()]
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from tracker.actions import outbox
 from tracker.actions.idle_claims import run_clock
+from tracker.actions.pruning import prune
 from tracker.github.client import Client
 from tracker.github.errors import GitHubError, NotFound, RateLimited
 from tracker.lint.git import GitError
@@ -18,6 +19,7 @@ from tracker.sync.client import github
 from tracker.sync.comments import read_comments
 from tracker.sync.details import read_details
 from tracker.sync.emails import send_notices
+from tracker.sync.mirrors import prune_mirrors
 from tracker.sync.people import look_up_people
 from tracker.sync.problems import backoff, problem_of
 from tracker.sync.publish import publish_turn
@@ -31,6 +33,7 @@ ANONYMOUS_REQUESTS_PER_HOUR = 54
 DETAILS_INTERVAL = timedelta(minutes=15)
 # Without a token, reviews give way to claims and merges when this few requests are left.
 ANONYMOUS_RESERVE = 30
+PRUNE_INTERVAL = timedelta(hours=6)
 CLOCK_INTERVAL = timedelta(minutes=5)
 logger = logging.getLogger(__name__)
 
@@ -47,6 +50,9 @@ def perform(job: Job, hurried_since: datetime | None = None) -> Exception | None
             logger.exception("The job for %s %s failed", job.kind, job.subject)
         outbox.postpone(job, problem=problem_of(error), until=_retry_time(job, error))
         return error
+    finally:
+        if job.kind in (Job.Kind.PULLS, Job.Kind.COMMENTS):
+            outbox.note_reading(job)
     return None
 
 
@@ -125,6 +131,7 @@ def _validate(job: Job) -> None:
         pk=job.subject, repository__events__isnull=False, repository__is_sample=False
     )
     if not checked.exists() and (pull := pulls.select_related("repository").first()):
+        prune_mirrors()  # Each worker has its own.
         validate(pull)
     outbox.settle(job, again_at=None)
 
@@ -154,11 +161,18 @@ def _rescan(job: Job) -> None:
     outbox.settle(job, again_at=None)
 
 
+def _prune(job: Job) -> None:
+    prune()
+    prune_mirrors()
+    outbox.settle(job, again_at=timezone.now() + PRUNE_INTERVAL)
+
+
 def _ping(job: Job) -> None:
     outbox.settle(job, again_at=None)
 
 
 _OTHER_WORK = {
+    Job.Kind.PRUNE: _prune,
     Job.Kind.PING: _ping,
     Job.Kind.HEAVY_PING: _ping,
     Job.Kind.VALIDATE: _validate,
@@ -172,5 +186,5 @@ _OTHER_WORK = {
 def _retry_time(job: Job, error: Exception) -> datetime:
     now = timezone.now()
     if isinstance(error, RateLimited):
-        return max(error.until, now + timedelta(seconds=1))
+        return max(error.until, now + (backoff(job.failures) if error.is_guess else timedelta(seconds=1)))
     return now + max(backoff(job.failures), timedelta() if job.kind in _OTHER_WORK else poll_interval())

@@ -1,9 +1,17 @@
+import shutil
+import time
+from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 
 from django.conf import settings
+from filelock import FileLock, Timeout
 
 from tracker.models import Repository
 from tracker.sync.client import github
+
+KEPT, BLOATED_KEPT = timedelta(days=14), timedelta(hours=1)
+MOST_PACKS = 1000
 
 
 def pages_mirror(repository: Repository) -> Path:
@@ -17,3 +25,13 @@ def source_mirror(repository: Repository) -> Path:
 
 def remote_of(repository: Repository) -> dict[str, str]:
     return {"clone_url": repository.clone_url, "token": github().token_for(repository.name)}
+
+
+def prune_mirrors() -> None:
+    """One that is wanted again is fetched again. Every fetch adds a pack, and many make git slow."""
+    for mirror in Path(settings.DATA_DIR, "mirrors").glob("*.git"):
+        with suppress(Timeout, FileNotFoundError), FileLock(mirror.with_suffix(".lock"), timeout=0):
+            unused_for = timedelta(seconds=time.time() - (mirror / "config").stat().st_mtime)
+            is_bloated = sum(1 for _ in mirror.glob("objects/pack/*.pack")) > MOST_PACKS
+            if unused_for > (BLOATED_KEPT if is_bloated else KEPT):
+                shutil.rmtree(mirror)

@@ -46,14 +46,15 @@ def explain(problem: str, subject: str, until: datetime | None = None) -> str:
             "the site's token or App must be able to read it."
         ),
         Job.Problem.DENIED: _(
-            "GitHub refused access to %(subject)s. The site's token may have expired or lack a permission: "
-            "docathon doctor tells which."
+            "GitHub refused access to %(subject)s. The site's token may have expired or lack a permission, "
+            "or the conversation may be locked. Run docathon doctor."
         ),
+        Job.Problem.WRITE_CAP: _("The site has made all the writes that it allows itself in an hour."),
         Job.Problem.TOO_LONG: _("%(subject)s is too long to hold even a compact board. Shorten its text."),
         Job.Problem.FAILED: _(
             "GitHub did not answer properly for %(subject)s. Check the server's connection to it."
         ),
     }[Job.Problem(problem)] % {"subject": subject}
     if until:
-        advice += " " + _("Reading can resume at %(time)s UTC.") % {"time": f"{until:%Y-%m-%d %H:%M}"}
+        advice += " " + _("Work can resume at %(time)s UTC.") % {"time": f"{until:%Y-%m-%d %H:%M}"}
     return advice

@@ -1,11 +1,14 @@
 """Making GitHub show what the plan says, one write a turn, and never the same thing twice."""
 
+import logging
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from django.db import DatabaseError
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -17,6 +20,7 @@ from tracker.actions.posts import (
     next_slot,
     note_board,
     note_failure,
+    note_success,
     update_post,
 )
 from tracker.github.errors import GitHubError, NotFound, RateLimited, Rejected
@@ -33,8 +37,11 @@ from tracker.sync.pulls import read_repository
 
 # Bursts of claims become one edit of the issue. In a busy hour, answers get the writes that are left.
 BOARD_GAP, BUSY_BOARD_GAP, BUSY_WRITES = timedelta(seconds=10), timedelta(minutes=5), 200
+MOST_FAILURES = 10  # in one hurry
 MAX_COMMENT = 65_000
 IDLE_INTERVAL = timedelta(minutes=15)
+
+logger = logging.getLogger(__name__)
 
 
 def publish_turn(job: Job, event: Event, hurried_since: datetime | None = None) -> datetime:
@@ -43,11 +50,19 @@ def publish_turn(job: Job, event: Event, hurried_since: datetime | None = None) 
     In a hurry, nothing waits for its time but what has failed since the hurry began.
     """
     now = timezone.now()
-    # A board from a first reading that is half done would take away what the issue shows.
-    if not event.publish_since or Job.objects.reading(event).filter(succeeded_at=None).exists():
-        return now + BOARD_GAP
+    if not event.publish_since:
+        return now + IDLE_INTERVAL
     posts = {(post.repository_id, post.number, post.key): post for post in event.posts.all()}
-    waits = [now + IDLE_INTERVAL]
+    failed = [post for post in posts.values() if post.problem and post.failed_at]
+    if (
+        hurried_since
+        and sum(post.failed_at >= hurried_since for post in failed if post.failed_at) >= MOST_FAILURES
+    ):
+        return now + backoff(0)
+    # What is refused three times over lacks a permission, and trying the rest would use up everyone's writes.
+    refusals = Counter(_sort_of(post) for post in failed if post.problem == Job.Problem.DENIED)
+    is_unread = Job.objects.reading(event).filter(succeeded_at=None).exists()
+    waits = [now + (BOARD_GAP if is_unread else IDLE_INTERVAL)]
     with translation.override(event.published_language):
         items = {
             (item.repository.pk, item.number, item.key): item
@@ -61,6 +76,8 @@ def publish_turn(job: Job, event: Event, hurried_since: datetime | None = None) 
             )
             if post.version == item.version and not (post.is_unsure or _owed_repairs(item)):
                 continue
+            if refusals[_sort_of(post)] >= 3 and not post.problem:
+                continue
             if (ready_at := _ready_at(item, post, hurried_since)) > now:
                 waits.append(ready_at)
                 continue
@@ -72,11 +89,17 @@ def publish_turn(job: Job, event: Event, hurried_since: datetime | None = None) 
     return min(waits)
 
 
+def _sort_of(post: Post) -> tuple[int, str]:
+    return post.repository_id, post.key.partition(":")[0]
+
+
 def _ready_at(item: plan.Item, post: Post, hurried_since: datetime | None) -> datetime:
     now = timezone.now()
     if post.problem:
         has_just_failed = hurried_since and post.failed_at and post.failed_at >= hurried_since
-        return post.retry_at if has_just_failed or not hurried_since else now - IDLE_INTERVAL
+        if has_just_failed:
+            return max(post.retry_at, now + BOARD_GAP)
+        return now - IDLE_INTERVAL if hurried_since else post.retry_at
     last = post.writes.order_by("pk").last() if isinstance(item, plan.IssueBody) and post.pk else None
     if last and not hurried_since:
         is_busy = Write.objects.filter(at__gt=now - timedelta(hours=1)).count() > BUSY_WRITES
@@ -102,13 +125,15 @@ class _Sending:
         post, started_at = self.post, timezone.now()
         try:
             self._send()
-        except RateLimited:
+        except (RateLimited, NotYet, DatabaseError):
             raise
-        except (GitHubError, TooLong) as error:
+        except Exception as error:
+            if not isinstance(error, GitHubError | TooLong):
+                logger.exception("Could not publish %s on %s", post.key, post.ref)
             problem = Job.Problem.TOO_LONG if isinstance(error, TooLong) else problem_of(error)
             note_failure(post, error, problem, timezone.now() + backoff(post.failures), started_at)
         else:
-            update_post(post, version=self.item.version, is_unsure=False, failures=0, problem="")
+            note_success(post, self.item.version)
         return self.has_asked
 
     def _writer(self) -> Writer:
@@ -118,7 +143,10 @@ class _Sending:
         read_repository(client, self.item.repository)  # It may have been renamed, or made public.
         if not self.post.event.may_write_to(self.item.repository):
             raise NotYet(timezone.now())
-        return Writer(client, self.item.repository.name, self.item.number)
+        earlier = Write.objects.filter(post__event=self.post.event).exclude(login="")
+        return Writer(
+            client, self.item.repository.name, self.item.number, set(earlier.values_list("login", flat=True))
+        )
 
     def _begin(self, kind: Write.Kind, **facts: str) -> None:
         begin_write(self.job, self.post, kind, **facts)
@@ -151,14 +179,16 @@ class _Sending:
             update_post(post, comment_id=found[0])
             if found[1] == body:
                 return
-        self._begin(Write.Kind.EDIT if post.comment_id else Write.Kind.COMMENT)
         if not post.comment_id:
+            self._begin(Write.Kind.COMMENT, login=writer.login)
             update_post(post, comment_id=writer.comment(body))
             return
+        self._begin(Write.Kind.EDIT)
         try:
             writer.edit_comment(post.comment_id, body)
-        except NotFound:  # Someone deleted it, and so wants none until there is something new to say.
+        except NotFound:  # Someone deleted it, and there is something new to say.
             update_post(post, comment_id=None)
+            raise NotYet(next_slot()) from None
 
     def _suggest(self, item: plan.Suggestions) -> None:
         if not (comments := list(item.comments())):
@@ -168,7 +198,7 @@ class _Sending:
         if new := [
             each for each in comments[:MOST_SUGGESTIONS] if each["body"].partition("\n")[0] not in made
         ]:
-            self._begin(Write.Kind.SUGGESTIONS)
+            self._begin(Write.Kind.SUGGESTIONS, login=writer.login)
             text = _("These fixes are safe to apply as they are.")
             with suppress(Rejected):  # The lines have moved, and the comment lists the findings anyway.
                 writer.review(item.commit, f"{marker('fixes')}\n\n{text}", new)
@@ -178,7 +208,7 @@ class _Sending:
         if not (repairs or self.post.is_unsure) and board.updated(issue.body) == issue.body:
             return
         writer = self._writer()
-        login = writer.client.login()
+        login = writer.login
         fresh, _etag = writer.client.issue(writer.repository, writer.number)
         assert fresh
         body = board.updated(fresh.body)

@@ -1,6 +1,15 @@
-"""The two Celery tasks. Neither carries any state: the outbox has it all."""
+"""Celery's part. A message carries no state: the outbox has it all."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
+from typing import Any
 
 from celery import Celery, Task, shared_task
+from celery.beat import Scheduler
+from django.db import Error, close_old_connections, connection
+from kombu.exceptions import KombuError
 
 from tracker.actions import outbox
 from tracker.models import Job
@@ -8,21 +17,58 @@ from tracker.sync.jobs import perform
 
 SYNC_QUEUE = "sync"
 VALIDATION_QUEUE = "validation"
+SWEEP_SECONDS = 1
+
+logger = logging.getLogger(__name__)
 
 
-@shared_task(bind=True, name="sweep")
-def sweep(self: "Task[[], None]") -> None:
-    """Wake a worker for each job that is due, whichever process noted it."""
-    _wake_workers(self.app)
+class Sweeper(Scheduler):
+    """Beat's whole schedule is the outbox: it wakes a worker for each job that is due, whoever noted it."""
+
+    def setup_schedule(self) -> None:
+        outbox.request(Job.Kind.PRUNE, [0])
+
+    def tick(self, *args: Any, **kwargs: Any) -> float:
+        with _outlasting_outages():
+            _wake_workers(self.app)
+        return SWEEP_SECONDS
 
 
 @shared_task(bind=True, name="work")
 def work(self: "Task[[int], None]", pk: int) -> None:
-    if job := outbox.lease(pk):
-        perform(job)
-        _wake_workers(self.app)  # for the work that this caused, ahead of the next sweep
+    with _outlasting_outages():
+        if job := outbox.lease(pk):
+            with _keeping_the_lease(job):
+                perform(job)
+            _wake_workers(self.app)  # for the work that this caused, ahead of the next sweep
 
 
 def _wake_workers(app: Celery) -> None:
     for pk, kind in outbox.unsent():
         app.send_task("work", [pk], queue=VALIDATION_QUEUE if kind in Job.HEAVY else SYNC_QUEUE)
+
+
+@contextmanager
+def _outlasting_outages() -> Iterator[None]:
+    """Whatever was cut short is still in the outbox."""
+    close_old_connections()
+    try:
+        yield
+    except (Error, KombuError) as error:
+        logger.warning("The database or Redis is away: %s", " ".join(str(error).split()))
+
+
+@contextmanager
+def _keeping_the_lease(job: Job) -> Iterator[None]:
+    def renew() -> None:
+        while not is_done.wait(outbox.LEASE.total_seconds() / 4):
+            with suppress(Error):
+                outbox.renew(job)
+            connection.close()
+
+    is_done = Event()
+    Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        is_done.set()

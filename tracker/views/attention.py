@@ -6,11 +6,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from tracker.actions.events import retry_now
-from tracker.models import Event, Job, Person
+from tracker.models import Event, Person
 from tracker.models.attention import Kind, Matter, Remedy, matters, overdue_reviews
-from tracker.sync.problems import explain, subject_of
+from tracker.models.cached import shared, waiting_in
+from tracker.sync.failures import failures_of
 from tracker.views.common import go_back, organized_event, render_event, signed_in
-from tracker.views.fragments import shared, waiting_in
 
 MATTERS_PER_KIND = 50
 
@@ -43,11 +43,5 @@ def open_matters(event: Event, organizer: Person) -> list[Matter]:
 
 
 def _failures(event: Event) -> list[Matter]:
-    failing = [
-        (explain(job.problem, subject_of(job)), job.not_before)
-        for job in Job.objects.of(event).exclude(problem__in=["", Job.Problem.SPARING])[:MATTERS_PER_KIND]
-    ]
-    for post in event.posts.exclude(problem="").select_related("repository") if event.publish_since else ():
-        failing.append((_("A write failed.") + " " + explain(post.problem, post.ref), post.retry_at))
     retry = [Remedy("retry", _("Try now"))]
-    return [Matter(Kind.SYNC, "", text, at, retry) for text, at in dict(failing).items()]
+    return [Matter(Kind.SYNC, "", failure.text, failure.retry_at, retry) for failure in failures_of(event)]

@@ -1,125 +1,105 @@
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from datetime import datetime
+from functools import lru_cache
+from itertools import islice
+from weakref import WeakKeyDictionary
 
-from django.core.paginator import Page, Paginator
-from django.db.models import Q
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.shortcuts import render
-from django.template.loader import get_template, render_to_string
+from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 from django_htmx.http import trigger_client_event
 from markdown_it import MarkdownIt
 
+from tracker.actions import limits
 from tracker.actions.claims import obstacle
 from tracker.models import Event, Person, Status
-from tracker.models.tasks import TaskQuerySet
-from tracker.models.work import Standing, standings
-from tracker.parsing.ids import UnreadableIds, read_ids
+from tracker.models.cached import standings_in
+from tracker.models.filters import matching_tasks, tracks_of
+from tracker.models.work import Standing
 from tracker.sync.state import sync_state
 from tracker.views.common import render_event, viewer, visible_event
-from tracker.views.fragments import shared
-from tracker.views.tallies import tallies
+from tracker.views.page_cache import cached_page, etag_of, revalidated
+from tracker.views.tallies import tally_of
 
 ROWS_PER_PAGE = 100
 MAP_CELLS = 1000
-MAX_SEARCH = 200
+# In a rush, every claim would have every open page load itself again. The rest wait for their next turn.
+RELOADS_PER_SECOND = 15
+
+# A standing is replaced when its task changes, and its HTML goes with it.
+_rendered: WeakKeyDictionary[Standing, dict[tuple[str, str, str | None], str]] = WeakKeyDictionary()
 
 
-@dataclass(frozen=True)
-class Row:
-    """A task, and what the viewer can do about it."""
-
-    standing: Standing
-    can_claim: bool
-    can_release: bool
-
-    @classmethod
-    def of(cls, event: Event, standing: Standing, person: Person | None) -> "Row":
-        mine = standing.work_of(person)
-        held = bool(mine and mine.has_claim)
-        can_claim = not held and not obstacle(event, standing, person, timezone.now())
-        return cls(standing, can_claim, can_release=held and not standing.status.is_settled)
+def action_on(event: Event, standing: Standing, person: Person | None, now: datetime) -> str:
+    """Claim, release or nothing. For a visitor, what they could do once signed in."""
+    if standing.status.is_settled:
+        return ""
+    if (mine := standing.work_of(person)) and mine.has_claim:
+        return "release"
+    return "" if obstacle(event, standing, person, now) else "claim"
 
 
+@cached_page
 def board(request: HttpRequest, slug: str) -> HttpResponse:
-    event, person = visible_event(request, slug), viewer(request)
-    whose = person.pk if person and request.GET.get("mine") else ""
-    page = shared(
-        event, f"table {whose} {request.GET.urlencode()}", lambda: _table(event, request.GET, person)
+    event, person, now = visible_event(request, slug), viewer(request), timezone.now()
+    page = Paginator(matching_tasks(event, request.GET, person), ROWS_PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    standings, html = standings_in(event).values(), _renderer(event)
+    rows = (
+        html("events/_row.html", each, action_on(event, each, person, now) if person else "") for each in page
     )
     context = {
-        "tally": tallies([event])[0],
-        "map": shared(event, "map", lambda: _map(event)),
+        "tally": tally_of(event),
+        "map": SafeString(
+            "".join(html("events/_map_cell.html", each, "") for each in islice(standings, MAP_CELLS))
+        ),
+        "map_ends_at": MAP_CELLS if len(standings) > MAP_CELLS else 0,
         "page": page,
-        "rows": [(cells, Row.of(event, standing, person)) for cells, standing in page],
+        "rows": SafeString("".join(rows)),
         "statuses": list(Status),
-        "instructions": shared(event, "instructions", lambda: _instructions(event)),
-        "tracks": shared(event, "tracks", lambda: tracks_of(event)),
+        "instructions": _instructions(event.instructions),
+        "tracks": tracks_of(event),
     }
     return render_event(request, "events/board.html", event, context)
 
 
 def pulse(request: HttpRequest, slug: str) -> HttpResponse:
     """What an open page asks every few seconds: how sync stands, and whether to load itself again."""
+    etag = etag_of(request, slug)
+    if request.headers.get("If-None-Match") == etag:
+        return revalidated(HttpResponseNotModified(), etag)
+    if not limits.allows("reloads", RELOADS_PER_SECOND, seconds=1):
+        return HttpResponse(status=204)
     event = visible_event(request, slug)
     response = render(request, "events/_sync.html", {"event": event, "sync": sync_state(event)})
-    return (
-        response
-        if request.GET.get("version") == str(event.version)
-        else trigger_client_event(response, "changed")
-    )
+    if request.GET.get("version") == str(event.version):
+        return revalidated(response, etag)
+    return trigger_client_event(response, "changed")
 
 
-def _map(event: Event) -> str:
-    cells = standings(event.tasks.all()[: MAP_CELLS + 1])
-    context = {"event": event, "cells": cells[:MAP_CELLS], "is_cut": len(cells) > MAP_CELLS}
-    return render_to_string("events/_map.html", context)
+def _renderer(event: Event) -> Callable[[str, Standing, str], str]:
+    board_url, language = event.get_absolute_url(), get_language()
+
+    def html(template: str, standing: Standing, action: str) -> str:
+        known, key = _rendered.setdefault(standing, {}), (template, action, language)
+        if key not in known:
+            context = {"standing": standing, "task": standing.task, "board": board_url, "action": action}
+            known[key] = render_to_string(template, context).strip()
+        return known[key]
+
+    return html
 
 
-def _instructions(event: Event) -> SafeString:
+@lru_cache(maxsize=50)
+def _instructions(text: str) -> SafeString:
     """HTML in them stays text, and no image is loaded."""
     renderer = MarkdownIt("js-default").disable("image")
-    tokens = renderer.parse(event.instructions)
+    tokens = renderer.parse(text)
     for heading in (token for token in tokens if token.type.startswith("heading_")):
         heading.tag = "h3"
     return SafeString(renderer.renderer.render(tokens, renderer.options, {}))
-
-
-def tracks_of(event: Event) -> list[str]:
-    return list(dict.fromkeys(event.tasks.exclude(track="").values_list("track", flat=True)))
-
-
-def _table(event: Event, query: QueryDict, person: Person | None) -> Page[Any]:
-    """A page of tasks, each with the cells of its row. It refers to no query, so it can be cached."""
-    tasks = filtered(event, query, person)
-    page: Page[Any] = Paginator(range(tasks.count()), ROWS_PER_PAGE).get_page(query.get("page"))
-    template, board_url = get_template("events/_cells.html"), event.get_absolute_url()
-    page.object_list = [
-        (template.render({"standing": standing, "board": board_url}), standing)
-        for standing in standings(tasks[(page.number - 1) * ROWS_PER_PAGE :][:ROWS_PER_PAGE])
-    ]
-    return page
-
-
-def filtered(event: Event, query: QueryDict, person: Person | None) -> TaskQuerySet:
-    tasks = event.tasks.all()
-    track, search = (query.get(name, "").replace("\0", "").strip() for name in ("track", "q"))
-    if (status := query.get("status", "").upper()) in Status.names:
-        tasks = tasks.having_status(Status[status])
-    if track:
-        tasks = tasks.filter(track=track)
-    if query.get("mine") and person:
-        tasks = tasks.involving([person])
-    return _searched(tasks, search[:MAX_SEARCH]) if search else tasks
-
-
-def _searched(tasks: TaskQuerySet, search: str) -> TaskQuerySet:
-    """Ids find their tasks. Anything else is looked for in titles and in people's names."""
-    try:
-        if (numbered := tasks.with_ids(*read_ids(search))).exists():
-            return numbered
-    except UnreadableIds:
-        pass
-    people = Person.objects.filter(login__icontains=search.removeprefix("@"))
-    return tasks.filter(Q(title__icontains=search) | Q(pk__in=tasks.involving(people).values("pk")))

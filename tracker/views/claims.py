@@ -12,7 +12,7 @@ from tracker.actions.idle_claims import keep_working
 from tracker.actions.task_edits import flag_task
 from tracker.models import Person
 from tracker.parsing.titles import title_for
-from tracker.views.common import go_back, reporting_refusal, signed_in, task_numbered, visible_event
+from tracker.views.common import go_back, reporting_refusal, signed_in, visible_event
 
 IDS_SHOWN = 12
 
@@ -43,7 +43,7 @@ def claim(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
 @signed_in
 def release(request: HttpRequest, person: Person, slug: str, number: str) -> HttpResponse:
     event = visible_event(request, slug)
-    task = get_object_or_404(task_numbered(event, number))
+    task = get_object_or_404(event.tasks.numbered(number))
     with reporting_refusal(request):
         release_task(task=task, person=person)
         messages.success(request, _("You released task %(id)s.") % {"id": task.number})
@@ -55,7 +55,7 @@ def release(request: HttpRequest, person: Person, slug: str, number: str) -> Htt
 def still_working(request: HttpRequest, person: Person, slug: str, number: str) -> HttpResponse:
     event = visible_event(request, slug)
     with reporting_refusal(request):
-        keep_working(task=get_object_or_404(task_numbered(event, number)), person=person)
+        keep_working(task=get_object_or_404(event.tasks.numbered(number)), person=person)
         messages.success(request, _("Thank you. The task stays yours."))
     return go_back(request, event)
 
@@ -64,7 +64,7 @@ def still_working(request: HttpRequest, person: Person, slug: str, number: str) 
 @signed_in
 def flag(request: HttpRequest, person: Person, slug: str, number: str) -> HttpResponse:
     event = visible_event(request, slug)
-    task = get_object_or_404(task_numbered(event, number))
+    task = get_object_or_404(event.tasks.numbered(number))
     with reporting_refusal(request):
         flag_task(task=task, person=person, reason=request.POST.get("reason", ""))
         messages.success(request, _("Thank you. The organizers have been told."))

@@ -10,7 +10,7 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -18,13 +18,14 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from tracker.actions import Refused
 from tracker.actions.people import person_of
-from tracker.models import Event, Notice, Person, PullRequest, TrackingIssue
-from tracker.models.tasks import TaskQuerySet
-from tracker.parsing.ids import single_id
+from tracker.models import Event, Notice, Person, PullRequest
+from tracker.models.cached import shared
+from tracker.models.prepared import Prepared
 from tracker.sync.state import sync_state
-from tracker.views.fragments import shared
 
 P = ParamSpec("P")
+_unread = Prepared(lambda pk: Notice.objects.filter(person=pk, is_read=False).values_list("pk")[:1])
+_open_pulls = Prepared(lambda pk: PullRequest.objects.open().of(Event(pk=pk)).values_list("pk"))
 
 
 def viewer(request: HttpRequest) -> Person | None:
@@ -38,8 +39,13 @@ def site(request: HttpRequest) -> dict[str, Any]:
     return {
         "viewer": person,
         "github_sign_in": bool(settings.GITHUB_CLIENT_ID),
-        "unread": lambda: notices_for(person).filter(is_read=False).count() if person else 0,
+        "unread": lambda: unread_notices(person) if person else 0,
     }
+
+
+def unread_notices(person: Person) -> int:
+    """Most people have none, which is quick to see."""
+    return notices_for(person).filter(is_read=False).count() if _unread.raw_rows(person.pk) else 0
 
 
 def notices_for(person: Person) -> QuerySet[Notice]:
@@ -56,7 +62,7 @@ def signed_in(
         if person := viewer(request):
             return view(request, person, *args, **kwargs)
         response = redirect_to_login(
-            request.get_full_path() if request.method == "GET" else _origin(request) or "/"
+            request.get_full_path() if request.method == "GET" else origin_of(request) or "/"
         )
         return HttpResponseClientRedirect(response.url) if "HX-Request" in request.headers else response
 
@@ -69,7 +75,10 @@ def require(allowed: bool) -> None:
 
 
 def visible_event(request: HttpRequest, slug: str) -> Event:
-    return get_object_or_404(Event.objects.visible_to(viewer(request)), slug=slug)
+    events = Event.objects.visible_to(viewer(request)).select_related("issue__repository")
+    return get_object_or_404(
+        events.defer("issue__body", "issue__comment_pages", "issue__last_heard"), slug=slug
+    )
 
 
 def organized_event(request: HttpRequest, slug: str) -> Event:
@@ -78,19 +87,13 @@ def organized_event(request: HttpRequest, slug: str) -> Event:
     return event
 
 
-def task_numbered(event: Event, number: str) -> TaskQuerySet:
-    if not (id_ := single_id(number)):
-        raise Http404
-    return event.tasks.with_ids(id_)
-
-
 def render_event(request: HttpRequest, template: str, event: Event, context: dict[str, Any]) -> HttpResponse:
     """A page under the event's heading and tabs."""
     frame = {
         "event": event,
-        "issue": TrackingIssue.objects.filter(event=event).select_related("repository").first(),
+        "issue": getattr(event, "issue", None),
         "is_organizer": event.is_organized_by(viewer(request)),
-        "open_pulls": shared(event, "open pulls", lambda: PullRequest.objects.open().of(event).count()),
+        "open_pulls": shared(event, "open pulls", lambda: len(_open_pulls.raw_rows(event.pk))),
         "sync": sync_state(event),
         "is_over": event.is_over(timezone.now()),
         "has_not_begun": event.since > timezone.now(),
@@ -113,10 +116,10 @@ def absolute_url(request: HttpRequest, path: str) -> str:
 
 
 def go_back(request: HttpRequest, event: Event) -> HttpResponse:
-    return redirect(_origin(request) or event)
+    return redirect(origin_of(request) or event)
 
 
-def _origin(request: HttpRequest) -> str:
+def origin_of(request: HttpRequest) -> str:
     """The page that a form was on."""
     url = request.headers.get("Referer", "")
     return url if url_has_allowed_host_and_scheme(url, request.get_host()) else ""

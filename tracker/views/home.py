@@ -4,7 +4,7 @@ from django.shortcuts import render
 from tracker.models import Event, Task
 from tracker.views.common import viewer
 from tracker.views.next_steps import next_steps
-from tracker.views.tallies import tallies
+from tracker.views.tallies import tally_of
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -19,7 +19,7 @@ def home(request: HttpRequest) -> HttpResponse:
             if event.pk in involved:
                 steps += next_steps(event, person, event.tasks.involving([person]))
     context = {
-        "events": list(zip(events, tallies(events), strict=True)),
+        "events": [(event, tally_of(event)) for event in events],
         "has_sample": any(event.is_sample for event in events),
         "steps": [step for step in steps if not step.is_over],
         "past_steps": [step for step in steps if step.is_over],

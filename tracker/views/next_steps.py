@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 
 from tracker.models import Event, Person, PullRequest, Status
 from tracker.models.advice import Note, advice_to_author, notes_on, rivals_of_claim
+from tracker.models.cached import waiting_in
 from tracker.models.submissions import Submission
 from tracker.models.tasks import TaskQuerySet
 from tracker.models.work import Standing, Work, standings
 from tracker.parsing.titles import title_for
-from tracker.views.fragments import waiting_in
 
 
 @dataclass(frozen=True)

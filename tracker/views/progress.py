@@ -9,16 +9,17 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from tracker.models import Event, statistics
+from tracker.models.cached import shared, standings_in, waiting_in
 from tracker.models.turns import Turn
-from tracker.models.work import standings
 from tracker.views.charts import burn_up_chart
 from tracker.views.common import absolute_url, render_event, visible_event
-from tracker.views.fragments import shared, waiting_in
-from tracker.views.tallies import Tally, tallies
+from tracker.views.page_cache import cached_page
+from tracker.views.tallies import Tally, tally_of
 
 CONTRIBUTORS_SHOWN = 500
 
 
+@cached_page
 def progress(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
     badge, board = (absolute_url(request, reverse(name, args=[slug])) for name in ("badge", "board"))
@@ -31,7 +32,7 @@ def progress(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def badge(request: HttpRequest, slug: str) -> HttpResponse:
-    [tally] = tallies([visible_event(request, slug)])
+    tally = tally_of(visible_event(request, slug))
     text = f"{tally.done} / {tally.total}"
     width = 14 + 7 * len(text)
     context = {"text": text, "width": width, "whole": 70 + width, "middle": 70 + width // 2, "tally": tally}
@@ -41,7 +42,7 @@ def badge(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _figures(event: Event) -> SafeString:
-    found, waiting = standings(event.tasks.all()), waiting_in(event)
+    found, waiting = list(standings_in(event).values()), waiting_in(event)
     tracks = statistics.tracks(found)
     whole = statistics.Track("", sum((track.counts for track in tracks), Counter()))
     burn_up = statistics.burn_up(event, found, timezone.now())

@@ -50,9 +50,7 @@ def _preview(event: Event) -> dict[str, Any]:
         except TooLong:
             is_too_long = True
     comments = [item for item in items if isinstance(item, plan.Comment) and item.key == "pull"]
-    example = Command(
-        person=Person(login="LOGIN"), intents={"1": "claim", "2": "claim"}, refusals={"2": "task_taken"}
-    )
+    example = Command(person=Person(login="LOGIN"), accepted={"1": "claim"}, refusals={"2": "task_taken"})
     return {
         "diff": [({"+": "added", "-": "removed"}[line[0]], line[1:]) for line in diff[2:] if line[0] in "+-"],
         "is_too_long": is_too_long,

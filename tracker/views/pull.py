@@ -11,12 +11,12 @@ from django.views.decorators.http import require_POST
 from tracker.actions import reviews
 from tracker.models import Event, Person, Picture, PullRequest
 from tracker.models.advice import advice_to_author, corrected_title, notes_on
+from tracker.models.cached import waiting_in
+from tracker.models.filters import in_order
 from tracker.models.queue import past_submissions
 from tracker.parsing.ids import written_ids
 from tracker.views.changed_pages import changed_pages
 from tracker.views.common import go_back, render_event, reporting_refusal, signed_in, viewer, visible_event
-from tracker.views.fragments import waiting_in
-from tracker.views.queue import in_order
 
 OTHER_FILES_SHOWN = 50
 

@@ -5,15 +5,17 @@ from typing import Any
 
 from django.core.paginator import Paginator
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from tracker.models import Event, Person, PullRequest, Task
+from tracker.models.cached import waiting_in
+from tracker.models.filters import in_order
 from tracker.models.submissions import Submission
 from tracker.models.turns import Turn
 from tracker.views.common import render_event, signed_in, viewer, visible_event
 from tracker.views.entries import entries
-from tracker.views.fragments import waiting_in
+from tracker.views.page_cache import cached_page
 
 PULLS_PER_PAGE = 50
 
@@ -25,6 +27,7 @@ class Load:
     total: int
 
 
+@cached_page
 def queue(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
     team = [person.handle for person in event.reviewers()]
@@ -42,22 +45,6 @@ def my_queue(request: HttpRequest, person: Person) -> HttpResponse:
         events = events.filter(is_mine | Q(pk__in=own.values("intake__event"))).distinct()
     waiting = [submission for event in events for submission in waiting_in(event)]
     return render(request, "queue.html", _context(request, waiting, []) | {"spans_events": True})
-
-
-def in_order(waiting: list[Submission], query: QueryDict, person: Person | None) -> list[Submission]:
-    """Filtered; then by turn, and the longest wait first."""
-    kept = (submission for submission in waiting if _matches(submission, query, person))
-    return sorted(kept, key=lambda each: (Turn.values.index(each.turn or ""), each.since, each.pull.pk))
-
-
-def _matches(submission: Submission, query: QueryDict, person: Person | None) -> bool:
-    author = submission.pull.author.handle if submission.pull.author else ""
-    reviewer = submission.reviewer or "-"
-    values = {"track": [task.track for task in submission.tasks], "reviewer": [reviewer], "author": [author]}
-    wanted = {name: query[name] for name in values if query.get(name)}
-    if person and query.get("mine") and person.handle.lower() not in (author.lower(), reviewer.lower()):
-        return False
-    return all(str(value).lower() in map(str.lower, values[name]) for name, value in wanted.items())
 
 
 def _context(request: HttpRequest, waiting: list[Submission], team: list[str]) -> dict[str, Any]:

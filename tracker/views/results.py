@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST
 from tracker.actions.events import close_event, reopen_event
 from tracker.exports.files import FORMATS, exported
 from tracker.models import Award, Event, Person, Share, Task
-from tracker.models.credit import awards_of, leaderboard
+from tracker.models.cached import scores_in
+from tracker.models.credit import awards_of
 from tracker.models.work import standings
 from tracker.views.common import (
     absolute_url,
@@ -22,15 +23,15 @@ from tracker.views.common import (
     viewer,
     visible_event,
 )
-from tracker.views.fragments import shared
+from tracker.views.page_cache import cached_page
 
 PEOPLE_PER_PAGE = 100
 
 
+@cached_page
 def results(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
-    scores = shared(event, "scores", lambda: leaderboard(event, awards_of(event)))
-    page = Paginator(scores, PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(scores_in(event), PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
     return render_event(request, "events/results.html", event, {"page": page})
 
 

@@ -1,7 +1,8 @@
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
-from django.db import connection
-from django.http import HttpRequest, HttpResponse
+from django.db import Error, connection
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
@@ -10,13 +11,25 @@ from tracker.actions.sign_in import redeem
 from tracker.models import Person
 from tracker.sample.loading import remove_sample
 from tracker.sync.doctor import examine
-from tracker.views.common import require, signed_in
+from tracker.views.common import origin_of, require, signed_in
 
 
 def health(request: HttpRequest) -> HttpResponse:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1")
-    return HttpResponse("ok", content_type="text/plain")
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except Error:
+        return HttpResponse("The database does not answer.", "text/plain", 503)
+    return HttpResponse("ok", "text/plain")
+
+
+def language(request: HttpRequest, code: str) -> HttpResponse:
+    """A link and not a form, so that a visitor's pages hold no token and can be shared."""
+    if code not in dict(settings.LANGUAGES):
+        raise Http404
+    response = redirect(origin_of(request) or "home")
+    response.set_cookie(settings.LANGUAGE_COOKIE_NAME, code, settings.LANGUAGE_COOKIE_AGE, samesite="Lax")
+    return response
 
 
 @require_GET

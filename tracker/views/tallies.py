@@ -1,12 +1,11 @@
 """Tasks counted by status, as the progress bar and its legend show them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.core.cache import cache
-
-from tracker.models import Event, Status, Task
+from tracker.models import Event, Status
+from tracker.models.cached import shared, standings_in
 
 
 @dataclass(frozen=True)
@@ -41,17 +40,7 @@ class Tally:
                 start += count
 
 
-def tallies(events: Sequence[Event]) -> list[Tally]:
-    """Cached by each event's version, so nothing is ever invalidated."""
-    keys = {event.pk: f"tally:{event.pk}:{event.version}" for event in events}
-    known = cache.get_many(keys.values())
-    if stale := [pk for pk, key in keys.items() if key not in known]:
-        counts: dict[int, Counter[int]] = defaultdict(Counter)
-        for pk, status in (
-            Task.objects.filter(event__in=stale).with_status().order_by().values_list("event", "status")
-        ):
-            counts[pk][status] += 1
-        fresh = {keys[pk]: Tally(counts[pk]) for pk in stale}
-        cache.set_many(fresh)
-        known |= fresh
-    return [known[key] for key in keys.values()]
+def tally_of(event: Event) -> Tally:
+    return shared(
+        event, "tally", lambda: Tally(Counter(each.status for each in standings_in(event).values()))
+    )

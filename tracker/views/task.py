@@ -1,13 +1,14 @@
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils import timezone
 
 from tracker.models import PullRequest, Status
+from tracker.models.cached import waiting_in
 from tracker.models.credit import awards_of
 from tracker.models.queue import past_submissions
 from tracker.models.work import standings
-from tracker.views.board import Row
-from tracker.views.common import render_event, task_numbered, viewer, visible_event
+from tracker.views.board import action_on
+from tracker.views.common import render_event, viewer, visible_event
 from tracker.views.entries import entries
-from tracker.views.fragments import waiting_in
 from tracker.views.next_steps import next_step
 
 HISTORY_LENGTH = 100
@@ -15,7 +16,7 @@ HISTORY_LENGTH = 100
 
 def task(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     event, person = visible_event(request, slug), viewer(request)
-    if not (standing := next(iter(standings(task_numbered(event, number))), None)):
+    if not (standing := next(iter(standings(event.tasks.numbered(number))), None)):
         raise Http404
     pulls = PullRequest.objects.filter(pk__in=standing.task.links.values("pull"))
     found = waiting_in(event)
@@ -26,7 +27,7 @@ def task(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     work = standing.work_of(person)
     history = standing.task.activity.latest_first()
     context = {
-        "row": Row.of(event, standing, person),
+        "action": action_on(event, standing, person, timezone.now()),
         "standing": standing,
         "task": standing.task,
         "step": work and next_step(event, standing, work, own, found),

@@ -13,17 +13,16 @@ from django.utils.translation import gettext_lazy, ngettext
 from tracker.actions import Refused
 from tracker.actions.task_edits import add_task, edit_tasks, tasks_typed
 from tracker.models import Event, Person, Task
+from tracker.models.filters import matching_tasks, tracks_of
 from tracker.parsing.cells import LOGIN
 from tracker.parsing.markdown import MAX_TEXT, one_line
 from tracker.parsing.rows import paths_in
-from tracker.views.board import filtered, tracks_of
 from tracker.views.common import (
     go_back,
     organized_event,
     render_event,
     reporting_refusal,
     signed_in,
-    task_numbered,
 )
 
 ROWS_PER_PAGE = 200
@@ -97,14 +96,14 @@ def manage(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
             message = ngettext("Changed %(count)d task.", "Changed %(count)d tasks.", count)
             messages.success(request, message % {"count": count})
         return go_back(request, event)
-    page = Paginator(filtered(event, request.GET, person), ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(_filtered(request, event, person), ROWS_PER_PAGE).get_page(request.GET.get("page"))
     return render_event(request, "events/tasks.html", event, {"page": page, "tracks": tracks_of(event)})
 
 
 @signed_in
 def edit(request: HttpRequest, person: Person, slug: str, number: str = "") -> HttpResponse:
     event = organized_event(request, slug)
-    task = get_object_or_404(task_numbered(event, number)) if number else None
+    task = get_object_or_404(event.tasks.numbered(number)) if number else None
     form = TaskForm(
         request.POST or None, initial=vars(task) | {"paths": " ".join(task.paths)} if task else {}
     )
@@ -128,9 +127,13 @@ def edit(request: HttpRequest, person: Person, slug: str, number: str = "") -> H
     return render_event(request, "events/edit_task.html", event, context)
 
 
+def _filtered(request: HttpRequest, event: Event, person: Person) -> list[Task]:
+    return [standing.task for standing in matching_tasks(event, request.GET, person)]
+
+
 def _chosen(request: HttpRequest, event: Event, person: Person) -> list[Task]:
     if "all" in request.POST:
-        return list(filtered(event, request.GET, person))
+        return _filtered(request, event, person)
     if ticked := request.POST.getlist("task"):
         return tasks_typed(event, ", ".join(ticked))
     raise Refused("nothing_chosen", _("Tick the tasks to change."))

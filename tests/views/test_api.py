@@ -1,0 +1,119 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from tests.support.factories import claim, make_event, make_local, make_person
+from tests.support.repos import GitRepo
+from tests.views.test_queue import FINDING, open_pull
+from tracker.actions import outbox
+from tracker.actions.limits import CHANGES_PER_MINUTE
+from tracker.actions.runs import Result, store_run
+from tracker.actions.tokens import issue_token
+from tracker.exports.documents import as_json
+from tracker.models import ApiToken, Delivery, Finding, Job, Preview
+from tracker.sync.jobs import perform
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def event():
+    return make_event(repositories=["o/r"])
+
+
+@pytest.fixture
+def call(client):
+    def request(method, path, person=None, **body):
+        headers = {"Authorization": f"Bearer {issue_token(person=person)}"} if person else {}
+        more = {"data": body, "content_type": "application/json"} if body else {}
+        return getattr(client, method)(f"/api/v1/events/tea{path}", headers=headers, **more)
+
+    return request
+
+
+def test_claiming_listing_and_releasing(event, call):
+    ann, bob = make_person("ann"), make_person("bob")
+    assert call("post", "/claims", ann, tasks="1、3-4").json()["claimed"] == ["1", "3", "4"]
+    taken = call("post", "/claims", bob, tasks="1")
+    assert (taken.status_code, taken.json()["code"], taken.json()["refused"][0]["message"]) == (
+        409,
+        "task_taken",
+        "Held by ann.",
+    )
+    assert call("delete", "/claims/3", ann).status_code == 204
+    assert [each["task"] for each in call("get", "/claims?login=ANN").json()["items"]] == ["1", "4"]
+    page = call("get", "/tasks?status=claimed&limit=1&offset=1").json()
+    assert page == {"count": 2, "items": [as_json(event)["tasks"][3]]}
+    assert [each["verb"] for each in call("get", "/activity?task=3").json()["items"]] == [
+        "released",
+        "claimed",
+    ]
+    assert call("get", "/progress").json()["statuses"]["claimed"] == 2
+    assert not ApiToken.objects.filter(digest__startswith="docathon_").exists()
+
+
+def test_a_pull_request_has_its_findings(event, call):
+    store_run(open_pull(event, 1, "1"), Result(pages=1, findings=[FINDING]))
+    pull = call("get", "/pulls/o/r/1").json()
+    assert (pull["turn"], pull["checked"], [each["rule"] for each in pull["findings"]]) == (
+        "author",
+        True,
+        [FINDING["rule"]],
+    )
+    assert [call("get", f"/queue?turn={turn}").json()["count"] for turn in ("author", "merge")] == [1, 0]
+
+
+def test_every_error_has_a_stable_code(event, call, client):
+    ann, root = make_person("ann"), make_local("root", is_administrator=True)
+    headers = {"Authorization": f"Bearer {issue_token(person=ann)}"}
+    answers = [
+        client.post("/api/v1/events/tea/claims", "{", "application/json", headers=headers),
+        client.get("/api/v1/events", headers={"Authorization": "Bearer guess"}),
+        call("patch", "", ann, title="Mine"),
+        call("get", "/tasks/99"),
+        call("patch", "", root, claims="some"),
+        call("post", "/claims", ann, tasks="9-2"),
+        call("get", "/tasks?limit=0"),
+    ]
+    assert [(each.status_code, each.json()["code"]) for each in answers] == [
+        (400, "bad_request"),
+        (401, "unauthorized"),
+        (403, "forbidden"),
+        (404, "not_found"),
+        (409, "bad_setting"),
+        (409, "unreadable"),
+        (422, "invalid"),
+    ]
+
+
+def test_the_rate_limit_is_for_each_person(event, call, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    ann = make_person("ann")
+    for _ in range(CHANGES_PER_MINUTE):
+        claim(event, ann, "1")
+    assert call("post", "/claims", ann, tasks="2").status_code == 429
+    assert call("post", "/claims", make_person("bob"), tasks="2").status_code == 200
+    time_machine.shift(timedelta(minutes=1))
+    assert call("post", "/claims", ann, tasks="3").status_code == 200
+
+
+def test_metrics(event, client):
+    token = issue_token(person=make_local("root", is_administrator=True))
+    client.get("/events/tea/")
+    text = client.get("/metrics", headers={"Authorization": f"Bearer {token}"}).text
+    assert 'docathon_jobs_due{kind="pulls"} 1.0' in text
+    assert 'docathon_request_seconds_count{status="200",view="board"}' in text
+
+
+def test_old_deliveries_previews_and_mirrors_are_pruned(event, time_machine, settings, tmp_path):
+    preview = {"path": "a.rst", "change": "added", "rows": [], "html": ""}
+    store_run(open_pull(event, 1, "1"), Result(findings=[FINDING], previews=[preview]))
+    Delivery.objects.create(name="ping")
+    settings.DATA_DIR, mirror = tmp_path, GitRepo(tmp_path / "mirrors/1.git").folder
+    for days, left in [(6, (1, 1, True)), (9, (0, 1, False)), (90, (0, 0, False))]:
+        time_machine.move_to(timezone.now() + timedelta(days=days))
+        outbox.request(Job.Kind.PRUNE, [0])
+        perform(Job.objects.get(kind="prune"))
+        assert (Delivery.objects.count(), Preview.objects.count(), mirror.exists()) == left
+    assert Finding.objects.exists()

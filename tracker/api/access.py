@@ -1,0 +1,30 @@
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja.security import HttpBearer
+
+from tracker.actions.tokens import owner_of
+from tracker.models import Event, Person
+
+
+class TokenAuth(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> Person | None:
+        return owner_of(token)
+
+
+def _sends_no_token(request: HttpRequest) -> bool:
+    return "Authorization" not in request.headers
+
+
+ANYONE = [TokenAuth(), _sends_no_token]
+
+
+class SignedRequest(HttpRequest):
+    auth: Person
+
+
+def caller(request: HttpRequest) -> Person | None:
+    return person if isinstance(person := getattr(request, "auth", None), Person) else None
+
+
+def visible_event(request: HttpRequest, slug: str) -> Event:
+    return get_object_or_404(Event.objects.visible_to(caller(request)), slug=slug.replace("\0", " "))

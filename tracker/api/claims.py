@@ -1,0 +1,64 @@
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router, Status
+from pydantic import BaseModel, Field
+
+from tracker.actions.claims import claim_tasks, release_task
+from tracker.actions.idle_claims import keep_working
+from tracker.api.access import ANYONE, SignedRequest, visible_event
+from tracker.api.schemas import ClaimOut, ClaimResult, NothingClaimed, Page, Paging, Text, or_errors
+from tracker.models import Claim, Person
+
+router = Router(tags=["claims"])
+
+
+class ClaimQuery(Paging):
+    login: Text | None = None
+
+
+class ClaimIn(BaseModel):
+    tasks: str = Field(examples=["8、28-30"])
+
+
+@router.get("/{slug}/claims", auth=ANYONE, response=or_errors(Page[ClaimOut]))
+def list_claims(request: HttpRequest, slug: str, query: Query[ClaimQuery]) -> object:
+    """Those that have not been released, the oldest first."""
+    claims = Claim.objects.live().filter(task__event=visible_event(request, slug)).order_by("pk")
+    if login := query.login:
+        namesakes = Person.objects.named(login.removeprefix("local:"))
+        claims = claims.filter(
+            person__in=[each for each in namesakes if each.handle.lower() == login.lower()]
+        )
+    return query.of(claims.select_related("task", "person"), _claim)
+
+
+@router.post("/{slug}/claims", response=or_errors(ClaimResult) | {409: NothingClaimed})
+def claim(request: SignedRequest, slug: str, body: ClaimIn) -> Status[object]:
+    """Claims what it can, and answers 409 if that is nothing. Asking twice changes nothing."""
+    outcome = claim_tasks(event=visible_event(request, slug), person=request.auth, typed=body.tasks)
+    refused = [
+        {"task": id_, "code": why.code, "message": why.message} for id_, why in outcome.refused.items()
+    ]
+    result = vars(outcome) | {"refused": refused}
+    return Status(200, result) if outcome.claimed else Status(409, refused[0] | result)
+
+
+@router.delete("/{slug}/claims/{task_id}", response=or_errors(None, 204))
+def release(request: SignedRequest, slug: str, task_id: str) -> Status[None]:
+    release_task(
+        task=get_object_or_404(visible_event(request, slug).tasks.numbered(task_id)), person=request.auth
+    )
+    return Status(204, None)
+
+
+@router.post("/{slug}/claims/{task_id}/still-working", response=or_errors(None, 204))
+def still_working(request: SignedRequest, slug: str, task_id: str) -> Status[None]:
+    """Restarts the clock of an idle claim."""
+    keep_working(
+        task=get_object_or_404(visible_event(request, slug).tasks.numbered(task_id)), person=request.auth
+    )
+    return Status(204, None)
+
+
+def _claim(claim: Claim) -> dict[str, object]:
+    return {"task": claim.task.number, "login": claim.person.handle, "since": claim.since}

@@ -1,0 +1,103 @@
+from collections import Counter
+from dataclasses import asdict
+
+from django.http import HttpRequest
+from django.utils import timezone
+from ninja import Body, Query, Router
+
+from tracker.actions.events import configure_event
+from tracker.actions.settings import typed_settings
+from tracker.api.access import ANYONE, SignedRequest, caller, visible_event
+from tracker.api.schemas import ActivityOut, EventOut, Page, Paging, ProgressOut, ScoreOut, Text, or_errors
+from tracker.exports.documents import score_json
+from tracker.models import Activity, Event, Status, statistics
+from tracker.models.cached import scores_in, shared, standings_in, waiting_in
+from tracker.models.turns import Turn
+from tracker.parsing.ids import sort_key
+
+router = Router(tags=["events"])
+
+
+class ActivityQuery(Paging):
+    task: Text | None = None
+    verb: Activity.Verb | None = None
+
+
+@router.get("", auth=ANYONE, response=or_errors(Page[EventOut]))
+def list_events(request: HttpRequest, paging: Query[Paging]) -> object:
+    events = Event.objects.visible_to(caller(request)).select_related(
+        "proposal_repository", "source_repository"
+    )
+    return paging.of(events.prefetch_related("repositories").order_by("-pk"), _event)
+
+
+@router.get("/{slug}", auth=ANYONE, response=or_errors(EventOut))
+def get_event(request: HttpRequest, slug: str) -> object:
+    return _event(visible_event(request, slug))
+
+
+@router.patch("/{slug}", response=or_errors(EventOut))
+def change_settings(request: SignedRequest, slug: str, settings: Body[dict[str, str]]) -> object:
+    """For organizers."""
+    return _event(configure_event(actor=request.auth, event=visible_event(request, slug), settings=settings))
+
+
+@router.get("/{slug}/progress", auth=ANYONE, response=or_errors(ProgressOut))
+def get_progress(request: HttpRequest, slug: str) -> object:
+    event = visible_event(request, slug)
+    return shared(event, f"progress figures {timezone.now():%j %H}", lambda: _progress(event))
+
+
+@router.get("/{slug}/results", auth=ANYONE, response=or_errors(Page[ScoreOut]))
+def list_results(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
+    return paging.of(scores_in(visible_event(request, slug)), score_json)
+
+
+@router.get("/{slug}/activity", auth=ANYONE, response=or_errors(Page[ActivityOut]))
+def list_activity(request: HttpRequest, slug: str, query: Query[ActivityQuery]) -> object:
+    """The latest first."""
+    rows = visible_event(request, slug).activity.latest_first()
+    rows = rows.filter(task__sort_key=sort_key(query.task)) if query.task else rows
+    return query.of(rows.filter(verb=query.verb) if query.verb else rows, _activity)
+
+
+def _event(event: Event) -> dict[str, object]:
+    return {
+        "slug": event.slug,
+        "title": event.title,
+        "prefix": event.prefix,
+        "repositories": [repository.name for repository in event.repositories.all()],
+        "closed_at": event.closed_at,
+        "settings": typed_settings(event) | {"publish": str(bool(event.publish_since)).lower()},
+    }
+
+
+def _progress(event: Event) -> dict[str, object]:
+    found = list(standings_in(event).values())
+    statuses, turns = Counter(each.status for each in found), Counter(each.turn for each in waiting_in(event))
+    return {
+        "statuses": {status.slug: statuses[status] for status in Status},
+        "tracks": [
+            {"track": track.name or None, "total": track.total}
+            | {
+                stage: rate[0]
+                for stage, rate in zip(("claimed", "submitted", "done"), track.rates, strict=True)
+            }
+            for track in statistics.tracks(found)
+        ],
+        "burn_up": list(map(asdict, statistics.burn_up(event, found, timezone.now()).points)),
+        "queue": {turn.value: turns[turn] for turn in Turn},
+        "median_hours_to_first_response": statistics.responses(event).median_hours,
+    }
+
+
+def _activity(row: Activity) -> dict[str, object]:
+    return {
+        "at": row.at,
+        "verb": row.verb,
+        "task": row.task and row.task.number,
+        "login": row.person and row.person.handle,
+        "pull": row.pull and row.pull.ref,
+        "organizer": row.organizer and row.organizer.handle,
+        "reason": row.reason,
+    }

@@ -1,0 +1,173 @@
+"""The shapes of the API. Tasks, pull requests and results are those of the JSON export."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from ninja import Field
+from pydantic import BaseModel
+
+T = TypeVar("T")
+Text = Annotated[str, Field(max_length=1000, pattern=r"^[^\x00]*$")]
+TaskStatus = Literal[
+    "open", "claimed", "proposal_open", "proposal_accepted", "in_review", "partly_done", "done", "withdrawn"
+]
+TurnName = Literal["reviewer", "author", "merge", "superseded"]
+
+
+class Error(BaseModel):
+    code: str
+    message: str
+
+
+def or_errors(schema: Any, status: int = 200) -> dict[int, Any]:
+    return dict.fromkeys((400, 401, 403, 404, 409, 422, 429), Error) | {status: schema}
+
+
+class Paging(BaseModel):
+    limit: int = Field(100, ge=1, le=500)
+    offset: int = Field(0, ge=0, le=10_000_000)
+
+    def of(self, rows: Any, describe: Callable[[Any], object]) -> dict[str, object]:
+        count = len(rows) if isinstance(rows, Sequence) else rows.count()
+        return {"count": count, "items": list(map(describe, rows[self.offset : self.offset + self.limit]))}
+
+
+class Page(BaseModel, Generic[T]):
+    count: int
+    items: list[T]
+
+
+class EventOut(BaseModel):
+    slug: str
+    title: str
+    prefix: str
+    repositories: list[str]
+    closed_at: datetime | None
+    settings: dict[str, str] = Field(description="As `docathon import --set` takes them.")
+
+
+class WorkOut(BaseModel):
+    login: str
+    status: TaskStatus
+    pulls: list[str]
+
+
+class TaskOut(BaseModel):
+    id: str
+    title: str
+    track: str | None
+    difficulty: str | None
+    reviewer: str | None
+    url: str | None
+    paths: list[str]
+    status: TaskStatus
+    done_by: str | None
+    claims: list[WorkOut]
+
+
+class ClaimOut(BaseModel):
+    task: str
+    login: str
+    since: datetime
+
+
+class Refusal(Error):
+    task: str
+
+
+class ClaimResult(BaseModel):
+    claimed: list[str]
+    refused: list[Refusal]
+    free: list[str]
+    warnings: list[str]
+
+
+class NothingClaimed(Error):
+    claimed: list[str] = []
+    refused: list[Refusal] = []
+    free: list[str] = []
+
+
+class CollisionOut(BaseModel):
+    login: str | None
+    pull: str | None
+    tasks: list[str]
+    paths: list[str]
+
+
+class PullOut(BaseModel):
+    ref: str
+    title: str
+    author: str | None
+    state: Literal["open", "closed", "merged"]
+    tasks: list[str]
+    partial: bool
+    turn: TurnName | None
+    reason: str | None
+    since: datetime | None
+    reviewer: str | None
+    finished_by: list[str]
+    collisions: list[CollisionOut]
+
+
+class FindingOut(BaseModel):
+    path: str
+    line: int
+    rule: str
+    severity: Literal["error", "warning", "style"]
+    message: str
+    fix: dict[str, Any] | None
+    dismissed: bool
+
+
+class PullWithFindings(PullOut):
+    checked: bool = Field(description="False until its head commit has been checked without a failure.")
+    findings: list[FindingOut]
+
+
+class Counts(BaseModel):
+    claimed: int
+    submitted: int
+    done: int
+
+
+class TrackOut(Counts):
+    track: str | None
+    total: int
+
+
+class PointOut(Counts):
+    at: datetime
+
+
+class ProgressOut(BaseModel):
+    statuses: dict[TaskStatus, int]
+    tracks: list[TrackOut]
+    burn_up: list[PointOut]
+    queue: dict[TurnName, int]
+    median_hours_to_first_response: float | None
+
+
+class AwardOut(BaseModel):
+    task: str
+    pull: str | None
+    rule: str
+    points: float
+
+
+class ScoreOut(BaseModel):
+    rank: int | None
+    login: str
+    points: float
+    awards: list[AwardOut]
+
+
+class ActivityOut(BaseModel):
+    at: datetime
+    verb: str
+    task: str | None
+    login: str | None
+    pull: str | None
+    organizer: str | None
+    reason: str

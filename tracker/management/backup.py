@@ -1,0 +1,84 @@
+"""``docathon backup``: gzipped JSON lines, which mean the same to either database.
+
+The first line names the format and each app's migration. Each table is a line with its name and columns, and
+then a list for each row. gzip's own checksum shows whether a file is whole.
+"""
+
+import gzip
+import json
+import os
+import sys
+from argparse import Namespace
+from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import IO
+
+from django.apps import apps
+from django.apps.registry import Apps
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
+from django.utils.translation import gettext as _
+
+from tracker.actions import Refused
+
+FORMAT = 1
+
+
+def run(options: Namespace) -> None:
+    if options.file == "-":
+        write_backup(sys.stdout.buffer)
+        return
+    path = Path(options.file)
+    try:
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                write_backup(file)
+        except BaseException:
+            path.unlink()
+            raise
+    except OSError as error:
+        message = _("Cannot write %(name)s: %(reason)s.")
+        raise Refused("no_file", message % {"name": path, "reason": error.strerror}) from None
+
+
+def write_backup(file: IO[bytes]) -> None:
+    migrations = dict(MigrationLoader(connection).graph.leaf_nodes())
+    encode = json.JSONEncoder(ensure_ascii=False, default=_as_text).encode
+    with (
+        _snapshot(),
+        gzip.open(file, "wt", 6, encoding="utf-8", errors="surrogatepass", newline="\n") as lines,
+    ):
+        print(encode({"docathon": FORMAT, "migrations": migrations}), file=lines)
+        for model in tables(apps):
+            columns = [column.attname for column in model._meta.concrete_fields]
+            print(encode({"table": model._meta.label_lower, "columns": columns}), file=lines)
+            for row in model._base_manager.order_by("pk").values_list(*columns).iterator(200):
+                print(encode(row), file=lines)
+
+
+def tables(registry: Apps) -> list[type[Model]]:
+    """All that is data. Sessions end, and Django makes its own permissions, which are not used here."""
+    models = registry.get_models(include_auto_created=True)
+    ours = ("tracker", "account", "socialaccount")
+    return [each for each in models if each._meta.app_label in ours or each._meta.label_lower == "auth.user"]
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """One moment's view that holds up no writer. Django's own transactions take SQLite's write lock."""
+    begin = "BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+    with connection.cursor() as cursor:
+        cursor.execute(begin)
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _as_text(value: datetime | bytes) -> str:
+    return value.isoformat() if isinstance(value, datetime) else b64encode(value).decode()

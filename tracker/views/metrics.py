@@ -1,0 +1,71 @@
+"""Prometheus metrics, for an administrator's token alone."""
+
+import time
+from collections.abc import Callable, Iterator
+
+from django.db.models import Count, Min
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils import timezone
+from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, CollectorRegistry, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from tracker.actions.tokens import owner_of
+from tracker.models import Claim, Delivery, Job, Post
+
+_requests = Histogram("docathon_request_seconds", "Time to answer, in this process.", ["view", "status"])
+
+
+def timing(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    def timed(request: HttpRequest) -> HttpResponse:
+        started, response = time.perf_counter(), get_response(request)
+        view = request.resolver_match.view_name if request.resolver_match else ""
+        _requests.labels(view, response.status_code).observe(time.perf_counter() - started)
+        return response
+
+    return timed
+
+
+def metrics(request: HttpRequest) -> HttpResponse:
+    owner = owner_of(request.headers.get("Authorization", "").removeprefix("Bearer "))
+    if not (owner and owner.is_administrator):
+        raise Http404
+    (registry := CollectorRegistry()).register(_Work())
+    return HttpResponse(generate_latest(REGISTRY) + generate_latest(registry), CONTENT_TYPE_LATEST)
+
+
+class _Work(Collector):
+    """From the database, and so of every worker."""
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        for name, meaning, jobs in [
+            ("docathon_jobs_due", "Jobs that wait for a worker.", Job.objects.due()),
+            ("docathon_jobs_failing", "Jobs whose last try failed.", Job.objects.exclude(problem="")),
+        ]:
+            counts = dict(jobs.values_list("kind").annotate(Count("pk")))
+            family = GaugeMetricFamily(name, meaning, labels=["kind"])
+            for kind in Job.Kind.values:
+                family.add_metric([kind], counts.get(kind, 0))
+            yield family
+        now = timezone.now()
+        oldest = Job.objects.due().aggregate(at=Min("not_before"))["at"] or now
+        last = Delivery.objects.order_by("at").last()
+        for name, meaning, value in [
+            (
+                "docathon_oldest_due_job_seconds",
+                "How far behind the workers are.",
+                (now - oldest).total_seconds(),
+            ),
+            (
+                "docathon_writes_failing",
+                "Writes to GitHub that failed.",
+                Post.objects.exclude(problem="").count(),
+            ),
+            (
+                "docathon_last_webhook_timestamp_seconds",
+                "When one last came.",
+                last.at.timestamp() if last else 0,
+            ),
+            ("docathon_claims", "Claims that have not ended.", Claim.objects.live().count()),
+        ]:
+            yield GaugeMetricFamily(name, meaning, value)
