@@ -1,4 +1,4 @@
-"""Real pull requests. The corpus's own scorer takes a minute, so docs/measurements.md has its figures."""
+"""Real pull requests. The corpus's own scorer takes a minute, so docs/performance.md has its figures."""
 
 import subprocess
 

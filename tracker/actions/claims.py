@@ -1,6 +1,6 @@
 """Claiming and releasing. Pages, the API and comments all come through here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -15,10 +15,25 @@ from tracker.actions.log import log
 from tracker.actions.notices import notify
 from tracker.models import Activity, Claim, Event, Notice, Person, Reminder, Status, Task
 from tracker.models.idleness import idle_since
-from tracker.models.work import Standing, standings
+from tracker.models.prepared import Prepared, stand_ins
+from tracker.models.standings import standings
+from tracker.models.work import Standing
 from tracker.parsing.ids import MAX_IDS, UnreadableIds, read_ids, sort_key
 
 SUGGESTIONS = 5
+_first_free = Prepared(
+    lambda event: (
+        Task.objects.filter(event=event).with_status().filter(status=Status.OPEN).values_list("number")[:50]
+    )
+)
+_held_statuses = Prepared(
+    lambda event, person: (
+        Task.objects.filter(event=event, pk__in=Claim.objects.live().filter(person=person).values("task"))
+        .with_status()
+        .values_list("status")
+    ),
+    stand_ins(2),
+)
 
 
 @dataclass
@@ -43,8 +58,7 @@ def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
     event = lock(event)
     outcome = grant(event, person, ids, source=Claim.Source.SITE, at=timezone.now())
     if outcome.refused:
-        free = event.tasks.having_status(Status.OPEN).exclude(number__in=outcome.refused)
-        outcome.free = list(free.values_list("number", flat=True)[:SUGGESTIONS])
+        outcome.free = free_tasks(event, besides=outcome.refused)
     return outcome
 
 
@@ -54,6 +68,10 @@ def release_task(*, task: Task, person: Person) -> None:
     lock(task.event)
     if not end_claims(task.event, person, [task.number], end=Claim.End.RELEASED, at=timezone.now()):
         raise Refused("not_held", _("You hold no claim on task %(id)s.") % {"id": task.number})
+
+
+def free_tasks(event: Event, besides: Collection[str] = ()) -> list[str]:
+    return [number for (number,) in _first_free.raw_rows(event.pk) if number not in besides][:SUGGESTIONS]
 
 
 def _pulls_ahead(standing: Standing, person: Person) -> list[str]:
@@ -67,9 +85,11 @@ def _pulls_ahead(standing: Standing, person: Person) -> list[str]:
 
 def grant(event: Event, person: Person, ids: Sequence[str], *, source: Claim.Source, at: datetime) -> Outcome:
     """Apply the event's rules to each id in turn. Hold the event's lock."""
-    if Reminder.objects.filter(task__in=event.tasks.with_ids(*ids), is_stale=True).exists():
+    asked_for = standings(event, event.tasks.with_ids(*ids))
+    if any(work.is_stale for standing in asked_for for work in standing.work):
         forget_answered_reminders(event, idle_since(event))
-    found = {standing.task.sort_key: standing for standing in standings(event.tasks.with_ids(*ids))}
+        asked_for = standings(event, event.tasks.with_ids(*ids))
+    found = {standing.task.sort_key: standing for standing in asked_for}
     load = _load(event, person) if event.claim_limit else 0
     outcome = Outcome()
     granted: list[Task] = []
@@ -189,5 +209,4 @@ def _counts(status: Status) -> bool:
 
 
 def _load(event: Event, person: Person) -> int:
-    held = event.tasks.filter(pk__in=person.claims.live().values("task")).with_status()
-    return sum(_counts(Status(status)) for status in held.values_list("status", flat=True))
+    return sum(_counts(Status(status)) for (status,) in _held_statuses.raw_rows(event.pk, person.pk))

@@ -7,7 +7,7 @@ from tracker.actions import lock, touch
 from tracker.actions.notices import notify
 from tracker.models import Event, Notice, Task
 from tracker.models.attention import scan_surprise
-from tracker.models.work import standings
+from tracker.models.standings import standings
 
 
 @transaction.atomic
@@ -19,7 +19,7 @@ def store_rescan(event: Event, is_fixed: Mapping[int, bool], started_at: datetim
         tasks.update(is_fixed=verdict, rescanned_at=started_at)
     told = set(Notice.objects.filter(task__event=event).values_list("task", "kind"))
     organizers = list(event.organizers())
-    for standing in standings(event.tasks.exclude(faults="")):
+    for standing in standings(event, event.tasks.exclude(faults="")):
         if (kind := scan_surprise(standing)) and (standing.task.pk, kind) not in told:
             notify(kind, [(person, standing.task) for person in organizers])
     touch(event)

@@ -30,7 +30,8 @@ from tracker.models import (
 )
 from tracker.models.claims import ClaimQuerySet
 from tracker.models.pulls import LinkQuerySet
-from tracker.models.work import Standing, standings
+from tracker.models.standings import standings
+from tracker.models.work import Standing
 
 _LISTED = ("listed_person_id", "listed_status", "listed_repository", "listed_number")
 
@@ -147,7 +148,7 @@ class Bench:
         Claim.objects.filter(pk=claim.pk).update(**revived)
 
     def _standing(self, task: Task) -> Standing:
-        return standings(self.event.tasks.filter(pk=task.pk))[0]
+        return standings(self.event, self.event.tasks.filter(pk=task.pk))[0]
 
     def _rule(self, kind: Ruling.Kind, **facts: Any) -> Ruling:
         ruling = self.event.rulings.create(kind=kind, matter=self.matter, **facts)

@@ -5,7 +5,7 @@ from tracker.api.access import ANYONE, caller, visible_event
 from tracker.api.schemas import Page, Paging, TaskOut, TaskStatus, Text, or_errors
 from tracker.exports.documents import task_json
 from tracker.models.filters import matching_tasks
-from tracker.models.work import standings
+from tracker.models.standings import standings
 
 router = Router(tags=["tasks"])
 
@@ -27,6 +27,7 @@ def list_tasks(request: HttpRequest, slug: str, query: Query[TaskQuery]) -> obje
 
 @router.get("/{slug}/tasks/{task_id}", auth=ANYONE, response=or_errors(TaskOut))
 def get_task(request: HttpRequest, slug: str, task_id: str) -> object:
-    for standing in standings(visible_event(request, slug).tasks.numbered(task_id)):
+    event = visible_event(request, slug)
+    for standing in standings(event, event.tasks.numbered(task_id)):
         return task_json(standing)
     raise Http404

@@ -5,14 +5,15 @@ from decimal import Decimal
 from tracker.models import Event, PullRequest
 from tracker.models.credit import Award, Score, awards_of, leaderboard
 from tracker.models.queue import past_submissions, submissions
+from tracker.models.standings import standings
 from tracker.models.submissions import Submission
-from tracker.models.work import Standing, standings
+from tracker.models.work import Standing
 
 
 def as_json(event: Event) -> dict[str, object]:
     pulls = submissions(event) + past_submissions(event, PullRequest.objects.linked_to(event))
     pulls.sort(key=lambda each: (each.pull.repository.name, each.pull.number))
-    tasks = standings(event.tasks.all())
+    tasks = standings(event)
     return {
         "event": {"slug": event.slug, "title": event.title, "prefix": event.prefix},
         "tasks": [task_json(standing) for standing in tasks],

@@ -3,14 +3,15 @@
 from tracker.exports.documents import plain_number
 from tracker.models import Event
 from tracker.models.credit import awards_of, leaderboard
-from tracker.models.work import Standing, Work, standings
+from tracker.models.standings import standings
+from tracker.models.work import Standing, Work
 
 Row = list[str | int | float]
 
 
 def task_rows(event: Event) -> list[Row]:
     header: Row = ["id", "title", "track", "difficulty", "status", "people", "reviewer", "files", "url"]
-    return [[*header, "faults"], *map(_task_row, standings(event.tasks.all()))]
+    return [[*header, "faults"], *map(_task_row, standings(event))]
 
 
 def result_rows(event: Event) -> list[Row]:

@@ -15,10 +15,11 @@ from tracker.models.notices import Notice, Reminder
 from tracker.models.people import Person
 from tracker.models.pulls import Link, PullRequest
 from tracker.models.rulings import Ruling
+from tracker.models.standings import standings
 from tracker.models.status import Status
 from tracker.models.submissions import Submission
 from tracker.models.tasks import Task
-from tracker.models.work import Standing, standings
+from tracker.models.work import Standing
 from tracker.parsing.ids import sort_key, written_ids
 from tracker.parsing.titles import named_tasks, nearly_named_tasks
 
@@ -201,7 +202,7 @@ def _flags(event: Event) -> Iterator[Matter]:
 
 
 def _scanned_tasks(event: Event) -> Iterator[Matter]:
-    for standing in standings(event.tasks.exclude(is_fixed=None)):
+    for standing in standings(event, event.tasks.exclude(is_fixed=None)):
         task = standing.task
         if not (task.rescanned_at and (surprise := scan_surprise(standing))):
             continue

@@ -11,9 +11,10 @@ from django.utils.translation import gettext_lazy
 
 from tracker.models.events import Event
 from tracker.models.people import Person
+from tracker.models.standings import standings
 from tracker.models.status import Status
 from tracker.models.tasks import Task
-from tracker.models.work import PullMention, Standing, standings
+from tracker.models.work import PullMention, Standing
 from tracker.parsing.difficulty import level_of
 
 
@@ -63,7 +64,7 @@ class Score:
 def awards_of(event: Event, known: Iterable[Standing] | None = None) -> list[Award]:
     """Of all its tasks, or of those whose standings are known."""
     if not event.closed_at:
-        found = standings(event.tasks.all()) if known is None else known
+        found = standings(event) if known is None else known
         return [award for standing in found for award in _awards(event, standing)]
     frozen = Award.objects.filter(task__event=event).select_related("task", "person").order_by("pk")
     if known is not None:

@@ -60,7 +60,7 @@ class Submission:
     def errors(self) -> int:
         return self.counts[Finding.Severity.ERROR]
 
-    @property
+    @cached_property
     def standing_tasks(self) -> list[Task]:
         return _unsettled(self.tasks)
 
@@ -72,7 +72,7 @@ class Submission:
         kept = [task for task in self.standing_tasks if task not in self.untouched]
         return sorted(kept + found, key=lambda task: task.sort_key)
 
-    @property
+    @cached_property
     def working_on(self) -> list[Task]:
         """The unfinished tasks that it names, or else seems to be for."""
         return self.standing_tasks or _unsettled(self.unnamed)

@@ -42,9 +42,6 @@ class TaskQuerySet(models.QuerySet["Task"]):
         people = Person.objects.filter(login__icontains=search.removeprefix("@"))
         return self.filter(Q(title__icontains=search) | Q(pk__in=self.involving(people).values("pk")))
 
-    def having_status(self, status: Status) -> Self:
-        return self.filter(pk__in=self.with_status().filter(status=status).values("pk"))
-
     def with_status(self) -> "models.QuerySet[WithAnnotations[Task, HasStatus]]":
         """Annotate each task with the status that its current facts support."""
         links = Link.objects.with_status().filter(task=OuterRef("pk"))

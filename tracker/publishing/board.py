@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from tracker.models import Status, TrackingIssue, statistics
-from tracker.models.work import Standing, standings
+from tracker.models.standings import standings
+from tracker.models.work import Standing
 from tracker.parsing.ids import sort_key
 from tracker.parsing.lists import BLOCK_END, BLOCK_START, OUR_BLOCK, read_task_list
 from tracker.parsing.table_edits import SourceRow, edit_rows
@@ -28,7 +29,7 @@ class TooLong(Exception):
 
 class Board:
     def __init__(self, issue: TrackingIssue) -> None:
-        self.issue, self.standings = issue, standings(issue.event.tasks.all())
+        self.issue, self.standings = issue, standings(issue.event)
         self._by_key = {each.task.sort_key: each for each in self.standings}
         titles = [each.task.as_listed.get("title", each.task.title) for each in self.standings]
         counts = Counter(titles)

@@ -7,9 +7,9 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from tracker.actions.claims import SUGGESTIONS
-from tracker.models import Command, Event, Notice, Status
-from tracker.models.work import standings
+from tracker.actions.claims import free_tasks
+from tracker.models import Command, Event, Notice
+from tracker.models.standings import standings
 from tracker.parsing.comments import Intent
 from tracker.parsing.ids import written_ids
 from tracker.parsing.writing import inert
@@ -34,7 +34,7 @@ def reply_to(event: Event, command: Command) -> str:
     refused = defaultdict(list)
     for id_, code in command.refusals.items():
         refused[code].append(id_)
-    taken = standings(event.tasks.with_ids(*refused.get("task_taken", ())))
+    taken = standings(event, event.tasks.with_ids(*refused.get("task_taken", ())))
     holders = {
         work.person.handle
         for each in taken
@@ -48,8 +48,8 @@ def reply_to(event: Event, command: Command) -> str:
     if command.unclear:
         sentences.append(_("Which tasks do you mean? Write a line such as `/claim 1, 3-5` or `/unclaim 1`."))
     if refused.keys() & {"task_taken", "task_done", "task_withdrawn", "task_unknown"}:
-        free = event.tasks.having_status(Status.OPEN).values_list("number", flat=True)[:SUGGESTIONS]
-        sentences += [_("Still free: %(ids)s.") % {"ids": _ids(list(free))}] if free else []
+        free = free_tasks(event)
+        sentences += [_("Still free: %(ids)s.") % {"ids": _ids(free)}] if free else []
     return " ".join([mention(command.person), *(sentences or [_("Noted.")])])
 
 

@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 from tracker.models import Event, Person, PullRequest, Status
 from tracker.models.advice import Note, advice_to_author, notes_on, rivals_of_claim
 from tracker.models.cached import waiting_in
+from tracker.models.standings import standings
 from tracker.models.submissions import Submission
 from tracker.models.tasks import TaskQuerySet
-from tracker.models.work import Standing, Work, standings
+from tracker.models.work import Standing, Work
 from tracker.parsing.titles import title_for
 
 
@@ -26,7 +27,7 @@ class Step:
 
 
 def next_steps(event: Event, person: Person, tasks: TaskQuerySet) -> list[Step]:
-    mine = [(standing, work) for standing in standings(tasks) if (work := standing.work_of(person))]
+    mine = [(standing, work) for standing in standings(event, tasks) if (work := standing.work_of(person))]
     waiting = waiting_in(event) if mine else []
     own = {task: each for each in waiting if each.pull.author == person for task in each.tasks}
     return [next_step(event, standing, work, own.get(standing.task), waiting) for standing, work in mine]

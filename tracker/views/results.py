@@ -13,7 +13,7 @@ from tracker.exports.files import FORMATS, exported
 from tracker.models import Award, Event, Person, Share, Task
 from tracker.models.cached import scores_in
 from tracker.models.credit import awards_of
-from tracker.models.work import standings
+from tracker.models.standings import standings
 from tracker.views.common import (
     absolute_url,
     organized_event,
@@ -69,7 +69,7 @@ def contributor(request: HttpRequest, handle: str) -> HttpResponse:
     for event in (
         Event.objects.visible_to(viewer(request)).filter(pk__in={pk for pk, _task in tasks}).order_by("-pk")
     ):
-        found = standings(event.tasks.filter(pk__in=[task for pk, task in tasks if pk == event.pk]))
+        found = standings(event, event.tasks.filter(pk__in=[task for pk, task in tasks if pk == event.pk]))
         awards = [award for award in awards_of(event, found) if award.person == person]
         under_way = [(s.task, work) for s in found if not s.status.is_settled and (work := s.work_of(person))]
         if awards or under_way:

@@ -5,7 +5,7 @@ from tracker.models import PullRequest, Status
 from tracker.models.cached import waiting_in
 from tracker.models.credit import awards_of
 from tracker.models.queue import past_submissions
-from tracker.models.work import standings
+from tracker.models.standings import standings
 from tracker.views.board import action_on
 from tracker.views.common import render_event, viewer, visible_event
 from tracker.views.entries import entries
@@ -16,7 +16,7 @@ HISTORY_LENGTH = 100
 
 def task(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     event, person = visible_event(request, slug), viewer(request)
-    if not (standing := next(iter(standings(event.tasks.numbered(number))), None)):
+    if not (standing := next(iter(standings(event, event.tasks.numbered(number))), None)):
         raise Http404
     pulls = PullRequest.objects.filter(pk__in=standing.task.links.values("pull"))
     found = waiting_in(event)
