@@ -1,13 +1,17 @@
 """Times every feature through the interface that users call: ``.venv/bin/python -m benchmarks.run``.
 
-Commands are whole processes against the fake GitHub, and pages are requests to ``docathon serve``.
+Commands are whole processes against the fake GitHub, and ``benchmarks.pages`` times the pages and the API.
 Add ``--postgresql`` for PostgreSQL and Redis.
 """
 
+import gzip
 import itertools
+import json
+import mmap
+import os
 import random
 import re
-import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -15,6 +19,7 @@ from collections import defaultdict
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from urllib.parse import urljoin
 
 import requests
 
@@ -22,7 +27,6 @@ from tests.support import services
 from tests.support.fake_github import FakeGitHub, close, merge
 
 SIZES = [(50, 200), (350, 4000), (3500, 40000)]  # tasks, and pull requests in the repository
-REQUESTS = 30
 PAGE = "pour\\_\n------\n\n.. py:function:: paddle.pour(cups)\n\n" + "Pours ``cups`` of tea.\n\n" * 20
 
 
@@ -44,77 +48,97 @@ def fill(docs, tasks, pulls):
     return issue
 
 
-def milliseconds(action, repeat=1, prepare=lambda: None):
-    times = []
-    for _ in range(repeat):
-        prepare()
-        started = time.perf_counter()
-        action()
-        times.append(1000 * (time.perf_counter() - started))
-    return statistics.median(times)
+def command(site, *arguments):
+    """Milliseconds, queries and peak megabytes of a whole process."""
+    started = time.perf_counter()
+    result = subprocess.run(
+        [sys.executable, "-m", "benchmarks.command", *arguments],
+        env=site.environment,
+        cwd=site.folder,
+        capture_output=True,
+        check=True,
+    )
+    queries, kilobytes = map(int, result.stderr.splitlines()[-1].split())
+    return 1000 * (time.perf_counter() - started), queries, kilobytes / 1000
 
 
 def measure(site, github, tasks, pulls):
     docs = github.repo("teapot/docs")
-    issue = fill(docs, tasks, pulls)
-    [token] = site.run("token", "racer").split()
-    yield "`docathon --help`", milliseconds(lambda: site.run("--help"), 3)
-    yield "Floor for commands: `docathon token`", milliseconds(lambda: site.run("token", "ann"), 3)
-    yield (
-        "`docathon import`",
-        milliseconds(
-            lambda: site.run(
-                "import", issue, "--event=tea", "--prefix=Tea", "--set=claim_limit=0", "--set=claims=open"
-            )
-        ),
-    )
-    yield "`docathon sync`, the first", milliseconds(lambda: site.run("sync"))
-    github.seen.clear()
-    yield "`docathon sync`, idle", milliseconds(lambda: site.run("sync"))
-    yield "Requests in an idle pass, all 304", sum(request.status == 304 for request in github.seen)
-    assert all(request.status == 304 for request in github.seen)
+    issue, settings = fill(docs, tasks, pulls), ["--prefix=Tea", "--set=claim_limit=0", "--set=claims=open"]
+    site.run("migrate")
+    yield "`--help`", command(site, "--help")
+    yield "Floor: `migrate`, with nothing to do", command(site, "migrate")
+    yield "`import` of an issue", command(site, "import", issue, "--event=tea", *settings)
+    yield "`sync`, the first", command(site, "sync")
     docs.pull(f"[Tea No.{tasks}]", "ann", {f"docs/api/paddle/brew{n}__cn.rst": PAGE for n in range(5)})
-    yield "`docathon sync`, validating five pages", milliseconds(lambda: site.run("sync"))
+    yield "`sync`, validating five pages", command(site, "sync")
     for number in range(1, tasks // 10):
         pull = docs.pull(f"[Tea No.{tasks - number // 2}]", f"writer-{number}")
         docs.review(pull, f"member-{number % 7}", ("APPROVED", "COMMENTED", "DISMISSED")[number % 3])
-    yield (
-        "`docathon sync`, a new open pull request for each ten tasks",
-        milliseconds(lambda: site.run("sync")),
-    )
+    yield "`sync`, a new pull request for each ten tasks", command(site, "sync")
     github.seen.clear()
-    yield "`docathon sync`, idle with those open", milliseconds(lambda: site.run("sync"))
-    yield "Requests in that pass, all 304", sum(request.status == 304 for request in github.seen)
-    assert all(request.status == 304 for request in github.seen)
-    yield "`docathon export`", milliseconds(lambda: site.run("export", "tea"), 3)
+    yield "`sync`, idle", command(site, "sync")
+    assert {request.status for request in github.seen} == {304}
+    yield "Requests in that pass, all 304", (len(github.seen),)
+    for format_ in ("json", "csv", "xlsx"):
+        yield (
+            f"`export` as {format_}",
+            command(site, "export", "tea", f"--format={format_}", f"--output=t.{format_}"),
+        )
+    yield "`import` of that CSV again", command(site, "import", "t.csv", "--event=tea")
+    docs.git.commit({f"docs/api/paddle/brew{n}__cn.rst": PAGE for n in range(tasks)}, docs.main)
+    yield (
+        "`scan` of a page for each task",
+        command(site, "scan", "findings", f"--repo={docs.git.folder}", "--head=main", "--no-cache"),
+    )
+    yield "`backup`", command(site, "backup", "all.gz")
+    yield "`restore`", command(site, "restore", "all.gz", "--force")
+    environment = site.environment | {"DJANGO_SETTINGS_MODULE": "benchmarks.settings"}
+    pages = subprocess.check_output(
+        [sys.executable, "-m", "benchmarks.pages", str(pulls + 1)], env=environment
+    )
+    yield from json.loads(pages).items()
+    site.serve()
+    yield "The board and its files on the wire, KB", (wire_kilobytes(site),)
+    percent, megabytes = idle_cost(site.server.pid)
+    yield "Idle server, % of a core", (percent,)
+    yield "Idle server, MB", (megabytes,)
 
-    visitor, member = requests.Session(), requests.Session()
-    member.get(re.search(r"http\S+/link/\S+", site.serve())[0])
-    free = itertools.count(tasks // 2 + 1)
 
-    def claim():
-        headers = {"Authorization": f"Bearer {token}"}
-        visitor.post(
-            f"{site.url}/api/v1/events/tea/claims", json={"tasks": str(next(free))}, headers=headers
-        ).raise_for_status()
+def wire_kilobytes(site):
+    def fetch(path):
+        response = requests.get(urljoin(f"{site.url}/static/docathon/", path), stream=True)
+        packed = response.raw.read()
+        return len(packed), (
+            gzip.decompress(packed) if "Content-Encoding" in response.headers else packed
+        ).decode()
 
-    def get(session, path):
-        return lambda: session.get(site.url + path).raise_for_status()
+    size, page = fetch("/events/tea/")
+    files = [fetch(path) for path in set(re.findall(r'"(/static/[^"]+)"', page))]
+    icons = {icon for _, text in files for icon in re.findall(r"url\((icons/[^)]+)\)", text)}
+    return (size + sum(size for size, _ in [*files, *map(fetch, icons)])) / 1000
 
-    yield "Floor for pages: `/healthz`", milliseconds(get(visitor, "/healthz"), REQUESTS)
-    for name, path in [
-        ("Home", "/"),
-        ("Board", "/events/tea/"),
-        ("Task", "/events/tea/tasks/1/"),
-        ("Queue", "/events/tea/queue/"),
-        ("Pull request of five pages", f"/events/tea/pulls/teapot/docs/{pulls + 1}/"),
-    ]:
-        yield name, milliseconds(get(visitor, path), REQUESTS)
-    yield "Board, signed in", milliseconds(get(member, "/events/tea/"), REQUESTS)
-    yield "Board, searched", milliseconds(get(visitor, "/events/tea/?q=writer-1&status=done"), REQUESTS)
-    yield "Board, just after a change", milliseconds(get(visitor, "/events/tea/"), 10, claim)
-    yield "Live update, nothing changed", milliseconds(get(visitor, "/events/tea/pulse/"), REQUESTS)
-    yield "Claim through the API", milliseconds(claim, 10)
+
+def idle_cost(pid):
+    """Over one round of polling. It reads /proc, and so needs Linux."""
+
+    def usage():
+        fields = Path(f"/proc/{pid}/stat").read_text().split()
+        return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK"), int(
+            fields[23]
+        ) * mmap.PAGESIZE / 1e6
+
+    time.sleep(5)
+    before, _ = usage()
+    time.sleep(60)
+    after, megabytes = usage()
+    return 100 * (after - before) / 60, megabytes
+
+
+def written(figures):
+    return " / ".join(
+        f"{n:,.0f}" if n >= 10 or isinstance(n, int) else f"{n:.{1 + (n < 1)}f}" for n in figures
+    )
 
 
 @contextmanager
@@ -137,11 +161,9 @@ def main():
     for tasks, pulls in SIZES:
         with running_site() as (site, github):
             for name, value in measure(site, github, tasks, pulls):
-                results[name].append(
-                    f"{value:.1f}" if isinstance(value, float) and value < 100 else f"{value:,.0f}"
-                )
+                results[name].append(written(value))
     print(
-        "| Milliseconds |",
+        "| ms / queries / MB |",
         " | ".join(f"{tasks:,} tasks, {pulls:,} pull requests" for tasks, pulls in SIZES),
         "|",
     )

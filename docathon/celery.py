@@ -14,12 +14,11 @@ def make_app() -> Celery:
         beat_scheduler="tracker.sync.tasks:Sweeper",
         broker_connection_max_retries=None,
         broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.2},
-        task_acks_late=True,
         task_default_queue="sync",
         task_ignore_result=True,
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
-        worker_prefetch_multiplier=1,
+        worker_prefetch_multiplier=0,
     )
     return celery
 

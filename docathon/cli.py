@@ -118,7 +118,7 @@ def make_parser() -> ArgumentParser:
     add = command(
         "token", "tracker.management.token", _("Print an API token for each GitHub login.")
     ).add_argument
-    add("logins", nargs="+", metavar="LOGIN")
+    add("logins", nargs="+", metavar="LOGIN", help=_("GitHub login, or local:NAME"))
     add("--revoke", action="store_true", help=_("revoke all their tokens instead"))
 
     add = command(

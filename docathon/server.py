@@ -19,7 +19,7 @@ from waitress.server import create_server
 from docathon.celery import make_app
 from docathon.wsgi import application
 from tracker.actions import Refused, outbox
-from tracker.actions.people import first_administrator
+from tracker.actions.accounts import first_administrator
 from tracker.actions.sign_in import sign_in_path
 from tracker.management.admin_link import ADDRESS_FILE, site_address
 from tracker.sample.loading import load_sample
@@ -108,8 +108,6 @@ def _worker(queue: str, options: Namespace) -> Callable[[], object]:
         queues=[queue],
         pool_cls="threads",
         concurrency=options.threads or WORKER_THREADS[queue],
-        # A message that one worker holds back is lost to the others, until the next sweep sends it again.
-        prefetch_multiplier=1 if settings.REDIS_URL else 0,
         use_eventloop=False,
         without_gossip=True,
         without_heartbeat=True,

@@ -1,6 +1,7 @@
 """Every setting comes from the environment, and none is needed on one machine."""
 
 import os
+import re
 import secrets
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,8 @@ if SITE_URL:
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
     if _site.scheme == "https":
+        if len(SECRET_KEY) < 16:
+            raise ImproperlyConfigured("DOCATHON_SECRET_KEY is too short: use 50 random characters")
         SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
         SECURE_HSTS_SECONDS = 30 * 24 * 3600
         SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -79,6 +82,8 @@ DATABASES: dict[str, dict[str, Any]] = {
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "docathon.sqlite3"}
 }
 _database = DATABASES["default"]
+if not re.search("sqlite|postgres", _database.get("ENGINE", "")):
+    raise ImproperlyConfigured("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/NAME")
 _database |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if "sqlite" in _database.get("ENGINE", ""):
     # A transaction takes the write lock as it begins, which makes racing claims take turns.
@@ -109,6 +114,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "tracker.views.metrics.timing",
+    "tracker.api.errors_as_json",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -167,7 +173,11 @@ LOGGING = {
     "formatters": {"plain": {"()": "docathon.logs.WithoutSecrets"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }
 
 # Sign-in

@@ -43,6 +43,9 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("submit", ({ target, submitter }) => {
   if (target.matches("[data-busy]")) submitter?.setAttribute("aria-busy", "true");
 });
+// A reload must not send the form again.
+if (document.querySelector("[data-shown-once]")) history.replaceState(null, "", location.href);
+
 addEventListener("pageshow", () => document.querySelector("[aria-busy]")?.removeAttribute("aria-busy"));
 
 // A hidden tab asks nothing, and nothing replaces a field in use. Both catch up afterwards.

@@ -2,7 +2,8 @@ import pytest
 
 from tests.support.factories import claim, import_text, make_event, make_local, make_person, people_on
 from tracker.actions import Refused
-from tracker.actions.people import bind, first_administrator, identify, person_of
+from tracker.actions.accounts import first_administrator
+from tracker.actions.people import bind, identify, person_of
 from tracker.github.snapshots import Account
 from tracker.models import Membership, Person
 

@@ -88,6 +88,14 @@ def test_whom_no_reminder_reached_keeps_the_claim_until_someone_takes_over(event
     assert (people_on(event), told(ann)) == ({"1": ["bob"]}, ["reminder", "taken_over"])
 
 
+def test_claiming_ones_stale_task_again_shows_on_the_board(event, ann, wait, client):
+    wait(days=6)
+    wait(days=3)
+    assert ">stale<" in client.get("/events/tea/").text
+    claim(event, ann, "1")
+    assert ">stale<" not in client.get("/events/tea/").text
+
+
 def test_nothing_is_released_while_sync_fails(event, ann, wait, github, read_notices):
     wait(days=5, hours=1)
     read_notices(ann)

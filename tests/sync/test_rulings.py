@@ -92,7 +92,7 @@ def test_undoing_never_makes_two_holders(event, organize):
     rule("release", tasks="1", person="ann")
     claim(event, make_person("bob"), "1")
     assert "bob has claimed task 1 since" in rule("undo", ruling=event.rulings.get().pk)
-    assert (people_on(event)["1"], event.rulings.standing().count()) == (["bob"], 1)
+    assert (people_on(event)["1"], event.rulings.in_force().count()) == (["bob"], 1)
 
 
 def test_points_follow_difficulty_deadline_and_shares_and_freeze(event, organize, docs, start, sync, client):

@@ -1,4 +1,5 @@
 import gzip
+import itertools
 import json
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,7 +15,7 @@ RELEASED = sorted((Path(__file__).parents[1] / "backups").glob("*.gz"))
 
 def tables_in(file):
     tables = {}
-    for line in list(map(json.loads, gzip.decompress(file.read_bytes()).splitlines()))[1:]:
+    for line in list(map(json.loads, gzip.decompress(file.read_bytes()).splitlines()))[1:-1]:
         if isinstance(line, dict):
             columns, rows = line["columns"], tables.setdefault(line["table"], [])
         else:
@@ -43,19 +44,20 @@ def test_a_backup_of_every_release_opens_whole(any_site, released):
     assert any_site.export("tea")["results"]
 
 
-def test_a_backup_beside_claims_moves_to_the_other_database(any_site, tmp_path, github):
-    (any_site.folder / "list.md").write_text(table(100))
+def test_a_backup_beside_claims_is_of_one_moment_and_loads_into_sqlite(any_site, tmp_path, github):
+    (any_site.folder / "list.md").write_text(table(2000))
     any_site.run("import", "list.md", "--event=tea", "--set=claim_limit=0")
-    headers = {"Authorization": f"Bearer {any_site.run('token', 'ann').strip()}"}
+    tokens, numbers = any_site.run("token", *"abcdefghijklmnopqrst").split(), itertools.count(1)
+    headers = itertools.cycle({"Authorization": f"Bearer {token}"} for token in tokens)
     any_site.serve()
     with ThreadPoolExecutor(1) as pool:
         backup = pool.submit(any_site.run, "backup", "live.gz")
-        for number in range(1, 101):
+        while not backup.done():
             url = f"{any_site.url}/api/v1/events/tea/claims"
-            assert requests.post(url, json={"tasks": str(number)}, headers=headers).ok
+            assert requests.post(url, json={"tasks": str(next(numbers))}, headers=next(headers)).ok
     backup.result()
     saved = tables_in(file := any_site.folder / "live.gz")
-    assert len(saved["tracker.claim"]) == len(saved["tracker.activity"])
+    assert 0 < len(saved["tracker.claim"]) == len(saved["tracker.activity"])
     (tmp_path / "other").mkdir()
     other = Site(tmp_path / "other", github)
     other.run("restore", file)
@@ -71,7 +73,10 @@ def test_nothing_is_overwritten_unless_told_and_never_by_a_damaged_file(site):
     site.run("backup", "old.gz")
     site.run("import", "list.md", "--event=later")
     (site.folder / "cut.gz").write_bytes((site.folder / "old.gz").read_bytes()[:-20])
+    lines = gzip.decompress((site.folder / "old.gz").read_bytes()).splitlines(keepends=True)
+    (site.folder / "stopped.gz").write_bytes(gzip.compress(b"".join(lines[:3])))
     for arguments, message in [
+        (["restore", "stopped.gz", "--force"], "not a whole backup"),
         (["backup", "old.gz"], "File exists"),
         (["restore", "old.gz"], "--force"),
         (["restore", "cut.gz", "--force"], "not a whole backup"),
@@ -82,3 +87,34 @@ def test_nothing_is_overwritten_unless_told_and_never_by_a_damaged_file(site):
     assert site.export("later")["tasks"]
     site.run("restore", "old.gz", "--force")
     assert "The events are: old\n" in site.attempt("export", "later").stderr
+
+
+LATER_RELEASE = {
+    "later.py": "from docathon.settings import *\nMIGRATION_MODULES = {'tracker': 'steps'}",
+    "steps/__init__.py": "",
+    "steps/0001_initial.py": "import importlib\n"
+    "Migration = importlib.import_module('tracker.migrations.0001_initial').Migration",
+    "steps/0002_one_way.py": """
+from django.db import migrations
+class Migration(migrations.Migration):
+    dependencies = [("tracker", "0001_initial")]
+    operations = [migrations.RunSQL("UPDATE tracker_event SET title = 'New'")]
+""",
+}
+
+
+def test_a_later_release_migrates_what_it_restores(any_site):
+    for name, text in LATER_RELEASE.items():
+        (any_site.folder / name).parent.mkdir(exist_ok=True)
+        (any_site.folder / name).write_text(text)
+    any_site.run("restore", RELEASED[0])
+    any_site.environment["DJANGO_SETTINGS_MODULE"] = "later"
+    before = any_site.export("tea")
+    any_site.run("restore", RELEASED[0], "--force")
+    assert (any_site.export("tea"), before["event"]["title"]) == (before, "New")
+    any_site.environment.pop("DJANGO_SETTINGS_MODULE")
+    assert "newer release" in any_site.attempt("restore", next(any_site.folder.glob("data/before-*"))).stderr
+
+
+def test_there_is_no_backup_of_a_mistyped_folder(site):
+    assert "Check DOCATHON_DATA_DIR" in site.attempt("backup", "empty.gz").stderr

@@ -1,6 +1,7 @@
 import threading
 import time
 
+import psycopg
 import pytest
 import requests
 
@@ -45,7 +46,9 @@ def test_killing_a_worker_then_redis_then_postgresql_under_load_loses_nothing(si
         )
         assert is_fetching.wait(30)
         running.kill("validation")
-        running.start("validation-2")
+        running.kill("worker")
+        for name in ("validation-2", "worker-2"):
+            running.start(name)
         for number, server in enumerate([redis, postgresql], 52):
             time.sleep(3)
             tell(
@@ -81,6 +84,8 @@ def test_two_workers_validate_at_once_and_nothing_twice(site, github, servers):
         running.wait_for("validation-1", "validation-2")
         site.run("import", docs.issue(1, table(6)), "--event=tea", f"--prefix={PREFIX}")
         eventually(lambda: with_errors(site) == 6)
+    with psycopg.connect(site.environment["DATABASE_URL"]) as database:
+        assert database.execute("SELECT last_value FROM tracker_run_id_seq").fetchone() == (6,)
     fetched = [
         [ref.parent.name for ref in site.folder.glob(f"validation-{n}/mirrors/*/refs/pulls/*/head")]
         for n in (1, 2)

@@ -75,6 +75,8 @@ def test_every_error_has_a_stable_code(event, call, client):
         call("patch", "", root, claims="some"),
         call("post", "/claims", ann, tasks="9-2"),
         call("get", "/tasks?limit=0"),
+        call("get", "/tasks?mine=true"),
+        call("put", ""),
     ]
     assert [(each.status_code, each.json()["code"]) for each in answers] == [
         (400, "bad_request"),
@@ -84,6 +86,8 @@ def test_every_error_has_a_stable_code(event, call, client):
         (409, "bad_setting"),
         (409, "unreadable"),
         (422, "invalid"),
+        (401, "unauthorized"),
+        (405, "method_not_allowed"),
     ]
 
 

@@ -101,6 +101,8 @@ def grant(event: Event, person: Person, ids: Sequence[str], *, source: Claim.Sou
         if mine and mine.has_claim and not standing.status.is_settled:
             outcome.claimed.append(standing.task.number)
             restart_clock(person, [standing.task.pk], timezone.now())
+            if mine.is_reminded:
+                touch(event)
         elif refusal := obstacle(event, standing, person, at) or _over_limit(event, standing, load):
             outcome.refused[id_] = refusal
         else:

@@ -12,7 +12,7 @@ CHANGES_PER_MINUTE = 120
 
 
 def allows(what: str, most: int, *, seconds: int) -> bool:
-    key = f"limit:{what.replace(' ', '-')}:{time.time() // seconds}"
+    key = f"limit:{hash(what)}:{time.time() // seconds}"
     cache.add(key, 0, 2 * seconds)
     return cache.incr(key) <= most
 

@@ -68,7 +68,7 @@ def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
 
 def _ruled(event: Event, pulls: Collection[int]) -> tuple[set[Pair], set[Pair]]:
     """What organizers have linked, and unlinked. Their latest word on a pair counts."""
-    rulings = event.rulings.standing().filter(pull__in=pulls).exclude(kind=Ruling.Kind.IGNORE).order_by("pk")
+    rulings = event.rulings.in_force().filter(pull__in=pulls).exclude(kind=Ruling.Kind.IGNORE).order_by("pk")
     latest = {(task, pull): kind for task, pull, kind in rulings.values_list("task", "pull", "kind")}
     linked = {pair for pair, kind in latest.items() if kind == Ruling.Kind.LINK}
     return linked, latest.keys() - linked

@@ -50,7 +50,7 @@ def _known_from_github(event: Event) -> dict[Place, dict[tuple[str, int], int]]:
     for task, person, repository, number, status in links.named().with_status().values_list(*facts):
         if (task, person) not in listed:
             known[task, person][repository.lower(), number] = status
-    unlinked = event.rulings.standing().filter(kind=Ruling.Kind.UNLINK).values_list(*facts[:-1])
+    unlinked = event.rulings.in_force().filter(kind=Ruling.Kind.UNLINK).values_list(*facts[:-1])
     for task, person, repository, number in unlinked:
         known[task, person].setdefault((repository.lower(), number), Status.DONE)  # nothing a row says counts
     return known

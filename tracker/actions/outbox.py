@@ -9,6 +9,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from tracker.models import Event, Job
+from tracker.models.outbox import JobQuerySet
 
 # A worker renews its lease as it goes, so this is how soon a dead one's job is taken up. It outlasts a write.
 LEASE = timedelta(seconds=30)
@@ -44,16 +45,22 @@ def lease(pk: int, *, even_if_early: bool = False) -> Job | None:
     """The job, for the one worker that gets it."""
     now = timezone.now()
     free = Job.objects.filter(leased_until__lte=now) if even_if_early else Job.objects.due()
-    taken = free.filter(pk=pk).update(leased_until=now + LEASE, lease=token_hex(8), sent_at=None)
-    return Job.objects.filter(pk=pk).first() if taken else None
+    token = token_hex(8)
+    free.filter(pk=pk).update(leased_until=now + LEASE, lease=token, sent_at=None)
+    if job := Job.objects.filter(pk=pk, lease=token).first():
+        job.is_leased = True
+    return job
+
+
+def lease_next(*, heavy: bool) -> Job | None:
+    """Of those that are due, the one that has waited longest and that no other worker gets first."""
+    due = Job.objects.due().filter(Q(kind__in=Job.HEAVY) if heavy else ~Q(kind__in=Job.HEAVY))
+    return next(filter(None, map(lease, due.order_by("not_before").values_list("pk", flat=True)[:20])), None)
 
 
 def renew(job: Job) -> bool:
     """Whether the job is still ours, now for a while longer."""
-    return bool(
-        job.lease
-        and Job.objects.filter(pk=job.pk, lease=job.lease).update(leased_until=timezone.now() + LEASE)
-    )
+    return job.is_leased and bool(_as_held(job).update(leased_until=timezone.now() + LEASE))
 
 
 def forget_leases() -> None:
@@ -65,18 +72,18 @@ def forget_leases() -> None:
 def settle(job: Job, *, again_at: datetime | None, complete: bool = True) -> None:
     """The job went well. If it was asked for again while it ran, it stays due."""
     now = timezone.now()
-    row = Job.objects.filter(pk=job.pk)
-    _release(job)
+    row = _as_held(job)
     row.update(failures=0, problem="", **({"succeeded_at": now} if complete else {}))
     unchanged = row.filter(requested_at=job.requested_at)
     if again_at:
         unchanged.update(not_before=again_at)
     else:
         unchanged.delete()
+    _release(job)
 
 
 def postpone(job: Job, *, problem: Job.Problem, until: datetime) -> None:
-    Job.objects.filter(pk=job.pk).update(not_before=until, failures=job.failures + 1, problem=problem)
+    _as_held(job).update(not_before=until, failures=job.failures + 1, problem=problem)
     _release(job)
 
 
@@ -87,6 +94,11 @@ def note_reading(job: Job) -> None:
     Event.objects.filter(pk__in=[event.pk for event in events.lock()]).update(readings=F("readings") + 1)
 
 
+def _as_held(job: Job) -> JobQuerySet:
+    """Nothing, if another worker has taken it since. ``docathon sync`` reads without a lease."""
+    return Job.objects.filter(pk=job.pk, **({"lease": job.lease} if job.is_leased else {}))
+
+
 def _release(job: Job) -> None:
-    """Unless another worker has taken it since."""
-    Job.objects.filter(pk=job.pk, lease=job.lease).update(leased_until=timezone.now(), lease="")
+    if job.is_leased:
+        _as_held(job).update(leased_until=timezone.now(), lease="")

@@ -30,7 +30,7 @@ def identify(accounts: Iterable[Account | None]) -> dict[int, Person]:
 def _learn(logins: dict[int, str]) -> dict[int, Person]:
     namesakes = list(Person.objects.unresolved().named(*logins.values()))
     if namesakes or Person.objects.filter(github_id__in=logins).exists():
-        _touch_every_event()
+        touch_every_event()
     listed = {person.login.lower(): person for person in namesakes}
     Person.objects.bulk_create(
         [Person(github_id=id_, login=login) for id_, login in sorted(logins.items())],
@@ -79,7 +79,9 @@ def note_lookup(person: Person, account: Account | None) -> None:
     Person.objects.filter(pk=person.pk).update(looked_up=True)
     identify([account])
     # Still without an id, the name is nobody's, and a role must not wait for whoever registers it.
-    Membership.objects.filter(person=person.pk).delete()
+    with transaction.atomic():
+        if Membership.objects.filter(person=person.pk).delete()[0]:
+            touch_every_event()
 
 
 def person_of(user: User) -> Person:
@@ -88,13 +90,6 @@ def person_of(user: User) -> Person:
     )
     person.user = user
     return person
-
-
-@transaction.atomic
-def first_administrator() -> User:
-    user = User.objects.filter(is_superuser=True, is_active=True).order_by("pk").first()
-    person_of(user := user or User.objects.create_superuser("admin"))
-    return user
 
 
 @transaction.atomic
@@ -108,7 +103,7 @@ def bind(*, actor: Person, local: Person, login: str) -> Person:
         raise Refused(
             "already_bound", _("%(login)s is already bound to another account.") % {"login": person.login}
         )
-    _touch_every_event()
+    touch_every_event()
     if person.user:
         # Their next sign-in with GitHub finds the local account through the person.
         local.user.is_superuser |= person.user.is_superuser
@@ -124,7 +119,7 @@ def merge_people(*, actor: Person, event: Event, person: Person, into: Person, r
     """For good. An organizer may only merge a bare name that no other event knows: the rest is identity."""
     require_organizer(actor, event)
     reason = f"{person.handle} → {into.handle}: {checked_reason(reason)}"
-    _touch_every_event()
+    touch_every_event()
     if person == into or into.is_local or Person.Kind.SAMPLE in (person.kind, into.kind):
         raise Refused("not_mergeable", _("Choose two different people, and keep a GitHub login."))
     if person.is_administrator:
@@ -153,30 +148,6 @@ def merge_people(*, actor: Person, event: Event, person: Person, into: Person, r
     )
 
 
-@transaction.atomic
-def set_administrator(*, actor: Person, person: Person, is_administrator: bool) -> None:
-    require_administrator(actor)
-    if person == actor:
-        raise Refused("own_role", _("Ask another administrator to change your own role."))
-    User.objects.filter(person=person).update(is_superuser=is_administrator)
-
-
-@transaction.atomic
-def delete_account(*, person: Person) -> None:
-    """What GitHub shows of someone stays on the boards, under their login. A local name goes too."""
-    _touch_every_event()
-    now = timezone.now()
-    person.claims.live().filter(source=Claim.Source.SITE).update(ended_at=now, end=Claim.End.RELEASED)
-    for rows in (person.tokens, person.notices, person.drafts, person.memberships, person.assignments):
-        rows.all().delete()
-    person.activity.filter(verb=Activity.Verb.FLAGGED).delete()
-    User.objects.filter(person=person).delete()
-    anonymous = {"login": f"deleted-{person.pk}"} if person.is_local else {}
-    if person.is_local:
-        person.claims.live().update(ended_at=now, end=Claim.End.RELEASED)
-    Person.objects.filter(pk=person.pk).update(email="", language="", **anonymous)
-
-
 def github_username(github_id: int | None) -> str:
     """Pages show the person's login, which can change, and never this name."""
     return f"github.{github_id}"
@@ -187,7 +158,7 @@ def _was_made_by_github_sign_in(person: Person, user: User) -> bool:
     return user.username == github_username(person.github_id) and not user.has_usable_password()
 
 
-def _touch_every_event() -> None:
+def touch_every_event() -> None:
     Event.objects.lock()
     touch_all(Event.objects.all())
 

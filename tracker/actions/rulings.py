@@ -120,7 +120,7 @@ class Bench:
 
     def undo(self, ruling: Ruling) -> None:
         now = timezone.now()
-        if not self.event.rulings.standing().filter(pk=ruling.pk).update(undone_at=now):
+        if not self.event.rulings.in_force().filter(pk=ruling.pk).update(undone_at=now):
             raise Refused("undone", _("That ruling is undone already."))
         self._log(Activity.Verb.UNDONE, ruling)
         if not (task := ruling.task):
@@ -188,5 +188,5 @@ def _set_aside(ruling: Ruling, links: LinkQuerySet) -> None:
 
 
 def _pin_status(task: Task) -> None:
-    latest = task.rulings.standing().filter(kind=Ruling.Kind.STATUS).order_by("pk").last()
+    latest = task.rulings.in_force().filter(kind=Ruling.Kind.STATUS).order_by("pk").last()
     Task.objects.filter(pk=task.pk).update(pinned_status=latest and latest.status)

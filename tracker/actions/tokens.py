@@ -20,8 +20,8 @@ def issue_token(*, person: Person, name: str = "") -> str:
     return token
 
 
-def revoke_tokens(*, person: Person, pk: int | None = None) -> None:
-    (person.tokens.filter(pk=pk) if pk is not None else person.tokens.all()).delete()
+def revoke_tokens(*, person: Person, pk: int | None = None) -> int:
+    return (person.tokens.filter(pk=pk) if pk is not None else person.tokens.all()).delete()[0]
 
 
 def owner_of(token: str) -> Person | None:

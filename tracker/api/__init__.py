@@ -1,5 +1,8 @@
 """The JSON API: thin, and over the same actions and permissions as the pages."""
 
+from collections.abc import Callable
+from http import HTTPStatus
+
 from csp.decorators import csp_update
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
@@ -49,7 +52,7 @@ def _unauthorized(request: HttpRequest, error: AuthenticationError) -> HttpRespo
 
 @api.exception_handler(ValidationError)
 def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors)
+    faults = (f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors)
     return _error(request, 422, "invalid", "; ".join(faults))
 
 
@@ -58,3 +61,22 @@ def _unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
     return _error(
         request, error.status_code, "bad_request", _("The body must be JSON, within the size limit.")
     )
+
+
+def errors_as_json(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware for the errors that Django answers before, or instead of, an operation."""
+
+    def respond(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if (
+            response.status_code >= 400
+            and request.path.startswith("/api/")
+            and "json" not in response["Content-Type"]
+        ):
+            status = HTTPStatus(response.status_code)
+            return _error(request, status, status.name.lower(), status.phrase)
+        return response
+
+    return respond

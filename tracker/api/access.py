@@ -1,5 +1,6 @@
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
+from ninja.errors import AuthenticationError
 from ninja.security import HttpBearer
 
 from tracker.actions.tokens import owner_of
@@ -24,6 +25,12 @@ class SignedRequest(HttpRequest):
 
 def caller(request: HttpRequest) -> Person | None:
     return person if isinstance(person := getattr(request, "auth", None), Person) else None
+
+
+def whose(request: HttpRequest, mine: bool) -> Person | None:
+    if mine and not caller(request):
+        raise AuthenticationError
+    return caller(request)
 
 
 def visible_event(request: HttpRequest, slug: str) -> Event:

@@ -24,11 +24,8 @@ class ClaimIn(BaseModel):
 def list_claims(request: HttpRequest, slug: str, query: Query[ClaimQuery]) -> object:
     """Those that have not been released, the oldest first."""
     claims = Claim.objects.live().filter(task__event=visible_event(request, slug)).order_by("pk")
-    if login := query.login:
-        namesakes = Person.objects.named(login.removeprefix("local:"))
-        claims = claims.filter(
-            person__in=[each for each in namesakes if each.handle.lower() == login.lower()]
-        )
+    if query.login:
+        claims = claims.filter(person__in=Person.objects.with_handle(query.login))
     return query.of(claims.select_related("task", "person"), _claim)
 
 

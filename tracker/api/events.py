@@ -11,7 +11,7 @@ from tracker.api.access import ANYONE, SignedRequest, caller, visible_event
 from tracker.api.schemas import ActivityOut, EventOut, Page, Paging, ProgressOut, ScoreOut, Text, or_errors
 from tracker.exports.documents import score_json
 from tracker.models import Activity, Event, Status, statistics
-from tracker.models.cached import scores_in, shared, standings_in, waiting_in
+from tracker.models.cached import open_submissions, scores_in, shared, standings_in
 from tracker.models.turns import Turn
 from tracker.parsing.ids import sort_key
 
@@ -37,9 +37,10 @@ def get_event(request: HttpRequest, slug: str) -> object:
 
 
 @router.patch("/{slug}", response=or_errors(EventOut))
-def change_settings(request: SignedRequest, slug: str, settings: Body[dict[str, str]]) -> object:
-    """For organizers."""
-    return _event(configure_event(actor=request.auth, event=visible_event(request, slug), settings=settings))
+def change_settings(request: SignedRequest, slug: str, settings: Body[dict[str, str | bool | int]]) -> object:
+    """For organizers. It takes any of the names in an event's `settings`, such as `{"claim_limit": 5}`."""
+    typed = {name: str(value) for name, value in settings.items()}
+    return _event(configure_event(actor=request.auth, event=visible_event(request, slug), settings=typed))
 
 
 @router.get("/{slug}/progress", auth=ANYONE, response=or_errors(ProgressOut))
@@ -74,7 +75,10 @@ def _event(event: Event) -> dict[str, object]:
 
 def _progress(event: Event) -> dict[str, object]:
     found = list(standings_in(event).values())
-    statuses, turns = Counter(each.status for each in found), Counter(each.turn for each in waiting_in(event))
+    statuses, turns = (
+        Counter(each.status for each in found),
+        Counter(each.turn for each in open_submissions(event)),
+    )
     return {
         "statuses": {status.slug: statuses[status] for status in Status},
         "tracks": [

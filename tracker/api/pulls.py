@@ -3,12 +3,12 @@ from typing import Literal
 from django.http import Http404, HttpRequest
 from ninja import Query, Router
 
-from tracker.api.access import ANYONE, caller, visible_event
+from tracker.api.access import ANYONE, visible_event, whose
 from tracker.api.schemas import Page, Paging, PullOut, PullWithFindings, Text, TurnName, or_errors
 from tracker.exports.documents import pull_json
 from tracker.models import Event, PullRequest
-from tracker.models.cached import shared, waiting_in
-from tracker.models.filters import in_order
+from tracker.models.cached import open_submissions, shared
+from tracker.models.filters import matching_pulls
 from tracker.models.queue import past_submissions
 from tracker.models.submissions import Submission
 
@@ -57,13 +57,15 @@ def get_pull(request: HttpRequest, slug: str, owner: str, name: str, number: int
 @router.get("/{slug}/queue", auth=ANYONE, response=or_errors(Page[PullOut]))
 def list_queue(request: HttpRequest, slug: str, query: Query[QueueQuery]) -> object:
     """Open pull requests by turn, and then the longest wait first."""
-    found = in_order(waiting_in(visible_event(request, slug)), query.model_dump(), caller(request))
+    found = matching_pulls(
+        open_submissions(visible_event(request, slug)), query.model_dump(), whose(request, query.mine)
+    )
     return query.of([each for each in found if query.turn in (None, each.turn)], pull_json)
 
 
 def _all(event: Event) -> list[Submission]:
     def gather() -> list[Submission]:
-        found = [*waiting_in(event), *past_submissions(event, PullRequest.objects.of(event))]
+        found = [*open_submissions(event), *past_submissions(event, PullRequest.objects.of(event))]
         return sorted(found, key=lambda each: (each.pull.created_at, each.pull.pk), reverse=True)
 
     return shared(event, "pulls", gather)

@@ -1,7 +1,7 @@
 from django.http import Http404, HttpRequest
 from ninja import Query, Router
 
-from tracker.api.access import ANYONE, caller, visible_event
+from tracker.api.access import ANYONE, visible_event, whose
 from tracker.api.schemas import Page, Paging, TaskOut, TaskStatus, Text, or_errors
 from tracker.exports.documents import task_json
 from tracker.models.filters import matching_tasks
@@ -21,7 +21,8 @@ class TaskQuery(Paging):
 def list_tasks(request: HttpRequest, slug: str, query: Query[TaskQuery]) -> object:
     """In order of id. `q` takes ids, or a part of a title or of a login."""
     return query.of(
-        matching_tasks(visible_event(request, slug), query.model_dump(), caller(request)), task_json
+        matching_tasks(visible_event(request, slug), query.model_dump(), whose(request, query.mine)),
+        task_json,
     )
 
 

@@ -2,7 +2,7 @@ from argparse import Namespace
 
 from django.conf import settings
 
-from tracker.actions.people import first_administrator
+from tracker.actions.accounts import first_administrator
 from tracker.actions.sign_in import sign_in_path
 
 ADDRESS_FILE = settings.DATA_DIR / "address"

@@ -1,7 +1,7 @@
 """``docathon backup``: gzipped JSON lines, which mean the same to either database.
 
 The first line names the format and each app's migration. Each table is a line with its name and columns, and
-then a list for each row. gzip's own checksum shows whether a file is whole.
+then a list for each row. A last line shows that the backup was not cut short.
 """
 
 import gzip
@@ -18,32 +18,42 @@ from typing import IO
 
 from django.apps import apps
 from django.apps.registry import Apps
+from django.contrib.auth.models import User
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused
+from tracker.models import Event
 
 FORMAT = 1
+END = "end"
 
 
 def run(options: Namespace) -> None:
-    if options.file == "-":
-        write_backup(sys.stdout.buffer)
-        return
-    path = Path(options.file)
+    if not (Event.objects.exists() or User.objects.exists()):
+        message = _("There is no data in %(name)s. Check DOCATHON_DATA_DIR and DATABASE_URL.")
+        raise Refused("no_data", message % {"name": connection.settings_dict["NAME"]})
     try:
-        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                write_backup(file)
-        except BaseException:
-            path.unlink()
-            raise
+        if options.file == "-":
+            write_backup(sys.stdout.buffer)
+            sys.stdout.flush()
+        else:
+            save_backup(Path(options.file))
     except OSError as error:
         message = _("Cannot write %(name)s: %(reason)s.")
-        raise Refused("no_file", message % {"name": path, "reason": error.strerror}) from None
+        raise Refused("no_file", message % {"name": options.file, "reason": error.strerror}) from None
+
+
+def save_backup(path: Path) -> None:
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            write_backup(file)
+    except BaseException:
+        path.unlink()
+        raise
 
 
 def write_backup(file: IO[bytes]) -> None:
@@ -59,6 +69,7 @@ def write_backup(file: IO[bytes]) -> None:
             print(encode({"table": model._meta.label_lower, "columns": columns}), file=lines)
             for row in model._base_manager.order_by("pk").values_list(*columns).iterator(200):
                 print(encode(row), file=lines)
+        print(encode(END), file=lines)
 
 
 def tables(registry: Apps) -> list[type[Model]]:

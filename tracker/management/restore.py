@@ -4,24 +4,26 @@ import shutil
 import sys
 import zlib
 from argparse import Namespace
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from django.apps import apps
 from django.apps.registry import Apps
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import F, Max, Model
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused, outbox
-from tracker.management.backup import FORMAT, tables
+from tracker.management.backup import END, FORMAT, save_backup, tables
 from tracker.management.database import migrate
 from tracker.models import Event
 
@@ -48,15 +50,26 @@ def restore(file: IO[bytes], *, force: bool) -> None:
         raise Refused("not_empty", _("The database holds data already. To replace it, add --force."))
     versions = Event.objects.aggregate(highest=Max("version", default=-1))["highest"] + 1
     if executor.migration_plan(then):
-        _empty(apps)
-        executor.migrate(then)
+        _rebuild(then)
     registry = executor.loader.project_state(then).apps
     with transaction.atomic():
         _empty(registry)
-        _load(registry, islice(_lines(file), 1, None))
+        _load(registry, (line for line in islice(_lines(file), 1, None) if line != END))
+        # Past whatever a running site has cached.
+        registry.get_model("tracker", "Event")._base_manager.update(version=F("version") + versions)
     migrate()
-    Event.objects.update(version=F("version") + versions)  # past whatever a running site has cached
     outbox.forget_leases()
+
+
+def _rebuild(migrations: list[tuple[str, str]]) -> None:
+    """From nothing, because a migration need not be reversible. A backup stands in for a transaction."""
+    if Event.objects.exists():
+        save_backup(settings.DATA_DIR / f"before-restore-{timezone.now():%Y%m%d-%H%M%S}.gz")
+    ours = ("tracker_", "account_", "socialaccount_", "auth_", "django_")
+    with connection.schema_editor() as editor:
+        for table in (name for name in connection.introspection.table_names() if name.startswith(ours)):
+            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
+    MigrationExecutor(connection).migrate(migrations)
 
 
 def _checked_header(file: IO[bytes]) -> dict[str, Any]:
@@ -65,8 +78,8 @@ def _checked_header(file: IO[bytes]) -> dict[str, Any]:
         header = next(lines := _lines(file))
         if header["docathon"] > FORMAT:
             raise Refused("newer", _("This backup is from a newer release. Upgrade Docathon first."))
-        for _line in lines:
-            pass
+        if deque(lines, maxlen=1).pop() != END:
+            raise EOFError
     except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, LookupError, TypeError, StopIteration):
         raise Refused("damaged", _("This is not a whole backup of Docathon. Nothing was changed.")) from None
     return dict(header)

@@ -1,7 +1,9 @@
 from argparse import Namespace
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
+from tracker.actions import Refused
 from tracker.actions.people import person_named
 from tracker.actions.tokens import issue_token, revoke_tokens
 
@@ -10,7 +12,8 @@ def run(options: Namespace) -> None:
     with transaction.atomic():
         people = [person_named(login) for login in options.logins]
         for person in people if options.revoke else ():
-            revoke_tokens(person=person)
+            if not revoke_tokens(person=person):
+                raise Refused("no_tokens", _("%(name)s has no token.") % {"name": person.handle})
         tokens = [] if options.revoke else [issue_token(person=person) for person in people]
     for token in tokens:
         print(token)

@@ -41,7 +41,7 @@ def rivals_of_claim(task: Task, person: Person | None, waiting: Iterable[Submiss
 
 def corrected_title(submission: Submission) -> str:
     """Empty if the title is right as it is."""
-    tasks = submission.suggested or submission.standing_tasks
+    tasks = submission.suggested or submission.unsettled_tasks
     if not tasks or tasks == submission.tasks:
         return ""
     return (
@@ -72,7 +72,7 @@ def advice_to_author(submission: Submission) -> str:
     advice = by_reason.get(
         _obstacle(submission) or wait.reason, _("Wait for a reviewer to look at #%(number)d.")
     )
-    if submission.tasks and not submission.standing_tasks:
+    if submission.tasks and not submission.unsettled_tasks:
         advice = by_reason[Reason.FINISHED]
     elif (
         wait.turn in (Turn.REVIEWER, Turn.MERGE)
@@ -103,7 +103,7 @@ def _settled_tasks(submission: Submission) -> Iterator[Note]:
             yield Note(_("The task list shows No.%(ids)s as done.") % {"ids": ids})
     if withdrawn := _ids(task for task in submission.tasks if task.status == Status.WITHDRAWN):
         yield Note(_("The organizers withdrew No.%(ids)s.") % {"ids": withdrawn})
-    kept = submission.standing_tasks
+    kept = submission.unsettled_tasks
     if kept and (dropped := _ids(task for task in submission.tasks if task not in kept)):
         yield Note(_("Drop %(dropped)s and keep %(kept)s.") % {"dropped": dropped, "kept": _ids(kept)})
 

@@ -149,7 +149,7 @@ def _titles(event: Event, waiting: Sequence[Submission], keys: set[str]) -> Iter
         PullRequest.objects.of(event).exclude(state=PullRequest.State.CLOSED).select_related("repository")
     )
     linked = set(Link.objects.filter(pull__in=pulls).values_list("pull", flat=True))
-    ruled = set(event.rulings.standing().exclude(kind=Ruling.Kind.IGNORE).values_list("pull", flat=True))
+    ruled = set(event.rulings.in_force().exclude(kind=Ruling.Kind.IGNORE).values_list("pull", flat=True))
     for pull in (pull for pull in pulls if pull.pk not in ruled):
         facts = {"number": pull.number, "title": pull.title}
         if unknown := [id_ for id_ in named_tasks(pull.title, event.prefix) if sort_key(id_) not in keys]:

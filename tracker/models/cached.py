@@ -37,7 +37,7 @@ def shared(event: Event, name: str, make: Callable[[], T]) -> T:
     return _renewed(event, (name, get_language()), lambda old: make())
 
 
-def waiting_in(event: Event) -> list[Submission]:
+def open_submissions(event: Event) -> list[Submission]:
     return _renewed(event, "waiting", lambda old: submissions(event))
 
 
@@ -64,8 +64,8 @@ def forget_all() -> None:
 
 def _renewed(event: Event, name: Hashable, make: Callable[[Any], T]) -> T:
     """Of many threads that want it at once, one makes it."""
-    with _slots_lock:
-        slot = _slots.setdefault((event.pk, name), _Slot())
+    with _slots_lock:  # After a restore, a new event can have the key of one that is gone.
+        slot = _slots.setdefault((event.pk, event.created_at, name), _Slot())
     with slot.lock:
         if slot.version < event.version:
             slot.value, slot.version = make(slot.value), event.version

@@ -37,7 +37,9 @@ def tracks_of(event: Event) -> list[str]:
     return shared(event, "tracks", lambda: list(filter(None, dict.fromkeys(tracks))))
 
 
-def in_order(waiting: list[Submission], query: Mapping[str, Any], person: Person | None) -> list[Submission]:
+def matching_pulls(
+    waiting: list[Submission], query: Mapping[str, Any], person: Person | None
+) -> list[Submission]:
     """Filtered; then by turn, and the longest wait first."""
     kept = (submission for submission in waiting if _matches(submission, query, person))
     return sorted(kept, key=lambda each: (Turn.values.index(each.turn or ""), each.since, each.pull.pk))

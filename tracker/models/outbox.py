@@ -84,6 +84,8 @@ class Job(models.Model):
     failures = models.PositiveIntegerField(default=0)
     problem = models.TextField(choices=Problem, default="")
 
+    is_leased = False  # by this very object
+
     objects = JobQuerySet.as_manager()
 
     class Meta:

@@ -13,6 +13,11 @@ class PersonQuerySet(models.QuerySet["Person"]):
     def unresolved(self) -> Self:
         return self.on_github().filter(github_id=None)
 
+    def with_handle(self, handle: str) -> Self:
+        named = self.named(handle.replace("\0", "").removeprefix("local:"))
+        is_local = models.Q(kind=Person.Kind.LOCAL)
+        return named.filter(is_local if handle.startswith("local:") else ~is_local)
+
     def named(self, *logins: str) -> Self:
         """Oldest first, so the last of a name is the account that took it most recently."""
         lowered = [login.lower() for login in logins]

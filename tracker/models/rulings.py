@@ -10,7 +10,7 @@ from tracker.models.tasks import Task
 
 
 class RulingQuerySet(models.QuerySet["Ruling"]):
-    def standing(self) -> Self:
+    def in_force(self) -> Self:
         return self.filter(undone_at=None)
 
 

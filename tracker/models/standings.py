@@ -100,7 +100,7 @@ def _links(tasks: TaskQuerySet) -> QuerySet[Any, Any]:
 
 
 def _shares(tasks: TaskQuerySet) -> QuerySet[Any, Any]:
-    statuses = Ruling.objects.standing().filter(kind=Ruling.Kind.STATUS, task=OuterRef("ruling__task"))
+    statuses = Ruling.objects.in_force().filter(kind=Ruling.Kind.STATUS, task=OuterRef("ruling__task"))
     superseded = Q(Exists(statuses.filter(pk__gt=OuterRef("ruling"))), ruling__kind=Ruling.Kind.STATUS)
     shares = Share.objects.filter(~superseded, ruling__task__in=tasks.values("pk"), ruling__undone_at=None)
     return shares.order_by("ruling", "pk").values_list(

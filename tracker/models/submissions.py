@@ -61,21 +61,21 @@ class Submission:
         return self.counts[Finding.Severity.ERROR]
 
     @cached_property
-    def standing_tasks(self) -> list[Task]:
+    def unsettled_tasks(self) -> list[Task]:
         return _unsettled(self.tasks)
 
     @property
     def suggested(self) -> list[Task]:
         """What its title should name, where its files show that to be something else."""
-        if not (found := _unsettled(self.unnamed)) or (self.standing_tasks and not self.untouched):
+        if not (found := _unsettled(self.unnamed)) or (self.unsettled_tasks and not self.untouched):
             return []
-        kept = [task for task in self.standing_tasks if task not in self.untouched]
+        kept = [task for task in self.unsettled_tasks if task not in self.untouched]
         return sorted(kept + found, key=lambda task: task.sort_key)
 
     @cached_property
     def working_on(self) -> list[Task]:
         """The unfinished tasks that it names, or else seems to be for."""
-        return self.standing_tasks or _unsettled(self.unnamed)
+        return self.unsettled_tasks or _unsettled(self.unnamed)
 
     @property
     def winners(self) -> list[PullRequest]:
@@ -114,7 +114,7 @@ class Submission:
 
     @cached_property
     def untouched(self) -> list[Task]:
-        return untouched_tasks(self.standing_tasks, self.paths) if self._has_targets else []
+        return untouched_tasks(self.unsettled_tasks, self.paths) if self._has_targets else []
 
     @cached_property
     def far_paths(self) -> list[str]:

@@ -1,9 +1,9 @@
 """Celery's part. A message carries no state: the outbox has it all."""
 
 import logging
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from threading import Event, Thread
 from typing import Any
 
 from celery import Celery, Task, shared_task
@@ -35,17 +35,19 @@ class Sweeper(Scheduler):
 
 
 @shared_task(bind=True, name="work")
-def work(self: "Task[[int], None]", pk: int) -> None:
+def work(self: "Task[[str], None]", queue: str) -> None:
+    """Work until nothing is due. Jobs are not tied to messages, so a busy worker holds none back."""
     with _outlasting_outages():
-        if job := outbox.lease(pk):
+        while job := outbox.lease_next(heavy=queue == VALIDATION_QUEUE):
             with _keeping_the_lease(job):
                 perform(job)
             _wake_workers(self.app)  # for the work that this caused, ahead of the next sweep
 
 
 def _wake_workers(app: Celery) -> None:
-    for pk, kind in outbox.unsent():
-        app.send_task("work", [pk], queue=VALIDATION_QUEUE if kind in Job.HEAVY else SYNC_QUEUE)
+    for _pk, kind in outbox.unsent():
+        queue = VALIDATION_QUEUE if kind in Job.HEAVY else SYNC_QUEUE
+        app.send_task("work", [queue], queue=queue)
 
 
 @contextmanager
@@ -66,8 +68,8 @@ def _keeping_the_lease(job: Job) -> Iterator[None]:
                 outbox.renew(job)
             connection.close()
 
-    is_done = Event()
-    Thread(target=renew, daemon=True).start()
+    is_done = threading.Event()
+    threading.Thread(target=renew, daemon=True).start()
     try:
         yield
     finally:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from tracker.actions.people import delete_account
+from tracker.actions.accounts import delete_account
 from tracker.actions.tokens import issue_token, revoke_tokens
 from tracker.models import Person
 from tracker.views.common import reporting_refusal, signed_in
@@ -33,7 +33,8 @@ def revoke(request: HttpRequest, person: Person, pk: int) -> HttpResponse:
 def delete(request: HttpRequest, person: Person) -> HttpResponse:
     if request.method != "POST":
         return render(request, "delete_account.html")
-    delete_account(person=person)
-    logout(request)
-    messages.success(request, _("Your account is deleted."))
+    with reporting_refusal(request):
+        delete_account(person=person)
+        logout(request)
+        messages.success(request, _("Your account is deleted."))
     return redirect("home")

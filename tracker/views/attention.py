@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from tracker.actions.events import retry_now
 from tracker.models import Event, Person
 from tracker.models.attention import Kind, Matter, Remedy, matters, overdue_reviews
-from tracker.models.cached import shared, waiting_in
+from tracker.models.cached import open_submissions, shared
 from tracker.sync.failures import failures_of
 from tracker.views.common import go_back, organized_event, render_event, signed_in
 
@@ -36,9 +36,9 @@ def retry(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
 
 
 def open_matters(event: Event, organizer: Person) -> list[Matter]:
-    waiting = waiting_in(event)
+    waiting = open_submissions(event)
     found = [*shared(event, "matters", lambda: matters(event, waiting)), *overdue_reviews(waiting, organizer)]
-    settled = set(event.rulings.standing().exclude(matter="").values_list("matter", flat=True))
+    settled = set(event.rulings.in_force().exclude(matter="").values_list("matter", flat=True))
     return [*_failures(event), *(each for each in found if each.key not in settled and not event.closed_at)]
 
 

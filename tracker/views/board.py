@@ -73,7 +73,9 @@ def pulse(request: HttpRequest, slug: str) -> HttpResponse:
     etag = etag_of(request, slug)
     if request.headers.get("If-None-Match") == etag:
         return revalidated(HttpResponseNotModified(), etag)
-    if not limits.allows("reloads", RELOADS_PER_SECOND, seconds=1):
+    # Visitors are counted apart, so that they cannot use up the turns of those who take part.
+    crowd = f"reloads {slug} {request.user.is_authenticated}"
+    if not limits.allows(crowd, RELOADS_PER_SECOND, seconds=1):
         return HttpResponse(status=204)
     event = visible_event(request, slug)
     response = render(request, "events/_sync.html", {"event": event, "sync": sync_state(event)})

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from tracker.models import Event, Person, PullRequest, Status
 from tracker.models.advice import Note, advice_to_author, notes_on, rivals_of_claim
-from tracker.models.cached import waiting_in
+from tracker.models.cached import open_submissions
 from tracker.models.standings import standings
 from tracker.models.submissions import Submission
 from tracker.models.tasks import TaskQuerySet
@@ -28,7 +28,7 @@ class Step:
 
 def next_steps(event: Event, person: Person, tasks: TaskQuerySet) -> list[Step]:
     mine = [(standing, work) for standing in standings(event, tasks) if (work := standing.work_of(person))]
-    waiting = waiting_in(event) if mine else []
+    waiting = open_submissions(event) if mine else []
     own = {task: each for each in waiting if each.pull.author == person for task in each.tasks}
     return [next_step(event, standing, work, own.get(standing.task), waiting) for standing, work in mine]
 

@@ -21,7 +21,7 @@ _pages: LRUCache[str, bytes] = LRUCache(20_000_000, getsizeof=len)
 _lock = Lock()
 _PROCESS = secrets.token_hex()  # After an upgrade, no earlier ETag fits.
 _stamp = Prepared(
-    lambda slug: Event.objects.filter(slug=slug).values_list("pk", "version", "readings"), ["?"]
+    lambda slug: Event.objects.filter(slug=slug).values_list("created_at", "version", "readings"), ["?"]
 )
 
 

@@ -8,7 +8,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from tracker.actions.people import bind, set_administrator
+from tracker.actions.accounts import set_administrator
+from tracker.actions.people import bind
 from tracker.models import Person
 from tracker.views.common import reporting_refusal, require, signed_in
 

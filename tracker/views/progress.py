@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from tracker.models import Event, statistics
-from tracker.models.cached import shared, standings_in, waiting_in
+from tracker.models.cached import open_submissions, shared, standings_in
 from tracker.models.turns import Turn
 from tracker.views.charts import burn_up_chart
 from tracker.views.common import absolute_url, render_event, visible_event
@@ -42,7 +42,7 @@ def badge(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _figures(event: Event) -> SafeString:
-    found, waiting = list(standings_in(event).values()), waiting_in(event)
+    found, waiting = list(standings_in(event).values()), open_submissions(event)
     tracks = statistics.tracks(found)
     whole = statistics.Track("", sum((track.counts for track in tracks), Counter()))
     burn_up = statistics.burn_up(event, found, timezone.now())

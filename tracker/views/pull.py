@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 from tracker.actions import reviews
 from tracker.models import Event, Person, Picture, PullRequest
 from tracker.models.advice import advice_to_author, corrected_title, notes_on
-from tracker.models.cached import waiting_in
-from tracker.models.filters import in_order
+from tracker.models.cached import open_submissions
+from tracker.models.filters import matching_pulls
 from tracker.models.queue import past_submissions
 from tracker.parsing.ids import written_ids
 from tracker.views.changed_pages import changed_pages
@@ -24,12 +24,12 @@ OTHER_FILES_SHOWN = 50
 def pull(request: HttpRequest, slug: str, repository: str, number: str) -> HttpResponse:
     event, person = visible_event(request, slug), viewer(request)
     shown = _pull(event, repository, number)
-    waiting = waiting_in(event)
+    waiting = open_submissions(event)
     found = [each for each in waiting if each.pull == shown]
     if not (found := found or past_submissions(event, PullRequest.objects.filter(pk=shown.pk))):
         return redirect("activity", slug)
     [submission] = found
-    line = [each.pull for each in in_order(waiting, request.GET, person)]
+    line = [each.pull for each in matching_pulls(waiting, request.GET, person)]
     place = line.index(shown) if shown in line else -1
     # A dismissal can move it to another section, and the reader should go on from where it was.
     following = [each for each in line if str(each.pk) == request.GET.get("then")] or line[place + 1 :]

@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from tracker.models import Event, Person, PullRequest, Task
-from tracker.models.cached import waiting_in
-from tracker.models.filters import in_order
+from tracker.models.cached import open_submissions
+from tracker.models.filters import matching_pulls
 from tracker.models.submissions import Submission
 from tracker.models.turns import Turn
 from tracker.views.common import render_event, signed_in, viewer, visible_event
@@ -31,7 +31,7 @@ class Load:
 def queue(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
     team = [person.handle for person in event.reviewers()]
-    return render_event(request, "events/queue.html", event, _context(request, waiting_in(event), team))
+    return render_event(request, "events/queue.html", event, _context(request, open_submissions(event), team))
 
 
 @signed_in
@@ -43,12 +43,12 @@ def my_queue(request: HttpRequest, person: Person) -> HttpResponse:
         is_mine = Q(memberships__person=person) | Q(pk__in=own.values("links__task__event"))
         is_mine |= Q(pk__in=Task.objects.filter(reviewer__iexact=person.handle).values("event"))
         events = events.filter(is_mine | Q(pk__in=own.values("intake__event"))).distinct()
-    waiting = [submission for event in events for submission in waiting_in(event)]
+    waiting = [submission for event in events for submission in open_submissions(event)]
     return render(request, "queue.html", _context(request, waiting, []) | {"spans_events": True})
 
 
 def _context(request: HttpRequest, waiting: list[Submission], team: list[str]) -> dict[str, Any]:
-    matching = in_order(waiting, request.GET, viewer(request))
+    matching = matching_pulls(waiting, request.GET, viewer(request))
     counts = Counter(submission.turn for submission in matching)
     shown = [each for each in matching if request.GET.get("turn", "") in ("", each.turn)]
     page = Paginator(shown, PULLS_PER_PAGE).get_page(request.GET.get("page"))

@@ -2,7 +2,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
 
 from tracker.models import PullRequest, Status
-from tracker.models.cached import waiting_in
+from tracker.models.cached import open_submissions
 from tracker.models.credit import awards_of
 from tracker.models.queue import past_submissions
 from tracker.models.standings import standings
@@ -19,7 +19,7 @@ def task(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     if not (standing := next(iter(standings(event, event.tasks.numbered(number))), None)):
         raise Http404
     pulls = PullRequest.objects.filter(pk__in=standing.task.links.values("pull"))
-    found = waiting_in(event)
+    found = open_submissions(event)
     linked = [each for each in found if standing.task in (*each.tasks, *each.unnamed)]
     linked += past_submissions(event, pulls)
     linked.sort(key=lambda each: each.pull.created_at, reverse=True)

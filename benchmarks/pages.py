@@ -1,0 +1,147 @@
+"""Times requests through the WSGI application, with no client or network in the figure. ``run`` starts it."""
+
+import itertools
+import json
+import statistics
+import sys
+import time
+import tracemalloc
+
+from docathon.wsgi import application  # which sets Django up
+
+# isort: split
+
+from django.contrib import admin
+from django.db import connection
+from django.http import HttpResponse
+from django.template import engines
+from django.test import Client, RequestFactory
+from django.urls import path
+
+from docathon import urls
+from tracker.actions import limits
+from tracker.actions.accounts import first_administrator
+from tracker.actions.claims import claim_tasks
+from tracker.actions.tokens import issue_token
+from tracker.models import Event, Status, Task
+
+ROW = engines["django"].from_string(
+    """<tr><td>{{ task.number }}</td>
+    <td><a href="{% url 'task' 'tea' task.number %}">{{ task.title }}</a></td><td>{{ task.status }}</td>
+    <td>{% for claim in task.claims.all %}{{ claim.person.login }}{% endfor %}
+    {% for link in task.links.all %}{{ link.pull.author.login }} #{{ link.pull.number }}{% endfor %}
+    </td></tr>"""
+)
+TABLE = engines["django"].from_string("<table>{% for task in tasks %}{% include row %}{% endfor %}</table>")
+
+
+def with_people(tasks):
+    return tasks.with_status().prefetch_related("claims__person", "links__pull__author")
+
+
+def idiomatic(request, rows):
+    return HttpResponse(TABLE.render({"tasks": with_people(Task.objects.all())[:rows], "row": ROW}, request))
+
+
+@admin.register(Task)
+class TaskAdmin(admin.ModelAdmin):
+    list_display, list_per_page = ["number", "title", "state", "people"], 100_000
+
+    def get_queryset(self, request):
+        return with_people(super().get_queryset(request))
+
+    def state(self, task):
+        return Status(task.status).label
+
+    def people(self, task):
+        return ", ".join(claim.person.login for claim in task.claims.all())
+
+
+urlpatterns = [*urls.urlpatterns, path("admin/", admin.site.urls), path("idiomatic/<int:rows>/", idiomatic)]
+
+
+def answer(request):
+    head = []
+    body = application(request.environ, lambda status, headers: head.extend([status, dict(headers)]))
+    b"".join(body)
+    body.close()
+    assert head[0][:3] in ("200", "304"), (request.path, head[0])
+    return head[1]
+
+
+def measure(make_request, repeat):
+    """Milliseconds, queries, and megabytes that one request allocates at its peak."""
+    times, queries = [], []
+    for _ in range(repeat + 1):
+        request, started = make_request(), time.perf_counter()
+        answer(request)
+        times.append(time.perf_counter() - started)
+    request = make_request()
+    tracemalloc.start()
+    with connection.execute_wrapper(lambda execute, *arguments: queries.append(1) or execute(*arguments)):
+        answer(request)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return 1000 * statistics.median(times[1:]), len(queries), peak / 1e6
+
+
+def requests_to_time(pull):
+    event, user, client = Event.objects.get(slug="tea"), first_administrator(), Client()
+    client.force_login(user)
+    defaults = {"HTTP_HOST": "localhost", "HTTP_ACCEPT_ENCODING": "gzip"}
+    visitor = RequestFactory(**defaults)
+    cookie = f"sessionid={client.cookies['sessionid'].value}; csrftoken={'c' * 32}"
+    member = RequestFactory(**defaults, HTTP_COOKIE=cookie)
+    script = RequestFactory(**defaults, HTTP_AUTHORIZATION=f"Bearer {issue_token(person=user.person)}")
+    limits.CHANGES_PER_MINUTE, free = (
+        10**6,
+        itertools.cycle(event.tasks.values_list("number", flat=True)[::-1][:20]),
+    )
+
+    def get(factory, page):
+        return lambda: factory.get(page if page.startswith("/") else f"/events/tea/{page}")
+
+    def claim_afresh():
+        user.person.claims.all().delete()
+        return next(free)
+
+    def changed(page):
+        return lambda: (
+            claim_tasks(event=event, person=user.person, typed=claim_afresh()) and get(visitor, page)()
+        )
+
+    def pulse():
+        url = f"/events/tea/pulse/?version={Event.objects.get(slug='tea').version}"
+        time.sleep(0.1)
+        return visitor.get(url, HTTP_IF_NONE_MATCH=answer(visitor.get(url))["ETag"])
+
+    yield "Floor: `/healthz`", get(visitor, "/healthz"), 200
+    for name, page in {"Board": "", "Queue": "queue/", "Progress": "progress/"}.items():
+        yield f"{name}, unchanged", get(visitor, page), 200
+        yield f"{name}, unchanged, signed in", get(member, page), 200
+        yield f"{name}, just after a change", changed(page), 9
+    yield "Baseline: an idiomatic page of every task", get(visitor, "/idiomatic/100000/"), 5
+    yield "Baseline: the same, of the first 100", get(visitor, "/idiomatic/100/"), 9
+    yield "Baseline: the admin's list of every task", get(member, "/admin/tracker/task/"), 3
+    yield "Live update, nothing changed", pulse, 9
+    searches = (f"?q=writer-{number}" for number in itertools.count())
+    yield "Board, searched", lambda: get(visitor, next(searches))(), 9
+    for name, page in {
+        "Home": "/",
+        "Task": "tasks/1/",
+        "Pull request of five pages": f"pulls/teapot/docs/{pull}/",
+        "Results": "results/",
+        "Activity": "activity/",
+        "Needs attention": "attention/",
+        "Tasks, for organizers": "tasks/",
+        "Settings": "settings/",
+    }.items():
+        yield name, get(member, page), 9
+    for name in ("tasks", "claims", "pulls", "queue", "activity", "progress"):
+        yield f"API: {name}", get(script, f"/api/v1/events/tea/{name}"), 9
+    claims = "/api/v1/events/tea/claims"
+    yield "API: a claim", lambda: script.post(claims, {"tasks": claim_afresh()}, "application/json"), 9
+
+
+if __name__ == "__main__":
+    print(json.dumps({name: measure(*how) for name, *how in requests_to_time(sys.argv[1])}))
