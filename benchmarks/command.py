@@ -1,8 +1,9 @@
 """Runs ``docathon``, and says on its last line of standard error what that took. ``run`` starts it."""
 
 import atexit
-import resource
+import re
 import sys
+from pathlib import Path
 
 from docathon.cli import main
 
@@ -17,7 +18,14 @@ if sys.argv[1] not in ("--help", "scan"):
     from django.db.backends.signals import connection_created
 
     connection_created.connect(count)
-atexit.register(
-    lambda: print(len(queries), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, file=sys.stderr)
-)
+
+
+@atexit.register
+def report():
+    # getrusage would include the memory of the process that started this one.
+    print(
+        len(queries), re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1], file=sys.stderr
+    )
+
+
 sys.exit(main())

@@ -13,6 +13,7 @@ from docathon.wsgi import application  # which sets Django up
 
 from django.contrib import admin
 from django.db import connection
+from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.template import engines
 from django.test import Client, RequestFactory
@@ -23,7 +24,7 @@ from tracker.actions import limits
 from tracker.actions.accounts import first_administrator
 from tracker.actions.claims import claim_tasks
 from tracker.actions.tokens import issue_token
-from tracker.models import Event, Status, Task
+from tracker.models import Claim, Event, Link, Status, Task
 
 ROW = engines["django"].from_string(
     """<tr><td>{{ task.number }}</td>
@@ -36,7 +37,8 @@ TABLE = engines["django"].from_string("<table>{% for task in tasks %}{% include 
 
 
 def with_people(tasks):
-    return tasks.with_status().prefetch_related("claims__person", "links__pull__author")
+    claims, links = Claim.objects.select_related("person"), Link.objects.select_related("pull__author")
+    return tasks.with_status().prefetch_related(Prefetch("claims", claims), Prefetch("links", links))
 
 
 def idiomatic(request, rows):
