@@ -18,6 +18,8 @@ Title your pull request `[Docathon][Tea Docs No.xx]`.
 
 expect.set_options(timeout=30_000)
 
+AXE_RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]}
+
 
 def admin_link(output):
     return re.search(r"http\S+/link/\S+", output)[0]
@@ -109,7 +111,9 @@ def test_a_claim_far_down_the_table_keeps_its_place(browser, site):
     expect(release).to_be_in_viewport(timeout=1)
 
 
-@pytest.mark.parametrize(("scheme", "locale", "width"), [("light", "en", 1280), ("dark", "zh-CN", 360)])
+@pytest.mark.parametrize(
+    ("scheme", "locale", "width"), [("light", "en", 1280), ("dark", "zh-CN", 360), ("light", "en", 360)]
+)
 def test_pages_pass_axe_and_fit_the_screen(browser, site, scheme, locale, width):
     page = browser.new_page(color_scheme=scheme, locale=locale, viewport={"width": width, "height": 800})
     page.goto(admin_link(site.serve("--sample")))
@@ -129,7 +133,14 @@ def test_pages_pass_axe_and_fit_the_screen(browser, site, scheme, locale, width)
         f"{event}/tasks/5/edit",
         f"{event}/merge",
         "contributors/sample-writer-1",
+        f"{event}/publishing",
+        f"{event}/tasks/new",
         "notices",
+        "account",
+        "account/delete",
+        "doctor",
+        "sample/delete",
+        "events/new/?from=copy",
         "events/new/?from=scan",
         "queue",
         f"{event}/settings",
@@ -138,5 +149,7 @@ def test_pages_pass_axe_and_fit_the_screen(browser, site, scheme, locale, width)
         "none",
     ):
         page.goto(f"{site.url}/{path}")
-        assert (results := Axe().run(page)).violations_count == 0, f"{path}: {results.generate_report()}"
+        assert (results := Axe().run(page, options=AXE_RULES)).violations_count == 0, (
+            f"{path}: {results.generate_report()}"
+        )
         assert page.evaluate("document.documentElement.scrollWidth") <= width, path

@@ -38,7 +38,7 @@ def shared(event: Event, name: str, make: Callable[[], T]) -> T:
 
 
 def open_submissions(event: Event) -> list[Submission]:
-    return _renewed(event, "waiting", lambda old: submissions(event))
+    return _renewed(event, "waiting", lambda old: submissions(event, standings_in(event)))
 
 
 def standings_in(event: Event) -> dict[int, Standing]:
@@ -48,7 +48,7 @@ def standings_in(event: Event) -> dict[int, Standing]:
         known = renewed(event, old[1] if old else {})
         return {pk: standing for pk, (_, standing) in known.items()}, known
 
-    return _renewed(event, "standings", make)[0]
+    return _renewed(event, ("standings", event.profile), make)[0]
 
 
 def scores_in(event: Event) -> list[Score]:

@@ -1,21 +1,21 @@
 """Open pull requests that overlap a claim, or each other."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from tracker.models.claims import Claim
 from tracker.models.pulls import PullRequest
 from tracker.models.submissions import Collision, Submission
 from tracker.models.targets import Targets
+from tracker.models.work import Standing
 
 # Past this, naming more rivals tells nobody anything.
 _MOST_RIVALS = 10
 
 
-def note_collisions(submissions: Sequence[Submission], claims: Sequence[Claim], targets: Targets) -> None:
-    holders, on_task, on_page = defaultdict(list), defaultdict(list), defaultdict(list)
-    for claim in claims:
-        holders[claim.task_id].append(claim.person)
+def note_collisions(
+    submissions: Sequence[Submission], standings: Mapping[int, Standing], targets: Targets
+) -> None:
+    on_task, on_page = defaultdict(list), defaultdict(list)
     # Once its tasks are done, a pull request is nobody's rival.
     contenders = [each for each in submissions if each.unsettled_tasks or not each.tasks]
     pages = {each.pull: list(filter(targets.is_target_page, each.paths)) for each in contenders}
@@ -32,7 +32,8 @@ def note_collisions(submissions: Sequence[Submission], claims: Sequence[Claim], 
             for pull in rivals:
                 found.setdefault(pull, Collision(pull.author, pull)).tasks.append(task)
             named = {each.pull.author, *(pull.author for pull in rivals)}
-            for person in (person for person in holders[task.pk] if person not in named):
+            holders = (work.person for work in standings[task.pk].work if work.has_claim)
+            for person in (person for person in holders if person not in named):
                 found.setdefault(person, Collision(person, None)).tasks.append(task)
         for path in pages[each.pull]:
             for pull in _rivals(each, on_page[each.pull.repository_id, path]):

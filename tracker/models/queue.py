@@ -1,37 +1,43 @@
 """Gathering all that is known about an event's pull requests, in a fixed number of queries."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.db.models import Count
 
-from tracker.models.claims import Claim
 from tracker.models.collisions import note_collisions
 from tracker.models.events import Event
 from tracker.models.people import Person
 from tracker.models.pulls import Link, PullQuerySet, PullRequest
 from tracker.models.reviews import Remark
 from tracker.models.runs import Finding, Run
+from tracker.models.standings import standings
 from tracker.models.status import Status
 from tracker.models.submissions import Finish, Submission
 from tracker.models.targets import Targets
 from tracker.models.tasks import Task
 from tracker.models.turns import Conversation
+from tracker.models.work import Standing
 from tracker.parsing.ids import sort_key
 from tracker.parsing.titles import nearly_named_tasks
 
 
-def submissions(event: Event) -> list[Submission]:
-    """Every open pull request of the event at once, because each may collide with any other."""
+def submissions(event: Event, known: Mapping[int, Standing] | None = None) -> list[Submission]:
+    """Every open pull request of the event at once, because each may collide with any other.
+
+    ``known`` spares reading the standings of its tasks again.
+    """
     merged = PullRequest.objects.filter(state=PullRequest.State.MERGED)
     pulls = list(PullRequest.objects.open().of(event).select_related("repository", "author").order_by("pk"))
+    if known is None:
+        known = {each.task.pk: each for each in standings(event)} if pulls else {}
     # Plain ids, because PostgreSQL plans nested subqueries very badly on rows that it has not analysed.
     among = [pull.pk for pull in pulls]
     regulars = set(
         merged.filter(author__in={pull.author_id for pull in pulls}).values_list("repository", "author")
     )
     runs = {run.pull_id: run for run in Run.objects.current().filter(pull__in=among)}
-    tasks_of, counts = _tasks(event, among), _counts(event, runs.values())
+    tasks_of, counts = _tasks(known, among), _counts(event, runs.values())
     remarks = defaultdict(list)
     for remark in Remark.objects.filter(pull__in=among).select_related("person"):
         remarks[remark.pull_id].append(remark)
@@ -63,7 +69,7 @@ def submissions(event: Event) -> list[Submission]:
                 is_first=not (pull.is_by_regular or (pull.repository_id, pull.author_id) in regulars),
             )
         )
-    _relate(event, found)
+    _relate(known, found)
     return found
 
 
@@ -81,14 +87,13 @@ def past_submissions(event: Event, pulls: PullQuerySet) -> list[Submission]:
     return [Submission(event, pull, list(tasks_of[pull.pk].values()), Conversation(pull)) for pull in past]
 
 
-def _tasks(event: Event, pulls: list[int]) -> dict[int, list[Task]]:
-    pulls_of = defaultdict(set)
-    for task_pk, pull_pk in Link.objects.filter(pull__in=pulls).values_list("task", "pull"):
-        pulls_of[task_pk].add(pull_pk)
+def _tasks(known: Mapping[int, Standing], pulls: list[int]) -> dict[int, list[Task]]:
+    pairs = set(Link.objects.filter(pull__in=pulls).values_list("task", "pull"))
     tasks_of: dict[int, list[Task]] = defaultdict(list)
-    for task in event.tasks.filter(pk__in=pulls_of).with_status():
-        for pull_pk in pulls_of[task.pk]:
-            tasks_of[pull_pk].append(task)
+    for task, pull in sorted(
+        ((known[pk].task, pull) for pk, pull in pairs if pk in known), key=lambda pair: pair[0].sort_key
+    ):
+        tasks_of[pull].append(task)
     return tasks_of
 
 
@@ -109,15 +114,12 @@ def _first_reviewer(pull: PullRequest, tasks: list[Task]) -> str:
     return next((login for login in logins if login and login.lower() != _handle(pull.author).lower()), "")
 
 
-def _relate(event: Event, waiting: list[Submission]) -> None:
+def _relate(known: Mapping[int, Standing], waiting: list[Submission]) -> None:
     """What takes more than one pull request, or more than its own tasks, to see."""
-    targets = Targets(event.tasks.filter(withdrawn=False))
-    keys = [_unnamed_keys(each, targets) for each in waiting]
-    unnamed = {
-        task.sort_key: task for task in event.tasks.filter(sort_key__in=set().union(*keys)).with_status()
-    }
-    for each, its_keys in zip(waiting, keys, strict=True):
-        each.unnamed = [unnamed[key] for key in sorted(its_keys & unnamed.keys())]
+    by_key = {each.task.sort_key: each.task for each in known.values()}
+    targets = Targets(task for task in by_key.values() if not task.withdrawn)
+    for each in waiting:
+        each.unnamed = [by_key[key] for key in sorted(_unnamed_keys(each, targets)) if key in by_key]
     winners = _winners(
         {task for each in waiting for task in (*each.tasks, *each.unnamed) if task.status == Status.DONE}
     )
@@ -125,8 +127,7 @@ def _relate(event: Event, waiting: list[Submission]) -> None:
         each.finishes = [
             Finish(task, winners[task]) for task in (*each.tasks, *each.unnamed) if task in winners
         ]
-    claims = Claim.objects.live().filter(task__event=event).select_related("person").order_by("since", "pk")
-    note_collisions(waiting, list(claims), targets)
+    note_collisions(waiting, known, targets)
 
 
 def _unnamed_keys(submission: Submission, targets: Targets) -> set[str]:
@@ -140,6 +141,8 @@ def _unnamed_keys(submission: Submission, targets: Targets) -> set[str]:
 
 def _winners(done: set[Task]) -> dict[Task, PullRequest | None]:
     """The earliest merge that finished each task."""
+    if not done:
+        return {}
     finishing = Link.objects.with_status().filter(task__in=done, status=Status.DONE).exclude(pull=None)
     latest_first = finishing.select_related("pull__repository", "pull__author").order_by("-pull__closed_at")
     by_task = {link.task_id: link.pull for link in latest_first}

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from statistics import median
 
 from django.db.models import F, Min, Q
@@ -94,7 +94,7 @@ def burn_up(event: Event, standings: Sequence[Standing], now: datetime) -> BurnU
     start = min([*dated, min(event.since, now) if event.has_start else event.created_at])
     is_finished = event.is_over(now) or all(each.status.is_settled for each in standings)
     starts, step = _periods(start.astimezone(event.zone), max([start, *dated]) if is_finished else now)
-    ends = (at + step - timedelta.resolution for at in starts)
+    ends = ((at + step).astimezone(UTC) - timedelta.resolution for at in starts)
     counts = ([bisect_right(series, end) for series in times] for end in ends)
     return BurnUp([Point(at, *row) for at, row in zip(starts, counts, strict=True)], step < _DAY)
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from tracker.lint.profiles import PROFILES
 from tracker.lint.sites import PAGE_SUFFIXES
@@ -34,6 +35,7 @@ class Targets:
         return not is_shared(path) and bool(self.of(path) or page_key(path) != path)
 
 
+@lru_cache(maxsize=100_000)
 def page_key(path: str) -> str:
     """An object's page is the same page under any docs root."""
     return next((name for profile in PROFILES.values() if (name := profile.object_of(path))), path)

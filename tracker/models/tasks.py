@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from django.db import models
@@ -87,7 +88,7 @@ class Task(models.Model):
         ordering = ["sort_key"]
         constraints = [models.UniqueConstraint(fields=["event", "sort_key"], name="one_task_per_id")]
 
-    @property
+    @cached_property
     def files(self) -> list[str]:
         """The files that the list names, or else the page that the title's object belongs on."""
         profiles = (profile for name, profile in PROFILES.items() if self.event.profile in ("", name))
