@@ -25,6 +25,8 @@ from tracker.actions.accounts import first_administrator
 from tracker.actions.claims import claim_tasks
 from tracker.actions.tokens import issue_token
 from tracker.models import Claim, Event, Link, Status, Task
+from tracker.models.cached import forget_all
+from tracker.views.page_cache import forget_pages
 
 ROW = engines["django"].from_string(
     """<tr><td>{{ task.number }}</td>
@@ -47,7 +49,7 @@ def idiomatic(request, rows):
 
 @admin.register(Task)
 class TaskAdmin(admin.ModelAdmin):
-    list_display, list_per_page = ["number", "title", "state", "people"], 100_000
+    list_display, list_max_show_all = ["number", "title", "state", "people"], 100_000
 
     def get_queryset(self, request):
         return with_people(super().get_queryset(request))
@@ -67,7 +69,7 @@ def answer(request):
     body = application(request.environ, lambda status, headers: head.extend([status, dict(headers)]))
     b"".join(body)
     body.close()
-    assert head[0][:3] in ("200", "304"), (request.path, head[0])
+    assert head[0][:3] == ("304" if "If-None-Match" in request.headers else "200"), (request.path, head[0])
     return head[1]
 
 
@@ -95,10 +97,9 @@ def requests_to_time(pull):
     cookie = f"sessionid={client.cookies['sessionid'].value}; csrftoken={'c' * 32}"
     member = RequestFactory(**defaults, HTTP_COOKIE=cookie)
     script = RequestFactory(**defaults, HTTP_AUTHORIZATION=f"Bearer {issue_token(person=user.person)}")
-    limits.CHANGES_PER_MINUTE, free = (
-        10**6,
-        itertools.cycle(event.tasks.values_list("number", flat=True)[::-1][:20]),
-    )
+    limits.CHANGES_PER_MINUTE = 10**6
+    in_sight = event.tasks.with_status().filter(status__lt=Status.DONE)[:20]
+    free = itertools.cycle([task.number for task in in_sight])
 
     def get(factory, page):
         return lambda: factory.get(page if page.startswith("/") else f"/events/tea/{page}")
@@ -124,9 +125,16 @@ def requests_to_time(pull):
         yield f"{name}, just after a change", changed(page), 9
     yield "Baseline: an idiomatic page of every task", get(visitor, "/idiomatic/100000/"), 5
     yield "Baseline: the same, of the first 100", get(visitor, "/idiomatic/100/"), 9
-    yield "Baseline: the admin's list of every task", get(member, "/admin/tracker/task/"), 3
+    yield "Baseline: the admin's list of every task", get(member, "/admin/tracker/task/?all="), 3
+    yield "Baseline: the admin's list of the first 100", get(member, "/admin/tracker/task/"), 9
     yield "Live update, nothing changed", pulse, 9
     searches = (f"?q=writer-{number}" for number in itertools.count())
+    yield "Board, unchanged, but no longer kept whole", lambda: forget_pages() or get(visitor, "")(), 9
+    yield (
+        "Board, the first that a process shows",
+        lambda: forget_all() or forget_pages() or get(visitor, "")(),
+        5,
+    )
     yield "Board, searched", lambda: get(visitor, next(searches))(), 9
     for name, page in {
         "Home": "/",
@@ -141,6 +149,7 @@ def requests_to_time(pull):
         yield name, get(member, page), 9
     for name in ("tasks", "claims", "pulls", "queue", "activity", "progress"):
         yield f"API: {name}", get(script, f"/api/v1/events/tea/{name}"), 9
+    yield "API: pulls, just after a change", changed("/api/v1/events/tea/pulls"), 9
     claims = "/api/v1/events/tea/claims"
     yield "API: a claim", lambda: script.post(claims, {"tasks": claim_afresh()}, "application/json"), 9
 

@@ -75,7 +75,7 @@ def measure(site, github, tasks, pulls):
     for number in range(1, tasks // 10):
         pull = docs.pull(f"[Tea No.{tasks - number // 2}]", f"writer-{number}")
         docs.review(pull, f"member-{number % 7}", ("APPROVED", "COMMENTED", "DISMISSED")[number % 3])
-    yield "`sync`, a new pull request for each ten tasks", command(site, "sync")
+    yield "`sync`, a new empty pull request for each ten tasks", command(site, "sync")
     github.seen.clear()
     yield "`sync`, idle", command(site, "sync")
     assert {request.status for request in github.seen} == {304}

@@ -107,9 +107,7 @@ def make_parser() -> ArgumentParser:
     ).add_argument
     add("slug", nargs="?", metavar="SLUG", help=_("one event (default: all)"))
 
-    add = command(
-        "export", "tracker.management.export", _("Print an event's tasks and pull requests.")
-    ).add_argument
+    add = command("export", "tracker.management.export", _("Print an event's tasks or results.")).add_argument
     add("slug", metavar="SLUG")
     add("--format", choices=["json", "csv", "xlsx", "markdown"], default="json")
     add("--results", action="store_true", help=_("the points of each person, in place of the tasks"))

@@ -114,9 +114,9 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "tracker.views.metrics.timing",
-    "tracker.api.errors_as_json",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
+    "tracker.api.errors_as_json",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -166,3 +166,11 @@ def test_people_who_were_not_read_are_reported():
 def test_a_table_that_markdown_does_not_read_is_reported():
     found = read_task_list("| No. | Task | Who |\n|-|-|\n| 1 | tea |\n\n| No. | Task |\n|-|-|\n| 2 | cup |")
     assert ([task.id for task in found.tasks], found.skipped) == (["2"], ["| No. | Task | Who |"])
+
+
+def test_a_table_that_is_parsed_in_pieces_loses_no_row(monkeypatch):
+    rows = "".join(f"| {number} | brew | @ann |\n" for number in range(1, 7))
+    text = f"## Green\n| No. | Task | Who |\n|-|-|-|\n{rows}\n## Black\n| No. | Task |\n|-|-|\n| 7 | sip |"
+    whole = read_task_list(text)
+    monkeypatch.setattr("tracker.parsing.markdown._ROWS_AT_ONCE", 2)
+    assert (len(whole.tasks), read_task_list(text)) == (7, whole)

@@ -114,9 +114,10 @@ def test_a_claim_far_down_the_table_keeps_its_place(browser, site):
 @pytest.mark.parametrize(
     ("scheme", "locale", "width"), [("light", "en", 1280), ("dark", "zh-CN", 360), ("light", "en", 360)]
 )
-def test_pages_pass_axe_and_fit_the_screen(browser, site, scheme, locale, width):
+def test_pages_pass_axe_and_fit_the_screen(browser, site, github, scheme, locale, width):
     page = browser.new_page(color_scheme=scheme, locale=locale, viewport={"width": width, "height": 800})
     page.goto(admin_link(site.serve("--sample")))
+    site.run("import", github.repo("teapot/docs").issue(1, ISSUE), "--event=tea")
     event = "events/sample-inplace"
     for path in (
         "",
@@ -133,7 +134,7 @@ def test_pages_pass_axe_and_fit_the_screen(browser, site, scheme, locale, width)
         f"{event}/tasks/5/edit",
         f"{event}/merge",
         "contributors/sample-writer-1",
-        f"{event}/publishing",
+        "events/tea/publishing",
         f"{event}/tasks/new",
         "notices",
         "account",

@@ -64,7 +64,7 @@ def test_settings_are_saved_in_the_events_zone_and_come_back_as_typed(admin):
     admin.post("/events/tea/settings/", typed)
     event = Event.objects.get()
     assert (typed_settings(event), event.since) == (typed, datetime(2025, 3, 7, tzinfo=UTC))
-    shown = admin.get("/events/tea/").context["instructions"]
+    shown = admin.get("/events/tea/").text.partition('<div class="preview">')[2].partition("</div>")[0]
     assert re.findall(r"<(\w+)", shown) == ["h3", "p", "a"]
     assert "javascript" not in "".join(re.findall(r'href="[^"]*', shown))
 

@@ -64,7 +64,7 @@ def renew(job: Job) -> bool:
 
 
 def forget_leases() -> None:
-    """For the one-process server as it starts: whoever held a lease died with the last one."""
+    """For when whoever held one is gone: after a restore, or as the one-process server starts."""
     Job.objects.update(leased_until=timezone.now(), lease="", sent_at=None)
 
 

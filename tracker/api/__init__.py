@@ -76,7 +76,8 @@ def errors_as_json(
             and "json" not in response["Content-Type"]
         ):
             status = HTTPStatus(response.status_code)
-            return _error(request, status, status.name.lower(), status.phrase)
+            response.content = _error(request, status, status.name.lower(), status.phrase).content
+            response["Content-Type"], response["Content-Length"] = "application/json", len(response.content)
         return response
 
     return respond

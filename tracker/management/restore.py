@@ -63,8 +63,9 @@ def restore(file: IO[bytes], *, force: bool) -> None:
 
 def _rebuild(migrations: list[tuple[str, str]]) -> None:
     """From nothing, because a migration need not be reversible. A backup stands in for a transaction."""
-    if Event.objects.exists():
-        save_backup(settings.DATA_DIR / f"before-restore-{timezone.now():%Y%m%d-%H%M%S}.gz")
+    if Event.objects.exists() or User.objects.exists():
+        save_backup(path := settings.DATA_DIR / f"before-restore-{timezone.now():%Y%m%d-%H%M%S}.gz")
+        print(_("What is being replaced is saved in %(name)s.") % {"name": path})
     ours = ("tracker_", "account_", "socialaccount_", "auth_", "django_")
     with connection.schema_editor() as editor:
         for table in (name for name in connection.introspection.table_names() if name.startswith(ours)):

@@ -42,7 +42,10 @@ def open_submissions(event: Event) -> list[Submission]:
 
 
 def standings_in(event: Event) -> dict[int, Standing]:
-    """By primary key, in order. A task whose facts are unchanged keeps its very object."""
+    """By primary key, in order. A task whose facts are unchanged keeps its very object.
+
+    So a task's ``event`` may be an older copy: rely on its slug, ``is_sample`` and ``profile`` alone.
+    """
 
     def make(old: tuple[object, Known] | None) -> tuple[dict[int, Standing], Known]:
         known = renewed(event, old[1] if old else {})

@@ -48,7 +48,10 @@ class Award(models.Model):
     def rule(self) -> str:
         if self.is_late:
             return _("Opened after the deadline")
-        rule = f"{self.Level(self.level).label}: {self.full_points}"
+        rule = _("%(level)s: %(points)d") % {
+            "level": self.Level(self.level).label,
+            "points": self.full_points,
+        }
         ruled = _("%(rule)s × %(percent)d%%, by an organizer's ruling")
         return ruled % {"rule": rule, "percent": self.percent} if self.percent else rule
 

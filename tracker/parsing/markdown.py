@@ -1,7 +1,7 @@
 """GitHub's Markdown as an HTML tree, so that hand-written HTML and Markdown read alike."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 
 from lxml import html
 from lxml.html import HtmlElement
@@ -17,6 +17,8 @@ _MARKDOWN = (
     .enable(["table", "strikethrough"])
     .disable("reference")
 )
+_ROWS_AT_ONCE = 10_000  # more than an issue can hold
+_LONG_TABLE = re.compile(r"^(?P<header>\|.*\n\|[-:| \r]+\n)(?P<rows>(?:\|.*\n)++)", re.MULTILINE)
 _RANGE_TILDE = re.compile(r"(?<=[0-9])~(?=[0-9A-Za-z])")
 _STAND_IN = "\ue000"
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -25,7 +27,19 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\ufff
 def parse(text: str) -> HtmlElement:
     # Two ranges on a line, as in "1~3、5~7", are not struck text.
     text = _RANGE_TILDE.sub(_STAND_IN, _CONTROL.sub("", text))
-    return html.document_fromstring("<body>" + _MARKDOWN.render(text).replace(_STAND_IN, "~"))
+    rendered = "".join(map(_MARKDOWN.render, _pieces(text)))
+    return html.document_fromstring("<body>" + rendered.replace(_STAND_IN, "~"))
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """A very long table as several, because the parser holds a hundred times its text in memory."""
+    start, header = 0, ""
+    for table in _LONG_TABLE.finditer(text):
+        row_ends = [row.end() for row in re.compile("\n").finditer(text, *table.span("rows"))]
+        for end in row_ends[_ROWS_AT_ONCE - 1 : -1 : _ROWS_AT_ONCE]:
+            yield header + text[start:end]
+            start, header = end, table["header"]
+    yield header + text[start:]
 
 
 def top_blocks(text: str, *kinds: str) -> list[tuple[str, range]]:

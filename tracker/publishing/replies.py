@@ -50,14 +50,18 @@ def reply_to(event: Event, command: Command) -> str:
     if refused.keys() & {"task_taken", "task_done", "task_withdrawn", "task_unknown"}:
         free = free_tasks(event)
         sentences += [_("Still free: %(ids)s.") % {"ids": _ids(free)}] if free else []
-    return " ".join([mention(command.person), *(sentences or [_("Noted.")])])
+    return mention(command.person) + " " + _joined(sentences or [_("Noted.")])
 
 
 def notice_for(notices: Sequence[Notice]) -> str:
     """Of one kind, and for one person."""
     text = str(Notice.Kind(notices[0].kind).label) % {"id": _ids([notice.task.number for notice in notices])}
     how = _("Any comment here keeps it yours.") if notices[0].kind == Notice.Kind.REMINDER else ""
-    return f"{mention(notices[0].person)} {text} {how}".strip()
+    return f"{mention(notices[0].person)} {_joined([text, how])}".strip()
+
+
+def _joined(sentences: list[str]) -> str:
+    return " ".join(sentences).replace("。 ", "。")
 
 
 def _ids(ids: list[str]) -> str:

@@ -2,12 +2,14 @@
 
 from datetime import UTC, datetime
 from decimal import Decimal
+from functools import lru_cache
 
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
+from markdown_it import MarkdownIt
 
 from tracker.models import Event, Person, PullRequest, Status
 from tracker.models.work import PullMention, Work
@@ -84,3 +86,14 @@ def moment(at: datetime, style: str = "relative") -> SafeString:
     return format_html(
         '<time datetime="{}" class="{}">{}</time>', at.isoformat(timespec="seconds"), style, text
     )
+
+
+@register.filter("markdown")
+@lru_cache(maxsize=50)
+def markdown(text: str) -> SafeString:
+    """HTML in it stays text, and no image is loaded."""
+    renderer = MarkdownIt("js-default").disable("image")
+    tokens = renderer.parse(text)
+    for heading in (token for token in tokens if token.type.startswith("heading_")):
+        heading.tag = "h3"
+    return SafeString(renderer.renderer.render(tokens, renderer.options, {}))

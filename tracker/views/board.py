@@ -1,6 +1,5 @@
 from collections.abc import Callable
 from datetime import datetime
-from functools import lru_cache
 from itertools import islice
 from weakref import WeakKeyDictionary
 
@@ -12,7 +11,6 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django_htmx.http import trigger_client_event
-from markdown_it import MarkdownIt
 
 from tracker.actions import limits
 from tracker.actions.claims import obstacle
@@ -62,7 +60,6 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
         "page": page,
         "rows": SafeString("".join(rows)),
         "statuses": list(Status),
-        "instructions": _instructions(event.instructions),
         "tracks": tracks_of(event),
     }
     return render_event(request, "events/board.html", event, context)
@@ -95,13 +92,3 @@ def _renderer(event: Event) -> Callable[[str, Standing, str], str]:
         return known[key]
 
     return html
-
-
-@lru_cache(maxsize=50)
-def _instructions(text: str) -> SafeString:
-    """HTML in them stays text, and no image is loaded."""
-    renderer = MarkdownIt("js-default").disable("image")
-    tokens = renderer.parse(text)
-    for heading in (token for token in tokens if token.type.startswith("heading_")):
-        heading.tag = "h3"
-    return SafeString(renderer.renderer.render(tokens, renderer.options, {}))

@@ -47,7 +47,7 @@ class SourceForm(forms.Form):
 
 class CopyForm(forms.Form):
     original = forms.ModelChoiceField(
-        Event.objects.order_by("-pk"), label=_("Earlier event"), to_field_name="slug"
+        Event.objects.order_by("-pk"), label=_("Earlier event"), to_field_name="slug", empty_label=None
     )
     keep = forms.ChoiceField(
         label=_("Tasks"),

@@ -15,7 +15,7 @@ from tracker.models.outbox import has_credentials
 from tracker.publishing import plan
 from tracker.publishing.board import Board, TooLong
 from tracker.publishing.replies import reply_to
-from tracker.views.common import organized_event, render_event, reporting_refusal, signed_in
+from tracker.views.common import organized_event, render_event, reporting_refusal, require, signed_in
 
 WRITES_PER_PAGE = 30
 COMMENTS_PREVIEWED = 3
@@ -24,6 +24,7 @@ COMMENTS_PREVIEWED = 3
 @signed_in
 def publishing(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event = organized_event(request, slug)
+    require(not event.is_sample)
     if request.method == "POST":
         with reporting_refusal(request):
             configure_event(actor=person, event=event, settings={"publish": request.POST.get("publish", "")})

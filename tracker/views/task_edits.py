@@ -109,6 +109,7 @@ def edit(request: HttpRequest, person: Person, slug: str, number: str = "") -> H
     )
     if task:
         del form.fields["number"]
+        form.fields["paths"].widget.attrs["placeholder"] = " ".join(task.files)
     if form.is_valid():
         with reporting_refusal(request):
             if task:
