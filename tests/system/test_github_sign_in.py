@@ -39,8 +39,8 @@ def test_what_someone_did_by_comment_is_theirs_by_numeric_id(site, github, sign_
 def test_the_administrator_binds_their_account_and_then_signs_in_with_github(site, sign_in):
     admin = requests.Session()
     admin.get(re.search(r"http\S+/link/\S+", site.serve())[0])
-    assert "Import an event" not in sign_in("admin").home
+    assert "New event" not in sign_in("admin").home
     own_form = re.search(r'action="(/people/\d+/)" class="inline"', admin.get(f"{site.url}/people/").text)[1]
     assert "cannot be undone" in post(admin, site.url + own_form, login="typo").text
     post(admin, site.url + own_form, login="olga", confirmed="")
-    assert "Import an event" in sign_in("olga").home
+    assert "New event" in sign_in("olga").home
