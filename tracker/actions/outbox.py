@@ -13,7 +13,8 @@ from tracker.models.outbox import JobQuerySet
 
 # A worker renews its lease as it goes, so this is how soon a dead one's job is taken up. It outlasts a write.
 LEASE = timedelta(seconds=30)
-RESEND_AFTER = timedelta(seconds=20)
+# A message may be lost, or go to a busy worker while another has nothing to do.
+RESEND_AFTER = timedelta(seconds=2)
 
 
 def request(kind: Job.Kind, subjects: Iterable[int]) -> None:

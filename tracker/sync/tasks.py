@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -18,12 +19,13 @@ from tracker.sync.jobs import perform
 SYNC_QUEUE = "sync"
 VALIDATION_QUEUE = "validation"
 SWEEP_SECONDS = 1
+WAKES_AT_ONCE = 4
 
 logger = logging.getLogger(__name__)
 
 
 class Sweeper(Scheduler):
-    """Beat's whole schedule is the outbox: it wakes a worker for each job that is due, whoever noted it."""
+    """Beat's whole schedule is the outbox: it wakes workers for the jobs that are due, whoever noted them."""
 
     def setup_schedule(self) -> None:
         outbox.request(Job.Kind.PRUNE, [0])
@@ -45,9 +47,10 @@ def work(self: "Task[[str], None]", queue: str) -> None:
 
 
 def _wake_workers(app: Celery) -> None:
-    for _pk, kind in outbox.unsent():
-        queue = VALIDATION_QUEUE if kind in Job.HEAVY else SYNC_QUEUE
-        app.send_task("work", [queue], queue=queue)
+    due = Counter(VALIDATION_QUEUE if kind in Job.HEAVY else SYNC_QUEUE for _pk, kind in outbox.unsent())
+    for queue, count in due.items():
+        for _ in range(min(count, WAKES_AT_ONCE)):
+            app.send_task("work", [queue], queue=queue)
 
 
 @contextmanager
