@@ -97,7 +97,7 @@ def _settled_tasks(submission: Submission) -> Iterator[Note]:
     for winner in dict.fromkeys(finish.winner for finish in submission.finishes):
         ids = _ids(finish.task for finish in submission.finishes if finish.winner == winner)
         if winner:
-            facts = {"ids": ids, "number": winner.number, "name": _name(winner.author)}
+            facts = {"ids": ids, "number": winner.number, "name": name_of(winner.author)}
             yield Note(_("#%(number)d by %(name)s finished No.%(ids)s.") % facts, winner)
         else:
             yield Note(_("The task list shows No.%(ids)s as done.") % {"ids": ids})
@@ -109,7 +109,11 @@ def _settled_tasks(submission: Submission) -> Iterator[Note]:
 
 
 def _collision(collision: Collision) -> str:
-    facts = {"ids": _ids(collision.tasks), "name": _name(collision.person), "paths": _paths(collision.paths)}
+    facts = {
+        "ids": _ids(collision.tasks),
+        "name": name_of(collision.person),
+        "paths": _paths(collision.paths),
+    }
     if not collision.pull:
         return _("%(name)s has claimed No.%(ids)s.") % facts
     if collision.tasks:
@@ -145,5 +149,5 @@ def _paths(paths: list[str]) -> str:
     return ", ".join(paths[:_PATHS_NAMED]) + f" (+{len(paths) - _PATHS_NAMED})" * (len(paths) > _PATHS_NAMED)
 
 
-def _name(person: Person | None) -> str:
+def name_of(person: Person | None) -> str:
     return person.handle if person else _("Someone")

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from tracker.models.activity import Activity
+from tracker.models.advice import name_of
 from tracker.models.events import Event, TrackingIssue
 from tracker.models.notices import Notice, Reminder
 from tracker.models.people import Person
@@ -126,7 +127,7 @@ def _collisions(waiting: Sequence[Submission]) -> Iterator[Matter]:
                 continue
             ids = written_ids(task.number for task in rival.tasks)
             named = written_ids(task.number for task in rival.tasks if task in each.tasks)
-            facts = {"number": pull.number, "author": _name(pull.author), "name": _name(rival.person)}
+            facts = {"number": pull.number, "author": name_of(pull.author), "name": name_of(rival.person)}
             facts |= {
                 "what": f"No.{ids}" if ids else rival.paths[0],
                 "other": rival.pull and rival.pull.number,
@@ -196,7 +197,7 @@ def _flags(event: Event) -> Iterator[Matter]:
     for flag in flags.select_related("task", "person"):
         assert flag.task
         text = _("%(name)s flagged task %(id)s: %(reason)s")
-        text %= {"name": _name(flag.person), "id": flag.task.number, "reason": flag.reason}
+        text %= {"name": name_of(flag.person), "id": flag.task.number, "reason": flag.reason}
         remedy = Remedy("withdraw", _("Withdraw the task"), flag.task.number)
         yield Matter(Kind.FLAGGED, str(flag.pk), text, flag.at, [remedy], flag.task)
 
@@ -234,7 +235,3 @@ def _overtaken_rulings(event: Event) -> Iterator[Matter]:
             [Remedy("undo", _("Undo"), ruling=pin.ruling_id)],
             pin.task,
         )
-
-
-def _name(person: Person | None) -> str:
-    return person.handle if person else _("Someone")

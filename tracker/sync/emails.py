@@ -1,11 +1,10 @@
-from django.conf import settings
 from django.core.mail import send_mail
-from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from tracker.actions.notices import mark_delivered, owe_emails, take_emails
 from tracker.models import Event, Notice, Person
+from tracker.publishing.wording import site_url
 
 
 def send_notices(person: Person) -> None:
@@ -28,5 +27,5 @@ def send_notices(person: Person) -> None:
 
 def _paragraph(notice: Notice) -> str:
     task = notice.task
-    link = settings.SITE_URL and settings.SITE_URL + reverse("task", args=[task.event.slug, task.number])
+    link = site_url("task", task.event.slug, task.number)
     return f"{task.event.title}: {task.title}\n{notice.text}\n{link}".strip()
