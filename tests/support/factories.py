@@ -10,7 +10,7 @@ from tracker.actions.people import identify, person_of
 from tracker.actions.sources import tasks_in
 from tracker.exports.documents import as_json
 from tracker.github.snapshots import Account
-from tracker.models import Person
+from tracker.models import Person, Repository
 
 PREFIX = "Tea Docs"
 GOOD_PAGE = (
@@ -71,7 +71,9 @@ def title(ids, tail=""):
     return f"[Docathon][{PREFIX} No.{ids}]{tail}"
 
 
-def import_text(text, slug="tea", repositories=(), **settings):
+def import_text(text, slug="tea", repositories=(), are_public=True, **settings):
+    for name in repositories if are_public else ():
+        Repository.objects.get_or_create(name=name, defaults={"private": False})
     settings = {name: str(value) for name, value in settings.items()}
     source = Source(tasks_in(text), prefix=PREFIX)
     return import_list(actor=None, slug=slug, source=source, repositories=repositories, settings=settings)

@@ -13,13 +13,14 @@ from tests.support.factories import (
     exported_pulls,
     people_on,
     statuses,
+    table,
     title,
 )
 from tests.support.fake_github import TOKEN, edit, merge
 from tracker.actions import outbox
 from tracker.github import connection
-from tracker.management import doctor
-from tracker.models import Job
+from tracker.management import doctor, imports
+from tracker.models import Event, Job
 from tracker.sync.jobs import perform
 
 pytestmark = [pytest.mark.publishes, pytest.mark.usefixtures("unpaced")]
@@ -78,6 +79,39 @@ def test_when_github_asks_us_to_wait_nothing_is_sent_until_then(
     time_machine.move_to(timezone.now() + timedelta(seconds=121))
     sync()
     assert written(docs) == [1] * 6
+
+
+@pytest.mark.parametrize(
+    "answer", [(429, {"Retry-After": "900"}, {}), (502, {}, {}), (403, {}, {"message": "Suspended"})]
+)
+def test_trouble_with_one_installation_stalls_no_other(app, event, docs, github, sync, answer):
+    cups = github.repo("saucer/cups")
+    arguments = ["import", cups.issue(1, table(3)), "--event=cups", "--prefix=Cups", "--set=publish=true"]
+    imports.run(make_parser().parse_args(arguments))
+    sync()
+    edit(docs.pulls[101], body="Changed")
+    cups.comment(1, "ann", "/claim 2")
+    cups.review(cups.pull("[Cups No.1]", "bob", {PAGE_PATH: GOOD_PAGE}), "member-eve", "APPROVED")
+    github.before_answer = lambda path: "/repos/teapot/" in path and answer
+    github.seen.clear()
+    sync(1)
+    assert (len(cups.reactions), len(cups.posted(101))) == (1, 1)
+    assert exported_pulls(Event.objects.get(slug="cups"))[101]["turn"] == "merge"
+    assert not any("teapot/docs/pulls/101" in request.path for request in github.seen)
+
+
+def test_a_limit_that_names_no_end_is_given_longer_each_time(start, github, sync, time_machine):
+    start()
+    github.before_answer = lambda path: (403, {}, {"message": "You have exceeded a secondary rate limit"})
+    github.seen.clear()
+    time_machine.move_to(timezone.now(), tick=False)
+    asked_in = []
+    for minute in range(16):
+        sync(1)
+        asked_in += [minute] * len(github.seen)
+        github.seen.clear()
+        time_machine.shift(timedelta(minutes=1))
+    assert asked_in == [0, 1, 3, 7, 15]
 
 
 def test_one_refused_write_stalls_no_other_and_the_organizer_sees_it(

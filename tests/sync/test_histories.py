@@ -7,19 +7,21 @@ from datetime import timedelta
 import pytest
 from django.db import transaction
 from django.utils import timezone
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.support.factories import exported, exported_pulls, title
 from tests.support.fake_github import close, edit, merge
 from tracker.actions import outbox
-from tracker.models import Event, Job, Repository
+from tracker.models import Claim, Event, Job, Repository
+from tracker.parsing.comments import marker
 from tracker.parsing.lists import read_task_list
 from tracker.sync.jobs import perform
 
 BODY = "| No. | Task | Status |\n|-|-|-|\n" + "".join(f"| {n} | brew {n} | |\n" for n in range(1, 7))
 MOVES = "claim claim unclear rewrite delete open open retitle close reopen merge add strike".split()
 FATES = st.sampled_from(["dropped", "delivered", "repeated", "late"])
+FAULTS = [(502, {}, {}), (502, {}, {}), (200, {}, b"<html>"), (429, {"Retry-After": "20"}, {})]
 STEP = st.tuples(st.sampled_from(MOVES), st.sampled_from(["ann", "anna", "bob"]), st.integers(1, 5), FATES)
 
 
@@ -68,19 +70,29 @@ def outcome(event):
     }
 
 
+def apart_from_claims(outcome):
+    """Where claims are exclusive, who gets a task is a matter of order too."""
+    tasks, pulls = outcome
+    return {id_: "open" if status == "claimed" else status for id_, (status, _) in tasks.items()}, pulls
+
+
 @pytest.mark.publishes
-@settings(max_examples=25, suppress_health_check=list(HealthCheck))
+@pytest.mark.parametrize("claims", ["open", "exclusive"])
+@settings(max_examples=25, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(steps=st.lists(STEP, min_size=6, max_size=14), seed=st.integers(0, 999))
 def test_the_last_poll_gives_what_a_fresh_sync_gives(
-    docs, github, start, sync, deliver, time_machine, steps, seed, unpaced
+    docs, github, start, sync, deliver, time_machine, steps, seed, unpaced, claims
 ):
     chance, late = random.Random(seed), []
     for facts in (docs.comments, docs.pulls, docs.reactions, docs.statuses):
         facts.clear()
     time_machine.move_to(timezone.now())
     with transaction.atomic():
-        event = start("--set=publish=true", "--set=claims=open", "--set=claim_limit=0", body=BODY)
-        github.before_answer = github.after_write = lambda path: chance.random() < 0.15 and (502, {}, {})
+        rules = [f"--set=claims={claims}", f"--set=claim_limit={2 * (claims == 'exclusive')}"]
+        event = start("--set=publish=true", *rules, body=BODY)
+        github.before_answer = github.after_write = lambda path: (
+            chance.random() < 0.15 and chance.choice(FAULTS)
+        )
         for move, login, number, fate in steps:
             time_machine.shift(timedelta(seconds=chance.choice([1, 1, 30, 200])))
             name, payload = play(docs, move, login, number)
@@ -93,6 +105,7 @@ def test_the_last_poll_gives_what_a_fresh_sync_gives(
                 if jobs := list(Job.objects.due().order_by("pk")):
                     perform(outbox.lease(chance.choice(jobs).pk))
         github.before_answer = github.after_write = lambda path: None
+        time_machine.shift(timedelta(seconds=21))
         sync()
         lived = outcome(event)
 
@@ -105,6 +118,12 @@ def test_the_last_poll_gives_what_a_fresh_sync_gives(
         assert all(
             docs.posted(number) for number, (state, tasks, _) in lived[1].items() if state == "open" and tasks
         )
+        sign_ups = {each["id"] for each in docs.comments if each["body"].startswith("/claim")}
+        replied = {id_ for id_ in sign_ups if (1, marker(f"reply:{id_}")) in posts}
+        assert sign_ups <= replied | {each["comment"] for each in docs.reactions}
+        if claims == "exclusive":
+            holders = Counter(Claim.objects.live().values_list("task", flat=True))
+            assert set(holders.values()) <= {1}
         listed = {
             row.id: sorted(work.login for work in row.work)
             for row in read_task_list(docs.issues[1]["body"]).tasks
@@ -121,7 +140,8 @@ def test_the_last_poll_gives_what_a_fresh_sync_gives(
             f"| {row.id} | {'~~' * row.is_struck}{row.title}{'~~' * row.is_struck} | |\n"
             for row in read_task_list(docs.issues[1]["body"]).tasks
         )
-        fresh = start("--set=claims=open", body=f"| No. | Task | Status |\n|-|-|-|\n{blank}")
+        fresh = start(*rules, body=f"| No. | Task | Status |\n|-|-|-|\n{blank}")
         sync()
-        assert outcome(fresh) == lived
+        compared = apart_from_claims if claims == "exclusive" else tuple
+        assert compared(outcome(fresh)) == compared(lived)
         transaction.set_rollback(True)

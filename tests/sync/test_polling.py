@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from tests.support.factories import make_event, statuses, table, title
-from tests.support.fake_github import TOKEN, merge
+from tests.support.factories import make_event, statuses, title
+from tests.support.fake_github import TOKEN, edit, merge
 from tracker.actions import outbox
 from tracker.models import Job, PullRequest
 from tracker.sync.jobs import perform, poll_interval
@@ -138,11 +138,11 @@ def test_an_event_hides_when_its_repository_turns_private(docs, start, sync, set
 
 def test_a_job_goes_to_one_worker_and_a_lost_message_is_sent_again(start):
     start()
-    [(first, _), (second, _), _clock] = outbox.unsent()
-    assert outbox.unsent() == []
-    assert [bool(outbox.lease(first)), bool(outbox.lease(first))] == [True, False]
-    Job.objects.filter(pk=second).update(sent_at=timezone.now() - outbox.RESEND_AFTER)
-    assert [pk for pk, _ in outbox.unsent()] == [second]
+    assert (sorted(outbox.unsent()), outbox.unsent()) == (["clock", "comments", "pulls"], [])
+    taken = Job.objects.get(kind="pulls").pk
+    assert [bool(outbox.lease(taken)), bool(outbox.lease(taken))] == [True, False]
+    Job.objects.exclude(kind="clock").update(sent_at=timezone.now() - outbox.RESEND_AFTER)
+    assert outbox.unsent() == ["comments"]
 
 
 def test_work_asked_for_while_it_runs_stays_owed(db):
@@ -153,14 +153,25 @@ def test_work_asked_for_while_it_runs_stays_owed(db):
     assert Job.objects.due().count() == 1
 
 
-def test_a_repository_that_a_bad_token_never_read_is_not_taken_for_public(docs, sync, settings, client):
-    settings.GITHUB_TOKEN = "expired"
-    make_event(repositories=[docs.name])
-    sync(expect=1)
-    assert client.get("/events/tea/").status_code == 404
+@pytest.mark.parametrize("answer", ["public", "private", (401, {}, {}), (502, {}, {}), (429, {}, {})])
+def test_an_event_from_a_file_shows_only_once_github_calls_its_repository_public(
+    docs, github, client, answer
+):
+    make_event(repositories=[docs.name], are_public=False)
+    assert ("/events/tea/" in client.get("/").text, github.seen) == (False, [])
+    docs.private, github.before_answer = (
+        answer == "private",
+        lambda path: isinstance(answer, tuple) and answer,
+    )
+    expected = 200 if answer == "public" else 404
+    assert [client.get(path).status_code for path in ("/events/tea/", "/api/v1/events/tea")] == [expected] * 2
+    perform(Job.objects.get(kind="pulls"))
+    github.seen.clear()
+    assert (client.get("/events/tea/").status_code, github.seen) == (expected, [])
 
 
-def test_a_large_event_is_cheap_at_first_and_when_idle(github, docs, start, sync):
+@pytest.mark.publishes
+def test_a_large_event_is_cheap_at_first_and_when_idle(github, docs, start, sync, unpaced):
     others = [github.repo(f"teapot/{name}") for name in ("code", "site")]
     for repo, count in zip([docs, *others], [1988, 1000, 1000], strict=True):
         fill(repo, count)
@@ -169,11 +180,15 @@ def test_a_large_event_is_cheap_at_first_and_when_idle(github, docs, start, sync
     ours = {docs.pull(title(str(number)), f"writer-{number}")["number"] for number in range(1, 11)}
     merge(docs.pull(title("11"), "ann"))
     docs.pull("Unrelated", "bob")
-    start(*(f"--repo={repo.name}" for repo in others), body=table(346))
+    body = "| No. | Task | Status |\n|-|-|-|\n" + "".join(f"| {n} | brew {n} | |\n" for n in range(1, 347))
+    start("--set=publish=true", *(f"--repo={repo.name}" for repo in others), body=body)
+    for number in ours:
+        edit(docs.pulls[number], at=(timezone.now() + timedelta(seconds=1)).isoformat())
     github.seen.clear()
     sync()
     asked = (re.search(r"/(?:pulls|issues)/(\d+)", request.path) for request in github.seen)
     assert (PullRequest.objects.count(), {int(match[1]) for match in asked if match}) == (4000, {1, *ours})
+    assert ("@writer-200" in docs.issues[1]["body"], len(docs.statuses)) == (True, 10)
     github.seen.clear()
     sync()
     assert len(github.seen) <= 30

@@ -23,7 +23,7 @@ def test_schemathesis_finds_no_server_error_and_no_undescribed_answer(any_site):
         ]
         command += ["--max-examples=15", "--seed=1", f"--header=Authorization: Bearer {token}", "--no-color"]
         result = subprocess.run(command, cwd=any_site.folder, capture_output=True, text=True)
-        assert (result.returncode, "Tested: 15" in result.stdout) == (0, True), result.stdout[-4000:]
+        assert (result.returncode, "Tested: 23" in result.stdout) == (0, True), result.stdout[-4000:]
 
 
 def test_a_token_is_made_on_the_site_and_the_reference_loads_from_our_own_files(browser, site):

@@ -29,20 +29,23 @@ TABLE = {
         GET {E}tasks.csv {E}tasks.xlsx {E}results.md {E}tasks.json {P} {P}pictures/abc
         GET /contributors/secret-ann/
         GET /api/v1/docs /api/v1/openapi.json /api/v1/events {A} {A}/tasks {A}/tasks/1 {A}/claims {A}/pulls
-        GET {A}/pulls/o/r/1 {A}/queue {A}/progress {A}/results {A}/activity""",
+        GET {A}/pulls/o/r/1 {A}/queue {A}/progress {A}/results {A}/activity {A}/rulings""",
     "contributor": f"""
         GET /queue/ /notices/ /notices/email/x/ /account/ /account/delete/
         POST /notices/email/ /account/ /account/delete/ /account/tokens/1/revoke/
         POST {E}claim/ {E}tasks/1/release/ {E}tasks/1/working/ {E}tasks/1/flag/
-        POST {A}/claims {A}/claims/1/still-working
+        POST {A}/claims {A}/claims/1/still-working {A}/tasks/1/flags
         DELETE {A}/claims/1""",
-    "reviewer": f"POST {P}reviewer/ {P}dismiss/",
+    "reviewer": f"""
+        POST {P}reviewer/ {P}dismiss/
+        PUT {A}/pulls/o/r/1/reviewer {A}/pulls/o/r/1/dismissals/f1
+        DELETE {A}/pulls/o/r/1/dismissals/f1""",
     "organizer": f"""
         GET {E}settings/ {E}import/ {E}attention/ {E}merge/ {E}publishing/
         GET {E}tasks/ {E}tasks/new/ {E}tasks/1/edit/
         POST {E}settings/ {E}import/ {E}merge/ {E}publishing/ {E}tasks/ {E}tasks/new/ {E}tasks/1/edit/
-        POST {E}settings/team/ {E}close/ {E}retry/ {E}rulings/
-        PATCH {A}""",
+        POST {E}settings/team/ {E}close/ {E}retry/ {E}rulings/ {A}/tasks {A}/rulings
+        PATCH {A} {A}/tasks/1""",
     "administrator": f"""
         GET /events/new/ /people/ /doctor/ /sample/delete/ /metrics {E}delete/ /drafts/1/
         POST /events/new/ /people/1/ /sample/delete/ {E}delete/ {E}settings/repositories/ /drafts/1/""",
@@ -71,7 +74,7 @@ def test_the_table_has_every_route_and_every_operation():
         for path, methods in api.get_openapi_schema()["paths"].items()
         for method in methods
     }
-    assert len(operations) == 15
+    assert len(operations) == 23
     assert operations <= listed
 
 
@@ -117,8 +120,11 @@ def test_who_may_do_what_before_and_after_the_repository_turns_private(event, ro
                 client.cookies["csrftoken"] = "c" * 32
                 if role != "visitor":
                     client.force_login(person.user)
+                sent = (
+                    {"title": "Mine"} if path in (f"{A}/tasks", f"{A}/tasks/1") else FORM | {"login": "pat"}
+                )
                 body = (
-                    {"data": FORM, "content_type": "application/json"} if "/api/" in path else {"data": FORM}
+                    {"data": sent, "content_type": "application/json"} if "/api/" in path else {"data": FORM}
                 )
                 response = getattr(client, method.lower())(
                     path.replace("/people/1/", f"/people/{person.pk}/"), **(body if method != "GET" else {})

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tests.support.factories import claim, make_event, make_local, make_person
+from tests.support.factories import claim, make_event, make_local, make_person, people_on
 from tests.support.repos import GitRepo
 from tests.views.test_queue import FINDING, open_pull
 from tracker.actions import outbox
@@ -24,7 +24,7 @@ def event():
 
 @pytest.fixture
 def call(client):
-    def request(method, path, person=None, **body):
+    def request(method, path, person=None, /, **body):
         headers = {"Authorization": f"Bearer {issue_token(person=person)}"} if person else {}
         more = {"data": body, "content_type": "application/json"} if body else {}
         return getattr(client, method)(f"/api/v1/events/tea{path}", headers=headers, **more)
@@ -62,6 +62,57 @@ def test_a_pull_request_has_its_findings(event, call):
         [FINDING["rule"]],
     )
     assert [call("get", f"/queue?turn={turn}").json()["count"] for turn in ("author", "merge")] == [1, 0]
+
+
+def test_an_organizer_adds_changes_and_withdraws_a_task(event, call):
+    root = make_local("root", is_administrator=True)
+    made = call("post", "/tasks", root, title="Steep", track="Green", paths=["docs/steep.rst"])
+    assert (made.status_code, made.json()) == (201, as_json(event)["tasks"][-1])
+    changed = call("patch", "/tasks/21", root, track=None, reviewer="@eve").json()
+    assert changed == made.json() | {
+        "id": "21",
+        "track": None,
+        "reviewer": "eve",
+        "paths": ["docs/steep.rst"],
+    }
+    assert call("patch", "/tasks/21", root, withdrawn=True).json()["status"] == "withdrawn"
+    refused = [
+        call("post", "/tasks", root, id="3", title="Again"),
+        call("patch", "/tasks/1", root, url="javascript:alert(1)"),
+        call("patch", "/tasks/1", root, title=None),
+        call("patch", "/tasks/1", root, status="done"),
+    ]
+    assert [each.json()["code"] for each in refused] == ["repeated_id", "invalid", "invalid", "invalid"]
+
+
+def test_a_ruling_is_made_listed_and_undone(event, call):
+    root = make_local("root", is_administrator=True)
+    made = call("post", "/rulings", root, do="assign", tasks="1-2", person="ann", reason="Asked").json()
+    assert (people_on(event), call("get", "/rulings").json()["items"]) == (
+        {"1": ["ann"], "2": ["ann"]},
+        made[::-1],
+    )
+    call("post", "/rulings", root, do="undo", ruling=made[0]["id"], reason="A slip")
+    refused = call("post", "/rulings", root, do="release", tasks="2-3", person="ann", reason="Away")
+    assert (refused.json()["code"], people_on(event)) == ("not_held", {"2": ["ann"]})
+    assert (
+        call("post", "/rulings", root, do="status", tasks="2", reason="Why").json()["code"]
+        == "unknown_ruling"
+    )
+
+
+def test_a_reviewer_takes_a_pull_request_and_dismisses_a_finding(event, call):
+    store_run(open_pull(event, 1, "1"), Result(pages=1, findings=[FINDING]))
+    eve = make_person("eve")
+    event.memberships.create(person=eve, role="reviewer")
+    dismissal = f"/pulls/o/r/1/dismissals/{call('get', '/pulls/o/r/1').json()['findings'][0]['fingerprint']}"
+    assert call("put", "/pulls/o/r/1/reviewer", eve, login="stranger").json()["code"] == "no_reviewer"
+    call("put", "/pulls/o/r/1/reviewer", eve, login="EVE")
+    call("put", dismissal, eve, reason="It is meant")
+    [pull] = call("get", "/pulls?author=writer-1&state=open").json()["items"]
+    assert (pull["reviewer"], pull["turn"]) == ("eve", "reviewer")
+    call("delete", dismissal, eve)
+    assert call("get", "/pulls/o/r/1").json()["turn"] == "author"
 
 
 def test_every_error_has_a_stable_code(event, call, client):

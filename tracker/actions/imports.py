@@ -170,4 +170,7 @@ def _notes(report: Report, source: Source) -> list[str]:
         notes.append(message % {"names": ", ".join(unwatched)})
     elif not watched:
         notes.append(_("No repository is watched yet, so no pull request will be found."))
+    if unseen := report.event.repositories.filter(github_id=None, private=True):
+        message = _("Only its team sees the event until GitHub says that these are public: %(names)s")
+        notes.append(message % {"names": ", ".join(repository.name for repository in unseen)})
     return notes

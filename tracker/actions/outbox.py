@@ -32,14 +32,14 @@ def request(kind: Job.Kind, subjects: Iterable[int]) -> None:
     )
 
 
-def unsent() -> list[tuple[int, str]]:
-    """The due jobs that no worker was told about lately, now marked as told."""
+def unsent() -> list[str]:
+    """The kinds of the due jobs that no worker was told about lately, now marked as told."""
     now = timezone.now()
     waiting = Job.objects.due().filter(Q(sent_at=None) | Q(sent_at__lt=now - RESEND_AFTER))
-    jobs = list(waiting.order_by("not_before").values_list("pk", "kind")[:500])
+    jobs = dict(waiting.order_by("not_before").values_list("pk", "kind")[:500])
     if jobs:
-        Job.objects.filter(pk__in=[pk for pk, _ in jobs]).update(sent_at=now)
-    return jobs
+        Job.objects.filter(pk__in=jobs).update(sent_at=now)
+    return list(jobs.values())
 
 
 def lease(pk: int, *, even_if_early: bool = False) -> Job | None:
@@ -54,9 +54,13 @@ def lease(pk: int, *, even_if_early: bool = False) -> Job | None:
 
 
 def lease_next(*, heavy: bool) -> Job | None:
-    """Of those that are due, the one that has waited longest and that no other worker gets first."""
+    """Of those that are due, the one that has waited longest and that no other worker gets first.
+
+    Reviews come last, because there can be hundreds to read.
+    """
     due = Job.objects.due().filter(Q(kind__in=Job.HEAVY) if heavy else ~Q(kind__in=Job.HEAVY))
-    return next(filter(None, map(lease, due.order_by("not_before").values_list("pk", flat=True)[:20])), None)
+    in_turn = due.alias(can_wait=Q(kind=Job.Kind.DETAILS)).order_by("can_wait", "not_before")
+    return next(filter(None, map(lease, in_turn.values_list("pk", flat=True)[:20])), None)
 
 
 def renew(job: Job) -> bool:
@@ -81,6 +85,10 @@ def settle(job: Job, *, again_at: datetime | None, complete: bool = True) -> Non
     else:
         unchanged.delete()
     _release(job)
+
+
+def backoff(failures: int) -> timedelta:
+    return timedelta(minutes=min(2 ** min(failures, 10), 30))
 
 
 def postpone(job: Job, *, problem: Job.Problem, until: datetime) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import transaction
@@ -44,6 +44,7 @@ class Bench:
     event: Event
     reason: str
     matter: str  # what needed attention, and with this no longer does
+    made: list[Ruling] = field(default_factory=list)
 
     def assign(self, task: Task, person: Person) -> None:
         """Where claims are exclusive, whoever held the task loses it."""
@@ -152,6 +153,7 @@ class Bench:
 
     def _rule(self, kind: Ruling.Kind, **facts: Any) -> Ruling:
         ruling = self.event.rulings.create(kind=kind, matter=self.matter, **facts)
+        self.made.append(ruling)
         self._log(Activity.Verb.REVOKED if kind == Ruling.Kind.RELEASE else Activity.Verb(kind), ruling)
         return ruling
 

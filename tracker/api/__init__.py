@@ -10,10 +10,10 @@ from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from tracker.actions import Refused
-from tracker.api import claims, events, pulls, tasks
+from tracker.api import claims, events, pulls, rulings, tasks
 from tracker.api.access import TokenAuth
 
-_STATUSES = {"forbidden": 403, "rate_limited": 429}
+_STATUSES = {"forbidden": 403, "invalid": 422, "rate_limited": 429}
 
 api = NinjaAPI(
     title="Docathon",
@@ -24,7 +24,7 @@ api = NinjaAPI(
     docs=Swagger({"validatorUrl": None}),
     docs_decorator=csp_update({"img-src": ["'self'", "data:"]}),
 )
-for module in (events, tasks, claims, pulls):
+for module in (events, tasks, claims, pulls, rulings):
     api.add_router("/events", module.router)
 
 

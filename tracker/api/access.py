@@ -4,7 +4,8 @@ from ninja.errors import AuthenticationError
 from ninja.security import HttpBearer
 
 from tracker.actions.tokens import owner_of
-from tracker.models import Event, Person
+from tracker.models import Event, Person, Task
+from tracker.sync.visibility import event_for
 
 
 class TokenAuth(HttpBearer):
@@ -34,4 +35,8 @@ def whose(request: HttpRequest, mine: bool) -> Person | None:
 
 
 def visible_event(request: HttpRequest, slug: str) -> Event:
-    return get_object_or_404(Event.objects.visible_to(caller(request)), slug=slug.replace("\0", " "))
+    return event_for(caller(request), slug.replace("\0", " "))
+
+
+def visible_task(request: HttpRequest, slug: str, task_id: str) -> Task:
+    return get_object_or_404(visible_event(request, slug).tasks.numbered(task_id))

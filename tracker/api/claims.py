@@ -1,11 +1,10 @@
 from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
 
 from tracker.actions.claims import claim_tasks, release_task
 from tracker.actions.idle_claims import keep_working
-from tracker.api.access import ANYONE, SignedRequest, visible_event
+from tracker.api.access import ANYONE, SignedRequest, visible_event, visible_task
 from tracker.api.schemas import ClaimOut, ClaimResult, NothingClaimed, Page, Paging, Text, or_errors
 from tracker.models import Claim, Person
 
@@ -42,18 +41,14 @@ def claim(request: SignedRequest, slug: str, body: ClaimIn) -> Status[object]:
 
 @router.delete("/{slug}/claims/{task_id}", response=or_errors(None, 204))
 def release(request: SignedRequest, slug: str, task_id: str) -> Status[None]:
-    release_task(
-        task=get_object_or_404(visible_event(request, slug).tasks.numbered(task_id)), person=request.auth
-    )
+    release_task(task=visible_task(request, slug, task_id), person=request.auth)
     return Status(204, None)
 
 
 @router.post("/{slug}/claims/{task_id}/still-working", response=or_errors(None, 204))
 def still_working(request: SignedRequest, slug: str, task_id: str) -> Status[None]:
     """Restarts the clock of an idle claim."""
-    keep_working(
-        task=get_object_or_404(visible_event(request, slug).tasks.numbered(task_id)), person=request.auth
-    )
+    keep_working(task=visible_task(request, slug, task_id), person=request.auth)
     return Status(204, None)
 
 

@@ -1,17 +1,22 @@
 from typing import Literal
 
 from django.http import Http404, HttpRequest
-from ninja import Query, Router
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from ninja import Query, Router, Status
+from pydantic import BaseModel
 
-from tracker.api.access import ANYONE, visible_event, whose
-from tracker.api.schemas import Page, Paging, PullOut, PullWithFindings, Text, TurnName, or_errors
+from tracker.actions import Refused, require_reviewer, reviews
+from tracker.api.access import ANYONE, SignedRequest, visible_event, whose
+from tracker.api.schemas import Page, Paging, PullOut, PullWithFindings, Reason, Text, TurnName, or_errors
 from tracker.exports.documents import pull_json
-from tracker.models import Event, PullRequest
-from tracker.models.cached import open_submissions, shared
+from tracker.models import Event, Person, PullRequest
+from tracker.models.cached import open_submissions
 from tracker.models.filters import matching_pulls
 from tracker.models.queue import past_submissions
 from tracker.models.submissions import Submission
 
+ONE_PULL = "/{slug}/pulls/{owner}/{name}/{number}"
 router = Router(tags=["pull requests"])
 
 
@@ -28,24 +33,27 @@ class QueueQuery(Paging):
     mine: bool = False
 
 
+class ReviewerIn(BaseModel):
+    login: Text | None
+
+
 @router.get("/{slug}/pulls", auth=ANYONE, response=or_errors(Page[PullOut]))
 def list_pulls(request: HttpRequest, slug: str, query: Query[PullQuery]) -> object:
     """The latest first."""
-    found = [each for each in _all(visible_event(request, slug)) if query.state in (None, each.pull.state)]
-    if query.author:
-        found = [
-            each
-            for each in found
-            if each.pull.author and each.pull.author.handle.lower() == query.author.lower()
-        ]
-    return query.of(found, pull_json)
+    event = visible_event(request, slug)
+    pulls = PullRequest.objects.of(event).order_by("-created_at", "-pk")
+    pulls = pulls.filter(state=query.state) if query.state else pulls
+    pulls = pulls.filter(author__in=Person.objects.with_handle(query.author)) if query.author else pulls
+    count, pks = query.window(pulls.values_list("pk", flat=True))
+    return {"count": count, "items": list(map(pull_json, _submissions(event, pks)))}
 
 
-@router.get("/{slug}/pulls/{owner}/{name}/{number}", auth=ANYONE, response=or_errors(PullWithFindings))
+@router.get(ONE_PULL, auth=ANYONE, response=or_errors(PullWithFindings))
 def get_pull(request: HttpRequest, slug: str, owner: str, name: str, number: int) -> object:
-    event, ref = visible_event(request, slug), f"{owner}/{name}#{number}".lower()
-    if not (found := next((each for each in _all(event) if each.pull.ref.lower() == ref), None)):
+    event = visible_event(request, slug)
+    if not (submissions := _submissions(event, [_pull(event, owner, name, number).pk])):
         raise Http404
+    [found] = submissions
     dismissed = set(event.dismissals.filter(pull=found.pull).values_list("fingerprint", flat=True))
     findings = [
         vars(each) | {"message": each.message, "dismissed": each.fingerprint in dismissed}
@@ -63,9 +71,53 @@ def list_queue(request: HttpRequest, slug: str, query: Query[QueueQuery]) -> obj
     return query.of([each for each in found if query.turn in (None, each.turn)], pull_json)
 
 
-def _all(event: Event) -> list[Submission]:
-    def gather() -> list[Submission]:
-        found = [*open_submissions(event), *past_submissions(event, PullRequest.objects.of(event))]
-        return sorted(found, key=lambda each: (each.pull.created_at, each.pull.pk), reverse=True)
+@router.put(f"{ONE_PULL}/reviewer", response=or_errors(None, 204))
+def set_reviewer(
+    request: SignedRequest, slug: str, owner: str, name: str, number: int, body: ReviewerIn
+) -> Status[None]:
+    """For reviewers. Null leaves it to nobody."""
+    event = visible_event(request, slug)
+    require_reviewer(request.auth, event)
+    pull, reviewer = _pull(event, owner, name, number), None
+    if body.login is not None:
+        namesakes = Person.objects.with_handle(body.login)
+        if not (reviewer := next(filter(event.is_reviewed_by, namesakes), None)):
+            raise Refused("no_reviewer", _("Choose one of the event's reviewers."))
+    reviews.assign(actor=request.auth, event=event, pull=pull, reviewer=reviewer)
+    return Status(204, None)
 
-    return shared(event, "pulls", gather)
+
+@router.put(f"{ONE_PULL}/dismissals/{{fingerprint}}", response=or_errors(None, 204))
+def dismiss_finding(
+    request: SignedRequest, slug: str, owner: str, name: str, number: int, fingerprint: str, body: Reason
+) -> Status[None]:
+    """For reviewers."""
+    event = visible_event(request, slug)
+    pull = _pull(event, owner, name, number)
+    reviews.dismiss(actor=request.auth, event=event, pull=pull, fingerprint=fingerprint, reason=body.reason)
+    return Status(204, None)
+
+
+@router.delete(f"{ONE_PULL}/dismissals/{{fingerprint}}", response=or_errors(None, 204))
+def restore_finding(
+    request: SignedRequest, slug: str, owner: str, name: str, number: int, fingerprint: str
+) -> Status[None]:
+    """For reviewers."""
+    event = visible_event(request, slug)
+    pull = _pull(event, owner, name, number)
+    reviews.restore(actor=request.auth, event=event, pull=pull, fingerprint=fingerprint)
+    return Status(204, None)
+
+
+def _pull(event: Event, owner: str, name: str, number: int) -> PullRequest:
+    repository = f"{owner}/{name}".replace("\0", " ")
+    return get_object_or_404(
+        PullRequest.objects.of(event), repository__name__iexact=repository, number=number
+    )
+
+
+def _submissions(event: Event, pks: list[int]) -> list[Submission]:
+    """In that order. One that has opened since the event was read is left out."""
+    past = past_submissions(event, PullRequest.objects.filter(pk__in=pks))
+    found = {each.pull.pk: each for each in (*open_submissions(event), *past)}
+    return [found[pk] for pk in pks if pk in found]

@@ -24,13 +24,22 @@ def or_errors(schema: Any, status: int = 200) -> dict[int, Any]:
     return dict.fromkeys((400, 401, 403, 404, 409, 422, 429), Error) | {status: schema}
 
 
+class Reason(BaseModel):
+    reason: Text
+
+
 class Paging(BaseModel):
     limit: int = Field(100, ge=1, le=500)
     offset: int = Field(0, ge=0, le=10_000_000)
 
-    def of(self, rows: Any, describe: Callable[[Any], object]) -> dict[str, object]:
+    def window(self, rows: Any) -> tuple[int, list[Any]]:
+        """How many there are in all, and those of this page."""
         count = len(rows) if isinstance(rows, Sequence) else rows.count()
-        return {"count": count, "items": list(map(describe, rows[self.offset : self.offset + self.limit]))}
+        return count, list(rows[self.offset : self.offset + self.limit])
+
+    def of(self, rows: Any, describe: Callable[[Any], object]) -> dict[str, object]:
+        count, shown = self.window(rows)
+        return {"count": count, "items": list(map(describe, shown))}
 
 
 class Page(BaseModel, Generic[T]):
@@ -112,6 +121,7 @@ class PullOut(BaseModel):
 
 
 class FindingOut(BaseModel):
+    fingerprint: str
     path: str
     line: int
     rule: str
@@ -161,6 +171,15 @@ class ScoreOut(BaseModel):
     login: str
     points: float
     awards: list[AwardOut]
+
+
+class RulingOut(BaseModel):
+    id: int
+    kind: Literal["assign", "release", "link", "unlink", "status", "credit"]
+    task: str | None
+    login: str | None
+    pull: str | None
+    status: TaskStatus | None
 
 
 class ActivityOut(BaseModel):

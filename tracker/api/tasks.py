@@ -1,9 +1,16 @@
-from django.http import Http404, HttpRequest
-from ninja import Query, Router
+from typing import Any
 
-from tracker.api.access import ANYONE, visible_event, whose
-from tracker.api.schemas import Page, Paging, TaskOut, TaskStatus, Text, or_errors
+from django.http import HttpRequest
+from ninja import Query, Router, Status
+from pydantic import BaseModel, ConfigDict, Field
+
+from tracker.actions import Refused
+from tracker.actions.task_edits import add_task, edit_tasks, flag_task
+from tracker.actions.task_form import TaskForm
+from tracker.api.access import ANYONE, SignedRequest, visible_event, visible_task, whose
+from tracker.api.schemas import Page, Paging, Reason, TaskOut, TaskStatus, Text, or_errors
 from tracker.exports.documents import task_json
+from tracker.models import Task
 from tracker.models.filters import matching_tasks
 from tracker.models.standings import standings
 
@@ -17,6 +24,26 @@ class TaskQuery(Paging):
     mine: bool = False
 
 
+class TaskFacts(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    title: Text | None = None
+    track: Text | None = None
+    difficulty: Text | None = None
+    reviewer: Text | None = None
+    url: Text | None = None
+    paths: list[Text] | None = None
+
+
+class NewTask(TaskFacts):
+    id: Text = Field("", description="Without one, it gets the next number.")
+    title: Text
+
+
+class TaskChange(TaskFacts):
+    withdrawn: bool | None = None
+
+
 @router.get("/{slug}/tasks", auth=ANYONE, response=or_errors(Page[TaskOut]))
 def list_tasks(request: HttpRequest, slug: str, query: Query[TaskQuery]) -> object:
     """In order of id. `q` takes ids, or a part of a title or of a login."""
@@ -28,7 +55,39 @@ def list_tasks(request: HttpRequest, slug: str, query: Query[TaskQuery]) -> obje
 
 @router.get("/{slug}/tasks/{task_id}", auth=ANYONE, response=or_errors(TaskOut))
 def get_task(request: HttpRequest, slug: str, task_id: str) -> object:
-    event = visible_event(request, slug)
-    for standing in standings(event, event.tasks.numbered(task_id)):
-        return task_json(standing)
-    raise Http404
+    return _task(visible_task(request, slug, task_id))
+
+
+@router.post("/{slug}/tasks", response=or_errors(TaskOut, 201))
+def create_task(request: SignedRequest, slug: str, body: NewTask) -> Status[object]:
+    """For organizers."""
+    event, facts = visible_event(request, slug), _checked(body, body.title)
+    return Status(201, _task(add_task(actor=request.auth, event=event, number=body.id, facts=facts)))
+
+
+@router.patch("/{slug}/tasks/{task_id}", response=or_errors(TaskOut))
+def change_task(request: SignedRequest, slug: str, task_id: str, body: TaskChange) -> object:
+    """For organizers. What is left out stays as it is, and null empties it."""
+    task = visible_task(request, slug, task_id)
+    facts = _checked(body, task.title) | body.model_dump(include={"withdrawn"}, exclude_none=True)
+    edit_tasks(actor=request.auth, event=task.event, tasks=[task], facts=facts)
+    return _task(task)
+
+
+@router.post("/{slug}/tasks/{task_id}/flags", response=or_errors(None, 204))
+def flag(request: SignedRequest, slug: str, task_id: str, body: Reason) -> Status[None]:
+    """Tells the organizers that something is wrong with the task."""
+    flag_task(task=visible_task(request, slug, task_id), person=request.auth, reason=body.reason)
+    return Status(204, None)
+
+
+def _task(task: Task) -> dict[str, object]:
+    return task_json(standings(task.event, task.event.tasks.filter(pk=task.pk))[0])
+
+
+def _checked(body: TaskFacts, title: str) -> dict[str, Any]:
+    given = body.model_dump(exclude_unset=True)
+    form = TaskForm({"title": title} | given | {"paths": " ".join(body.paths or ())})
+    if not form.is_valid():
+        raise Refused("invalid", "; ".join(f"{name}: {faults[0]}" for name, faults in form.errors.items()))
+    return {name: value for name, value in form.facts().items() if name in given}

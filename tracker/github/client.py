@@ -45,6 +45,10 @@ class Client:
         self.connection, self.credentials = Connection(api_url), credentials
         self._repository = ""  # the latest that was named; a link to a next page has only its id
 
+    @property
+    def allowance(self) -> str:
+        return self.credentials.allowance_for(self._repository)
+
     def token_for(self, repository: str) -> str:
         return self.credentials.token_for(self.connection, repository)
 
@@ -135,6 +139,9 @@ class Client:
     def request(self, method: str, url: str, **more: Any) -> tuple[Any, dict[str, str]]:
         if named := re.match(r"/repos/([^/]+/[^/?]+)", url):
             self._repository = named[1]
+        return self._send(method, url, **more)
+
+    def _send(self, method: str, url: str, **more: Any) -> tuple[Any, dict[str, str]]:
         try:
             return self.connection.request(method, url, self.token_for(self._repository), **more)
         except Denied:

@@ -50,10 +50,9 @@ class Connection:
 
 
 def _limit(status: int, headers: dict[str, str], body: str) -> RateLimited | None:
-    now = datetime.now(UTC)
     if headers.get("retry-after", "").isdigit():
-        return RateLimited(now + timedelta(seconds=int(headers["retry-after"])))
+        return RateLimited(datetime.now(UTC) + timedelta(seconds=int(headers["retry-after"])))
     if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdigit():
         return RateLimited(datetime.fromtimestamp(int(headers["x-ratelimit-reset"]), UTC))
     is_limit = status == 429 or "rate limit" in body.lower()
-    return RateLimited(now + timedelta(minutes=1), is_guess=True) if is_limit else None
+    return RateLimited(None) if is_limit else None

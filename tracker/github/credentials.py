@@ -34,6 +34,12 @@ class Credentials:
             self._tokens[repository] = token, time.time()
         return token
 
+    def allowance_for(self, repository: str) -> str:
+        """Whose rate limit a request counts against. An App has one for each account that installs it."""
+        if self.app_id:
+            return f"app {repository.partition('/')[0].lower()}"
+        return "token" if self.token else "anonymous"
+
     def forget(self, repository: str) -> bool:
         """Whether another try could get another token."""
         return self._tokens.pop(repository, None) is not None

@@ -18,6 +18,6 @@ class Rejected(GitHubError):
 
 
 class RateLimited(GitHubError):
-    def __init__(self, until: datetime, is_guess: bool = False) -> None:
-        super().__init__(f"rate limited until {until:%Y-%m-%d %H:%M:%S} UTC")
-        self.until, self.is_guess = until, is_guess
+    def __init__(self, until: datetime | None) -> None:
+        super().__init__("rate limited")
+        self.until = until  # None if GitHub does not say

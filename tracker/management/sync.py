@@ -13,7 +13,6 @@ from django.utils.translation import gettext as _
 
 from tracker.actions import outbox
 from tracker.actions.posts import next_slot
-from tracker.github.errors import RateLimited
 from tracker.management.events import event_named
 from tracker.models import Event, Job, Post, PullRequest, TrackingIssue, Write
 from tracker.sync.jobs import perform
@@ -72,7 +71,7 @@ def _read_all(events: list[Event], rechecked: int, *, say: bool = True) -> list[
     pulls = PullRequest.objects.filter(repository__events__in=events)
     details = Job.objects.filter(kind=Job.Kind.DETAILS, subject__in=pulls).order_by("not_before")
     owed = details.filter(Q(requested_at__gt=F("succeeded_at")) | Q(failures__gt=0) | Q(succeeded_at=None))
-    failures = failures or _read_details([*owed, *details.exclude(pk__in=owed)[:rechecked]])
+    failures += _read_details([*owed, *details.exclude(pk__in=owed)[:rechecked]])
     for job in Job.objects.filter(kind=Job.Kind.VALIDATE, subject__in=pulls):
         if error := perform(job):
             facts = {
@@ -81,7 +80,7 @@ def _read_all(events: list[Event], rechecked: int, *, say: bool = True) -> list[
             }
             print(_("%(pull)s was not checked: %(reason)s") % facts)
     # Its files may just have brought a pull request into a queue.
-    return failures or _read_details(owed.all())
+    return failures + _read_details(owed.filter(failures=0))
 
 
 def _publish(job: Job, started_at: datetime) -> list[Failure]:
@@ -103,13 +102,7 @@ def _publish(job: Job, started_at: datetime) -> list[Failure]:
 
 
 def _read_details(jobs: Iterable[Job]) -> list[Failure]:
-    failures = []
-    for job in jobs:
-        if error := perform(job):
-            failures.append(_failure(error, job))
-            if isinstance(error, RateLimited):
-                break
-    return failures
+    return [_failure(error, job) for job in jobs if (error := perform(job))]
 
 
 def _failure(error: Exception, job: Job) -> Failure:

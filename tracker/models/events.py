@@ -21,7 +21,7 @@ class Repository(models.Model):
 
     name = models.TextField()
     github_id = models.BigIntegerField(null=True)
-    private = models.BooleanField(default=False)
+    private = models.BooleanField(default=True)  # until GitHub says otherwise
     clone_url = models.TextField(default="")
     is_sample = models.BooleanField(default=False)
     etag = models.TextField(default="")

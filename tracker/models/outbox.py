@@ -31,6 +31,9 @@ class JobQuerySet(models.QuerySet["Job"]):
             | Q(kind=Job.Kind.COMMENTS, subject=event.pk)
         )
 
+    def first_readings(self, event: Event) -> Self:
+        return self.reading(event).filter(succeeded_at=None)
+
     def of(self, event: Event) -> Self:
         own = self.filter(kind__in=Job.OF_EVENTS, subject=event.pk)
         return (
@@ -90,3 +93,11 @@ class Job(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "subject"], name="one_job_per_subject")]
+
+
+class Pause(models.Model):
+    """GitHub has asked that nothing be sent against one of its rate limits."""
+
+    allowance = models.TextField(unique=True)
+    until = models.DateTimeField(default=timezone.now)
+    repeats = models.PositiveIntegerField(default=0)

@@ -65,7 +65,7 @@ def plan(event: Event, since: datetime) -> list[Item]:
         items += [*_answers(event, issue, since, posted), *_notices(event, issue, since)]
     items += _for_pulls(event, since)
     # A board from a first reading that is half done would take away what the issue shows.
-    if issue and not issue.rows_problem and not Job.objects.reading(event).filter(succeeded_at=None).exists():
+    if issue and not issue.rows_problem and not Job.objects.first_readings(event).exists():
         items.append(IssueBody(issue.repository, issue.number, "board", str(event.version), issue))
     may_write_to = cache(event.may_write_to)
     return [item for item in items if may_write_to(item.repository)]

@@ -34,7 +34,7 @@ def load_sample() -> None:
     ):
         return
     SampleLoad.objects.create()
-    repository = Repository.objects.create(name=REPOSITORY, is_sample=True)
+    repository = Repository.objects.create(name=REPOSITORY, is_sample=True, private=False)
     authors = {pull.author for sample in samples for pull in sample.pulls}
     authors |= {author for sample in samples for _, author, _ in sample.signups}
     Person.objects.bulk_create(

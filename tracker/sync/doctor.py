@@ -46,8 +46,11 @@ def examine() -> list[Check]:
     deadline, client = time.monotonic() + WORKER_SECONDS, github()
     checks = [_credentials(client)]
     if checks[0].health != Health.BAD:
-        repositories = Repository.objects.filter(is_sample=False, events__isnull=False).distinct()
-        checks += [*(check for each in repositories for check in _access(client, each)), _rate_limit(client)]
+        limits: dict[str, Check] = {}
+        for repository in Repository.objects.filter(is_sample=False, events__isnull=False).distinct():
+            checks += _access(client, repository)
+            limits[client.allowance] = limits.get(client.allowance) or _rate_limit(client)
+        checks += limits.values() or [_rate_limit(client)]
     for event in Event.objects.filter(is_sample=False):
         checks += [Check(event.title, Health.BAD, failure.text) for failure in failures_of(event)[:3]]
     return [*checks, _webhook(), _workers(deadline), _git()]
@@ -116,6 +119,8 @@ def _lacking(
 
 def _rate_limit(client: Client) -> Check:
     name = _("Rate limit")
+    if account := client.allowance.partition(" ")[2]:
+        name += f" ({account})"
     try:
         core = client.request("GET", "/rate_limit")[0]["resources"]["core"]
     except NotFound:

@@ -21,7 +21,7 @@ from tracker.sync.details import read_details
 from tracker.sync.emails import send_notices
 from tracker.sync.mirrors import prune_mirrors
 from tracker.sync.people import look_up_people
-from tracker.sync.problems import backoff, problem_of
+from tracker.sync.problems import problem_of
 from tracker.sync.publish import publish_turn
 from tracker.sync.pulls import read_pulls
 from tracker.sync.scans import rescan, run_scan
@@ -33,6 +33,7 @@ ANONYMOUS_REQUESTS_PER_HOUR = 54
 DETAILS_INTERVAL = timedelta(minutes=15)
 # Without a token, reviews give way to claims and merges when this few requests are left.
 ANONYMOUS_RESERVE = 30
+GIVE_WAY = timedelta(seconds=20)
 PRUNE_INTERVAL = timedelta(hours=6)
 CLOCK_INTERVAL = timedelta(minutes=5)
 logger = logging.getLogger(__name__)
@@ -43,6 +44,8 @@ def perform(job: Job, hurried_since: datetime | None = None) -> Exception | None
     try:
         if job.kind == Job.Kind.PUBLISH:
             _publish(job, hurried_since)
+        elif job.kind in Job.OF_PULLS and _repository_is_failing(job):
+            outbox.settle(job, again_at=timezone.now() + GIVE_WAY, complete=False)
         else:
             _OTHER_WORK.get(Job.Kind(job.kind), _read)(job)
     except Exception as error:  # One bad job fails alone.
@@ -70,19 +73,19 @@ def poll_interval() -> timedelta:
     return max(POLL_INTERVAL, timedelta(hours=requests / ANONYMOUS_REQUESTS_PER_HOUR))
 
 
-def _respect_limits() -> None:
-    if limited := Job.objects.rate_limited().order_by("not_before").last():
-        raise RateLimited(limited.not_before)
+def _repository_is_failing(job: Job) -> bool:
+    """Then its own poll keeps trying. Each pull request waiting out a time-out would hold up other events."""
+    repository = PullRequest.objects.filter(pk=job.subject).values("repository")
+    problems = (Job.Problem.FAILED, Job.Problem.DENIED, Job.Problem.NOT_FOUND)
+    return Job.objects.filter(kind=Job.Kind.PULLS, subject__in=repository, problem__in=problems).exists()
 
 
 def _publish(job: Job, hurried_since: datetime | None = None) -> None:
-    _respect_limits()
     event = Event.objects.filter(pk=job.subject).exclude(publish_since=None).first()
     outbox.settle(job, again_at=publish_turn(job, event, hurried_since) if event else None)
 
 
 def _read(job: Job) -> None:
-    _respect_limits()
     next_poll, client = timezone.now() + poll_interval(), github()
     if job.kind == Job.Kind.PEOPLE:
         look_up_people(client, job.subject)
@@ -155,7 +158,6 @@ def _scan(job: Job) -> None:
 
 
 def _rescan(job: Job) -> None:
-    _respect_limits()
     for event in Event.objects.filter(pk=job.subject):
         rescan(event)
     outbox.settle(job, again_at=None)
@@ -185,6 +187,8 @@ _OTHER_WORK = {
 
 def _retry_time(job: Job, error: Exception) -> datetime:
     now = timezone.now()
-    if isinstance(error, RateLimited):
-        return max(error.until, now + (backoff(job.failures) if error.is_guess else timedelta(seconds=1)))
-    return now + max(backoff(job.failures), timedelta() if job.kind in _OTHER_WORK else poll_interval())
+    if isinstance(error, RateLimited) and error.until:
+        return max(error.until, now + timedelta(seconds=1))
+    return now + max(
+        outbox.backoff(job.failures), timedelta() if job.kind in _OTHER_WORK else poll_interval()
+    )

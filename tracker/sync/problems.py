@@ -1,6 +1,6 @@
 """Why GitHub could not be read, and what to do about it."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.utils.translation import gettext as _
 
@@ -20,10 +20,6 @@ def problem_of(error: Exception) -> Job.Problem:
     return Job.Problem.FAILED
 
 
-def backoff(failures: int) -> timedelta:
-    return timedelta(minutes=min(2 ** min(failures, 10), 30))
-
-
 def subject_of(job: Job) -> str:
     if job.kind == Job.Kind.PULLS:
         return Repository.objects.get(pk=job.subject).name
@@ -40,7 +36,7 @@ def explain(problem: str, subject: str, until: datetime | None = None) -> str:
             "GitHub's rate limit of 60 requests an hour without a token is used up. To raise it to 5,000, "
             "create a token on GitHub and restart Docathon with it in DOCATHON_GITHUB_TOKEN."
         ),
-        Job.Problem.RATE_LIMIT: _("GitHub's rate limit for the site's token is used up."),
+        Job.Problem.RATE_LIMIT: _("GitHub's rate limit for the site's token or App is used up."),
         Job.Problem.NOT_FOUND: _(
             "GitHub does not show %(subject)s. Check its name; if it is private, "
             "the site's token or App must be able to read it."

@@ -13,6 +13,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from tracker.actions.notices import mark_delivered
+from tracker.actions.outbox import backoff
 from tracker.actions.posts import (
     NotYet,
     begin_write,
@@ -32,7 +33,7 @@ from tracker.publishing import plan
 from tracker.publishing.board import Board, TooLong
 from tracker.publishing.pulls import MOST_SUGGESTIONS
 from tracker.sync.client import github
-from tracker.sync.problems import backoff, problem_of
+from tracker.sync.problems import problem_of
 from tracker.sync.pulls import read_repository
 
 # Bursts of claims become one edit of the issue. In a busy hour, answers get the writes that are left.
@@ -61,8 +62,7 @@ def publish_turn(job: Job, event: Event, hurried_since: datetime | None = None) 
         return now + backoff(0)
     # What is refused three times over lacks a permission, and trying the rest would use up everyone's writes.
     refusals = Counter(_sort_of(post) for post in failed if post.problem == Job.Problem.DENIED)
-    is_unread = Job.objects.reading(event).filter(succeeded_at=None).exists()
-    waits = [now + (BOARD_GAP if is_unread else IDLE_INTERVAL)]
+    waits = [now + (BOARD_GAP if Job.objects.first_readings(event).exists() else IDLE_INTERVAL)]
     with translation.override(event.published_language):
         items = {
             (item.repository.pk, item.number, item.key): item

@@ -12,7 +12,7 @@ from django.db.models import Min
 from tracker.actions.links import note_missing_pull, waiting_links
 from tracker.actions.pulls import hide_repository, store_pulls, store_repository
 from tracker.github.client import Client
-from tracker.github.errors import Denied, GitHubError, NotFound
+from tracker.github.errors import GitHubError, NotFound
 from tracker.models import Job, Repository
 
 PAGES_PER_TURN = 10
@@ -93,9 +93,8 @@ def read_repository(client: Client, repository: Repository) -> None:
         if snapshot and repository.github_id not in (None, snapshot.id):
             # It was renamed, and another has taken its name.
             snapshot, etag = client.repository_by_id(repository.github_id or 0), ""
-    except (NotFound, Denied) as error:
-        if isinstance(error, NotFound) or not repository.github_id:
-            hide_repository(repository)
+    except NotFound:
+        hide_repository(repository)
         raise
     if snapshot:
         store_repository(repository, snapshot, etag)

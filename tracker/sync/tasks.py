@@ -47,7 +47,7 @@ def work(self: "Task[[str], None]", queue: str) -> None:
 
 
 def _wake_workers(app: Celery) -> None:
-    due = Counter(VALIDATION_QUEUE if kind in Job.HEAVY else SYNC_QUEUE for _pk, kind in outbox.unsent())
+    due = Counter(VALIDATION_QUEUE if kind in Job.HEAVY else SYNC_QUEUE for kind in outbox.unsent())
     for queue, count in due.items():
         for _ in range(min(count, WAKES_AT_ONCE)):
             app.send_task("work", [queue], queue=queue)

@@ -11,7 +11,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRedirect
@@ -22,6 +22,7 @@ from tracker.models import Event, Notice, Person, PullRequest
 from tracker.models.cached import shared
 from tracker.models.prepared import Prepared
 from tracker.sync.state import sync_state
+from tracker.sync.visibility import event_for
 
 P = ParamSpec("P")
 _unread = Prepared(lambda pk: Notice.objects.filter(person=pk, is_read=False).values_list("pk")[:1])
@@ -75,10 +76,7 @@ def require(allowed: bool) -> None:
 
 
 def visible_event(request: HttpRequest, slug: str) -> Event:
-    events = Event.objects.visible_to(viewer(request)).select_related("issue__repository")
-    return get_object_or_404(
-        events.defer("issue__body", "issue__comment_pages", "issue__last_heard"), slug=slug
-    )
+    return event_for(viewer(request), slug)
 
 
 def organized_event(request: HttpRequest, slug: str) -> Event:

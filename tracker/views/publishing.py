@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from tracker.actions import require_real
 from tracker.actions.events import configure_event
 from tracker.models import Command, Event, Person, Write
 from tracker.models.events import BEFORE_GITHUB
@@ -15,7 +16,7 @@ from tracker.models.outbox import has_credentials
 from tracker.publishing import plan
 from tracker.publishing.board import Board, TooLong
 from tracker.publishing.replies import reply_to
-from tracker.views.common import organized_event, render_event, reporting_refusal, require, signed_in
+from tracker.views.common import organized_event, render_event, reporting_refusal, signed_in
 
 WRITES_PER_PAGE = 30
 COMMENTS_PREVIEWED = 3
@@ -24,7 +25,10 @@ COMMENTS_PREVIEWED = 3
 @signed_in
 def publishing(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event = organized_event(request, slug)
-    require(not event.is_sample)
+    if event.is_sample:
+        with reporting_refusal(request):
+            require_real(event)
+        return redirect("settings", slug)
     if request.method == "POST":
         with reporting_refusal(request):
             configure_event(actor=person, event=event, settings={"publish": request.POST.get("publish", "")})

@@ -2,21 +2,18 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import ngettext
 
 from tracker.actions import Refused
 from tracker.actions.task_edits import add_task, edit_tasks, tasks_typed
+from tracker.actions.task_form import TaskForm
 from tracker.models import Event, Person, Task
 from tracker.models.filters import matching_tasks, tracks_of
-from tracker.parsing.cells import LOGIN
-from tracker.parsing.markdown import MAX_TEXT, one_line
-from tracker.parsing.rows import paths_in
 from tracker.views.common import (
     go_back,
     organized_event,
@@ -26,64 +23,6 @@ from tracker.views.common import (
 )
 
 ROWS_PER_PAGE = 200
-
-
-class TaskForm(forms.Form):
-    number = forms.CharField(
-        label=gettext_lazy("No."),
-        help_text=gettext_lazy("Leave it empty for the next number."),
-        required=False,
-    )
-    title = forms.CharField(label=gettext_lazy("Title"), max_length=MAX_TEXT)
-    paths = forms.CharField(
-        label=gettext_lazy("Files to change"),
-        help_text=gettext_lazy("Separated by spaces. End a folder with a slash."),
-        max_length=MAX_TEXT,
-        required=False,
-    )
-    url = forms.RegexField(
-        r"^https?://\S+$",
-        label=gettext_lazy("Link to details"),
-        max_length=MAX_TEXT,
-        strip=True,
-        required=False,
-    )
-    track = forms.CharField(
-        label=gettext_lazy("Track"),
-        max_length=MAX_TEXT,
-        required=False,
-        widget=forms.TextInput({"list": "tracks"}),
-    )
-    difficulty = forms.CharField(
-        label=gettext_lazy("Difficulty"),
-        help_text=gettext_lazy("Easy, medium or hard, or one to three stars."),
-        max_length=MAX_TEXT,
-        required=False,
-    )
-    reviewer = forms.RegexField(
-        rf"^@?{LOGIN}$",
-        label=gettext_lazy("Reviewer"),
-        help_text=gettext_lazy("GitHub login"),
-        strip=True,
-        required=False,
-    )
-
-    def clean_reviewer(self) -> str:
-        return str(self.cleaned_data["reviewer"]).removeprefix("@")
-
-    def clean_paths(self) -> list[str]:
-        typed = self.cleaned_data["paths"].replace(",", " ")
-        if unread := set(typed.split()).difference(paths_in(typed, "")):
-            raise forms.ValidationError(
-                _("“%(name)s” is not a path like docs/index.rst.") % {"name": min(unread)}
-            )
-        return list(paths_in(typed, self.cleaned_data.get("title", "")))
-
-    def facts(self) -> dict[str, Any]:
-        given = self.cleaned_data.items()
-        return {
-            name: value if name == "paths" else one_line(value) for name, value in given if name != "number"
-        }
 
 
 @signed_in

@@ -1,0 +1,99 @@
+"""Rulings as an organizer types them, on a page or through the API. ``do`` names the ruling."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from tracker.actions import Refused
+from tracker.actions.people import person_named
+from tracker.actions.reviews import assign
+from tracker.actions.rulings import Bench, ruling_on
+from tracker.actions.task_edits import tasks_typed
+from tracker.models import Event, Person, PullRequest, Ruling, Status, Task
+from tracker.parsing.cells import REPOSITORY
+from tracker.parsing.ids import plain
+from tracker.parsing.markdown import one_line
+
+_PULL = re.compile(rf"(?:(?:https?://[^/]+/)?({REPOSITORY})(?:#|/pull/)|#)?([0-9]{{1,9}})(?:[/?#]\S*)?")
+
+
+def rule_as_typed(*, actor: Person, event: Event, form: Mapping[str, Any]) -> list[Ruling]:
+    """The rulings that this made: one for each task."""
+    with ruling_on(event, actor=actor, reason=form.get("reason", ""), matter=field(form, "matter")) as bench:
+        _carry_out(bench, form)
+    return bench.made
+
+
+def _carry_out(bench: Bench, form: Mapping[str, Any]) -> None:
+    event, do, who = bench.event, form.get("do"), field(form, "person")
+
+    def tasks() -> list[Task]:
+        return tasks_typed(event, field(form, "tasks"))
+
+    match do:
+        case "assign":
+            for task in tasks():
+                bench.assign(task, person_named(who, event))
+        case "release":
+            for task in tasks():
+                bench.release(task, person_named(who, event))
+        case "link" | "unlink":
+            (bench.link if do == "link" else bench.unlink)(tasks(), _pull(event, field(form, "pull")))
+        case "status" if (status := field(form, "status").upper()) in Status.names[: Status.WITHDRAWN]:
+            for task in tasks():
+                bench.set_status(task, Status[status], person_named(who, event) if who else None)
+        case "credit":
+            for task in tasks():
+                bench.share_credit(task, _shares(event, field(form, "shares")))
+        case "withdraw":
+            for task in tasks():
+                bench.set_status(task, Status.WITHDRAWN)
+        case "take":
+            assign(
+                actor=bench.actor, event=event, pull=_pull(event, field(form, "pull")), reviewer=bench.actor
+            )
+        case "ignore" if bench.matter:
+            pull = _pull(event, field(form, "pull")) if form.get("pull") else None
+            bench.ignore(tasks()[0] if form.get("tasks") else None, pull)
+        case "undo" if re.fullmatch(r"[0-9]{1,9}", pk := field(form, "ruling")) and (
+            ruling := event.rulings.filter(pk=pk).first()
+        ):
+            bench.undo(ruling)
+        case _:
+            raise Refused("unknown_ruling", _("There is no such ruling, or a part of it is missing."))
+
+
+def field(form: Mapping[str, Any], name: str) -> str:
+    return one_line(str(form.get(name, "")))[:3000]
+
+
+def _pull(event: Event, typed: str) -> PullRequest:
+    match, found = _PULL.fullmatch(plain(typed)), []
+    if match:
+        pulls = PullRequest.objects.filter(repository__events=event, number=match[2]).select_related(
+            "repository"
+        )
+        found = list(pulls.filter(repository__name__iexact=match[1]) if match[1] else pulls)
+    if len(found) != 1:
+        message = _("No one pull request “%(name)s” has been read in this event. Write it as OWNER/NAME#123.")
+        raise Refused("unknown_pull", message % {"name": typed})
+    return found[0]
+
+
+def _shares(event: Event, typed: str) -> dict[Person, int]:
+    """From ``ann 70, bob 30``. Those with no figure divide what is left."""
+    given: dict[Person, int | None] = {}
+    for word in re.findall(r"[^\s,、;=%]+", plain(typed)):
+        if given and re.fullmatch(r"[0-9]{1,3}", word):
+            given[list(given)[-1]] = int(word)
+        elif re.fullmatch(r"[0-9]*\.[0-9]+", word):
+            raise Refused("bad_shares", _("Give each share as a whole percentage."))
+        else:
+            given[person_named(word, event)] = None
+    left = 100 - sum(filter(None, given.values()))
+    for person in reversed([who for who, percent in given.items() if percent is None]):
+        given[person] = left // (list(given.values()).count(None))
+        left -= given[person] or 0
+    return {person: percent or 0 for person, percent in given.items()}

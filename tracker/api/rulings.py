@@ -1,0 +1,48 @@
+from typing import Literal
+
+from django.http import HttpRequest
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from tracker.actions.typed_rulings import rule_as_typed
+from tracker.api.access import ANYONE, SignedRequest, visible_event
+from tracker.api.schemas import Page, Paging, RulingOut, TaskStatus, Text, or_errors
+from tracker.models import Ruling
+
+router = Router(tags=["rulings"])
+
+
+class RulingIn(BaseModel):
+    do: Literal["assign", "release", "link", "unlink", "status", "credit", "withdraw", "undo"]
+    reason: Text
+    tasks: Text = Field("", examples=["8、28-30"], description="For all but `undo`.")
+    person: Text = Field("", description="To assign or release, or who did a task that is set as done.")
+    pull: Text = Field("", description="To link or unlink: `OWNER/NAME#123`.")
+    status: TaskStatus | None = None
+    shares: Text = Field("", description="Of the credit: `ann 70, bob 30`.")
+    ruling: int | None = Field(None, description="The id of the one to undo.")
+
+
+@router.get("/{slug}/rulings", auth=ANYONE, response=or_errors(Page[RulingOut]))
+def list_rulings(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
+    """Those that stand, the latest first. Who made each, and why, is in the activity."""
+    rulings = visible_event(request, slug).rulings.in_force().exclude(kind=Ruling.Kind.IGNORE)
+    return paging.of(rulings.select_related("task", "person", "pull__repository").order_by("-pk"), _ruling)
+
+
+@router.post("/{slug}/rulings", response=or_errors(list[RulingOut]))
+def rule(request: SignedRequest, slug: str, body: RulingIn) -> object:
+    """For organizers. It makes a ruling for each of the tasks, or for none if one is refused."""
+    event, form = visible_event(request, slug), body.model_dump(exclude_none=True)
+    return list(map(_ruling, rule_as_typed(actor=request.auth, event=event, form=form)))
+
+
+def _ruling(ruling: Ruling) -> dict[str, object]:
+    return {
+        "id": ruling.pk,
+        "kind": ruling.kind,
+        "task": ruling.task and ruling.task.number,
+        "login": ruling.person and ruling.person.handle,
+        "pull": ruling.pull and ruling.pull.ref,
+        "status": None if ruling.pinned is None else ruling.pinned.slug,
+    }
