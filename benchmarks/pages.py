@@ -18,12 +18,15 @@ from django.http import HttpResponse
 from django.template import engines
 from django.test import Client, RequestFactory
 from django.urls import path
+from django.utils import timezone
 
 from docathon import urls
-from tracker.actions import limits
+from tracker.actions import limits, touch
 from tracker.actions.accounts import first_administrator
 from tracker.actions.claims import claim_tasks
+from tracker.actions.pulls import store_pulls
 from tracker.actions.tokens import issue_token
+from tracker.github.snapshots import Account, PullSnapshot
 from tracker.models import Claim, Event, Link, Status, Task
 from tracker.models.cached import forget_all
 from tracker.views.page_cache import forget_pages
@@ -108,10 +111,26 @@ def requests_to_time(pull):
         user.person.claims.all().delete()
         return next(free)
 
-    def changed(page):
+    def claimed(page):
         return lambda: (
             claim_tasks(event=event, person=user.person, typed=claim_afresh()) and get(visitor, page)()
         )
+
+    def retitled(page):
+        def retitle():
+            stored, now = event.repositories.get().pulls.get(number=pull), timezone.now()
+            author = Account(stored.author.github_id, stored.author.login)
+            facts = {"head_sha": stored.head_sha, "base_sha": stored.base_sha}
+            title = f"[Tea No.{next(free)}]"
+            store_pulls(
+                stored.repository, [PullSnapshot(stored.number, title, author, "open", now, now, **facts)]
+            )
+            return get(visitor, page)()
+
+        return retitle
+
+    def reconfigured(page):
+        return lambda: touch(event) or get(visitor, page)()
 
     def pulse():
         url = f"/events/tea/pulse/?version={Event.objects.get(slug='tea').version}"
@@ -122,7 +141,9 @@ def requests_to_time(pull):
     for name, page in {"Board": "", "Queue": "queue/", "Progress": "progress/"}.items():
         yield f"{name}, unchanged", get(visitor, page), 200
         yield f"{name}, unchanged, signed in", get(member, page), 200
-        yield f"{name}, just after a change", changed(page), 9
+        yield f"{name}, just after a claim", claimed(page), 25
+        yield f"{name}, just after a pull request changed", retitled(page), 25
+        yield f"{name}, just after a change of settings", reconfigured(page), 9
     yield "Baseline: an idiomatic page of every task", get(visitor, "/idiomatic/100000/"), 5
     yield "Baseline: the same, of the first 100", get(visitor, "/idiomatic/100/"), 9
     yield "Baseline: the admin's list of every task", get(member, "/admin/tracker/task/?all="), 3
@@ -149,7 +170,8 @@ def requests_to_time(pull):
         yield name, get(member, page), 9
     for name in ("tasks", "claims", "pulls", "queue", "activity", "progress"):
         yield f"API: {name}", get(script, f"/api/v1/events/tea/{name}"), 9
-    yield "API: pulls, just after a change", changed("/api/v1/events/tea/pulls"), 9
+    for name in ("tasks", "pulls", "queue", "progress"):
+        yield f"API: {name}, just after a pull request changed", retitled(f"/api/v1/events/tea/{name}"), 25
     claims = "/api/v1/events/tea/claims"
     yield "API: a claim", lambda: script.post(claims, {"tasks": claim_afresh()}, "application/json"), 9
 

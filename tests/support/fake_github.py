@@ -216,7 +216,9 @@ class FakeGitHub:
         return repo or moved, rest, bool(moved and not repo)
 
     def as_app(self, path):
-        installation = {"permissions": self.app_permissions}
+        # The description wants an account to be a user and an enterprise at once.
+        account = shaped("user", self.user("teapot")) | {"name": "Teapot", "slug": "teapot"}
+        installation = {"permissions": self.app_permissions, "account": account}
         if path.endswith("/access_tokens"):
             self.tokens[token := f"ghs_{next(_ids)}"] = "tea-bot[bot]"
             return None, {"token": token, "expires_at": "2999-01-01T00:00:00Z"}

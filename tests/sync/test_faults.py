@@ -18,9 +18,10 @@ from tests.support.factories import (
 )
 from tests.support.fake_github import TOKEN, edit, merge
 from tracker.actions import outbox
+from tracker.actions.events import add_member, configure_event
 from tracker.github import connection
 from tracker.management import doctor, imports
-from tracker.models import Event, Job
+from tracker.models import Event, Finding, Job
 from tracker.sync.jobs import perform
 
 pytestmark = [pytest.mark.publishes, pytest.mark.usefixtures("unpaced")]
@@ -98,6 +99,39 @@ def test_trouble_with_one_installation_stalls_no_other(app, event, docs, github,
     assert (len(cups.reactions), len(cups.posted(101))) == (1, 1)
     assert exported_pulls(Event.objects.get(slug="cups"))[101]["turn"] == "merge"
     assert not any("teapot/docs/pulls/101" in request.path for request in github.seen)
+
+
+def test_a_borrowed_installation_pauses_with_its_owner(app, event, github, sync):
+    sync()
+    github.before_answer = lambda path: "/repos/" in path and (429, {"Retry-After": "900"}, {})
+    sync(1)
+    github.seen.clear()
+    add_member(actor=None, event=event, name="eve", role="reviewer")
+    assert perform(Job.objects.get(kind="people"))
+    assert [request.path for request in github.seen if not request.path.startswith("/app/")] == []
+
+
+def test_one_unreadable_pull_request_holds_up_no_other(docs, github, start, sync):
+    docs.pull("Old", "ann", at="2024-01-01")
+    for _ in range(100):
+        docs.pull("Unrelated", "bob", at="2024-06-01")
+    event = start(body="| No. | Task | Status |\n|-|-|-|\n| 1 | a | 🚧 @ann #101 |\n| 2 | b | |\n")
+    github.before_answer = lambda path: path.endswith("/pulls/101") and (502, {}, {})
+    number = docs.pull(title("2"), "bob", {PAGE_PATH: WRONG_PAGE})["number"]
+    sync()
+    assert (exported_pulls(event)[number]["reason"], statuses(event)["1"]) == ("errors", "in_review")
+
+
+def test_a_check_waits_for_a_source_that_is_not_read_yet(docs, github, start, sync):
+    library = github.repo("teapot/library")
+    library.main = library.git.commit({"python/paddle/__init__.py": "def pour_(mugs): ...\n"}, library.main)
+    event, _ = start(), start(slug="second", issue=2, prefix="Other")
+    docs.pull(title("1"), "ann", {PAGE_PATH: GOOD_PAGE})
+    sync()
+    configure_event(actor=None, event=event, settings={"source": library.name})
+    perform(Job.objects.get(kind="validate"))
+    sync()
+    assert Finding.objects.filter(rule="api-drift").exists()
 
 
 def test_a_limit_that_names_no_end_is_given_longer_each_time(start, github, sync, time_machine):

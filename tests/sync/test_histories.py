@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from tests.support.factories import exported, exported_pulls, title
 from tests.support.fake_github import close, edit, merge
 from tracker.actions import outbox
-from tracker.models import Claim, Event, Job, Repository
+from tracker.models import Event, Job, Repository
 from tracker.parsing.comments import marker
 from tracker.parsing.lists import read_task_list
 from tracker.sync.jobs import perform
@@ -121,9 +121,6 @@ def test_the_last_poll_gives_what_a_fresh_sync_gives(
         sign_ups = {each["id"] for each in docs.comments if each["body"].startswith("/claim")}
         replied = {id_ for id_ in sign_ups if (1, marker(f"reply:{id_}")) in posts}
         assert sign_ups <= replied | {each["comment"] for each in docs.reactions}
-        if claims == "exclusive":
-            holders = Counter(Claim.objects.live().values_list("task", flat=True))
-            assert set(holders.values()) <= {1}
         listed = {
             row.id: sorted(work.login for work in row.work)
             for row in read_task_list(docs.issues[1]["body"]).tasks

@@ -145,6 +145,12 @@ def test_a_job_goes_to_one_worker_and_a_lost_message_is_sent_again(start):
     assert outbox.unsent() == ["comments"]
 
 
+def test_reviews_are_read_after_whatever_else_is_due(db):
+    for kind in (Job.Kind.DETAILS, Job.Kind.COMMENTS, Job.Kind.PUBLISH):
+        outbox.request(kind, [1])
+    assert [outbox.lease_next(heavy=False).kind for _ in range(3)] == ["comments", "publish", "details"]
+
+
 def test_work_asked_for_while_it_runs_stays_owed(db):
     outbox.request(Job.Kind.VALIDATE, [1])
     running = outbox.lease(Job.objects.get().pk)
@@ -165,6 +171,7 @@ def test_an_event_from_a_file_shows_only_once_github_calls_its_repository_public
     )
     expected = 200 if answer == "public" else 404
     assert [client.get(path).status_code for path in ("/events/tea/", "/api/v1/events/tea")] == [expected] * 2
+    assert len(github.seen) == 1
     perform(Job.objects.get(kind="pulls"))
     github.seen.clear()
     assert (client.get("/events/tea/").status_code, github.seen) == (expected, [])

@@ -99,3 +99,16 @@ def test_without_a_convention_any_mention_documents_an_object(tmp_path, capsys):
     (tmp_path / "api.rst").write_text(".. autofunction:: tea.pour\n\n.. automodule:: tea.pot\n")
     assert main(["scan", "missing", f"--repo={tmp_path}", f"--source={tmp_path}", "--no-cache"]) == 0
     assert [row["title"] for row in csv.DictReader(io.StringIO(capsys.readouterr().out))] == ["tea.steep"]
+
+
+def test_a_merge_that_could_not_be_read_is_not_taken_for_a_fix_from_elsewhere(docs, github, scan, sync):
+    commit(docs, {PAGE_PATH: WRONG_PAGE})
+    scan(kind="findings")
+    sync()
+    merge(docs.pull("Unrelated", "bob"))
+    perform(Job.objects.get(kind="pulls"))
+    commit(docs, {PAGE_PATH: GOOD_PAGE})
+    merge(docs.pull(title("1"), "ann"))
+    github.budget = 0
+    assert perform(Job.objects.get(kind="rescan"))
+    assert not Notice.objects.exists()

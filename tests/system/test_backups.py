@@ -89,17 +89,19 @@ def test_nothing_is_overwritten_unless_told_and_never_by_a_damaged_file(site):
     assert "The events are: old\n" in site.attempt("export", "later").stderr
 
 
+MIGRATIONS = sorted(file.stem for file in Path(__file__).parents[2].glob("tracker/migrations/0*.py"))
 LATER_RELEASE = {
     "later.py": "from docathon.settings import *\nMIGRATION_MODULES = {'tracker': 'steps'}",
     "steps/__init__.py": "",
-    "steps/0001_initial.py": "import importlib\n"
-    "Migration = importlib.import_module('tracker.migrations.0001_initial').Migration",
-    "steps/0002_one_way.py": """
+    "steps/9999_one_way.py": f"""
 from django.db import migrations
 class Migration(migrations.Migration):
-    dependencies = [("tracker", "0001_initial")]
+    dependencies = [("tracker", "{MIGRATIONS[-1]}")]
     operations = [migrations.RunSQL("UPDATE tracker_event SET title = 'New'")]
 """,
+} | {
+    f"steps/{name}.py": f"from pydoc import locate\nMigration = locate('tracker.migrations.{name}.Migration')"
+    for name in MIGRATIONS
 }
 
 

@@ -58,6 +58,11 @@ REQUESTS = [
     for path in paths
 ]
 FORM = {"tasks": "2", "reason": "Why", "reviewer": "nobody", "finding": "f1", "do": "assign", "person": "ann"}
+BODIES = {
+    f"{A}/tasks": {"title": "Mine"},
+    f"{A}/tasks/1": {"title": "Mine"},
+    f"{A}/rulings": {"do": "withdraw", "tasks": "2", "reason": "Why"},
+}
 
 
 def routes(patterns, above=""):
@@ -120,9 +125,7 @@ def test_who_may_do_what_before_and_after_the_repository_turns_private(event, ro
                 client.cookies["csrftoken"] = "c" * 32
                 if role != "visitor":
                     client.force_login(person.user)
-                sent = (
-                    {"title": "Mine"} if path in (f"{A}/tasks", f"{A}/tasks/1") else FORM | {"login": "pat"}
-                )
+                sent = BODIES.get(path, FORM | {"login": "pat"})
                 body = (
                     {"data": sent, "content_type": "application/json"} if "/api/" in path else {"data": FORM}
                 )

@@ -76,6 +76,9 @@ def test_an_organizer_adds_changes_and_withdraws_a_task(event, call):
         "paths": ["docs/steep.rst"],
     }
     assert call("patch", "/tasks/21", root, withdrawn=True).json()["status"] == "withdrawn"
+    call("patch", "/tasks/21", root, withdrawn=True, title="Steep longer")
+    verbs = [each["verb"] for each in call("get", "/activity?task=21").json()["items"]]
+    assert verbs == ["edited", "withdrawn", "edited", "added"]
     refused = [
         call("post", "/tasks", root, id="3", title="Again"),
         call("patch", "/tasks/1", root, url="javascript:alert(1)"),
@@ -99,6 +102,14 @@ def test_a_ruling_is_made_listed_and_undone(event, call):
         call("post", "/rulings", root, do="status", tasks="2", reason="Why").json()["code"]
         == "unknown_ruling"
     )
+
+
+def test_credit_is_read_back_and_a_misnamed_field_is_refused(event, call):
+    root, done = make_local("root", is_administrator=True), {"do": "status", "status": "done", "tasks": "1"}
+    assert call("post", "/rulings", root, **done, login="ann", reason="By mail").status_code == 422
+    assert call("post", "/rulings", root, **done, person="ann", reason="By mail").json()[0]["shares"] == {
+        "ann": 100
+    }
 
 
 def test_a_reviewer_takes_a_pull_request_and_dismisses_a_finding(event, call):

@@ -3,11 +3,14 @@
 An ``actor`` of None is whoever runs a command on the server, who may do anything.
 """
 
+from collections.abc import Collection
+
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.models import Event, Job, Person
+from tracker.models.changes import recorded
 from tracker.parsing.markdown import one_line
 
 MAX_REASON = 500
@@ -65,8 +68,21 @@ def touch(event: Event) -> None:
 
 
 def touch_all(events: QuerySet[Event]) -> None:
-    """Tells open pages, the cache and the publisher that something changed."""
-    now = timezone.now()
+    """Tells open pages, the cache and the publisher that anything may have changed."""
     events.update(version=F("version") + 1)
+    _wake_publishers(events)
+
+
+def touch_only(event: Event, *, tasks: Collection[int] = (), pulls: Collection[int] = ()) -> None:
+    """Likewise, for the work on these tasks and the facts of these pull requests. Hold the event's lock."""
+    row = Event.objects.filter(pk=event.pk)
+    version, record, is_publishing = row.values_list("version", "recent_changes", "publish_since").get()
+    row.update(version=version + 1, recent_changes=recorded(record, version + 1, tasks, pulls))
+    if is_publishing:
+        _wake_publishers(row)
+
+
+def _wake_publishers(events: QuerySet[Event]) -> None:
+    now = timezone.now()
     jobs = Job.objects.filter(kind=Job.Kind.PUBLISH, subject__in=events.values("pk"))
     jobs.exclude(pk__in=Job.objects.rate_limited()).update(requested_at=now, not_before=now)

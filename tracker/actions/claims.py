@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from tracker.actions import Refused, lock, touch
+from tracker.actions import Refused, lock, touch, touch_only
 from tracker.actions.limits import pace
 from tracker.actions.log import log
 from tracker.actions.notices import notify
@@ -102,7 +102,7 @@ def grant(event: Event, person: Person, ids: Sequence[str], *, source: Claim.Sou
             outcome.claimed.append(standing.task.number)
             restart_clock(person, [standing.task.pk], timezone.now())
             if mine.is_reminded:
-                touch(event)
+                touch_only(event, tasks=[standing.task.pk])
         elif refusal := obstacle(event, standing, person, at) or _over_limit(event, standing, load):
             outcome.refused[id_] = refusal
         else:
@@ -113,7 +113,7 @@ def grant(event: Event, person: Person, ids: Sequence[str], *, source: Claim.Sou
             _take_over(event, standing, person, at)
     if granted:
         add_claims(granted, person, source=source, at=at, exclusive=event.exclusive)
-        touch(event)
+        touch_only(event, tasks=[task.pk for task in granted])
     return outcome
 
 
@@ -168,7 +168,7 @@ def end_claims(
         # Nothing else would ever take back a list's word about work that GitHub does not show.
         person.listed_links.unconfirmed().filter(task__in=tasks).delete()
         log(tasks, Activity.Verb(end), person, at)
-        touch(event)
+        touch_only(event, tasks=[task.pk for task in tasks])
     return tasks
 
 

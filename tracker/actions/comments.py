@@ -9,7 +9,7 @@ from functools import cached_property
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.actions import lock, touch
+from tracker.actions import lock, touch_only
 from tracker.actions.claims import add_claims, end_claims, grant
 from tracker.actions.log import log
 from tracker.actions.people import identify
@@ -94,7 +94,7 @@ def _signups(issue: TrackingIssue) -> Iterator["_Signups"]:
         signups = _Signups(lock(issue.event), history_until=issue.imported_at.replace(microsecond=0))
         yield signups
         if signups.changed:
-            touch(issue.event)
+            touch_only(issue.event, tasks=signups.claimed_in_history)
 
 
 class _Signups:
@@ -102,6 +102,7 @@ class _Signups:
         self.event = event
         self.history_until = history_until
         self.changed = False
+        self.claimed_in_history: set[int] = set()
 
     def change(self, command: Command, request: Request, at: datetime) -> None:
         """Make the command ask for this. Where its author's other comments speak later, they govern."""
@@ -145,6 +146,7 @@ class _Signups:
             held = set(person.claims.live().values_list("task", flat=True))
             new = [task for task in tasks if task.pk not in held]
             add_claims(new, person, source=Claim.Source.COMMENT, at=at, exclusive=False)
+            self.claimed_in_history.update(task.pk for task in new)
         elif refused := grant(self.event, person, numbers, source=Claim.Source.COMMENT, at=at).refused:
             refusals |= {id_: refusal.code for id_, refusal in refused.items()}
             log(list(self.event.tasks.with_ids(*refused)), Activity.Verb.REFUSED, person, at)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.actions import touch_all
+from tracker.actions import touch_only
 from tracker.actions.people import identify
 from tracker.github.snapshots import DetailsSnapshot, RemarkSnapshot
 from tracker.models import Person, PullRequest, Remark
@@ -20,8 +20,7 @@ def store_details(
     """``remarks`` has all of each source that changed. ``pull`` is as it was stored before they were read."""
     people = identify(remark.author for found in remarks.values() for remark in found)
     with transaction.atomic():
-        events = pull.repository.events
-        events.lock()
+        events = pull.repository.events.lock()
         facts: dict[str, object] = {"etags": etags, "details_of": pull.updated_at}
         if details:
             facts |= {"additions": details.additions, "deletions": details.deletions}
@@ -34,8 +33,8 @@ def store_details(
             return  # A push came in between, and has asked for another reading.
         for source, found in remarks.items():
             _replace(pull, source, found, people)
-        if details or remarks:
-            touch_all(events.all())
+        for event in events if details or remarks else ():
+            touch_only(event, pulls=[pull.pk])
 
 
 def _replace(

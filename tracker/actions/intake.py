@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.db.models import Exists, OuterRef
 
-from tracker.actions import outbox, touch
+from tracker.actions import outbox, touch_only
 from tracker.lint.trees import is_within
 from tracker.models import Claim, Event, Intake, Job, Link, PullRequest, Run
 from tracker.models.targets import Targets
@@ -29,7 +29,7 @@ def take_in(event: Event, pulls: Sequence[PullRequest]) -> None:
         event.intake.filter(pull__in=known - belonging).delete()
         Intake.objects.bulk_create(Intake(event=event, pull_id=pk) for pk in belonging - known)
     if belonging or known:
-        touch(event)
+        touch_only(event, pulls=belonging | known)
     request_details([pull for pull in strays if pull.pk in belonging and not pull.closed_at])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from tracker.actions import outbox, touch, touch_all
+from tracker.actions import outbox, touch_all, touch_only
 from tracker.actions.intake import request_details, take_in
 from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Ruling, Run
 from tracker.models.pulls import LinkQuerySet
@@ -62,7 +62,8 @@ def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
         waiting = {pk for _, pk in after if by_pk[pk].state == PullRequest.State.OPEN}
         _request_validation(waiting)
         request_details([by_pk[pk] for pk in waiting])
-        touch(event)
+        tasks = {task for task, _ in before | after} | {link.task_id for link in listed}
+        touch_only(event, tasks=tasks, pulls={pull for _, pull in before | after})
     take_in(event, pulls)
 
 

@@ -12,8 +12,9 @@ from tracker.models import Pause
 _SAME_TROUBLE = timedelta(minutes=10)
 
 
-def pauses() -> dict[str, datetime]:
-    return dict(Pause.objects.filter(until__gt=timezone.now()).values_list("allowance", "until"))
+def paused_until(allowance: str) -> datetime | None:
+    pause = Pause.objects.filter(allowance=allowance, until__gt=timezone.now()).first()
+    return pause.until if pause else None
 
 
 @transaction.atomic

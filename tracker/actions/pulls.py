@@ -6,11 +6,11 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.actions import outbox, touch_all
+from tracker.actions import outbox, touch_all, touch_only
 from tracker.actions.links import relink, state_activity
 from tracker.actions.people import identify
 from tracker.github.snapshots import PullSnapshot, RepositorySnapshot
-from tracker.models import Activity, Job, Link, PullRequest, Repository, Run, Task
+from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Run, Task
 from tracker.parsing.titles import is_partial
 
 _COPIED = (
@@ -38,7 +38,7 @@ _OBSERVED = (
 @transaction.atomic
 def store_repository(repository: Repository, snapshot: RepositorySnapshot, etag: str = "") -> None:
     repository.events.lock()
-    if (repository.name, repository.private) != (snapshot.name, snapshot.private):
+    if not Repository.objects.filter(pk=repository.pk, name=snapshot.name, private=snapshot.private).exists():
         touch_all(repository.events.all())
     repository.github_id, repository.name = snapshot.id, snapshot.name
     repository.private, repository.clone_url, repository.etag = snapshot.private, snapshot.clone_url, etag
@@ -99,9 +99,19 @@ def store_pulls(
                 pull.remarks.filter(next_push_at=None).update(next_push_at=pull.updated_at)
         for event in events:
             relink(event, list(changed.values()))
-        if any(_is_new_merge(stored.get(number), pull) for number, pull in changed.items()):
-            scanned = Task.objects.filter(event__in=events, event__closed_at=None).exclude(faults="")
-            outbox.request(Job.Kind.RESCAN, scanned.order_by().values_list("event", flat=True).distinct())
+        if merged := [pull for number, pull in changed.items() if _is_new_merge(stored.get(number), pull)]:
+            _follow_merges(repository, events, merged)
+
+
+def _follow_merges(repository: Repository, events: list[Event], merged: list[PullRequest]) -> None:
+    scanned = Task.objects.filter(event__in=events, event__closed_at=None).exclude(faults="")
+    outbox.request(Job.Kind.RESCAN, scanned.order_by().values_list("event", flat=True).distinct())
+    by_newcomers = repository.pulls.open().filter(is_by_regular=False)
+    if no_longer_first := [
+        each.pk for each in by_newcomers.filter(author__in={pull.author_id for pull in merged})
+    ]:
+        for event in events:
+            touch_only(event, pulls=no_longer_first)
 
 
 def _observed(old: PullRequest | None, new: PullSnapshot) -> dict[str, Any]:

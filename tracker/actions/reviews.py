@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, checked_reason, lock, require_reviewer, touch
+from tracker.actions import Refused, checked_reason, lock, require_reviewer, touch_only
 from tracker.models import (
     Assignment,
     Event,
@@ -23,7 +23,7 @@ def assign(*, actor: Person, event: Event, pull: PullRequest, reviewer: Person |
     if reviewer and not event.is_reviewed_by(reviewer):
         raise Refused("no_reviewer", _("Choose one of the event's reviewers."))
     Assignment.objects.update_or_create(event=event, pull=pull, defaults={"reviewer": reviewer})
-    touch(event)
+    touch_only(event, pulls=[pull.pk])
 
 
 @transaction.atomic
@@ -38,7 +38,7 @@ def dismiss(*, actor: Person, event: Event, pull: PullRequest, fingerprint: str,
     event.dismissals.update_or_create(
         pull=pull, fingerprint=fingerprint, defaults={"person": actor, "reason": reason}
     )
-    touch(event)
+    touch_only(event, pulls=[pull.pk])
 
 
 @transaction.atomic
@@ -47,7 +47,7 @@ def restore(*, actor: Person, event: Event, pull: PullRequest, fingerprint: str)
     _refuse_the_author(actor, pull)
     lock(event)
     event.dismissals.filter(pull=pull, fingerprint=fingerprint.replace("\0", "")).delete()
-    touch(event)
+    touch_only(event, pulls=[pull.pk])
 
 
 def _refuse_the_author(person: Person | None, pull: PullRequest) -> None:

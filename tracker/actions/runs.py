@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.actions import touch_all
+from tracker.actions import touch_only
 from tracker.actions.intake import take_in
 from tracker.models import Finding, Picture, Preview, PullRequest, Run
 
@@ -54,7 +54,7 @@ def store_run(pull: PullRequest, result: Result) -> None:
     )
     for event in events:
         take_in(event, [current])
-    touch_all(pull.repository.events.all())
+        touch_only(event, pulls=[pull.pk])
 
 
 def _carried_over(pull: PullRequest, result: Result) -> tuple[datetime, datetime | None]:

@@ -24,7 +24,7 @@ def tasks_typed(event: Event, typed: str) -> list[Task]:
     except UnreadableIds:
         keys = set()
     if not keys or len(tasks := list(event.tasks.filter(sort_key__in=keys))) != len(keys):
-        raise Refused("unknown_task", _("Type only this event's task numbers, like 8, 28-30."))
+        raise Refused("task_unknown", _("Type only this event's task numbers, like 8, 28-30."))
     return tasks
 
 

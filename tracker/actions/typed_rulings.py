@@ -41,7 +41,7 @@ def _carry_out(bench: Bench, form: Mapping[str, Any]) -> None:
                 bench.release(task, person_named(who, event))
         case "link" | "unlink":
             (bench.link if do == "link" else bench.unlink)(tasks(), _pull(event, field(form, "pull")))
-        case "status" if (status := field(form, "status").upper()) in Status.names[: Status.WITHDRAWN]:
+        case "status" if (status := field(form, "status").upper()) in Status.names:
             for task in tasks():
                 bench.set_status(task, Status[status], person_named(who, event) if who else None)
         case "credit":

@@ -1,8 +1,4 @@
-from collections import Counter
-from dataclasses import asdict
-
 from django.http import HttpRequest
-from django.utils import timezone
 from ninja import Body, Query, Router
 
 from tracker.actions.events import configure_event
@@ -10,9 +6,9 @@ from tracker.actions.settings import typed_settings
 from tracker.api.access import ANYONE, SignedRequest, caller, visible_event
 from tracker.api.schemas import ActivityOut, EventOut, Page, Paging, ProgressOut, ScoreOut, Text, or_errors
 from tracker.exports.documents import score_json
-from tracker.models import Activity, Event, Status, statistics
-from tracker.models.cached import open_submissions, scores_in, shared, standings_in
-from tracker.models.turns import Turn
+from tracker.models import Activity, Event, Status
+from tracker.models.cached import scores_in
+from tracker.models.progress import progress_of, status_counts
 from tracker.parsing.ids import sort_key
 
 router = Router(tags=["events"])
@@ -46,7 +42,19 @@ def change_settings(request: SignedRequest, slug: str, settings: Body[dict[str, 
 @router.get("/{slug}/progress", auth=ANYONE, response=or_errors(ProgressOut))
 def get_progress(request: HttpRequest, slug: str) -> object:
     event = visible_event(request, slug)
-    return shared(event, f"progress figures {timezone.now():%j %H}", lambda: _progress(event))
+    progress, statuses = progress_of(event), status_counts(event)
+    stages = ("claimed", "submitted", "done")
+    return {
+        "statuses": {status.slug: statuses[status] for status in Status},
+        "tracks": [
+            {"track": track.name or None, "total": track.total}
+            | {stage: count for stage, (count, _percent) in zip(stages, track.rates, strict=True)}
+            for track in progress.tracks
+        ],
+        "burn_up": list(map(vars, progress.burn_up.points)),
+        "queue": progress.turns,
+        "median_hours_to_first_response": progress.responses.median_hours,
+    }
 
 
 @router.get("/{slug}/results", auth=ANYONE, response=or_errors(Page[ScoreOut]))
@@ -70,28 +78,6 @@ def _event(event: Event) -> dict[str, object]:
         "repositories": [repository.name for repository in event.repositories.all()],
         "closed_at": event.closed_at,
         "settings": typed_settings(event) | {"publish": str(bool(event.publish_since)).lower()},
-    }
-
-
-def _progress(event: Event) -> dict[str, object]:
-    found = list(standings_in(event).values())
-    statuses, turns = (
-        Counter(each.status for each in found),
-        Counter(each.turn for each in open_submissions(event)),
-    )
-    return {
-        "statuses": {status.slug: statuses[status] for status in Status},
-        "tracks": [
-            {"track": track.name or None, "total": track.total}
-            | {
-                stage: rate[0]
-                for stage, rate in zip(("claimed", "submitted", "done"), track.rates, strict=True)
-            }
-            for track in statistics.tracks(found)
-        ],
-        "burn_up": list(map(asdict, statistics.burn_up(event, found, timezone.now()).points)),
-        "queue": {turn.value: turns[turn] for turn in Turn},
-        "median_hours_to_first_response": statistics.responses(event).median_hours,
     }
 
 

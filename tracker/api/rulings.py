@@ -2,7 +2,7 @@ from typing import Literal
 
 from django.http import HttpRequest
 from ninja import Query, Router
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from tracker.actions.typed_rulings import rule_as_typed
 from tracker.api.access import ANYONE, SignedRequest, visible_event
@@ -13,6 +13,8 @@ router = Router(tags=["rulings"])
 
 
 class RulingIn(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     do: Literal["assign", "release", "link", "unlink", "status", "credit", "withdraw", "undo"]
     reason: Text
     tasks: Text = Field("", examples=["8、28-30"], description="For all but `undo`.")
@@ -27,7 +29,8 @@ class RulingIn(BaseModel):
 def list_rulings(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
     """Those that stand, the latest first. Who made each, and why, is in the activity."""
     rulings = visible_event(request, slug).rulings.in_force().exclude(kind=Ruling.Kind.IGNORE)
-    return paging.of(rulings.select_related("task", "person", "pull__repository").order_by("-pk"), _ruling)
+    rulings = rulings.select_related("task", "person", "pull__repository").prefetch_related("shares__person")
+    return paging.of(rulings.order_by("-pk"), _ruling)
 
 
 @router.post("/{slug}/rulings", response=or_errors(list[RulingOut]))
@@ -45,4 +48,5 @@ def _ruling(ruling: Ruling) -> dict[str, object]:
         "login": ruling.person and ruling.person.handle,
         "pull": ruling.pull and ruling.pull.ref,
         "status": None if ruling.pinned is None else ruling.pinned.slug,
+        "shares": {share.person.handle: share.percent for share in ruling.shares.all()},
     }

@@ -180,6 +180,7 @@ class RulingOut(BaseModel):
     login: str | None
     pull: str | None
     status: TaskStatus | None
+    shares: dict[str, int] = Field(description="Each person's percentage of the credit.")
 
 
 class ActivityOut(BaseModel):

@@ -69,7 +69,9 @@ def create_task(request: SignedRequest, slug: str, body: NewTask) -> Status[obje
 def change_task(request: SignedRequest, slug: str, task_id: str, body: TaskChange) -> object:
     """For organizers. What is left out stays as it is, and null empties it."""
     task = visible_task(request, slug, task_id)
-    facts = _checked(body, task.title) | body.model_dump(include={"withdrawn"}, exclude_none=True)
+    facts = _checked(body, task.title)
+    if body.withdrawn not in (None, task.withdrawn):
+        facts["withdrawn"] = body.withdrawn
     edit_tasks(actor=request.auth, event=task.event, tasks=[task], facts=facts)
     return _task(task)
 

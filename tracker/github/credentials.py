@@ -21,6 +21,7 @@ class Credentials:
     app_id: str = ""
     app_key: str = field(default="", repr=False)
     _tokens: dict[str, tuple[str, float]] = field(default_factory=dict, repr=False)
+    _lenders: dict[str, str] = field(default_factory=dict)  # whose installation serves for a repository
 
     def token_for(self, connection: Connection, repository: str) -> str:
         if not self.app_id:
@@ -28,7 +29,10 @@ class Credentials:
         token, made_at = self._tokens.get(repository, ("", 0))
         if time.time() - made_at > _RENEW_AFTER_SECONDS:
             # Any installation may read what is public, such as a library that the App is not installed on.
-            installation = self.installation(connection, repository) or self._any_installation(connection)
+            self._lenders.pop(repository, None)
+            if not (installation := self.installation(connection, repository)):
+                installation = self._any_installation(connection)
+                self._lenders[repository] = (installation.get("account") or {}).get("login", "")
             path = f"/app/installations/{installation['id']}/access_tokens"
             token = connection.request("POST", path, self._signed())[0]["token"]
             self._tokens[repository] = token, time.time()
@@ -37,7 +41,7 @@ class Credentials:
     def allowance_for(self, repository: str) -> str:
         """Whose rate limit a request counts against. An App has one for each account that installs it."""
         if self.app_id:
-            return f"app {repository.partition('/')[0].lower()}"
+            return f"app {self._lenders.get(repository, repository.partition('/')[0]).lower()}"
         return "token" if self.token else "anonymous"
 
     def forget(self, repository: str) -> bool:

@@ -5,20 +5,23 @@ Everyone who may see the event gets the same objects, so they hold nothing perso
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Lock
 from typing import Any, TypeVar, cast
 
 from cachetools import LRUCache
 from django.utils.translation import get_language
 
+from tracker.models.changes import Change, change_since
 from tracker.models.credit import Score, awards_of, leaderboard
 from tracker.models.events import Event
-from tracker.models.queue import submissions
-from tracker.models.standings import Known, renewed
+from tracker.models.queue import gathered, related, targets_of
+from tracker.models.standings import Known, renewed, standings_by_key
 from tracker.models.submissions import Submission
 from tracker.models.work import Standing
 
 T = TypeVar("T")
+Reader = Callable[[set[int] | None], dict[int, T]]  # reads those that have these keys, or else all
 
 
 @dataclass
@@ -28,17 +31,39 @@ class _Slot:
     value: Any = None
 
 
-_slots: LRUCache[Hashable, _Slot] = LRUCache(300)
+_slots: LRUCache[Hashable, _Slot] = LRUCache(600)
 _slots_lock = Lock()
 
 
 def shared(event: Event, name: str, make: Callable[[], T]) -> T:
     """Once for each language too."""
-    return _renewed(event, (name, get_language()), lambda old: make())
+    return _renewed(event, (name, get_language()), lambda old, change: make())
+
+
+def by_settings(event: Event, name: str, make: Callable[[], T]) -> T:
+    """For what follows from its settings and its list of tasks, whatever people claim or submit."""
+    return _renewed(event, name, lambda old, change: old if change else make())
+
+
+def by_task(event: Event, name: str, read: Reader[T]) -> dict[int, T]:
+    return _renewed(
+        event, name, lambda old, change: _patched(old, change.tasks, read) if change else read(None)
+    )
+
+
+def by_pull(event: Event, name: str, read: Reader[T]) -> dict[int, T]:
+    return _renewed(
+        event, name, lambda old, change: _patched(old, change.pulls, read) if change else read(None)
+    )
 
 
 def open_submissions(event: Event) -> list[Submission]:
-    return _renewed(event, "waiting", lambda old: submissions(event, standings_in(event)))
+    def make(old: object, change: object) -> list[Submission]:
+        known = standings_in(event)
+        targets = by_settings(event, "targets", lambda: targets_of(known))
+        return related(event, by_pull(event, "gathered", partial(gathered, event)), known, targets)
+
+    return _renewed(event, "waiting", make)
 
 
 def standings_in(event: Event) -> dict[int, Standing]:
@@ -47,7 +72,13 @@ def standings_in(event: Event) -> dict[int, Standing]:
     So a task's ``event`` may be an older copy: rely on its slug, ``is_sample`` and ``profile`` alone.
     """
 
-    def make(old: tuple[object, Known] | None) -> tuple[dict[int, Standing], Known]:
+    def make(
+        old: tuple[dict[int, Standing], Known] | None, change: Change | None
+    ) -> tuple[dict[int, Standing], Known]:
+        if old and change:
+            return old[0] | {each.task.pk: each for each in standings_by_key(event, list(change.tasks))}, old[
+                1
+            ]
         known = renewed(event, old[1] if old else {})
         return {pk: standing for pk, (_, standing) in known.items()}, known
 
@@ -55,7 +86,7 @@ def standings_in(event: Event) -> dict[int, Standing]:
 
 
 def scores_in(event: Event) -> list[Score]:
-    def make(old: object) -> list[Score]:
+    def make(old: object, change: object) -> list[Score]:
         return leaderboard(event, awards_of(event, None if event.closed_at else standings_in(event).values()))
 
     return _renewed(event, "scores", make)
@@ -65,11 +96,15 @@ def forget_all() -> None:
     _slots.clear()
 
 
-def _renewed(event: Event, name: Hashable, make: Callable[[Any], T]) -> T:
+def _patched(old: dict[int, T], keys: set[int], read: Reader[T]) -> dict[int, T]:
+    return {key: value for key, value in old.items() if key not in keys} | read(keys) if keys else old
+
+
+def _renewed(event: Event, name: Hashable, make: Callable[[Any, Change | None], T]) -> T:
     """Of many threads that want it at once, one makes it."""
     with _slots_lock:  # After a restore, a new event can have the key of one that is gone.
         slot = _slots.setdefault((event.pk, event.created_at, name), _Slot())
     with slot.lock:
         if slot.version < event.version:
-            slot.value, slot.version = make(slot.value), event.version
+            slot.value, slot.version = make(slot.value, change_since(event, slot.version)), event.version
         return cast(T, slot.value)

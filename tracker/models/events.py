@@ -79,6 +79,7 @@ class Event(models.Model):
     profile = models.TextField(default="")
     is_sample = models.BooleanField(default=False)
     version = models.PositiveBigIntegerField(default=0)
+    recent_changes = models.JSONField(default=dict)  # see changes.py
     readings = models.PositiveBigIntegerField(default=0)  # rises when GitHub is read, changes or none
     created_at = models.DateTimeField(auto_now_add=True)
 

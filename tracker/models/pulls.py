@@ -1,7 +1,8 @@
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Self
 
 from django.db import models
-from django.db.models import Case, F, Q, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
 from django.utils.translation import pgettext_lazy
 
 from tracker.models.events import Event, Repository
@@ -22,6 +23,13 @@ class PullQuerySet(models.QuerySet["PullRequest"]):
     def of(self, event: Event) -> Self:
         """Linked to the event's tasks, or taken in without one."""
         return self.linked_to(event) | self.filter(pk__in=event.intake.values("pull"))
+
+    def of_among(self, event: Event, pks: Collection[int] | None) -> Self:
+        """Those of the event that have these keys, at a cost that does not grow with it. None means all."""
+        if pks is None:
+            return self.of(event)
+        is_linked = Exists(Link.objects.filter(pull=OuterRef("pk"), task__event=event))
+        return self.filter(is_linked | Exists(event.intake.filter(pull=OuterRef("pk"))), pk__in=pks)
 
 
 class PullRequest(models.Model):

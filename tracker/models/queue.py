@@ -1,7 +1,8 @@
 """Gathering all that is known about an event's pull requests, in a fixed number of queries."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 
 from django.db.models import Count
 
@@ -22,55 +23,82 @@ from tracker.parsing.ids import sort_key
 from tracker.parsing.titles import nearly_named_tasks
 
 
-def submissions(event: Event, known: Mapping[int, Standing] | None = None) -> list[Submission]:
-    """Every open pull request of the event at once, because each may collide with any other.
+@dataclass(frozen=True)
+class Gathered:
+    """What is known of one open pull request, whatever becomes of the others and of its tasks."""
 
-    ``known`` spares reading the standings of its tasks again.
-    """
-    merged = PullRequest.objects.filter(state=PullRequest.State.MERGED)
-    pulls = list(PullRequest.objects.open().of(event).select_related("repository", "author").order_by("pk"))
-    if known is None:
-        known = {each.task.pk: each for each in standings(event)} if pulls else {}
+    conversation: Conversation
+    tasks: set[int]
+    counts: Counter[str]
+    chosen_reviewer: str | None
+    is_first: bool
+
+
+def submissions(event: Event) -> list[Submission]:
+    """Every open pull request of the event at once, because each may collide with any other."""
+    if not (found := gathered(event)):
+        return []
+    known = {each.task.pk: each for each in standings(event)}
+    return related(event, found, known, targets_of(known))
+
+
+def gathered(event: Event, pks: Collection[int] | None = None) -> dict[int, Gathered]:
+    """For all the event's open pull requests, or those that have these keys."""
+    pulls = list(PullRequest.objects.open().of_among(event, pks).select_related("repository", "author"))
     # Plain ids, because PostgreSQL plans nested subqueries very badly on rows that it has not analysed.
     among = [pull.pk for pull in pulls]
-    regulars = set(
-        merged.filter(author__in={pull.author_id for pull in pulls}).values_list("repository", "author")
-    )
     runs = {run.pull_id: run for run in Run.objects.current().filter(pull__in=among)}
-    tasks_of, counts = _tasks(known, among), _counts(event, runs.values())
-    remarks = defaultdict(list)
+    counts, tasks_of, remarks = _counts(event, runs.values()), defaultdict(set), defaultdict(list)
+    for task, pk in Link.objects.filter(pull__in=among).values_list("task", "pull"):
+        tasks_of[pk].add(task)
     for remark in Remark.objects.filter(pull__in=among).select_related("person"):
         remarks[remark.pull_id].append(remark)
     team = set(event.reviewers().values_list("pk", flat=True))
     assignments = event.assignments.filter(pull__in=among).select_related("reviewer")
     chosen = {each.pull_id: _handle(each.reviewer) for each in assignments}
 
-    found = []
-    for pull in pulls:
-        tasks, said = tasks_of[pull.pk], remarks[pull.pk]
-        conversation = Conversation(
-            pull,
-            runs.get(pull.pk),
-            reviews=[
-                remark
-                for remark in said
-                if remark.person_id != pull.author_id and (remark.is_maintainer or remark.person_id in team)
-            ],
-            replies=[remark for remark in said if remark.person_id == pull.author_id],
+    merged = PullRequest.objects.filter(state=PullRequest.State.MERGED)
+    regulars = set(
+        merged.filter(author__in={pull.author_id for pull in pulls}).values_list("repository", "author")
+    )
+
+    def conversation(pull: PullRequest) -> Conversation:
+        others = (each for each in remarks[pull.pk] if each.person_id != pull.author_id)
+        reviews = [each for each in others if each.is_maintainer or each.person_id in team]
+        replies = [each for each in remarks[pull.pk] if each.person_id == pull.author_id]
+        return Conversation(pull, runs.get(pull.pk), reviews, replies)
+
+    return {
+        pull.pk: Gathered(
+            conversation(pull),
+            tasks_of[pull.pk],
+            counts[pull.pk],
+            chosen.get(pull.pk),
+            is_first=not (pull.is_by_regular or (pull.repository_id, pull.author_id) in regulars),
         )
-        found.append(
+        for pull in pulls
+    }
+
+
+def targets_of(known: Mapping[int, Standing]) -> Targets:
+    return Targets(each.task for each in known.values() if not each.task.withdrawn)
+
+
+def related(
+    event: Event, found: Mapping[int, Gathered], known: Mapping[int, Standing], targets: Targets
+) -> list[Submission]:
+    waiting = []
+    for _pk, each in sorted(found.items()):
+        pull = each.conversation.pull
+        tasks = sorted((known[pk].task for pk in each.tasks if pk in known), key=lambda task: task.sort_key)
+        reviewer = _first_reviewer(pull, tasks) if each.chosen_reviewer is None else each.chosen_reviewer
+        waiting.append(
             Submission(
-                event,
-                pull,
-                tasks,
-                conversation,
-                counts[pull.pk],
-                reviewer=chosen.get(pull.pk, _first_reviewer(pull, tasks)),
-                is_first=not (pull.is_by_regular or (pull.repository_id, pull.author_id) in regulars),
+                event, pull, tasks, each.conversation, each.counts, reviewer=reviewer, is_first=each.is_first
             )
         )
-    _relate(known, found)
-    return found
+    _relate(known, waiting, targets)
+    return waiting
 
 
 def past_submissions(event: Event, pulls: PullQuerySet) -> list[Submission]:
@@ -85,16 +113,6 @@ def past_submissions(event: Event, pulls: PullQuerySet) -> list[Submission]:
     for link in links:
         tasks_of[link.pull_id][link.task_id] = link.task
     return [Submission(event, pull, list(tasks_of[pull.pk].values()), Conversation(pull)) for pull in past]
-
-
-def _tasks(known: Mapping[int, Standing], pulls: list[int]) -> dict[int, list[Task]]:
-    pairs = set(Link.objects.filter(pull__in=pulls).values_list("task", "pull"))
-    tasks_of: dict[int, list[Task]] = defaultdict(list)
-    for task, pull in sorted(
-        ((known[pk].task, pull) for pk, pull in pairs if pk in known), key=lambda pair: pair[0].sort_key
-    ):
-        tasks_of[pull].append(task)
-    return tasks_of
 
 
 def _counts(event: Event, runs: Iterable[Run]) -> dict[int, Counter[str]]:
@@ -114,10 +132,9 @@ def _first_reviewer(pull: PullRequest, tasks: list[Task]) -> str:
     return next((login for login in logins if login and login.lower() != _handle(pull.author).lower()), "")
 
 
-def _relate(known: Mapping[int, Standing], waiting: list[Submission]) -> None:
+def _relate(known: Mapping[int, Standing], waiting: list[Submission], targets: Targets) -> None:
     """What takes more than one pull request, or more than its own tasks, to see."""
     by_key = {each.task.sort_key: each.task for each in known.values()}
-    targets = Targets(task for task in by_key.values() if not task.withdrawn)
     for each in waiting:
         each.unnamed = [by_key[key] for key in sorted(_unnamed_keys(each, targets)) if key in by_key]
     winners = _winners(

@@ -32,6 +32,10 @@ def standings(event: Event, tasks: TaskQuerySet | None = None) -> list[Standing]
     if tasks is None or len(pks) > _MOST_BY_KEY:
         wanted = set(pks)
         return [each for pk, (_, each) in renewed(event, {}).items() if tasks is None or pk in wanted]
+    return standings_by_key(event, pks)
+
+
+def standings_by_key(event: Event, pks: list[int]) -> list[Standing]:
     if not pks:
         return []
     size = 1 << (len(pks) - 1).bit_length()

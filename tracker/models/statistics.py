@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from statistics import median
@@ -19,6 +19,8 @@ from tracker.models.work import Standing
 
 _HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
 _MOST_POINTS = 90
+_STAGES = (Status.CLAIMED, Status.PROPOSAL_OPEN, Status.DONE)
+Milestones = tuple[datetime, ...]  # when a task was claimed, submitted and done, as far as it has come
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Track:
     @property
     def rates(self) -> list[tuple[int, int]]:
         """The count and the percentage of tasks that are at least claimed, submitted and done."""
-        counts = map(self.reached, (Status.CLAIMED, Status.PROPOSAL_OPEN, Status.DONE))
+        counts = map(self.reached, _STAGES)
         return [(count, round(100 * count / (self.total or 1))) for count in counts]
 
 
@@ -73,26 +75,35 @@ class Responses:
     longest_hours: float | None
 
 
-def burn_up(event: Event, standings: Sequence[Standing], now: datetime) -> BurnUp:
-    """Of the work that still stands, so the last point is today's board."""
-    firsts = event.activity.order_by().values_list("task", "verb").annotate(Min("at"))
+def milestones(
+    event: Event, standings: Mapping[int, Standing], pks: set[int] | None
+) -> dict[int, Milestones]:
+    """For all its tasks, or for those that have these keys."""
+    activity = event.activity.all() if pks is None else Activity.objects.filter(task__in=pks)
+    firsts = activity.order_by().values_list("task", "verb").annotate(Min("at"))
     first = {(task, verb): at for task, verb, at in firsts}
-    reached: dict[Status, list[datetime]] = {Status.CLAIMED: [], Status.PROPOSAL_OPEN: [], Status.DONE: []}
-    for each in (each for each in standings if each.status != Status.WITHDRAWN):
+    found = {}
+    for pk in standings if pks is None else pks & standings.keys():
+        each = standings[pk]
         finishes = [work.finish.at for work in each.work if work.finish]
-        done = min(finishes, default=first.get((each.task.pk, Activity.Verb.STATUS), BEFORE_GITHUB))
-        submitted = first.get((each.task.pk, Activity.Verb.OPENED), done)
+        done = min(finishes, default=first.get((pk, Activity.Verb.STATUS), BEFORE_GITHUB))
+        submitted = first.get((pk, Activity.Verb.OPENED), done)
         submitted = min(submitted, done) if each.status == Status.DONE else submitted
-        verbs = (Activity.Verb.CLAIMED, Activity.Verb.ASSIGN)
-        claims = [at for verb in verbs if (at := first.get((each.task.pk, verb)))]
+        claims = [
+            at for verb in (Activity.Verb.CLAIMED, Activity.Verb.ASSIGN) if (at := first.get((pk, verb)))
+        ]
         claimed = min([*claims, submitted] if each.status > Status.CLAIMED else claims, default=BEFORE_GITHUB)
-        for status, at in zip(reached, (claimed, submitted, done), strict=True):
-            if each.status >= status:
-                reached[status].append(at)
-    times = [sorted(series) for series in reached.values()]
+        if each.status != Status.WITHDRAWN:
+            found[pk] = (claimed, submitted, done)[: bisect_right(_STAGES, each.status)]
+    return found
+
+
+def burn_up(event: Event, tasks: Collection[Milestones], now: datetime) -> BurnUp:
+    """Of the work that still stands, so the last point is today's board."""
+    times = [sorted(each[stage] for each in tasks if len(each) > stage) for stage in range(len(_STAGES))]
     dated = [at for series in times for at in series if at > BEFORE_GITHUB]
     start = min([*dated, min(event.since, now) if event.has_start else event.created_at])
-    is_finished = event.is_over(now) or all(each.status.is_settled for each in standings)
+    is_finished = event.is_over(now) or len(times[-1]) == len(tasks)
     starts, step = _periods(start.astimezone(event.zone), max([start, *dated]) if is_finished else now)
     ends = ((at + step).astimezone(UTC) - timedelta.resolution for at in starts)
     counts = ([bisect_right(series, end) for series in times] for end in ends)
@@ -122,19 +133,21 @@ def contributors(standings: Iterable[Standing]) -> list[Contributor]:
     return sorted(found.values(), key=lambda who: who.person.login.lower())
 
 
-def responses(event: Event) -> Responses:
+def response_hours(event: Event, pks: set[int] | None) -> dict[int, float]:
     """Reviews are read only while a pull request is open, so those that ended earlier are left out."""
-    pulls = list(
-        PullRequest.objects.of(event).exclude(details_of=None).only("created_at", "closed_at", "state")
-    )
+    read = PullRequest.objects.of_among(event, pks).exclude(details_of=None)
+    pulls = list(read.only("created_at", "closed_at", "state"))
     by_reviewer = Q(is_maintainer=True) | Q(person__in=list(event.reviewers()))
     remarks = Remark.objects.filter(by_reviewer, pull__in=pulls).exclude(person=F("pull__author"))
     first = dict(remarks.order_by().values_list("pull").annotate(Min("at")))
-    hours = [
-        max(0, (at - pull.created_at) / _HOUR)
+    return {
+        pull.pk: max(0, (at - pull.created_at) / _HOUR)
         for pull in pulls
         if (at := first.get(pull.pk) or (pull.state == PullRequest.State.MERGED and pull.closed_at))
-    ]
+    }
+
+
+def responses(hours: Collection[float]) -> Responses:
     return Responses(len(hours), median(hours) if hours else None, max(hours, default=None))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 
-from tracker.actions.pauses import note_limit, pauses
+from tracker.actions.pauses import note_limit, paused_until
 from tracker.github.client import Client
 from tracker.github.credentials import Credentials
 from tracker.github.errors import RateLimited
@@ -14,17 +14,24 @@ from tracker.github.errors import RateLimited
 class _PausingClient(Client):
     """Sends nothing while GitHub has asked any process of the site to wait."""
 
-    def __init__(self, api_url: str, credentials: Credentials) -> None:
-        super().__init__(api_url, credentials)
-        self._pauses = pauses()
+    def login(self) -> str:
+        self._respect_pause()
+        return super().login()
 
     def _send(self, method: str, url: str, **more: Any) -> tuple[Any, dict[str, str]]:
-        if self.allowance not in self._pauses:
-            try:
-                return super()._send(method, url, **more)
-            except RateLimited as limit:
-                self._pauses[self.allowance] = note_limit(self.allowance, limit)
-        raise RateLimited(self._pauses[self.allowance])
+        self._respect_pause()
+        try:
+            guess = self.allowance
+            self.token_for(self._repository)
+            if self.allowance != guess:  # The token is another account's.
+                self._respect_pause()
+            return super()._send(method, url, **more)
+        except RateLimited as limit:
+            raise RateLimited(note_limit(self.allowance, limit)) from None
+
+    def _respect_pause(self) -> None:
+        if until := paused_until(self.allowance):
+            raise RateLimited(until)
 
 
 def github() -> Client:

@@ -1,10 +1,12 @@
 """Polling a tracking issue. Every page of comments is asked for, since no list reports a deletion."""
 
+from contextlib import suppress
 from typing import Any
 
 from tracker.actions.comments import remember_pages, store_comments
 from tracker.actions.issue_rows import follow_issue
 from tracker.github.client import PAGE_SIZE, Client
+from tracker.github.errors import GitHubError
 from tracker.github.snapshots import CommentSnapshot
 from tracker.models import TrackingIssue
 from tracker.sync.pulls import read_latest_pulls
@@ -35,6 +37,7 @@ def read_comments(client: Client, issue: TrackingIssue) -> None:
     if comments:
         # Whether a task is free depends on pull requests that may have opened or closed just now.
         for watched in issue.event.repositories.all():
-            read_latest_pulls(client, watched)
+            with suppress(GitHubError):  # Its own poll reports that.
+                read_latest_pulls(client, watched)
     store_comments(issue, comments, deleted)
     remember_pages(issue, pages)

@@ -3,7 +3,6 @@
 A walk that runs downwards can meet an item twice but never skips one, and can stop at any page.
 """
 
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
@@ -12,7 +11,7 @@ from django.db.models import Min
 from tracker.actions.links import note_missing_pull, waiting_links
 from tracker.actions.pulls import hide_repository, store_pulls, store_repository
 from tracker.github.client import Client
-from tracker.github.errors import GitHubError, NotFound
+from tracker.github.errors import GitHubError, NotFound, RateLimited
 from tracker.models import Job, Repository
 
 PAGES_PER_TURN = 10
@@ -70,11 +69,10 @@ def read_pulls(client: Client, repository: Repository) -> bool:
 
 
 def read_latest_pulls(client: Client, repository: Repository) -> None:
-    """What changed a moment ago, ahead of the repository's own poll, which reports any failure."""
-    with suppress(GitHubError):
-        read_repository(client, repository)
-        if page := client.pulls(repository.name, etag=Cursor.of(repository).covered.etag):
-            store_pulls(repository, page.items)
+    """What changed a moment ago, ahead of the repository's own poll."""
+    read_repository(client, repository)
+    if page := client.pulls(repository.name, etag=Cursor.of(repository).covered.etag):
+        store_pulls(repository, page.items)
 
 
 def _read_listed_pulls(client: Client, repository: Repository) -> None:
@@ -85,6 +83,10 @@ def _read_listed_pulls(client: Client, repository: Repository) -> None:
             store_pulls(repository, [client.pull(repository.name, number)])
         except NotFound:
             note_missing_pull(repository, number)
+        except RateLimited:
+            raise
+        except GitHubError:
+            continue  # The list's word stands until the next poll, and the repository is not failing.
 
 
 def read_repository(client: Client, repository: Repository) -> None:

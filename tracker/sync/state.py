@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from tracker.models import Event, Job
+from tracker.models.prepared import Prepared
 from tracker.sync.problems import explain, subject_of
 from tracker.sync.pulls import cursor_of
 
@@ -18,19 +19,23 @@ class SyncState:
     resumes_at: datetime | None = None
 
 
+_outcomes = Prepared(lambda pk: Job.objects.reading(Event(pk=pk)).values_list("succeeded_at", "problem"))
+
+
 def sync_state(event: Event) -> SyncState:
-    jobs = list(Job.objects.reading(event))
-    times = [job.succeeded_at for job in jobs if job.succeeded_at]
-    state = SyncState(last_read=min(times, default=None), is_first=len(times) < len(jobs))
-    failing = [job for job in jobs if job.problem]
-    if not (state.is_first or failing):
+    outcomes = _outcomes.converted(_outcomes.raw_rows(event.pk))
+    times = [at for at, _problem in outcomes if at]
+    state = SyncState(last_read=min(times, default=None), is_first=len(times) < len(outcomes))
+    if not (state.is_first or any(problem for _at, problem in outcomes)):
         return state
+    jobs = list(Job.objects.reading(event))
+    failing = [job for job in jobs if job.problem]
     fractions = []
     for job in jobs:
         cursor = cursor_of(job)
         state.pulls_read += cursor.count
         fractions.append(1 if job.succeeded_at else cursor.fraction)
-    state.percent = int(100 * sum(fractions) / len(fractions))
+    state.percent = int(100 * sum(fractions) / (len(fractions) or 1))
     for problem in sorted({job.problem for job in failing}):
         subjects = ", ".join(subject_of(job) for job in failing if job.problem == problem)
         state.problems.append(explain(problem, subjects))

@@ -53,7 +53,8 @@ def validate(pull: PullRequest) -> None:
 
 def _may_be_quoted(source: Repository, docs: Repository) -> bool:
     """Findings quote the source, and show in every event that has the pull request."""
-    return not source.private or not docs.events.exclude(repositories=source).exists()
+    is_unread = not source.github_id  # It cannot be fetched yet, so the check will be made again.
+    return is_unread or not source.private or not docs.events.exclude(repositories=source).exists()
 
 
 def check(

@@ -4,24 +4,32 @@ from contextlib import suppress
 
 from django.shortcuts import get_object_or_404
 
+from tracker.actions import limits
 from tracker.github.errors import GitHubError
 from tracker.models import Event, Job, Person, Repository
+from tracker.models.cached import by_settings
 from tracker.sync.client import github
 from tracker.sync.pulls import read_repository
 
 
 def event_for(person: Person | None, slug: str) -> Event:
-    events = Event.objects.visible_to(person).filter(slug=slug).select_related("issue__repository")
-    events = events.defer("issue__body", "issue__comment_pages", "issue__last_heard")
-    with suppress(Event.DoesNotExist):
-        return events.get()
+    event = get_object_or_404(Event, slug=slug)
+    itself = Event.objects.filter(pk=event.pk)
+    if (
+        by_settings(event, "is public", lambda: itself.visible_to(None).exists())
+        or itself.visible_to(person).exists()
+    ):
+        return event
     _ask_about_new_repositories(slug)
-    return get_object_or_404(events)
+    return get_object_or_404(itself.visible_to(person))
 
 
 def _ask_about_new_repositories(slug: str) -> None:
     """They count as private, so a link that is shared at once would otherwise have to wait for the worker."""
     untried = Job.objects.filter(kind=Job.Kind.PULLS, problem="").values("subject")
-    with suppress(GitHubError):
-        for repository in Repository.objects.filter(events__slug=slug, github_id=None, pk__in=untried):
-            read_repository(github(), repository)
+    unread = list(Repository.objects.filter(events__slug=slug, github_id=None, pk__in=untried))
+    # Seldom, because anyone can ask, and a GitHub that hangs must not take all the site's threads.
+    if unread and limits.allows(f"asking for {slug}", 1, seconds=60):
+        with suppress(GitHubError):
+            for repository in unread:
+                read_repository(github(), repository)

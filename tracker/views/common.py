@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec
 
 from django.conf import settings
@@ -18,15 +18,14 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from tracker.actions import Refused
 from tracker.actions.people import person_of
-from tracker.models import Event, Notice, Person, PullRequest
-from tracker.models.cached import shared
+from tracker.models import Event, Notice, Person, PullRequest, TrackingIssue
+from tracker.models.cached import by_pull, by_settings
 from tracker.models.prepared import Prepared
 from tracker.sync.state import sync_state
 from tracker.sync.visibility import event_for
 
 P = ParamSpec("P")
 _unread = Prepared(lambda pk: Notice.objects.filter(person=pk, is_read=False).values_list("pk")[:1])
-_open_pulls = Prepared(lambda pk: PullRequest.objects.open().of(Event(pk=pk)).values_list("pk"))
 
 
 def viewer(request: HttpRequest) -> Person | None:
@@ -89,14 +88,27 @@ def render_event(request: HttpRequest, template: str, event: Event, context: dic
     """A page under the event's heading and tabs."""
     frame = {
         "event": event,
-        "issue": getattr(event, "issue", None),
+        "issue": by_settings(event, "issue", partial(_issue_of, event)),
         "is_organizer": event.is_organized_by(viewer(request)),
-        "open_pulls": shared(event, "open pulls", lambda: len(_open_pulls.raw_rows(event.pk))),
+        "open_pulls": len(by_pull(event, "open pulls", partial(_open_pulls, event))),
         "sync": sync_state(event),
         "is_over": event.is_over(timezone.now()),
         "has_not_begun": event.since > timezone.now(),
     }
     return render(request, template, frame | context)
+
+
+def _issue_of(event: Event) -> TrackingIssue | None:
+    return (
+        TrackingIssue.objects.filter(event=event)
+        .select_related("repository")
+        .only("number", "repository")
+        .first()
+    )
+
+
+def _open_pulls(event: Event, pks: set[int] | None) -> dict[int, None]:
+    return dict.fromkeys(PullRequest.objects.open().of_among(event, pks).values_list("pk", flat=True))
 
 
 @contextmanager

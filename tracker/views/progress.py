@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 
 from tracker.models import Event, statistics
 from tracker.models.cached import open_submissions, shared, standings_in
+from tracker.models.progress import progress_of
 from tracker.models.turns import Turn
 from tracker.views.charts import burn_up_chart
 from tracker.views.common import absolute_url, render_event, visible_event
@@ -24,8 +25,7 @@ def progress(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
     badge, board = (absolute_url(request, reverse(name, args=[slug])) for name in ("badge", "board"))
     context = {
-        # The chart's last period, and what is overdue, move with the hour.
-        "figures": shared(event, f"progress {timezone.now():%j %H}", lambda: _figures(event)),
+        "figures": shared(event, f"figures {timezone.now():%j %H}", lambda: _figures(event)),
         "badge_markdown": f"[![Docathon]({badge})]({board})",
     }
     return render_event(request, "events/progress.html", event, context)
@@ -42,23 +42,22 @@ def badge(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _figures(event: Event) -> SafeString:
-    found, waiting = list(standings_in(event).values()), open_submissions(event)
-    tracks = statistics.tracks(found)
+    progress, people = progress_of(event), statistics.contributors(standings_in(event).values())
+    tracks, turns = progress.tracks, progress.turns
     whole = statistics.Track("", sum((track.counts for track in tracks), Counter()))
-    burn_up = statistics.burn_up(event, found, timezone.now())
-    turns = Counter(each.turn for each in waiting)
-    people = statistics.contributors(found)
     context: dict[str, Any] = {
         "event": event,
         "whole": whole,
         "whole_tally": Tally(whole.counts),
         "tracks": [(track, Tally(track.counts)) for track in tracks if len(tracks) > 1],
-        "burn_up": burn_up,
-        "chart": burn_up_chart(burn_up, whole.total),
-        "turns": [(turn, turns[turn]) for turn in Turn],
+        "burn_up": progress.burn_up,
+        "chart": burn_up_chart(progress.burn_up, whole.total),
+        "turns": turns.items(),
         "backlog": turns[Turn.REVIEWER] + turns[Turn.MERGE],
-        "oldest": min((each.since for each in waiting if each.turn == Turn.REVIEWER), default=None),
-        "responses": statistics.responses(event),
+        "oldest": min(
+            (each.since for each in open_submissions(event) if each.turn == Turn.REVIEWER), default=None
+        ),
+        "responses": progress.responses,
         "people": people[:CONTRIBUTORS_SHOWN],
         "people_count": len(people),
     }

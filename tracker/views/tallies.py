@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tracker.models import Event, Status
-from tracker.models.cached import shared, standings_in
+from tracker.models.progress import status_counts
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,4 @@ class Tally:
 
 
 def tally_of(event: Event) -> Tally:
-    return shared(
-        event, "tally", lambda: Tally(Counter(each.status for each in standings_in(event).values()))
-    )
+    return Tally(status_counts(event))

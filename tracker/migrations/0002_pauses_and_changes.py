@@ -1,5 +1,12 @@
 import django.utils.timezone
+from django.apps.registry import Apps
 from django.db import migrations, models
+
+
+def hide_unread_repositories(apps: Apps, schema_editor: object) -> None:
+    apps.get_model("tracker", "Repository").objects.filter(github_id=None, is_sample=False).update(
+        private=True
+    )
 
 
 class Migration(migrations.Migration):
@@ -22,9 +29,15 @@ class Migration(migrations.Migration):
                 ("repeats", models.PositiveIntegerField(default=0)),
             ],
         ),
+        migrations.AddField(
+            model_name="event",
+            name="recent_changes",
+            field=models.JSONField(default=dict),
+        ),
         migrations.AlterField(
             model_name="repository",
             name="private",
             field=models.BooleanField(default=True),
         ),
+        migrations.RunPython(hide_unread_repositories),
     ]
