@@ -85,7 +85,12 @@ def make_parser() -> ArgumentParser:
         choices=["web", "sync", "validation", "beat"],
         help=_("run just this part; the others run elsewhere"),
     )
-    add("--threads", type=_positive, metavar="N", help=_("how many jobs each worker does at once"))
+    add(
+        "--threads",
+        type=_positive,
+        metavar="N",
+        help=_("how many pull requests of one repository each worker takes at once (default: 2)"),
+    )
 
     add = command(
         "import", "tracker.management.imports", _("Create or update an event from a task list.")

@@ -26,7 +26,7 @@ from tracker.sample.loading import load_sample
 from tracker.sync.tasks import SYNC_QUEUE, VALIDATION_QUEUE, Sweeper
 
 WEB_THREADS = 4
-WORKER_THREADS = {SYNC_QUEUE: 3, VALIDATION_QUEUE: 2}
+REPOSITORIES_AT_ONCE = {SYNC_QUEUE: 6, VALIDATION_QUEUE: 3}
 ALIVE_FILE = settings.DATA_DIR / "alive"  # for a health check
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
@@ -103,11 +103,13 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def _worker(queue: str, options: Namespace) -> Callable[[], object]:
     """One for each queue, so that validation never takes sync's threads. An app has one set of queues."""
-    worker = make_app().WorkController(
+    app = make_app()
+    app.conf.threads_per_repository = options.threads or app.conf.threads_per_repository
+    worker = app.WorkController(
         hostname=f"{queue}.{os.getpid()}@{socket.gethostname()}",
         queues=[queue],
         pool_cls="threads",
-        concurrency=options.threads or WORKER_THREADS[queue],
+        concurrency=app.conf.threads_per_repository * REPOSITORIES_AT_ONCE[queue],
         use_eventloop=False,
         without_gossip=True,
         without_heartbeat=True,

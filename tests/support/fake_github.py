@@ -172,7 +172,7 @@ class FakeGitHub:
         self.before_answer = lambda path: None  # may return an answer of its own
         self.before_write = lambda path: None  # likewise
         self.after_write = lambda path: None  # may return an answer in place of the real one
-        self.before_git = lambda: None
+        self.before_git = lambda path: None
         self.observe = lambda method, path, body, status, answer: None
         self.signing_in = None
         self.edits = []  # the webhooks of edited issues
@@ -396,7 +396,7 @@ class _Handler(BaseHTTPRequestHandler):
         return 302, {"Location": f"{query['redirect_uri']}?code=fake&state={query['state']}"}, b""
 
     def _git(self, url, body):
-        self.github.before_git()
+        self.github.before_git(url.path)
         repo = next(repo for repo in self.github.repos if url.path.startswith(f"/git/{repo.id}.git"))
         if repo.private and "Authorization" not in self.headers:
             return 401, {"WWW-Authenticate": "Basic"}, b""

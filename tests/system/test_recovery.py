@@ -1,3 +1,4 @@
+import re
 import threading
 import time
 
@@ -29,7 +30,7 @@ def servers(site, postgresql_url, redis_url):
 def test_killing_a_worker_then_redis_then_postgresql_under_load_loses_nothing(site, github, servers):
     docs, (postgresql, redis), is_fetching = github.repo("teapot/docs"), servers, threading.Event()
     site.environment["DOCATHON_WEBHOOK_SECRET"] = SECRET
-    github.before_git = lambda: is_fetching.is_set() or is_fetching.set() or time.sleep(3)
+    github.before_git = lambda path: is_fetching.is_set() or is_fetching.set() or time.sleep(3)
 
     def tell(payload, name):
         body, headers = signed(payload, name)
@@ -72,7 +73,7 @@ def test_two_workers_validate_at_once_and_nothing_twice(site, github, servers):
     for number in range(1, 7):
         docs.pull(title(str(number)), "ann", {PAGE_PATH.replace("pour", f"p{number}"): WRONG_PAGE})
 
-    def meet():
+    def meet(path):
         fetches.append(None)
         if len(fetches) <= 2:
             both_are_fetching.wait(30)
@@ -94,11 +95,34 @@ def test_two_workers_validate_at_once_and_nothing_twice(site, github, servers):
     assert sorted(fetched[0] + fetched[1]) == [str(number) for number in range(101, 107)]
 
 
+def test_a_repository_that_hangs_holds_up_no_other_event(site, github):
+    slow, docs, is_over = github.repo("saucer/slow"), github.repo("teapot/docs"), threading.Event()
+    for number in range(1, 16):
+        slow.pull(title(str(number)), "ann", {PAGE_PATH: WRONG_PAGE})
+    hanging = set()
+
+    def hang(path):
+        if kind := re.search(rf"/slow/(pulls)/|/(git)/{slow.id}", path):
+            hanging.add(kind[1] or kind[2])
+            is_over.wait(60)
+
+    github.before_answer = github.before_git = hang
+    site.run("import", slow.issue(1, table(15)), "--event=slow", f"--prefix={PREFIX}")
+    site.serve()
+    eventually(lambda: len(hanging) == 2)
+    docs.review(docs.pull(title("1"), "bob"), "member-eve", "CHANGES_REQUESTED")
+    docs.pull(title("2"), "cat", {PAGE_PATH: WRONG_PAGE})
+    site.run("import", docs.issue(1, table(2)), "--event=tea", f"--prefix={PREFIX}")
+    eventually(lambda: with_errors(site) == 2)
+    assert [request for request in github.seen if "/slow/pulls/" in request.path] == []
+    is_over.set()
+
+
 def test_the_one_process_server_survives_sigkill(site, github):
     docs, is_fetching = github.repo("teapot/docs"), threading.Event()
     site.run("import", docs.issue(1, table(60)), "--event=tea", f"--prefix={PREFIX}")
     docs.pull(title("51"), "ann", {PAGE_PATH: WRONG_PAGE})
-    github.before_git = lambda: is_fetching.is_set() or is_fetching.set() or time.sleep(8)
+    github.before_git = lambda path: is_fetching.is_set() or is_fetching.set() or time.sleep(8)
     crowd, port = Crowd(site, 30), services.free_port()
     site.serve(f"--port={port}")
     (race := threading.Thread(target=crowd.race, args=["tea", 50, 8])).start()

@@ -11,7 +11,7 @@ from tracker.actions.limits import CHANGES_PER_MINUTE
 from tracker.actions.runs import Result, store_run
 from tracker.actions.tokens import issue_token
 from tracker.exports.documents import as_json
-from tracker.models import ApiToken, Delivery, Finding, Job, Preview
+from tracker.models import ApiToken, Delivery, Finding, Job, Person, Preview
 from tracker.sync.jobs import perform
 
 pytestmark = pytest.mark.django_db
@@ -110,6 +110,20 @@ def test_credit_is_read_back_and_a_misnamed_field_is_refused(event, call):
     assert call("post", "/rulings", root, **done, person="ann", reason="By mail").json()[0]["shares"] == {
         "ann": 100
     }
+
+
+@pytest.mark.parametrize("shares", ["ann 1000", "ann 70 30", "ann 50, ann 1", "70 ann", "ann -5", "ann 33.3"])
+def test_a_slip_in_the_shares_makes_up_nobody(event, call, shares):
+    root = make_local("root", is_administrator=True)
+    call("post", "/rulings", root, do="status", status="done", tasks="1", reason="By mail")
+    answer = call("post", "/rulings", root, do="credit", tasks="1", shares=shares, reason="Together").json()
+    assert (answer["code"], Person.objects.count()) == ("bad_shares", 1)
+
+
+def test_what_a_ruling_withdrew_is_not_restored_in_silence(event, call):
+    root = make_local("root", is_administrator=True)
+    call("post", "/rulings", root, do="status", status="withdrawn", tasks="1", reason="Not needed")
+    assert call("patch", "/tasks/1", root, withdrawn=False).json()["code"] == "ruled"
 
 
 def test_a_reviewer_takes_a_pull_request_and_dismisses_a_finding(event, call):

@@ -1,6 +1,6 @@
 """Noting, handing out and settling owed work."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 from secrets import token_hex
 
@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from tracker.models import Event, Job
+from tracker.models import Event, Job, PullRequest
 from tracker.models.outbox import JobQuerySet
 
 # A worker renews its lease as it goes, so this is how soon a dead one's job is taken up. It outlasts a write.
@@ -53,12 +53,16 @@ def lease(pk: int, *, even_if_early: bool = False) -> Job | None:
     return job
 
 
-def lease_next(*, heavy: bool) -> Job | None:
+def lease_next(*, heavy: bool, besides: Collection[int] = ()) -> Job | None:
     """Of those that are due, the one that has waited longest and that no other worker gets first.
 
-    Reviews come last, because there can be hundreds to read.
+    Reviews come last, because there can be hundreds. Pull requests of the repositories ``besides`` are left.
     """
     due = Job.objects.due().filter(Q(kind__in=Job.HEAVY) if heavy else ~Q(kind__in=Job.HEAVY))
+    if besides:
+        due = due.exclude(
+            kind__in=Job.OF_PULLS, subject__in=PullRequest.objects.filter(repository__in=besides)
+        )
     in_turn = due.alias(can_wait=Q(kind=Job.Kind.DETAILS)).order_by("can_wait", "not_before")
     return next(filter(None, map(lease, in_turn.values_list("pk", flat=True)[:20])), None)
 

@@ -54,6 +54,12 @@ def edit_tasks(
     """Say how many changed."""
     require_organizer(actor, event)
     lock(event)
+    if (
+        facts.get("withdrawn") is False
+        and tasks
+        and all(task.is_withdrawn and not task.withdrawn for task in tasks)
+    ):
+        raise Refused("ruled", _("A ruling withdrew it. To restore it, undo that in the task's history."))
     changed = []
     for task in event.tasks.filter(pk__in=[task.pk for task in tasks]):
         if old := {

@@ -86,12 +86,14 @@ def _shares(event: Event, typed: str) -> dict[Person, int]:
     """From ``ann 70, bob 30``. Those with no figure divide what is left."""
     given: dict[Person, int | None] = {}
     for word in re.findall(r"[^\s,、;=%]+", plain(typed)):
-        if given and re.fullmatch(r"[0-9]{1,3}", word):
-            given[list(given)[-1]] = int(word)
-        elif re.fullmatch(r"[0-9]*\.[0-9]+", word):
-            raise Refused("bad_shares", _("Give each share as a whole percentage."))
+        if not re.fullmatch(r"-?[0-9]*\.?[0-9]+", word):
+            if (person := person_named(word, event)) in given:
+                raise Refused("bad_shares", _("Name each person once."))
+            given[person] = None
+        elif given and given[last := list(given)[-1]] is None and re.fullmatch(r"[0-9]{1,3}", word):
+            given[last] = int(word)
         else:
-            given[person_named(word, event)] = None
+            raise Refused("bad_shares", _("After each name, give one whole percentage or none."))
     left = 100 - sum(filter(None, given.values()))
     for person in reversed([who for who, percent in given.items() if percent is None]):
         given[person] = left // (list(given.values()).count(None))

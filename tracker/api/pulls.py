@@ -80,7 +80,7 @@ def set_reviewer(
     require_reviewer(request.auth, event)
     pull, reviewer = _pull(event, owner, name, number), None
     if body.login is not None:
-        namesakes = Person.objects.with_handle(body.login)
+        namesakes = Person.objects.with_handle(body.login.removeprefix("@"))
         if not (reviewer := next(filter(event.is_reviewed_by, namesakes), None)):
             raise Refused("no_reviewer", _("Choose one of the event's reviewers."))
     reviews.assign(actor=request.auth, event=event, pull=pull, reviewer=reviewer)

@@ -70,7 +70,7 @@ def change_task(request: SignedRequest, slug: str, task_id: str, body: TaskChang
     """For organizers. What is left out stays as it is, and null empties it."""
     task = visible_task(request, slug, task_id)
     facts = _checked(body, task.title)
-    if body.withdrawn not in (None, task.withdrawn):
+    if body.withdrawn not in (None, task.is_withdrawn):
         facts["withdrawn"] = body.withdrawn
     edit_tasks(actor=request.auth, event=task.event, tasks=[task], facts=facts)
     return _task(task)

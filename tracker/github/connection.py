@@ -53,6 +53,7 @@ def _limit(status: int, headers: dict[str, str], body: str) -> RateLimited | Non
     if headers.get("retry-after", "").isdigit():
         return RateLimited(datetime.now(UTC) + timedelta(seconds=int(headers["retry-after"])))
     if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdigit():
-        return RateLimited(datetime.fromtimestamp(int(headers["x-ratelimit-reset"]), UTC))
+        reset = datetime.fromtimestamp(int(headers["x-ratelimit-reset"]), UTC)
+        return RateLimited(max(reset, datetime.now(UTC) + timedelta(seconds=1)))  # Our clock may be ahead.
     is_limit = status == 429 or "rate limit" in body.lower()
     return RateLimited(None) if is_limit else None

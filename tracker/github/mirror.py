@@ -16,6 +16,7 @@ from tracker.lint.sites import source_paths
 from tracker.lint.trees import Commit
 
 FETCH_SECONDS = 600
+SILENT_SECONDS = 120
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--filter=blob:none")
 _COMMIT = re.compile(r"[0-9a-f]{40,64}")
 
@@ -92,7 +93,7 @@ def _fetch_blobs(git: Git, commits: list[str], blobs: Iterable[str]) -> None:
 
 def _environment(clone_url: str, token: str) -> dict[str, str]:
     """The token travels in the environment, so that it shows in no process list, file or error."""
-    config = {"credential.helper": ""}
+    config = {"credential.helper": "", "http.lowSpeedLimit": "1", "http.lowSpeedTime": str(SILENT_SECONDS)}
     if token and clone_url.startswith("http"):
         credentials = b64encode(f"x-access-token:{token}".encode()).decode()
         config[f"http.{clone_url}.extraHeader"] = f"Authorization: Basic {credentials}"

@@ -88,6 +88,11 @@ class Task(models.Model):
         ordering = ["sort_key"]
         constraints = [models.UniqueConstraint(fields=["event", "sort_key"], name="one_task_per_id")]
 
+    @property
+    def is_withdrawn(self) -> bool:
+        """From the list, or by a ruling."""
+        return self.withdrawn or self.pinned_status == Status.WITHDRAWN
+
     @cached_property
     def files(self) -> list[str]:
         """The files that the list names, or else the page that the title's object belongs on."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -91,7 +92,10 @@ def _access(client: Client, repository: Repository) -> Iterator[Check]:
     if not lacking:
         yield Check(name, Health.GOOD, _("It can be read, and nothing is known to stop publishing."))
     else:
-        is_needed = repository.events.exclude(publish_since=None).exists()
+        publishing = repository.events.exclude(publish_since=None)
+        is_needed = publishing.filter(
+            ~Q(source_repository=repository) | Q(issue__repository=repository)
+        ).exists()
         advice = _("It can be read. To publish, grant write access to: %(names)s.") % {
             "names": ", ".join(lacking)
         }

@@ -13,7 +13,7 @@ from django.db import Error, close_old_connections, connection
 from kombu.exceptions import KombuError
 
 from tracker.actions import outbox
-from tracker.models import Job
+from tracker.models import Job, PullRequest
 from tracker.sync.jobs import perform
 
 SYNC_QUEUE = "sync"
@@ -22,6 +22,9 @@ SWEEP_SECONDS = 1
 WAKES_AT_ONCE = 4
 
 logger = logging.getLogger(__name__)
+# For each queue, how many of this process's threads are on the pull requests of each repository.
+_busy = {SYNC_QUEUE: Counter[int](), VALIDATION_QUEUE: Counter[int]()}
+_busy_lock = threading.Lock()
 
 
 class Sweeper(Scheduler):
@@ -40,10 +43,26 @@ class Sweeper(Scheduler):
 def work(self: "Task[[str], None]", queue: str) -> None:
     """Work until nothing is due. Jobs are not tied to messages, so a busy worker holds none back."""
     with _outlasting_outages():
-        while job := outbox.lease_next(heavy=queue == VALIDATION_QUEUE):
-            with _keeping_the_lease(job):
-                perform(job)
+        while _do_next_job(queue, self.app.conf.threads_per_repository):
             _wake_workers(self.app)  # for the work that this caused, ahead of the next sweep
+
+
+def _do_next_job(queue: str, threads_per_repository: int) -> bool:
+    """A repository that hangs can hold only its share of the threads."""
+    busy = _busy[queue]
+    with _busy_lock:
+        full = [pk for pk, threads in busy.items() if threads >= threads_per_repository]
+        if not (job := outbox.lease_next(heavy=queue == VALIDATION_QUEUE, besides=full)):
+            return False
+        pulls = PullRequest.objects.filter(pk__in=[job.subject] if job.kind in Job.OF_PULLS else [])
+        busy.update(repository := list(pulls.values_list("repository", flat=True)))
+    try:
+        with _keeping_the_lease(job):
+            perform(job)
+    finally:
+        with _busy_lock:
+            busy.subtract(repository)
+    return True
 
 
 def _wake_workers(app: Celery) -> None:
