@@ -13,10 +13,9 @@ from contextlib import ExitStack
 
 import requests
 
-from benchmarks.run import running_site
+from benchmarks.run import PAGE, running_site
 from tests.support.cluster import cluster
 from tests.support.crowd import Crowd, holders
-from tests.support.factories import PAGE_PATH, PREFIX, WRONG_PAGE, table, title
 from tests.support.fake_github import SECRET, signed
 from tests.support.services import free_port
 
@@ -27,7 +26,7 @@ OWED = 12  # further tasks, half for sign-ups and half for pull requests
 def owe_work(site, docs):
     for number in range(TASKS + 1, TASKS + OWED, 2):
         docs.comment(1, f"signer-{number}", f"/claim {number}")
-        docs.pull(title(str(number + 1)), "ann", {PAGE_PATH.replace("pour", f"p{number}"): WRONG_PAGE})
+        docs.pull(f"[Tea No.{number + 1}]", "ann", {f"docs/api/paddle/brew{number}__cn.rst": PAGE})
     for name, about in {"pull_request": {}, "issue_comment": {"issue": docs.issues[1]}}.items():
         body, headers = signed(docs.payload(**about), name)
         requests.post(f"{site.url}/webhooks/github/", body, headers=headers).raise_for_status()
@@ -50,7 +49,8 @@ def main():
             site.serve(port := f"--port={free_port()}")
             faults = [lambda: (site.stop(), site.serve(port))]
         docs = github.repo("teapot/docs")
-        site.run("import", docs.issue(1, table(TASKS + OWED)), "--event=tea", f"--prefix={PREFIX}")
+        rows = "".join(f"| {number} | paddle.brew_{number} |\n" for number in range(1, TASKS + OWED + 1))
+        site.run("import", docs.issue(1, "| No. | Task |\n|-|-|\n" + rows), "--event=tea", "--prefix=Tea")
         crowd = Crowd(site, PEOPLE)
         if "--faults" in sys.argv:
             for number, fault in enumerate(faults, 1):

@@ -43,13 +43,6 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("submit", ({ target, submitter }) => {
   if (target.matches("[data-busy]")) submitter?.setAttribute("aria-busy", "true");
 });
-function showCurrentTab() {
-  const tab = document.querySelector(".tabs [aria-current]");
-  tab?.parentElement.scrollTo({ left: tab.offsetLeft - innerWidth / 2 });
-}
-
-showCurrentTab();
-document.querySelector(".tabs")?.addEventListener("htmx:afterSwap", showCurrentTab, { once: true });
 
 // A reload must not send the form again.
 if (document.querySelector("[data-shown-once]")) history.replaceState(null, "", location.href);

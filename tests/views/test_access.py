@@ -144,6 +144,13 @@ def test_who_may_do_what_before_and_after_the_repository_turns_private(event, ro
             assert may_see or "Secret" not in text_of(response), path
 
 
+def test_the_team_is_told_that_an_event_is_private(event, client):
+    client.force_login(make_local("root", is_administrator=True).user)
+    assert "Private" not in client.get(E).text
+    hide_repository(event.repositories.get())
+    assert "Private: only the team" in client.get(E).text
+
+
 def test_every_change_on_a_page_needs_the_csrf_token(event):
     client = Client(enforce_csrf_checks=True)
     client.force_login(make_local("root", is_administrator=True).user)

@@ -57,6 +57,12 @@ def by_pull(event: Event, name: str, read: Reader[T]) -> dict[int, T]:
     )
 
 
+def is_public(event: Event) -> bool:
+    return by_settings(
+        event, "is public", lambda: Event.objects.visible_to(None).filter(pk=event.pk).exists()
+    )
+
+
 def open_submissions(event: Event) -> list[Submission]:
     def make(old: object, change: object) -> list[Submission]:
         known = standings_in(event)

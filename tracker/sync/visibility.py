@@ -7,21 +7,17 @@ from django.shortcuts import get_object_or_404
 from tracker.actions import limits
 from tracker.github.errors import GitHubError
 from tracker.models import Event, Job, Person, Repository
-from tracker.models.cached import by_settings
+from tracker.models.cached import is_public
 from tracker.sync.client import github
 from tracker.sync.pulls import read_repository
 
 
 def event_for(person: Person | None, slug: str) -> Event:
     event = get_object_or_404(Event, slug=slug)
-    itself = Event.objects.filter(pk=event.pk)
-    if (
-        by_settings(event, "is public", lambda: itself.visible_to(None).exists())
-        or itself.visible_to(person).exists()
-    ):
+    if is_public(event):
         return event
     _ask_about_new_repositories(slug)
-    return get_object_or_404(itself.visible_to(person))
+    return get_object_or_404(Event.objects.visible_to(person), slug=slug)
 
 
 def _ask_about_new_repositories(slug: str) -> None:

@@ -19,7 +19,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from tracker.actions import Refused
 from tracker.actions.people import person_of
 from tracker.models import Event, Notice, Person, PullRequest, TrackingIssue
-from tracker.models.cached import by_pull, by_settings
+from tracker.models.cached import by_pull, by_settings, is_public
 from tracker.models.prepared import Prepared
 from tracker.sync.state import sync_state
 from tracker.sync.visibility import event_for
@@ -89,6 +89,7 @@ def render_event(request: HttpRequest, template: str, event: Event, context: dic
     frame = {
         "event": event,
         "issue": by_settings(event, "issue", partial(_issue_of, event)),
+        "is_public": is_public(event),
         "is_organizer": event.is_organized_by(viewer(request)),
         "open_pulls": len(by_pull(event, "open pulls", partial(_open_pulls, event))),
         "sync": sync_state(event),
