@@ -152,3 +152,15 @@ def test_a_new_section_belongs_in_the_contents(folder):
     sections = "".join(f"\n.. _{name}:\n\n{name}\n::::\n" for name in ("one", "two"))
     page = f".. _top:\n\nTop\n---\n\n- :ref:`One <one>`\n{sections}"
     assert faults(folder.lint({OVERVIEW: page}, "--profile=paddle")) == [(6, "overview-missing", "warning")]
+
+
+def test_a_jinja_template_among_the_objects_pages_is_skipped(folder):
+    assert folder.lint({api_path("cast"): api_page("cast") + "\n{% if x %}\n"}) == []
+
+
+def test_a_markdown_page_of_an_object_is_not_given_a_label_of_another_markup(folder):
+    profile = (
+        '[tool.docathon.profile]\npackage = "teapot"\npage = "reference/{name}.md"\nlabel = "api_{name}"\n'
+    )
+    folder.write({"pyproject.toml": profile})
+    assert folder.fixed("reference/pour.md", "(old)=\n# fill").startswith("(old)=\n# fill")

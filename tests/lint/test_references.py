@@ -124,3 +124,7 @@ def test_markdown_faults(folder):
 )
 def test_markdown_as_site_generators_extend_it(folder, text, expected):
     assert rules(folder.lint({"a.md": text})) == expected
+
+
+def test_each_of_two_like_ignore_comments_in_a_paragraph_counts(folder):
+    assert folder.lint({"a.md": "[a](b.md) <!-- docathon: ignore ref-unresolved -->\n" * 2}) == []

@@ -14,7 +14,7 @@ from tests.support.factories import exported, exported_pulls, title
 from tests.support.fake_github import close, edit, merge
 from tracker.actions import outbox
 from tracker.models import Event, Job, Repository
-from tracker.parsing.comments import marker
+from tracker.parsing.authorship import marker
 from tracker.parsing.lists import read_task_list
 from tracker.sync.jobs import perform
 

@@ -135,6 +135,9 @@ def test_progress_agrees_with_the_board(client):
         ("0.5×⭐", "easy"),
         ("中等难度", "medium"),
         ("Hard", "hard"),
+        ("Easy (high priority)", "easy"),
+        ("简单（中文）", "easy"),
+        ("难易度：低", "easy"),
         ("?", ""),
     ],
 )

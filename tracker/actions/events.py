@@ -177,6 +177,14 @@ def delete_event(*, actor: Person, event: Event) -> None:
 
 
 @transaction.atomic
+def remove_sample(*, actor: Person) -> None:
+    require_administrator(actor)
+    Event.objects.filter(is_sample=True).delete()
+    Repository.objects.filter(is_sample=True).delete()
+    Person.objects.filter(kind=Person.Kind.SAMPLE).delete()
+
+
+@transaction.atomic
 def add_member(*, actor: Person, event: Event, name: str, role: Membership.Role) -> Membership:
     require_organizer(actor, event)
     lock(event)

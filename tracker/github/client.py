@@ -79,9 +79,9 @@ class Client:
     ) -> tuple[list[RemarkSnapshot] | None, str]:
         """All of them, unless they are unchanged since the ETag, and an ETag if one covers them all."""
         url = f"/repos/{repository}/{_REMARKS[source].format(number)}?per_page={PAGE_SIZE}"
-        pages = [page] if (page := self._page(url, etag, RemarkSnapshot.from_json)) else []
-        if not pages:
+        if not (page := self._page(url, etag, RemarkSnapshot.from_json)):
             return None, etag
+        pages = [page]
         while page and page.next_url and len(pages) < MAX_REMARK_PAGES:
             page = self._page(page.next_url, "", RemarkSnapshot.from_json)
             pages += [page] if page else []

@@ -14,7 +14,7 @@ _ERRORS = {401: Denied, 403: Denied, 404: NotFound, 410: NotFound, 422: Rejected
 
 
 class Connection:
-    """One for each task: PyGithub's connection is not safe to share between threads."""
+    """One for each job: PyGithub's connection is not safe to share between threads."""
 
     def __init__(self, api_url: str) -> None:
         self._requester = Github(

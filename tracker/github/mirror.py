@@ -75,9 +75,8 @@ def _opened(mirror: Path, clone_url: str, token: str) -> Iterator[Git]:
     git = Git(mirror, _environment(clone_url, token), FETCH_SECONDS)
     with FileLock(mirror.with_suffix(".lock")):
         mirror.mkdir(exist_ok=True)
-        for left in mirror.glob(
-            "**/*.lock"
-        ):  # by a git that was killed, since we hold the only right to fetch
+        # Left by a git that was killed, since we hold the only right to fetch.
+        for left in mirror.glob("**/*.lock"):
             left.unlink()
         git.run("init", "--quiet", "--bare")
         git.run("config", "remote.origin.url", clone_url)

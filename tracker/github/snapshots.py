@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
 
-from tracker.parsing.comments import is_bot, is_ours
+from tracker.parsing.authorship import is_bot, is_ours
 
 Json = dict[str, Any]
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
@@ -118,10 +118,8 @@ class DetailsSnapshot:
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
-        mergeable, counts = (
-            data.get("mergeable"),
-            {"comments": "comments", "line_comments": "review_comments"},
-        )
+        mergeable = data.get("mergeable")
+        counts = {"comments": "comments", "line_comments": "review_comments"}
         return cls(
             PullSnapshot.from_json(data),
             data.get("additions"),

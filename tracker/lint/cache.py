@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+import sqlite3
 import sys
 import time
 from contextlib import suppress
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 _KEPT_SECONDS = 30 * 24 * 3600
+_FAILURES = (sqlite3.Error, OSError)
 
 
 class Cache:
@@ -20,10 +22,7 @@ class Cache:
         self._unsaved: set[bytes] = set()
         self._database, self._version = None, b""
         if folder:
-            import sqlite3
-
-            self._failures = (sqlite3.Error, OSError)
-            with suppress(*self._failures):
+            with suppress(*_FAILURES):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 database = sqlite3.connect(folder / "lint.sqlite3")
                 database.execute("PRAGMA synchronous = OFF")
@@ -37,7 +36,7 @@ class Cache:
 
     def get(self, key: bytes) -> Any:
         if key not in self._values and self._database:
-            with suppress(*self._failures, pickle.UnpicklingError, EOFError):
+            with suppress(*_FAILURES, pickle.UnpicklingError, EOFError):
                 for (value,) in self._database.execute("SELECT value FROM results WHERE key = ?", [key]):
                     self._values[key] = pickle.loads(value)
         return self._values.get(key)
@@ -51,7 +50,7 @@ class Cache:
         if self._database and self._unsaved:
             now = int(time.time())
             rows = [(key, now, pickle.dumps(self._values[key])) for key in self._unsaved]
-            with suppress(*self._failures), self._database:
+            with suppress(*_FAILURES), self._database:
                 self._database.execute("DELETE FROM results WHERE made < ?", [now - _KEPT_SECONDS])
                 self._database.executemany("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", rows)
 
@@ -59,6 +58,6 @@ class Cache:
 def _code_version() -> bytes:
     """Changes with any rule, and with any parser."""
     specs = map(find_spec, ("docutils", "markdown_it", "griffe"))
-    parsers = [Path(spec.origin) for spec in specs if spec and spec.origin]
-    code = (file.read_bytes() for file in (*sorted(Path(__file__).parent.rglob("*.py")), *parsers))
-    return hashlib.sha256(b"".join([sys.version.encode(), *code])).digest()
+    installed = [Path(spec.origin).stat().st_mtime_ns for spec in specs if spec and spec.origin]
+    code = (file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py")))
+    return hashlib.sha256(b"".join([f"{sys.version}{installed}".encode(), *code])).digest()

@@ -9,11 +9,12 @@ from tracker.lint.cache import Cache
 from tracker.lint.config import WrongCall, read_config
 from tracker.lint.engine import Report, check
 from tracker.lint.findings import Severity
+from tracker.lint.fixes import apply_fixes
 from tracker.lint.formats import FORMATS
 from tracker.lint.library import open_library
+from tracker.lint.outlines import Reader
 from tracker.lint.project import Project
-from tracker.lint.reader import Reader
-from tracker.lint.running import cores, open_tree, run_reading
+from tracker.lint.running import cores, open_tree, run_command
 from tracker.lint.trees import Commit, Tree
 from tracker.lint.workspace import Workspace, find_workspace
 
@@ -22,7 +23,7 @@ _MOST_PASSES = 20
 
 
 def run(options: Namespace) -> int:
-    return run_reading(_run, options)
+    return run_command(_run, options)
 
 
 def _run(options: Namespace, cache: Cache) -> int:
@@ -52,16 +53,14 @@ def _lint(options: Namespace, cache: Cache) -> tuple[Report, int]:
         previous = Project(before, config, reader, library)
     _require_paths(workspace, tree, previous.tree if previous else tree)
 
-    report, fixed = check(Project(tree, config, reader, library, previous), workspace.wants), 0
-    for _pass in range(_MOST_PASSES if options.fix else 0):
-        from tracker.lint.fixes import apply_fixes
+    def checked() -> Report:
+        return check(Project(tree, config, reader, library, previous), workspace.wants)
 
+    report, fixed = checked(), 0
+    for _pass in range(_MOST_PASSES if options.fix else 0):
         if not (count := sum(apply_fixes(git.directory / path, found) for path, found in report.items())):
             break
-        report, fixed = (
-            check(Project(tree, config, reader, library, previous), workspace.wants),
-            fixed + count,
-        )
+        report, fixed = checked(), fixed + count
     return report, fixed
 
 

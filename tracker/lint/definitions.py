@@ -70,13 +70,10 @@ def _parameters(function: griffe.Function) -> list[Parameter] | None:
         for parameter in function.parameters
     ]
     has_receiver = isinstance(function.parent, griffe.Class) and "staticmethod" not in function.labels
-    if (
-        parameters
-        and all(parameter.name[0] == "*" for parameter in parameters[has_receiver:])
-        and parameters[has_receiver:]
-    ):
+    taken = parameters[has_receiver:]
+    if taken and all(parameter.name[0] == "*" for parameter in taken):
         return None  # It only passes its arguments on.
-    return parameters[has_receiver:]
+    return taken
 
 
 def _examples(found: griffe.Object) -> list[str] | None:

@@ -71,9 +71,11 @@ class MarkdownPage(Page):
             Label(self._find(found[0], line), found[1].lower()) for found in _LABEL.finditer(html)
         ]
         outline.references += self._references(token, line)
+        at = line
         for child in token.children or [token]:
+            at += child.type.endswith("break")
             if child.type.startswith("html") and child.content.lstrip().startswith("<!--"):
-                self.comments.append(self._find(child.content.strip().partition("\n")[0], line))
+                self.comments.append(self._find(child.content.strip().partition("\n")[0], at))
         if is_heading:
             shown = (child.content for child in token.children or () if child.type in ("text", "code_inline"))
             outline.headings.append(Heading(line, re.sub(r"\{[^{}]*\}\s*$", "", "".join(shown))))

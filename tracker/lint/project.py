@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from tracker.lint.config import Config, matches
 from tracker.lint.labels import label_index
 from tracker.lint.outline import Outline
-from tracker.lint.reader import Reader
+from tracker.lint.outlines import Reader
 from tracker.lint.sites import CONF, PAGE_SUFFIXES, Site, is_conf, read_site, source_paths
 from tracker.lint.trees import Tree, ancestors, is_within
 

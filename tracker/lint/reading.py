@@ -57,7 +57,7 @@ def read_page(path: str, content: bytes, profile: Profile) -> Outline:
     if b"\r" in content and b"\n" not in content:
         return _unreadable(path, _ONLY_RETURNS)
     if not path.endswith(".md") and (content.startswith(b"{%") or b"\n{%" in content):
-        return Outline(path)  # a Jinja template, such as autosummary's
+        return _unreadable(path, None)  # a Jinja template, such as autosummary's
     try:
         text = content.decode("utf-8-sig")
         with time_limit(SECONDS + SECONDS_PER_MEGABYTE * len(content) / 1e6):
@@ -117,7 +117,7 @@ def _markdown(path: str, text: str, profile: Profile) -> Page:
     return page
 
 
-def _unreadable(path: str, fault: Fault, **facts: str) -> Outline:
+def _unreadable(path: str, fault: Fault | None, **facts: str) -> Outline:
     outline = Outline(path)
-    outline.findings, outline.is_readable = [fault.at(1, None, **facts)], False
+    outline.findings, outline.is_readable = [fault.at(1, None, **facts)] if fault else [], False
     return outline

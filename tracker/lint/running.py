@@ -15,7 +15,7 @@ from tracker.lint.trees import Commit, Tree
 from tracker.lint.workspace import Workspace
 
 
-def run_reading(command: Callable[[Namespace, Cache], int], options: Namespace) -> int:
+def run_command(command: Callable[[Namespace, Cache], int], options: Namespace) -> int:
     """The command's exit code, or 2 for a wrong call."""
     if options.memory_limit:
         limit_memory(options.memory_limit)

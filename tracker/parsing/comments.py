@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from tracker.parsing import markdown
+from tracker.parsing.authorship import is_ours
 from tracker.parsing.ids import MAX_CHARACTERS, MAX_IDS, IdList, UnreadableIds, leading_ids, plain, read_ids
 
 
@@ -35,6 +36,7 @@ _COMMAND = re.compile(
 )
 _RELEASING = re.compile(f"{_RELEASE}|unclaim|release", re.IGNORECASE)
 _PATH = re.compile(r"[\s,、;]*+((?:[\w.-]++/)*+[\w.-]+\.[A-Za-z]{1,5})(?![\w/:])")
+_COMMA = re.compile(r"\s*[,、]\s*")
 _TALK_ABOUT_CLAIMS = re.compile(r"^\w|^ (?!谢)[\u4e00-\u9fff]|[?吗么]")
 _QUALIFIED = re.compile(r"除了|除外|不含|不包括|except|but not|(?:for|帮|替|代) ?@", re.IGNORECASE)
 _MAIL_QUOTE = re.compile(r"-+\s*(?:原始邮件|回复的原邮件|Original)|On .+ wrote:|在 .+写道|发件人:|From:")
@@ -42,21 +44,6 @@ _EXAMPLE_FOLLOWS = re.compile(
     r"[例比]如|示例|格式|回复|留言|example|e\.g\.|format|like this|reply", re.IGNORECASE
 )
 _NOT_SAID = markdown.STRUCK | {"blockquote", "pre", "table"}
-_MARKER_START = "<!-- docathon:"
-_BOT = re.compile(r".*(?:\[bot\]|-bot)|hackathonbot", re.IGNORECASE)
-
-
-def is_bot(login: str) -> bool:
-    return bool(_BOT.fullmatch(login))
-
-
-def marker(key: str) -> str:
-    """Unseen on GitHub, and the start of everything that we post."""
-    return f"{_MARKER_START}{key} -->"
-
-
-def is_ours(body: str) -> bool:
-    return body.startswith(_MARKER_START)
 
 
 def read_comment(body: str) -> Request:
@@ -96,12 +83,25 @@ def _own_lines(body: str) -> Iterator[str]:
 
 
 def _tasks(text: str) -> IdList:
+    """Ids or paths. After a comma, the other kind may follow."""
+    first = _paths(text) or _ids(text)
+    if not (first.ids and (comma := _COMMA.match(first.rest))):
+        return first
+    rest = first.rest[comma.end() :]
+    paths = _paths(rest)
+    second = paths if paths and "/" in paths.ids[0] else _ids(rest)
+    return IdList((*first.ids, *second.ids), second.rest) if second.ids else first
+
+
+def _paths(text: str) -> IdList | None:
     paths: list[str] = []
     while path := _PATH.match(text):
         paths.append(path[1].removeprefix("./"))
         text = text[path.end() :]
-    if paths:
-        return IdList(tuple(paths), text)
+    return IdList(tuple(paths), text) if paths else None
+
+
+def _ids(text: str) -> IdList:
     try:
         return leading_ids(text)
     except UnreadableIds:

@@ -13,10 +13,11 @@ _WORDS = {
 
 @lru_cache
 def level_of(difficulty: str) -> str:
-    """Empty if the text names none."""
-    text = difficulty.replace("难度", "").strip().lower()
+    """The first that the text names, or else empty."""
+    text = re.sub("(?:难易|困难|难)程?度", "", difficulty).strip().lower()
     if stars := len(re.findall(r"[⭐★🌟]|:star2?:", text)):
         times = re.fullmatch(r"([0-9.]+)\s*[×x*]\s*\W+|\W+?\s*[×x*]\s*([0-9.]+)", text)
         whole = (times[1] or times[2]).partition(".")[0][:2] if times else stars
         return _LEVELS[min(max(int(whole or 0), 1), 3) - 1]
-    return next((level for level, words in _WORDS.items() if re.search(words, text)), "")
+    named = {level: found.start() for level, words in _WORDS.items() if (found := re.search(words, text))}
+    return min(named, key=named.__getitem__, default="")

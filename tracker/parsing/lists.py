@@ -8,7 +8,7 @@ from dataclasses import replace
 from lxml.html import HtmlElement
 
 from tracker.parsing import markdown
-from tracker.parsing.comments import marker
+from tracker.parsing.authorship import marker
 from tracker.parsing.ids import sort_key
 from tracker.parsing.items import checklist_tasks, plain_list_tasks
 from tracker.parsing.listed import ListedTask, TaskList
@@ -60,7 +60,7 @@ def _is_broken_table(lines: list[str]) -> bool:
     return any("|" in line and "-" in line and not line.strip("|-: ") for line in lines)
 
 
-def _table_groups(tables: list[tuple[list[str], Table]], remarks: TaskList) -> list[Group]:
+def _table_groups(tables: list[tuple[list[str], Table]], found: TaskList) -> list[Group]:
     """Beside tables with people or statuses, one without them lists tasks only if it carries on their ids."""
     candidates = [(names, table) for names, table in tables if table.has_titles]
     tracking = [table for _, table in candidates if table.tracks_work]
@@ -68,9 +68,9 @@ def _table_groups(tables: list[tuple[list[str], Table]], remarks: TaskList) -> l
     groups = []
     for names, table in candidates:
         if table.tracks_work or not tracking or (taken and taken.isdisjoint(table.ids)):
-            groups.append((names, table.read(remarks)))
+            groups.append((names, table.read(found)))
         else:
-            remarks.skipped.append(" | ".join(table.headers))
+            found.skipped.append(" | ".join(table.headers))
     return groups
 
 

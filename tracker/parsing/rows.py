@@ -20,7 +20,7 @@ def row_task(
     url: str = "",
     struck: bool = False,
 ) -> ListedTask:
-    """``first`` has the first cell of each kind, and ``spelt`` all cells that may show people."""
+    """``first`` has the first cell of each kind, and ``spelt`` those of people, with badges spelt out."""
 
     def entries(*kinds: Column) -> list[Entry]:
         return [

@@ -76,7 +76,7 @@ def _padded(row: list[str], width: int) -> list[str]:
 
 
 def _task(
-    cells: list[str], headers: list[str], columns: dict[Column, list[int]], where: str, remarks: TaskList
+    cells: list[str], headers: list[str], columns: dict[Column, list[int]], where: str, found: TaskList
 ) -> ListedTask | None:
     cells = _padded(cells, len(headers))
     text = [cell and one_line(cell)[:MAX_TEXT] for cell in cells]
@@ -91,14 +91,14 @@ def _task(
     if not first[Column.TITLE]:
         if not task_id or sum(map(bool, text)) > 1:
             raise BadRow("title", where)
-        remarks.skipped.append(task_id)  # a number that was filled in ahead
+        found.skipped.append(task_id)  # a number that was filled in ahead
         return None
     spelt = {
         kind: [plain(cells[index]) for index in columns[kind]] for kind in columns.keys() & SPELT_COLUMNS
     }
     task = row_task(task_id, first, spelt, " ".join(text[index] for index in columns.get(Column.PATH, [])))
     if not task.reviewer and has_other_words(first.get(Column.REVIEWER, "")):
-        remarks.unread.append(f"{headers[columns[Column.REVIEWER][0]]}: {first[Column.REVIEWER]}")
+        found.unread.append(f"{headers[columns[Column.REVIEWER][0]]}: {first[Column.REVIEWER]}")
     if not any(work.login for work in task.work):
-        remarks.unread += names_without_claim(headers, columns, text)
+        found.unread += names_without_claim(headers, columns, text)
     return task

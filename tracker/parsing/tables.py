@@ -32,15 +32,15 @@ class Table:
     def tracks_work(self) -> bool:
         return not WORK_COLUMNS.isdisjoint(self.columns)
 
-    def read(self, remarks: TaskList) -> list[ListedTask]:
+    def read(self, found: TaskList) -> list[ListedTask]:
         tasks = []
         for index, text in enumerate(self.texts):
             if task := self.task_at(index):
                 tasks.append(task)
                 if not any(work.login for work in task.work):
-                    remarks.unread += names_without_claim(self.headers, self.columns, text)
+                    found.unread += names_without_claim(self.headers, self.columns, text)
             elif sum(map(bool, text)) > 1:
-                remarks.skipped.append(" | ".join(filter(None, text)))
+                found.skipped.append(" | ".join(filter(None, text)))
         return tasks
 
     def task_at(self, index: int) -> ListedTask | None:

@@ -5,9 +5,8 @@ CONTEXT = 3
 MAX_ROWS = 2000
 MAX_LINE = 5000
 
-Row = tuple[
-    str, int | None, int | None, str
-]  # "same", "added", "removed" or "gap"; both line numbers; the text
+# "same", "added", "removed" or "gap"; both line numbers; the text
+Row = tuple[str, int | None, int | None, str]
 
 
 def diff_rows(old: str, new: str, lines: Collection[int]) -> list[Row]:

@@ -8,7 +8,7 @@ from tracker.github.snapshots import Json
 from tracker.models import Finding, Preview, PullRequest, Run
 from tracker.models.advice import Note, advice_to_author, corrected_title, notes_on
 from tracker.models.submissions import Submission
-from tracker.parsing.comments import marker
+from tracker.parsing.authorship import marker
 from tracker.parsing.writing import inert
 from tracker.publishing.wording import fenced, reference, site_link, site_url
 

@@ -1,1 +1,1 @@
-"""Two sample events that need no network, loaded through the same actions as real data."""
+"""Two sample events that need no network."""

@@ -5,7 +5,6 @@ from tempfile import TemporaryDirectory
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.actions import require_administrator
 from tracker.actions.comments import store_comments
 from tracker.actions.details import store_details
 from tracker.actions.imports import Source, import_list
@@ -48,14 +47,6 @@ def load_sample() -> None:
         base = pages.commit(git, "main", pages.ordinary_pages(names))
         for number, sample in enumerate(samples, 1):
             _load_event(sample, repository, number, git, base)
-
-
-@transaction.atomic
-def remove_sample(*, actor: Person) -> None:
-    require_administrator(actor)
-    Event.objects.filter(is_sample=True).delete()
-    Repository.objects.filter(is_sample=True).delete()
-    Person.objects.filter(kind=Person.Kind.SAMPLE).delete()
 
 
 def _load_event(sample: SampleEvent, repository: Repository, issue_number: int, git: Git, base: str) -> None:

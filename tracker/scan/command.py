@@ -6,16 +6,16 @@ from tracker.language import gettext as _
 from tracker.lint.cache import Cache
 from tracker.lint.config import RULES, WrongCall, matches, read_config
 from tracker.lint.library import open_library
+from tracker.lint.outlines import Reader
 from tracker.lint.project import Project
-from tracker.lint.reader import Reader
-from tracker.lint.running import cores, open_tree, run_reading
+from tracker.lint.running import cores, open_tree, run_command
 from tracker.lint.workspace import find_workspace
 from tracker.parsing.writing import csv_text, markdown_table
 from tracker.scan.proposals import MISSING, Proposal, faulty_pages, missing_pages
 
 
 def run(options: Namespace) -> int:
-    return run_reading(_run, options)
+    return run_command(_run, options)
 
 
 def _run(options: Namespace, cache: Cache) -> int:
@@ -45,6 +45,7 @@ def _scan(options: Namespace, cache: Cache) -> list[Proposal]:
             print(100 * done // total, flush=True)
 
     if options.kind != MISSING:
+        # For the site, which asks for progress, a pattern that fits no page is an empty result.
         if (
             options.only
             and not options.progress

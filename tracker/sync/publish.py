@@ -28,7 +28,7 @@ from tracker.github.errors import GitHubError, NotFound, RateLimited, Rejected
 from tracker.github.writer import Writer
 from tracker.lint.git import Git
 from tracker.models import Event, Job, Post, Write
-from tracker.parsing.comments import marker
+from tracker.parsing.authorship import marker
 from tracker.publishing import plan
 from tracker.publishing.board import Board, TooLong
 from tracker.publishing.pulls import MOST_SUGGESTIONS

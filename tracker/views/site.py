@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
+from tracker.actions.events import remove_sample
 from tracker.actions.sign_in import redeem
 from tracker.models import Person
-from tracker.sample.loading import remove_sample
 from tracker.sync.doctor import examine
 from tracker.views.common import origin_of, require, signed_in
 

@@ -75,10 +75,11 @@ def _is_titled(page: Outline, line: int) -> bool:
 
 def object_names(page: Outline, project: Project) -> Iterator[Finding]:
     profile = project.profile
-    if not (page.is_readable and (name := profile.object_of(page.path))):
+    if page.path.endswith(".md") or not (page.is_readable and (name := profile.object_of(page.path))):
         return
     title, signature = next(iter(page.headings), None), next(iter(page.signatures), None)
-    if title and " " in title.text and not (signature and last_name(signature.name) == last_name(name)):
+    is_signed = bool(signature and last_name(signature.name) == last_name(name))
+    if title and " " in title.text and not is_signed:
         return  # a guide among the objects' pages
     label = next((label for label in page.labels if not title or label.line < title.line), None)
     if title and signature and label and last_name(signature.name) == title.text != last_name(name):
@@ -103,7 +104,6 @@ def object_names(page: Outline, project: Project) -> Iterator[Finding]:
             label.line if label else 1, f".. _{expected}:" if is_free else None, expected=expected
         )
 
-    is_signed = bool(signature and last_name(signature.name) == last_name(name))
     is_titled = bool(title and title.text in (last_name(name), name))
     if title and not is_titled:
         lines = project.lines(page.path)
