@@ -23,7 +23,7 @@ from tracker.actions.accounts import first_administrator
 from tracker.actions.sign_in import sign_in_path
 from tracker.management.admin_link import ADDRESS_FILE, site_address
 from tracker.sample.loading import load_sample
-from tracker.sync.tasks import SYNC_QUEUE, VALIDATION_QUEUE, Sweeper
+from tracker.sync.workers import SYNC_QUEUE, VALIDATION_QUEUE, Sweeper
 
 WEB_THREADS = 4
 REPOSITORIES_AT_ONCE = {SYNC_QUEUE: 6, VALIDATION_QUEUE: 3}

@@ -1,11 +1,14 @@
 """The tracking issue, both ways: its rows are followed, and its status cells are kept current."""
 
 import pytest
+from django.utils import timezone
 
-from tests.support.factories import exported, people_on, statuses, title
+from tests.support.factories import claim, exported, make_person, people_on, statuses, title
 from tests.support.fake_github import close, edit, merge
-from tracker.models import Write
+from tracker.actions import outbox
+from tracker.models import Event, Job, Write
 from tracker.parsing.lists import OUR_BLOCK, read_task_list
+from tracker.sync.jobs import perform
 
 pytestmark = [pytest.mark.publishes, pytest.mark.usefixtures("unpaced")]
 BODY = r"""Hello  *all*
@@ -50,6 +53,18 @@ def test_only_status_cells_change_and_only_when_they_must(docs, github, start, s
     github.seen.clear()
     sync()
     assert {(request.method, request.status) for request in github.seen} == {("GET", 304)}
+
+
+def test_a_struck_row_shows_even_if_our_own_write_read_it_first(start, docs, sync, client):
+    start("--set=publish=true", body="| No. | Task | Status |\n|-|-|-|\n| 1 | pour | |\n| 2 | steep | |\n")
+    sync()
+    claim(Event.objects.get(), make_person("ann"), "1")
+    client.get("/api/v1/events/tea/tasks")
+    docs.edit_issue(1, docs.issues[1]["body"].replace("steep", "~~steep~~"))
+    perform(outbox.lease(Job.objects.get(kind="publish").pk), timezone.now())
+    assert "@ann" in docs.issues[1]["body"]
+    perform(Job.objects.get(kind="comments"))
+    assert client.get("/api/v1/events/tea/tasks").json()["items"][1]["status"] == "withdrawn"
 
 
 def test_our_own_table_never_comes_back_as_fact(docs, start, sync):

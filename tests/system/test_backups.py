@@ -1,7 +1,9 @@
 import gzip
 import itertools
 import json
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ from tests.support.factories import table
 from tests.support.services import Site
 
 RELEASED = sorted((Path(__file__).parents[1] / "backups").glob("*.gz"))
+RENAMED = {("tracker.pullrequest", "pushed_by"): "pushed_before"}
 
 
 def tables_in(file):
@@ -37,6 +40,7 @@ def test_a_backup_of_every_release_opens_whole(any_site, released):
     }
     for name, rows in then.items():
         for old, new in zip(rows, now[name], strict=True):
+            old = {RENAMED.get((name, column), column): value for column, value in old.items()}
             kept = old.keys() - ({"leased_until", "lease", "sent_at"} if name == "tracker.job" else set())
             assert {column: new[column] for column in kept} == {column: old[column] for column in kept}, name
     (any_site.folder / "list.md").write_text(table(1))
@@ -87,6 +91,22 @@ def test_nothing_is_overwritten_unless_told_and_never_by_a_damaged_file(site):
     assert site.export("later")["tasks"]
     site.run("restore", "old.gz", "--force")
     assert "The events are: old\n" in site.attempt("export", "later").stderr
+
+
+def test_a_running_site_shows_a_deleted_event_as_it_was_restored(site):
+    site.serve("--sample")
+    site.run("backup", "before.gz")
+    tasks = f"{site.url}/api/v1/events/sample-inplace/tasks"
+    before, headers = (
+        requests.get(tasks).json(),
+        {"Authorization": f"Bearer {site.run('token', 'ann').strip()}"},
+    )
+    requests.post(tasks.replace("tasks", "claims"), json={"tasks": "12"}, headers=headers)
+    assert requests.get(tasks).json() != before
+    with closing(sqlite3.connect(site.folder / "data/docathon.sqlite3")) as database, database:
+        database.execute("DELETE FROM tracker_event")
+    site.run("restore", "before.gz", "--force")
+    assert requests.get(tasks).json() == before
 
 
 MIGRATIONS = sorted(file.stem for file in Path(__file__).parents[2].glob("tracker/migrations/0*.py"))

@@ -73,8 +73,16 @@ def touch_all(events: QuerySet[Event]) -> None:
     _wake_publishers(events)
 
 
+def touch_every_event() -> None:
+    Event.objects.lock()
+    touch_all(Event.objects.all())
+
+
 def touch_only(event: Event, *, tasks: Collection[int] = (), pulls: Collection[int] = ()) -> None:
-    """Likewise, for the work on these tasks and the facts of these pull requests. Hold the event's lock."""
+    """Tells them that only the work on these tasks, and these pull requests, changed. Hold the event's lock.
+
+    Never for settings, the list of tasks, people or who may see the event.
+    """
     row = Event.objects.filter(pk=event.pk)
     version, record, is_publishing = row.values_list("version", "recent_changes", "publish_since").get()
     row.update(version=version + 1, recent_changes=recorded(record, version + 1, tasks, pulls))

@@ -5,9 +5,9 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, require_administrator
+from tracker.actions import Refused, require_administrator, touch_every_event
 from tracker.actions.claims import end_claims
-from tracker.actions.people import person_of, touch_every_event
+from tracker.actions.people import person_of
 from tracker.models import Activity, Claim, Person
 
 

@@ -12,7 +12,7 @@ from tracker.actions import Refused, outbox, require_administrator, require_orga
 from tracker.actions.events import configure_event, prefix_warnings
 from tracker.actions.pulls import store_repository
 from tracker.actions.repositories import repository_name, repository_named
-from tracker.actions.settings import MAX_TEXT
+from tracker.actions.settings import MAX_SETTING
 from tracker.actions.tasks import TaskChanges, store_tasks, without_statuses
 from tracker.github.snapshots import RepositorySnapshot
 from tracker.models import Event, Job, Membership, Person, TrackingIssue
@@ -113,7 +113,7 @@ def _create_event(actor: Person | None, slug: str, source: Source) -> Event:
         message = _("“%(slug)s” cannot name an event. Use up to 60 letters, digits and hyphens.")
         raise Refused("bad_slug", message % {"slug": slug})
     event = Event.objects.create(
-        slug=slug, title=source.title[:MAX_TEXT] or slug, prefix=source.prefix or slug
+        slug=slug, title=source.title[:MAX_SETTING] or slug, prefix=source.prefix or slug
     )
     if actor:
         Membership.objects.create(event=event, person=actor, role=Membership.Role.ORGANIZER)
@@ -145,13 +145,13 @@ def _attach_issue(actor: Person | None, event: Event, snapshot: RepositorySnapsh
 
 def _notes(report: Report, source: Source) -> list[str]:
     notes = [
-        _("Not read as a task: %(row)s") % {"row": row[:MAX_TEXT]} for row in source.task_list.skipped[:20]
+        _("Not read as a task: %(row)s") % {"row": row[:MAX_SETTING]} for row in source.task_list.skipped[:20]
     ]
     if unread := source.task_list.unread:
         message = _("Not read as people, who are @mentions under a header such as “Assignee”: %(cells)s")
-        notes.append(message % {"cells": "; ".join(dict.fromkeys(unread))[:MAX_TEXT]})
+        notes.append(message % {"cells": "; ".join(dict.fromkeys(unread))[:MAX_SETTING]})
     if columns := source.task_list.other_columns:
-        notes.append(_("Columns that were not read: %(names)s") % {"names": ", ".join(columns)[:MAX_TEXT]})
+        notes.append(_("Columns that were not read: %(names)s") % {"names": ", ".join(columns)[:MAX_SETTING]})
     if report.created and report.event.prefix == report.event.slug and not source.prefix:
         notes.append(
             _(

@@ -25,7 +25,7 @@ def follow_issue(issue: TrackingIssue, body: str, etag: str) -> None:
                 changes = store_tasks(
                     event, without_statuses(event, rows), issue.repository.name, is_whole=True
                 )
-                issue.rows_digest = digest
+                issue.rows_digest, is_news = digest, True
                 if changes.added:
                     relink_all(event)
     except Refused as refusal:

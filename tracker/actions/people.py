@@ -9,7 +9,13 @@ from django.db.models import F, ManyToOneRel, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, checked_reason, require_administrator, require_organizer, touch_all
+from tracker.actions import (
+    Refused,
+    checked_reason,
+    require_administrator,
+    require_organizer,
+    touch_every_event,
+)
 from tracker.github.snapshots import Account
 from tracker.models import Activity, Alias, Claim, Event, Membership, Person
 from tracker.parsing.cells import LOGIN
@@ -156,11 +162,6 @@ def github_username(github_id: int | None) -> str:
 def _was_made_by_github_sign_in(person: Person, user: User) -> bool:
     """The first administrator has no password either, and a local account can choose any name."""
     return user.username == github_username(person.github_id) and not user.has_usable_password()
-
-
-def touch_every_event() -> None:
-    Event.objects.lock()
-    touch_all(Event.objects.all())
 
 
 def _merge(person: Person, *, into: Person) -> None:

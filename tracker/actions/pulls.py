@@ -28,7 +28,7 @@ _COPIED = (
 _OBSERVED = (
     "seen_at",
     "pushed_after",
-    "pushed_by",
+    "pushed_before",
     "draft_changed_at",
     "conflict_since",
     "conflict_cleared_at",
@@ -37,7 +37,7 @@ _OBSERVED = (
 
 @transaction.atomic
 def store_repository(repository: Repository, snapshot: RepositorySnapshot, etag: str = "") -> None:
-    repository.events.lock()
+    Event.objects.lock()  # All, because the repository may be joining one.
     if not Repository.objects.filter(pk=repository.pk, name=snapshot.name, private=snapshot.private).exists():
         touch_all(repository.events.all())
     repository.github_id, repository.name = snapshot.id, snapshot.name
@@ -48,7 +48,7 @@ def store_repository(repository: Repository, snapshot: RepositorySnapshot, etag:
 @transaction.atomic
 def hide_repository(repository: Repository) -> None:
     """GitHub shows every public repository, so one that it does not show counts as private."""
-    repository.events.lock()
+    Event.objects.lock()
     Repository.objects.filter(pk=repository.pk).update(private=True, etag="")
     touch_all(repository.events.all())
 
@@ -119,7 +119,7 @@ def _observed(old: PullRequest | None, new: PullSnapshot) -> dict[str, Any]:
     facts = {name: getattr(old, name, None) for name in _OBSERVED}
     facts["seen_at"] = timezone.now()
     if old and old.head_sha != new.head_sha:
-        facts |= {"pushed_after": old.updated_at, "pushed_by": new.updated_at, "conflict_since": None}
+        facts |= {"pushed_after": old.updated_at, "pushed_before": new.updated_at, "conflict_since": None}
         if old.conflict_since:
             facts["conflict_cleared_at"] = new.updated_at
     if old and old.draft != new.draft:

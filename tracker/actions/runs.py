@@ -74,5 +74,5 @@ def _carried_over(pull: PullRequest, result: Result) -> tuple[datetime, datetime
     )
     return (
         last.finished_at if is_old_news else timezone.now(),
-        pull.pushed_by if was_held else last.errors_cleared_at,
+        pull.pushed_before if was_held else last.errors_cleared_at,
     )

@@ -19,9 +19,9 @@ from tracker.parsing.ids import plain
 from tracker.parsing.markdown import without_controls
 from tracker.parsing.titles import bare_prefix
 
-MAX_TEXT = 200
+MAX_SETTING = 200
 MAX_INSTRUCTIONS = 20_000
-_LIST_ITEM = re.compile(r"[^\s,，、;；\0]+")
+LIST_ITEM = re.compile(r"[^\s,，、;；\0]+")
 
 
 class _Expected(Exception):
@@ -39,7 +39,7 @@ def apply_settings(event: Event, settings: Mapping[str, str]) -> None:
                 setattr(event, attribute, value)
         except _Expected as expected:
             message = _("%(name)s must be %(expected)s, not “%(value)s”.")
-            facts = {"name": name, "expected": expected, "value": settings[name][:MAX_TEXT]}
+            facts = {"name": name, "expected": expected, "value": settings[name][:MAX_SETTING]}
             raise Refused("bad_setting", message % facts) from None
     if event.until and event.until <= event.since:
         raise Refused("bad_setting", _("The deadline must come after the start."))
@@ -84,12 +84,12 @@ def time_zones() -> list[str]:
 
 
 def typed_paths(value: str) -> list[str]:
-    return [path.removeprefix("./").strip("/") for path in _LIST_ITEM.findall(value)]
+    return [path.removeprefix("./").strip("/") for path in LIST_ITEM.findall(value)]
 
 
 def _text(value: str) -> str:
-    if not re.search(r"\w", value) or len(value) > MAX_TEXT:
-        raise _Expected(_("a text of 1 to %(most)d characters") % {"most": MAX_TEXT})
+    if not re.search(r"\w", value) or len(value) > MAX_SETTING:
+        raise _Expected(_("a text of 1 to %(most)d characters") % {"most": MAX_SETTING})
     return " ".join(value.split())
 
 
@@ -136,14 +136,14 @@ def _hours(value: str) -> int:
 
 
 def _points(value: str) -> dict[str, int]:
-    numbers = _LIST_ITEM.findall(plain(value))
+    numbers = LIST_ITEM.findall(plain(value))
     if len(numbers) != 3 or not all(re.fullmatch(r"[0-9]{1,6}", number) for number in numbers):
         raise _Expected(_("three whole numbers like 2, 5, 10"))
     return dict(zip(("easy_points", "medium_points", "hard_points"), map(int, numbers), strict=True))
 
 
 def _paths(value: str) -> list[str]:
-    if len(value) > 10 * MAX_TEXT or re.search(r"[*?]|\.\.", value):
+    if len(value) > 10 * MAX_SETTING or re.search(r"[*?]|\.\.", value):
         raise _Expected(_("folders or files of the repository, without wildcards"))
     return ["" if path == "." else path for path in typed_paths(value)]
 

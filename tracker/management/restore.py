@@ -2,6 +2,7 @@ import gzip
 import json
 import shutil
 import sys
+import time
 import zlib
 from argparse import Namespace
 from collections import deque
@@ -18,7 +19,7 @@ from django.contrib.sessions.models import Session
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models import F, Max, Model
+from django.db.models import Model
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -48,24 +49,24 @@ def restore(file: IO[bytes], *, force: bool) -> None:
         raise Refused("newer", _("This backup is from a newer release. Upgrade Docathon first."))
     if not force and (Event.objects.exists() or User.objects.exclude(last_login=None).exists()):
         raise Refused("not_empty", _("The database holds data already. To replace it, add --force."))
-    versions = Event.objects.aggregate(highest=Max("version", default=-1))["highest"] + 1
+    is_in_use = Event.objects.exists() or User.objects.exists()
     if executor.migration_plan(then):
+        if is_in_use:  # A backup stands in for a transaction.
+            save_backup(path := settings.DATA_DIR / f"before-restore-{timezone.now():%Y%m%d-%H%M%S}.gz")
+            print(_("What is being replaced is saved in %(name)s.") % {"name": path})
         _rebuild(then)
     registry = executor.loader.project_state(then).apps
     with transaction.atomic():
         _empty(registry)
         _load(registry, (line for line in islice(_lines(file), 1, None) if line != END))
-        # Past whatever a running site has cached.
-        registry.get_model("tracker", "Event")._base_manager.update(version=F("version") + versions)
+        if is_in_use:  # Go past every version that a running site has cached, of a deleted event too.
+            registry.get_model("tracker", "Event")._base_manager.update(version=time.time_ns() // 1000)
     migrate()
     outbox.forget_leases()
 
 
 def _rebuild(migrations: list[tuple[str, str]]) -> None:
-    """From nothing, because a migration need not be reversible. A backup stands in for a transaction."""
-    if Event.objects.exists() or User.objects.exists():
-        save_backup(path := settings.DATA_DIR / f"before-restore-{timezone.now():%Y%m%d-%H%M%S}.gz")
-        print(_("What is being replaced is saved in %(name)s.") % {"name": path})
+    """From nothing, because a migration need not be reversible."""
     ours = ("tracker_", "account_", "socialaccount_", "auth_", "django_")
     with connection.schema_editor() as editor:
         for table in (name for name in connection.introspection.table_names() if name.startswith(ours)):

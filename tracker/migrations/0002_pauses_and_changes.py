@@ -39,5 +39,6 @@ class Migration(migrations.Migration):
             name="private",
             field=models.BooleanField(default=True),
         ),
+        migrations.RenameField("pullrequest", "pushed_by", "pushed_before"),
         migrations.RunPython(hide_unread_repositories),
     ]

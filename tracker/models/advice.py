@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from tracker.models.people import Person
+from tracker.models.people import Person, name_of
 from tracker.models.pulls import PullRequest
 from tracker.models.status import Status
 from tracker.models.submissions import Collision, Submission
@@ -147,7 +147,3 @@ def _ids(tasks: Iterable[Task]) -> str:
 
 def _paths(paths: list[str]) -> str:
     return ", ".join(paths[:_PATHS_NAMED]) + f" (+{len(paths) - _PATHS_NAMED})" * (len(paths) > _PATHS_NAMED)
-
-
-def name_of(person: Person | None) -> str:
-    return person.handle if person else _("Someone")

@@ -10,10 +10,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from tracker.models.activity import Activity
-from tracker.models.advice import name_of
 from tracker.models.events import Event, TrackingIssue
 from tracker.models.notices import Notice, Reminder
-from tracker.models.people import Person
+from tracker.models.people import Person, name_of
 from tracker.models.pulls import Link, PullRequest
 from tracker.models.rulings import Ruling
 from tracker.models.standings import standings
@@ -41,7 +40,7 @@ class Kind(models.TextChoices):
 
 @dataclass(frozen=True)
 class Remedy:
-    do: str  # the name of a form in views/rulings.py
+    do: str  # "retry", or a case of actions/typed_rulings.py
     label: str
     tasks: str = ""  # as typed; empty if the organizer has to say which
     person: Person | None = None

@@ -14,9 +14,10 @@ from django.utils.translation import get_language
 
 from tracker.models.changes import Change, change_since
 from tracker.models.credit import Score, awards_of, leaderboard
-from tracker.models.events import Event
-from tracker.models.queue import gathered, related, targets_of
-from tracker.models.standings import Known, renewed, standings_by_key
+from tracker.models.events import Event, TrackingIssue
+from tracker.models.pulls import PullRequest
+from tracker.models.queue import pull_facts, submissions_from, targets_of
+from tracker.models.standings import WithRows, renewed, standings_by_key
 from tracker.models.submissions import Submission
 from tracker.models.work import Standing
 
@@ -37,39 +38,44 @@ _slots_lock = Lock()
 
 def shared(event: Event, name: str, make: Callable[[], T]) -> T:
     """Once for each language too."""
-    return _renewed(event, (name, get_language()), lambda old, change: make())
+    return _kept(event, (name, get_language()), lambda old, change: make())
 
 
-def by_settings(event: Event, name: str, make: Callable[[], T]) -> T:
+def until_touched(event: Event, name: str, make: Callable[[], T]) -> T:
     """For what follows from its settings and its list of tasks, whatever people claim or submit."""
-    return _renewed(event, name, lambda old, change: old if change else make())
+    return _kept(event, name, lambda old, change: old if change else make())
 
 
 def by_task(event: Event, name: str, read: Reader[T]) -> dict[int, T]:
-    return _renewed(
-        event, name, lambda old, change: _patched(old, change.tasks, read) if change else read(None)
-    )
+    return _kept(event, name, lambda old, change: _patched(old, change.tasks, read) if change else read(None))
 
 
 def by_pull(event: Event, name: str, read: Reader[T]) -> dict[int, T]:
-    return _renewed(
-        event, name, lambda old, change: _patched(old, change.pulls, read) if change else read(None)
-    )
+    return _kept(event, name, lambda old, change: _patched(old, change.pulls, read) if change else read(None))
 
 
-def is_public(event: Event) -> bool:
-    return by_settings(
-        event, "is public", lambda: Event.objects.visible_to(None).filter(pk=event.pk).exists()
-    )
+def issue_of(event: Event) -> TrackingIssue | None:
+    def read() -> TrackingIssue | None:
+        issues = TrackingIssue.objects.select_related("repository").only("number", "repository")
+        return issues.filter(event=event).first()
+
+    return until_touched(event, "issue", read)
+
+
+def open_pull_count(event: Event) -> int:
+    def read(pks: set[int] | None) -> dict[int, None]:
+        return dict.fromkeys(PullRequest.objects.open().of_among(event, pks).values_list("pk", flat=True))
+
+    return len(by_pull(event, "open pulls", read))
 
 
 def open_submissions(event: Event) -> list[Submission]:
     def make(old: object, change: object) -> list[Submission]:
-        known = standings_in(event)
-        targets = by_settings(event, "targets", lambda: targets_of(known))
-        return related(event, by_pull(event, "gathered", partial(gathered, event)), known, targets)
+        standings, facts = standings_in(event), by_pull(event, "pull facts", partial(pull_facts, event))
+        targets = until_touched(event, "targets", lambda: targets_of(standings))
+        return submissions_from(event, facts, standings, targets)
 
-    return _renewed(event, "waiting", make)
+    return _kept(event, "waiting", make)
 
 
 def standings_in(event: Event) -> dict[int, Standing]:
@@ -78,24 +84,22 @@ def standings_in(event: Event) -> dict[int, Standing]:
     So a task's ``event`` may be an older copy: rely on its slug, ``is_sample`` and ``profile`` alone.
     """
 
-    def make(
-        old: tuple[dict[int, Standing], Known] | None, change: Change | None
-    ) -> tuple[dict[int, Standing], Known]:
-        if old and change:
-            return old[0] | {each.task.pk: each for each in standings_by_key(event, list(change.tasks))}, old[
-                1
-            ]
-        known = renewed(event, old[1] if old else {})
-        return {pk: standing for pk, (_, standing) in known.items()}, known
+    def make(old: Any, change: Change | None) -> tuple[dict[int, Standing], WithRows]:
+        standings, with_rows = old or ({}, {})
+        if change:
+            fresh = standings_by_key(event, list(change.tasks))
+            return standings | {each.task.pk: each for each in fresh}, with_rows
+        with_rows = renewed(event, with_rows)
+        return {pk: standing for pk, (_, standing) in with_rows.items()}, with_rows
 
-    return _renewed(event, ("standings", event.profile), make)[0]
+    return _kept(event, ("standings", event.profile), make)[0]
 
 
 def scores_in(event: Event) -> list[Score]:
     def make(old: object, change: object) -> list[Score]:
         return leaderboard(event, awards_of(event, None if event.closed_at else standings_in(event).values()))
 
-    return _renewed(event, "scores", make)
+    return _kept(event, "scores", make)
 
 
 def forget_all() -> None:
@@ -106,10 +110,11 @@ def _patched(old: dict[int, T], keys: set[int], read: Reader[T]) -> dict[int, T]
     return {key: value for key, value in old.items() if key not in keys} | read(keys) if keys else old
 
 
-def _renewed(event: Event, name: Hashable, make: Callable[[Any, Change | None], T]) -> T:
+def _kept(event: Event, name: Hashable, make: Callable[[Any, Change | None], T]) -> T:
     """Of many threads that want it at once, one makes it."""
-    with _slots_lock:  # After a restore, a new event can have the key of one that is gone.
-        slot = _slots.setdefault((event.pk, event.created_at, name), _Slot())
+    key = event.pk, event.created_at, name  # After a restore, an event can have the pk of one that is gone.
+    with _slots_lock:
+        slot = _slots.setdefault(key, _Slot())
     with slot.lock:
         if slot.version < event.version:
             slot.value, slot.version = make(slot.value, change_since(event, slot.version)), event.version

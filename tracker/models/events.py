@@ -1,5 +1,6 @@
 import re
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Self
 from zoneinfo import ZoneInfo
 
@@ -12,6 +13,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from tracker.models.people import Person, PersonQuerySet
+from tracker.models.prepared import Prepared
 
 BEFORE_GITHUB = datetime(2007, 1, 1, tzinfo=UTC)
 
@@ -47,6 +49,9 @@ class EventQuerySet(models.QuerySet["Event"]):
     def lock(self) -> list["Event"]:
         """Every change to an event takes turns on its row, always in this order."""
         return list(self.select_for_update(no_key=True, of=["self"]).order_by("pk"))
+
+
+_public = Prepared(lambda pk: Event.objects.visible_to(None).filter(pk=pk).values_list("pk"))
 
 
 class Event(models.Model):
@@ -108,6 +113,10 @@ class Event(models.Model):
     def published_language(self) -> str:
         text = self.title + (self.issue.body if hasattr(self, "issue") else "")
         return self.language or ("zh-hans" if len(re.findall(r"[\u4e00-\u9fff]", text)) > 3 else "en")
+
+    @cached_property
+    def is_public(self) -> bool:
+        return bool(_public.raw_rows(self.pk))
 
     def may_write_to(self, repository: Repository) -> bool:
         """Nothing of a private event goes into a public repository."""

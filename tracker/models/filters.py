@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tracker.models.cached import by_settings, standings_in
+from tracker.models.cached import standings_in, until_touched
 from tracker.models.events import Event
 from tracker.models.people import Person
 from tracker.models.status import Status
@@ -34,7 +34,7 @@ def matching_tasks(event: Event, query: Mapping[str, Any], person: Person | None
 
 def tracks_of(event: Event) -> list[str]:
     tracks = (each.task.track for each in standings_in(event).values())
-    return by_settings(event, "tracks", lambda: list(filter(None, dict.fromkeys(tracks))))
+    return until_touched(event, "tracks", lambda: list(filter(None, dict.fromkeys(tracks))))
 
 
 def matching_pulls(

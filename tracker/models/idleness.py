@@ -59,4 +59,4 @@ def idle_since(event: Event) -> dict[Hold, datetime]:
 
 def _signs_of_life(submission: Submission) -> list[datetime]:
     replies = (reply.at for reply in submission.conversation.replies)
-    return [submission.since, submission.pull.pushed_by or submission.pull.created_at, *replies]
+    return [submission.since, submission.pull.pushed_before or submission.pull.created_at, *replies]

@@ -2,7 +2,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from tracker.models.events import Event
 from tracker.models.people import Person
+from tracker.models.prepared import Prepared
 from tracker.models.tasks import Task
 
 
@@ -48,3 +50,15 @@ class Reminder(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["task", "person"], name="one_reminder_each")]
+
+
+_unread = Prepared(lambda pk: Notice.objects.filter(person=pk, is_read=False).values_list("pk")[:1])
+
+
+def unread_notices(person: Person) -> int:
+    """Most people have none, which is quick to see."""
+    return notices_for(person).filter(is_read=False).count() if _unread.raw_rows(person.pk) else 0
+
+
+def notices_for(person: Person) -> models.QuerySet[Notice]:
+    return person.notices.filter(task__event__in=Event.objects.visible_to(person))

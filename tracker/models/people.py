@@ -4,6 +4,7 @@ from typing import Self
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils.translation import gettext as _
 
 
 class PersonQuerySet(models.QuerySet["Person"]):
@@ -81,3 +82,7 @@ class ApiToken(models.Model):
     @staticmethod
     def digest_of(token: str) -> str:
         return sha256(token.encode()).hexdigest()
+
+
+def name_of(person: Person | None) -> str:
+    return person.handle if person else _("Someone")

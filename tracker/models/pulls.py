@@ -51,13 +51,11 @@ class PullRequest(models.Model):
     updated_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
     requested_reviewer = models.TextField(default="")
-    is_by_regular = models.BooleanField(
-        default=False
-    )  # GitHub knows the author as a contributor or maintainer
+    is_by_regular = models.BooleanField(default=False)  # a contributor or maintainer, as GitHub has it
     # GitHub gives no time for these changes, only for the readings between which they came.
     seen_at = models.DateTimeField(null=True)  # by our clock, when this updated_at was first read
     pushed_after = models.DateTimeField(null=True)
-    pushed_by = models.DateTimeField(null=True)
+    pushed_before = models.DateTimeField(null=True)
     conflict_cleared_at = models.DateTimeField(null=True)
     draft_changed_at = models.DateTimeField(null=True)
     # The rest takes requests of its own, so it is read only for an event's open pull requests.

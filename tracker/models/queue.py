@@ -24,7 +24,7 @@ from tracker.parsing.titles import nearly_named_tasks
 
 
 @dataclass(frozen=True)
-class Gathered:
+class PullFacts:
     """What is known of one open pull request, whatever becomes of the others and of its tasks."""
 
     conversation: Conversation
@@ -36,13 +36,13 @@ class Gathered:
 
 def submissions(event: Event) -> list[Submission]:
     """Every open pull request of the event at once, because each may collide with any other."""
-    if not (found := gathered(event)):
+    if not (found := pull_facts(event)):
         return []
     known = {each.task.pk: each for each in standings(event)}
-    return related(event, found, known, targets_of(known))
+    return submissions_from(event, found, known, targets_of(known))
 
 
-def gathered(event: Event, pks: Collection[int] | None = None) -> dict[int, Gathered]:
+def pull_facts(event: Event, pks: Collection[int] | None = None) -> dict[int, PullFacts]:
     """For all the event's open pull requests, or those that have these keys."""
     pulls = list(PullRequest.objects.open().of_among(event, pks).select_related("repository", "author"))
     # Plain ids, because PostgreSQL plans nested subqueries very badly on rows that it has not analysed.
@@ -69,7 +69,7 @@ def gathered(event: Event, pks: Collection[int] | None = None) -> dict[int, Gath
         return Conversation(pull, runs.get(pull.pk), reviews, replies)
 
     return {
-        pull.pk: Gathered(
+        pull.pk: PullFacts(
             conversation(pull),
             tasks_of[pull.pk],
             counts[pull.pk],
@@ -84,8 +84,8 @@ def targets_of(known: Mapping[int, Standing]) -> Targets:
     return Targets(each.task for each in known.values() if not each.task.withdrawn)
 
 
-def related(
-    event: Event, found: Mapping[int, Gathered], known: Mapping[int, Standing], targets: Targets
+def submissions_from(
+    event: Event, found: Mapping[int, PullFacts], known: Mapping[int, Standing], targets: Targets
 ) -> list[Submission]:
     waiting = []
     for _pk, each in sorted(found.items()):

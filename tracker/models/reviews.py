@@ -27,9 +27,7 @@ class Remark(models.Model):
     is_maintainer = models.BooleanField()  # an owner, member or collaborator of the repository
     kind = models.TextField(choices=Kind)
     commit_sha = models.TextField()
-    names_commit = (
-        models.BooleanField()
-    )  # If GitHub names none, commit_sha is the head that it was read with.
+    names_commit = models.BooleanField()  # If not, commit_sha is the head that it was read with.
     next_push_at = models.DateTimeField(null=True)
     at = models.DateTimeField()
     noticed_at = models.DateTimeField()

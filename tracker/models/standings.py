@@ -21,7 +21,7 @@ from tracker.models.status import Status
 from tracker.models.tasks import Task, TaskQuerySet
 from tracker.models.work import Attempt, PullMention, Standing, Work
 
-Known = dict[int, tuple[list[Row], Standing]]  # for each task, its standing and the rows that it was made of
+WithRows = dict[int, tuple[list[Row], Standing]]  # each task's standing, and the rows that made it
 _COLUMNS = [column.attname for column in Task._meta.concrete_fields]
 _MOST_BY_KEY = 512
 
@@ -43,7 +43,7 @@ def standings_by_key(event: Event, pks: list[int]) -> list[Standing]:
     return _assembled(event, queries, (query.raw_rows(*(pks * size)[:size]) for query in queries))
 
 
-def renewed(event: Event, known: Known) -> Known:
+def renewed(event: Event, known: WithRows) -> WithRows:
     """A task whose rows are unchanged keeps its very standing."""
     queries = _by_event()
     results = [query.raw_rows(event.pk) for query in queries]

@@ -111,7 +111,7 @@ class Conversation:
     def _answer_to(self, remark: Remark) -> tuple[Reason, datetime] | None:
         answers = [(Reason.REPLIED, r.at) for r in self.replies if (r.at, r.pk) > (remark.at, remark.pk)]
         # A review that was begun before a push, and sent after it, is on the old commit but not answered.
-        came_late = self.pull.pushed_by and self.pull.pushed_by < remark.at
+        came_late = self.pull.pushed_before and self.pull.pushed_before < remark.at
         if remark.next_push_at or not (self._is_at_head(remark) or came_late):
             answers.append((Reason.PUSHED, remark.next_push_at or max(self._pushed_at, remark.at)))
         return min(answers, key=lambda answer: answer[1], default=None)
@@ -128,8 +128,10 @@ class Conversation:
     def _pushed_at(self) -> datetime:
         """GitHub gives no time for a push. The commit's own will do, if it lies between two readings."""
         pull = self.pull
-        earliest, latest = pull.pushed_after or pull.created_at, pull.pushed_by or pull.updated_at
+        earliest, latest = pull.pushed_after or pull.created_at, pull.pushed_before or pull.updated_at
         committed = self.run and self.run.committed_at
         return (
-            committed if committed and earliest < committed <= latest else pull.pushed_by or pull.created_at
+            committed
+            if committed and earliest < committed <= latest
+            else pull.pushed_before or pull.created_at
         )

@@ -1,5 +1,7 @@
 """The site's client of GitHub."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -12,20 +14,25 @@ from tracker.github.errors import RateLimited
 
 
 class _PausingClient(Client):
-    """Sends nothing while GitHub has asked any process of the site to wait."""
+    """Sends nothing against a rate limit that any process of the site has found used up."""
 
     def login(self) -> str:
-        self._respect_pause()
-        return super().login()
+        with self._minding_limits():
+            return super().login()
 
     def _send(self, method: str, url: str, **more: Any) -> tuple[Any, dict[str, str]]:
-        self._respect_pause()
-        try:
+        with self._minding_limits():
             guess = self.allowance
             self.token_for(self._repository)
             if self.allowance != guess:  # The token is another account's.
                 self._respect_pause()
             return super()._send(method, url, **more)
+
+    @contextmanager
+    def _minding_limits(self) -> Iterator[None]:
+        self._respect_pause()
+        try:
+            yield
         except RateLimited as limit:
             raise RateLimited(note_limit(self.allowance, limit)) from None
 

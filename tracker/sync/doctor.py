@@ -21,7 +21,7 @@ from tracker.models import Delivery, Event, Job, Repository
 from tracker.models.outbox import has_credentials
 from tracker.sync.client import github
 from tracker.sync.failures import failures_of
-from tracker.sync.problems import explain, problem_of
+from tracker.sync.problems import explain_error
 
 WORKER_SECONDS = 4
 _FEW_REQUESTS = 0.1
@@ -76,7 +76,7 @@ def _credentials(client: Client) -> Check:
         )
         return Check(name, Health.BAD, advice)
     except GitHubError as error:
-        return Check(name, Health.BAD, _explained(error, settings.GITHUB_API_URL))
+        return Check(name, Health.BAD, explain_error(error, settings.GITHUB_API_URL))
 
 
 def _access(client: Client, repository: Repository) -> Iterator[Check]:
@@ -87,7 +87,7 @@ def _access(client: Client, repository: Repository) -> Iterator[Check]:
         lacking = _lacking(client, repository, found.get("permissions"), headers.get("x-oauth-scopes"))
         token = client.token_for(repository.name)
     except GitHubError as error:
-        yield Check(name, Health.BAD, _explained(error, repository.name))
+        yield Check(name, Health.BAD, explain_error(error, repository.name))
         return
     if not lacking:
         yield Check(name, Health.GOOD, _("It can be read, and nothing is known to stop publishing."))
@@ -130,7 +130,7 @@ def _rate_limit(client: Client) -> Check:
     except NotFound:
         return Check(name, Health.GOOD, _("This GitHub has none."))
     except GitHubError as error:
-        return Check(name, Health.BAD, _explained(error, settings.GITHUB_API_URL))
+        return Check(name, Health.BAD, explain_error(error, settings.GITHUB_API_URL))
     text = _("%(remaining)d of %(limit)d requests are left until %(time)s UTC.")
     text %= core | {"time": f"{datetime.fromtimestamp(core['reset'], UTC):%H:%M}"}
     if core["remaining"] > core["limit"] * _FEW_REQUESTS:
@@ -167,7 +167,3 @@ def _git() -> Check:
         return Check("git", Health.GOOD, Git(Path()).text("--version"))
     except (GitError, OSError):
         return Check("git", Health.BAD, _("git cannot be run, so no pull request is checked. Install it."))
-
-
-def _explained(error: GitHubError, subject: str) -> str:
-    return explain(problem_of(error), subject, getattr(error, "until", None))

@@ -20,7 +20,7 @@ from tracker.parsing.cells import REPOSITORY
 from tracker.parsing.ids import sort_key
 from tracker.parsing.titles import named_tasks, prefixes_in
 from tracker.sync.client import github
-from tracker.sync.problems import explain, problem_of
+from tracker.sync.problems import explain_error
 
 _ISSUE = re.compile(
     rf"(?:(?:https?://)?(?P<host>[^/\s]+[.:][^/\s]+)/)?(?P<repository>{REPOSITORY})"
@@ -49,7 +49,7 @@ def from_issue(typed: str) -> Source:
         assert issue
     except GitHubError as error:
         subject = f"{match['repository']}#{number}"
-        raise Refused("github", explain(problem_of(error), subject, getattr(error, "until", None))) from None
+        raise Refused("github", explain_error(error, subject)) from None
     opening = {"since": issue.created_at.isoformat()}
     source = Source(tasks_in(issue.body), issue.title, "", repository, number, opening, issue_body=issue.body)
     prefix = commonest(prefixes_in(issue.body))

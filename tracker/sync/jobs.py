@@ -10,7 +10,6 @@ from django.utils import timezone
 from tracker.actions import outbox
 from tracker.actions.idle_claims import run_clock
 from tracker.actions.pruning import prune
-from tracker.github.client import Client
 from tracker.github.errors import GitHubError, NotFound, RateLimited
 from tracker.lint.git import GitError
 from tracker.models import Draft, Event, Job, Person, PullRequest, Repository, Run, TrackingIssue
@@ -47,7 +46,7 @@ def perform(job: Job, hurried_since: datetime | None = None) -> Exception | None
         elif job.kind in Job.OF_PULLS and _repository_is_failing(job):
             outbox.settle(job, again_at=timezone.now() + GIVE_WAY, complete=False)
         else:
-            _OTHER_WORK.get(Job.Kind(job.kind), _read)(job)
+            (_READING | _OTHER_WORK)[Job.Kind(job.kind)](job)
     except Exception as error:  # One bad job fails alone.
         if not isinstance(error, GitHubError | GitError | SMTPException):
             logger.exception("The job for %s %s failed", job.kind, job.subject)
@@ -85,32 +84,35 @@ def _publish(job: Job, hurried_since: datetime | None = None) -> None:
     outbox.settle(job, again_at=publish_turn(job, event, hurried_since) if event else None)
 
 
-def _read(job: Job) -> None:
-    next_poll, client = timezone.now() + poll_interval(), github()
-    if job.kind == Job.Kind.PEOPLE:
-        look_up_people(client, job.subject)
-        outbox.settle(job, again_at=None)
-    elif job.kind == Job.Kind.DETAILS:
-        _read_details(client, job)
-    elif job.kind == Job.Kind.COMMENTS:
-        read_comments(
-            client, TrackingIssue.objects.select_related("event", "repository").get(event=job.subject)
-        )
-        outbox.settle(job, again_at=next_poll)
-    elif repository := Repository.objects.filter(pk=job.subject, events__isnull=False).first():
-        complete = read_pulls(client, repository)
+def _poll_pulls(job: Job) -> None:
+    next_poll = timezone.now() + poll_interval()
+    if repository := Repository.objects.filter(pk=job.subject, events__isnull=False).first():
+        complete = read_pulls(github(), repository)
         outbox.settle(job, again_at=next_poll if complete else timezone.now(), complete=complete)
     else:
         outbox.settle(job, again_at=None)
 
 
-def _read_details(client: Client, job: Job) -> None:
+def _poll_comments(job: Job) -> None:
+    next_poll = timezone.now() + poll_interval()
+    read_comments(
+        github(), TrackingIssue.objects.select_related("event", "repository").get(event=job.subject)
+    )
+    outbox.settle(job, again_at=next_poll)
+
+
+def _look_up_people(job: Job) -> None:
+    look_up_people(github(), job.subject)
+    outbox.settle(job, again_at=None)
+
+
+def _read_details(job: Job) -> None:
     """GitHub reports no change when the base moves, so with a token they are read again now and then."""
     sparing = Job.objects.filter(problem=Job.Problem.SPARING, not_before__gt=timezone.now()).first()
     if sparing and not has_credentials():
         outbox.postpone(job, problem=Job.Problem.SPARING, until=sparing.not_before)
         return
-    in_a_queue = Q(links__isnull=False) | Q(intake__isnull=False)
+    client, in_a_queue = github(), Q(links__isnull=False) | Q(intake__isnull=False)
     pull = PullRequest.objects.open().filter(in_a_queue, pk=job.subject, repository__is_sample=False).first()
     try:
         if pull:
@@ -173,6 +175,12 @@ def _ping(job: Job) -> None:
     outbox.settle(job, again_at=None)
 
 
+_READING = {
+    Job.Kind.PULLS: _poll_pulls,
+    Job.Kind.COMMENTS: _poll_comments,
+    Job.Kind.PEOPLE: _look_up_people,
+    Job.Kind.DETAILS: _read_details,
+}
 _OTHER_WORK = {
     Job.Kind.PRUNE: _prune,
     Job.Kind.PING: _ping,

@@ -54,3 +54,7 @@ def explain(problem: str, subject: str, until: datetime | None = None) -> str:
     if until:
         advice += " " + _("Work can resume at %(time)s UTC.") % {"time": f"{until:%Y-%m-%d %H:%M}"}
     return advice
+
+
+def explain_error(error: Exception, subject: str) -> str:
+    return explain(problem_of(error), subject, getattr(error, "until", None))

@@ -19,7 +19,7 @@ from tracker.scan.proposals import MISSING, Proposal
 from tracker.sync.children import ChildFailed, reading_options, run_child
 from tracker.sync.client import github
 from tracker.sync.mirrors import pages_mirror, remote_of, source_mirror
-from tracker.sync.problems import explain, problem_of
+from tracker.sync.problems import explain_error
 from tracker.sync.pulls import read_latest_pulls, read_repository
 
 SECONDS = 600
@@ -33,7 +33,7 @@ def run_scan(draft: Draft) -> None:
             update_draft(draft, _proposed(draft, scan))
         except GitHubError as error:
             names = ", ".join(filter(None, [scan.repository, scan.source]))
-            update_draft(draft, failure=explain(problem_of(error), names, getattr(error, "until", None)))
+            update_draft(draft, failure=explain_error(error, names))
         except GitError as error:
             update_draft(
                 draft, failure=_("git could not read the repository: %(reason)s") % {"reason": error}

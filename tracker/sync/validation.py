@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from threading import BoundedSemaphore
 from typing import Any
 
 from django.db.models import Q
@@ -14,6 +15,7 @@ from tracker.actions.runs import Result, store_run
 from tracker.github.changes import read_change, read_pictures
 from tracker.github.mirror import fetch_blobs, fetch_change, fetch_source
 from tracker.lint.git import GitError
+from tracker.lint.running import cores
 from tracker.models import Event, Finding, PullRequest, Repository, Run
 from tracker.sync.children import MEMORY_BYTES, ChildFailed, reading_options, run_child
 from tracker.sync.mirrors import pages_mirror, remote_of, source_mirror
@@ -21,6 +23,8 @@ from tracker.sync.mirrors import pages_mirror, remote_of, source_mirror
 SECONDS = 60
 MAX_FINDINGS = 500
 MAX_PREVIEWS = 30
+# More at once would use up their time limits in waiting for a core.
+_cores = BoundedSemaphore(max(2, cores()))
 logger = logging.getLogger(__name__)
 
 
@@ -96,7 +100,8 @@ def check(
 
 def _child(pull: PullRequest, module: list[str], stdin: str = "") -> Any:
     try:
-        return run_child(module, stdin=stdin, seconds=SECONDS)
+        with _cores:
+            return run_child(module, stdin=stdin, seconds=SECONDS)
     except ChildFailed as failed:
         logger.warning("%s failed on %s: %r", module[0], pull.ref, failed.stderr)
         raise

@@ -7,14 +7,13 @@ from django.shortcuts import get_object_or_404
 from tracker.actions import limits
 from tracker.github.errors import GitHubError
 from tracker.models import Event, Job, Person, Repository
-from tracker.models.cached import is_public
 from tracker.sync.client import github
 from tracker.sync.pulls import read_repository
 
 
 def event_for(person: Person | None, slug: str) -> Event:
     event = get_object_or_404(Event, slug=slug)
-    if is_public(event):
+    if event.is_public:
         return event
     _ask_about_new_repositories(slug)
     return get_object_or_404(Event.objects.visible_to(person), slug=slug)

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial, wraps
+from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -18,14 +17,13 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from tracker.actions import Refused
 from tracker.actions.people import person_of
-from tracker.models import Event, Notice, Person, PullRequest, TrackingIssue
-from tracker.models.cached import by_pull, by_settings, is_public
-from tracker.models.prepared import Prepared
+from tracker.models import Event, Person
+from tracker.models.cached import issue_of, open_pull_count
+from tracker.models.notices import unread_notices
 from tracker.sync.state import sync_state
 from tracker.sync.visibility import event_for
 
 P = ParamSpec("P")
-_unread = Prepared(lambda pk: Notice.objects.filter(person=pk, is_read=False).values_list("pk")[:1])
 
 
 def viewer(request: HttpRequest) -> Person | None:
@@ -41,15 +39,6 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "github_sign_in": bool(settings.GITHUB_CLIENT_ID),
         "unread": lambda: unread_notices(person) if person else 0,
     }
-
-
-def unread_notices(person: Person) -> int:
-    """Most people have none, which is quick to see."""
-    return notices_for(person).filter(is_read=False).count() if _unread.raw_rows(person.pk) else 0
-
-
-def notices_for(person: Person) -> QuerySet[Notice]:
-    return person.notices.filter(task__event__in=Event.objects.visible_to(person))
 
 
 def signed_in(
@@ -88,28 +77,14 @@ def render_event(request: HttpRequest, template: str, event: Event, context: dic
     """A page under the event's heading and tabs."""
     frame = {
         "event": event,
-        "issue": by_settings(event, "issue", partial(_issue_of, event)),
-        "is_public": is_public(event),
+        "issue": issue_of(event),
         "is_organizer": event.is_organized_by(viewer(request)),
-        "open_pulls": len(by_pull(event, "open pulls", partial(_open_pulls, event))),
+        "open_pulls": open_pull_count(event),
         "sync": sync_state(event),
         "is_over": event.is_over(timezone.now()),
         "has_not_begun": event.since > timezone.now(),
     }
     return render(request, template, frame | context)
-
-
-def _issue_of(event: Event) -> TrackingIssue | None:
-    return (
-        TrackingIssue.objects.filter(event=event)
-        .select_related("repository")
-        .only("number", "repository")
-        .first()
-    )
-
-
-def _open_pulls(event: Event, pks: set[int] | None) -> dict[int, None]:
-    return dict.fromkeys(PullRequest.objects.open().of_among(event, pks).values_list("pk", flat=True))
 
 
 @contextmanager

@@ -1,4 +1,3 @@
-import re
 from typing import Any
 
 from django import forms
@@ -9,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from tracker.actions.drafts import Scan
 from tracker.actions.repositories import repository_name
-from tracker.actions.settings import MAX_INSTRUCTIONS, MAX_TEXT, time_zones, typed_paths
+from tracker.actions.settings import LIST_ITEM, MAX_INSTRUCTIONS, MAX_SETTING, time_zones, typed_paths
 from tracker.actions.sources import MAX_LIST_BYTES, too_large
 from tracker.lint.config import RULES
 from tracker.lint.profiles import PROFILES
@@ -72,7 +71,7 @@ class ScanForm(forms.Form):
     only = forms.CharField(
         label=_("Only within"),
         help_text=_("Optional. Folders, or names with wildcards."),
-        max_length=10 * MAX_TEXT,
+        max_length=10 * MAX_SETTING,
         required=False,
         widget=forms.TextInput({"placeholder": "docs/api, package.*_"}),
     )
@@ -99,11 +98,11 @@ class ScanForm(forms.Form):
 
 
 class BasicsForm(forms.Form):
-    title = forms.CharField(label=_("Title"), max_length=MAX_TEXT)
+    title = forms.CharField(label=_("Title"), max_length=MAX_SETTING)
     prefix = forms.CharField(  # type: ignore[assignment]  # Django takes fields out of the class.
         label=_("Title prefix"),
         help_text=_("A pull request is linked when its title has these words just before “No.”"),
-        max_length=MAX_TEXT,
+        max_length=MAX_SETTING,
     )
     claims = forms.ChoiceField(
         label=_("Claims"),
@@ -235,11 +234,11 @@ class NewEventForm(BasicsForm):
         return slug
 
     def clean_repositories(self) -> list[str]:
-        return re.findall(r"[^\s,，、;；]+", self.cleaned_data["repositories"])
+        return LIST_ITEM.findall(self.cleaned_data["repositories"])
 
 
 class MemberForm(forms.Form):
-    name = forms.CharField(label=_("GitHub login, or local:NAME"), max_length=MAX_TEXT)
+    name = forms.CharField(label=_("GitHub login, or local:NAME"), max_length=MAX_SETTING)
     role = forms.ChoiceField(
         label=_("Role"), choices=Membership.Role.choices, initial=Membership.Role.REVIEWER
     )

@@ -13,7 +13,8 @@ from django.views.decorators.http import require_POST
 
 from tracker.actions.notices import mark_delivered, set_email
 from tracker.models import Person
-from tracker.views.common import absolute_url, notices_for, require, signed_in
+from tracker.models.notices import notices_for
+from tracker.views.common import absolute_url, require, signed_in
 
 NOTICES_SHOWN = 200
 _SECONDS_BETWEEN_MAILS = 60

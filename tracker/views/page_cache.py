@@ -13,8 +13,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.utils.translation import get_language
 
 from tracker.models import Event
+from tracker.models.notices import unread_notices
 from tracker.models.prepared import Prepared
-from tracker.views.common import unread_notices, viewer
+from tracker.views.common import viewer
 
 View = Callable[[HttpRequest, str], HttpResponse]
 _pages: LRUCache[str, bytes] = LRUCache(20_000_000, getsizeof=len)

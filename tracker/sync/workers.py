@@ -23,8 +23,7 @@ WAKES_AT_ONCE = 4
 
 logger = logging.getLogger(__name__)
 # For each queue, how many of this process's threads are on the pull requests of each repository.
-_busy = {SYNC_QUEUE: Counter[int](), VALIDATION_QUEUE: Counter[int]()}
-_busy_lock = threading.Lock()
+_busy = {queue: (Counter[int](), threading.Lock()) for queue in (SYNC_QUEUE, VALIDATION_QUEUE)}
 
 
 class Sweeper(Scheduler):
@@ -48,9 +47,9 @@ def work(self: "Task[[str], None]", queue: str) -> None:
 
 
 def _do_next_job(queue: str, threads_per_repository: int) -> bool:
-    """A repository that hangs can hold only its share of the threads."""
-    busy = _busy[queue]
-    with _busy_lock:
+    """The pull requests of a repository that hangs can hold only their share of the threads."""
+    busy, lock = _busy[queue]
+    with lock:
         full = [pk for pk, threads in busy.items() if threads >= threads_per_repository]
         if not (job := outbox.lease_next(heavy=queue == VALIDATION_QUEUE, besides=full)):
             return False
@@ -60,7 +59,7 @@ def _do_next_job(queue: str, threads_per_repository: int) -> bool:
         with _keeping_the_lease(job):
             perform(job)
     finally:
-        with _busy_lock:
+        with lock:
             busy.subtract(repository)
     return True
 
