@@ -114,7 +114,9 @@ def make_parser() -> ArgumentParser:
 
     add = command("export", "tracker.management.export", _("Print an event's tasks or results.")).add_argument
     add("slug", metavar="SLUG")
-    add("--format", choices=["json", "csv", "xlsx", "markdown"], default="json")
+    add(
+        "--format", choices=["json", "csv", "xlsx", "markdown"], help=_("default: as FILE ends, or else json")
+    )
     add("--results", action="store_true", help=_("the points of each person, in place of the tasks"))
     add("--output", type=Path, metavar="FILE", help=_("write to a file"))
 

@@ -47,5 +47,5 @@ if (useKeys) {
     else ACTIONS[key]?.();
   });
 
-  document.addEventListener("toggle", ({ target }) => target.open && target.querySelector("[name=reason]")?.focus(), true);
+  document.addEventListener("toggle", ({ target }) => target.matches("[open]:focus-within") && target.querySelector("[name=reason]")?.focus(), true);
 }

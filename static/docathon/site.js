@@ -49,20 +49,38 @@ if (document.querySelector("[data-shown-once]")) history.replaceState(null, "", 
 
 addEventListener("pageshow", () => document.querySelector("[aria-busy]")?.removeAttribute("aria-busy"));
 
-// A hidden tab asks nothing, and nothing replaces a field in use. Both catch up afterwards.
+// A hidden tab asks nothing, and nothing replaces a form in use. Both catch up afterwards.
+const IN_USE = "#live :is(input, select, form:has([name=reason]) *), #choices select";
 document.addEventListener("htmx:beforeRequest", (event) => {
-  const isInUse = event.detail.requestConfig.verb === "get" && document.activeElement.matches("#live :is(input, select)");
-  if (document.hidden || isInUse) event.preventDefault();
+  const isUpdate = event.detail.requestConfig.verb === "get" && !event.target.closest("form");
+  if (document.hidden || (isUpdate && document.activeElement.matches(IN_USE))) event.preventDefault();
 });
 
-// An update keeps the map's scroll position and the findings that were unfolded.
+// Gives a function that puts the focus back: on the same control, or else on whatever has taken its place.
+function keepFocus() {
+  const focused = document.activeElement;
+  const region = focused.closest("#live, #tasks")?.id;
+  const controls = () => [...document.querySelectorAll(`#${region} :is(a[href], button, summary)`)].filter((each) => each.checkVisibility());
+  const place = region ? controls().indexOf(focused) : -1;
+  return () => {
+    if (place < 0 || focused.isConnected || document.activeElement !== document.body) return;
+    const now = controls();
+    const distance = (each) => Math.abs(now.indexOf(each) - place);
+    const [same] = now.filter((each) => each.href && each.href === focused.href).sort((a, b) => distance(a) - distance(b));
+    (same ?? now[place] ?? now.at(-1))?.focus({ preventScroll: true });
+  };
+}
+
+// An update keeps the focus, the map's scroll position and whatever was unfolded.
 let restoreView = () => {};
 document.addEventListener("htmx:beforeSwap", () => {
   const scrolled = document.querySelector(".map")?.scrollTop;
   const folds = [...document.querySelectorAll("details[id]")].map(({ id, open }) => ({ id, open }));
+  const restoreFocus = keepFocus();
   restoreView = () => {
     document.querySelector(".map")?.scrollTo(0, scrolled);
     for (const { id, open } of folds) document.getElementById(id)?.toggleAttribute("open", open);
+    restoreFocus();
   };
 });
 

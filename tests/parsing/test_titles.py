@@ -59,6 +59,11 @@ def test_prefixes_come_from_model_titles():
     assert prefixes_in("Title it `[Docathon][Tea Docs No.xx]`, or 【茶会 No.编号】.") == ["Tea Docs", "茶会"]
     assert prefixes_in("| No.1 | tea |\n- [ ] No.2 cup") == []
     assert bare_prefix("[Docathon][Tea Docs No.1]") == bare_prefix(" [Tea Docs] ") == "Tea Docs"
+    assert [bare_prefix(text) for text in ("Tea No.", "【Tea 7th No.", "Piano")] == [
+        "Tea",
+        "Tea 7th",
+        "Piano",
+    ]
 
 
 @pytest.mark.parametrize(

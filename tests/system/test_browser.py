@@ -154,3 +154,39 @@ def test_pages_pass_axe_and_fit_the_screen(browser, site, github, scheme, locale
             f"{path}: {results.generate_report()}"
         )
         assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+
+
+def test_an_update_takes_away_neither_the_focus_nor_what_is_typed(browser, site):
+    page, event = browser.new_page(), "events/sample-inplace"
+    page.goto(admin_link(site.serve("--sample")))
+    headers = {"Authorization": f"Bearer {site.run('token', 'ann').strip()}"}
+
+    def claim_elsewhere(number):
+        page.request.post(f"{site.url}/api/v1/{event}/claims", data={"tasks": number}, headers=headers)
+
+    page.goto(f"{site.url}/{event}/")
+    (link := page.locator("tbody").get_by_role("link", name="paddle.pow_")).focus()
+    claim_elsewhere("7")
+    expect(page.get_by_role("button", name="Claim 7", exact=True)).to_have_count(0)
+    expect(link).to_be_focused()
+
+    page.goto(f"{site.url}/{event}/?status=open")
+    page.get_by_role("button", name="Claim 9").press("Enter")
+    expect(page.get_by_role("button", name="Claim 12")).to_be_focused()
+
+    page.goto(f"{site.url}/{event}/tasks/41/")
+    form = page.locator("form:has([name=pull])")
+    form.locator("[name=pull]").fill("#99999")
+    form.locator("[name=reason]").fill("By mail")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("#99999 has not been read")).to_be_visible()
+    expect(form.locator("[name=reason]")).to_have_value("By mail")
+    form.locator("[name=pull]").fill("#7137")
+    page.keyboard.press("Enter")
+    page.locator("summary", has_text="Undo").click()
+    page.locator(".undo [name=reason]").fill("A slip")
+    page.keyboard.press("Tab")
+    claim_elsewhere("42")
+    page.wait_for_timeout(4000)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Ruling undone")).to_be_visible()

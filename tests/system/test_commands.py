@@ -65,20 +65,19 @@ def test_a_file_imports_without_a_network_and_refusals_have_no_traceback(site, g
     assert github.seen == []
 
 
-def test_the_database_tests_pass_on_postgresql(postgresql_url, pytestconfig):
-    command = [
-        sys.executable,
-        "-m",
-        "pytest",
-        "-q",
-        "-p",
-        "no:cacheprovider",
-        "tests/actions",
-        "tests/sync",
-        "tests/views",
-    ]
+@pytest.mark.parametrize("folder", ["sync", "views", "actions"])
+def test_the_database_tests_pass_on_postgresql(postgresql_url, pytestconfig, folder):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", f"tests/{folder}"]
     environment = os.environ | {"DOCATHON_TEST_DATABASE_URL": f"{postgresql_url}/postgres"}
     result = subprocess.run(
         command, cwd=pytestconfig.rootpath, env=environment, capture_output=True, text=True
     )
     assert result.returncode == 0, result.stdout
+
+
+def test_an_export_takes_its_format_from_the_name_of_its_file(site):
+    (site.folder / "list.md").write_text("- [ ] pour")
+    site.run("import", "list.md", "--event=tea")
+    site.run("export", "tea", "--output=named.csv")
+    site.run("export", "tea", "--output=told", "--format=csv")
+    assert (site.folder / "named.csv").read_bytes() == (site.folder / "told").read_bytes()

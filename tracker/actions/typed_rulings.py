@@ -77,7 +77,11 @@ def _pull(event: Event, typed: str) -> PullRequest:
         )
         found = list(pulls.filter(repository__name__iexact=match[1]) if match[1] else pulls)
     if len(found) != 1:
-        message = _("No one pull request “%(name)s” has been read in this event. Write it as OWNER/NAME#123.")
+        message = (
+            _("Pull request %(name)s has not been read from this event's repositories. Check its number.")
+            if match and not found
+            else _("Write the pull request “%(name)s” as OWNER/NAME#123.")
+        )
         raise Refused("unknown_pull", message % {"name": typed})
     return found[0]
 

@@ -7,9 +7,14 @@ from tracker.actions import Refused
 from tracker.exports.files import exported
 from tracker.management.events import event_named
 
+_FORMATS = {".csv": "csv", ".xlsx": "xlsx", ".md": "markdown"}
+
 
 def run(options: Namespace) -> None:
-    content = exported(event_named(options.slug), options.format, results=options.results)
+    by_name = options.output and _FORMATS.get(options.output.suffix.lower())
+    content = exported(
+        event_named(options.slug), options.format or by_name or "json", results=options.results
+    )
     if not options.output:
         sys.stdout.buffer.write(content)
         return

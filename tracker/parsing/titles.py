@@ -18,6 +18,7 @@ _PARTIAL = re.compile(
 )
 # "[Green Tea Docs No.1]" belongs to another event than "Tea Docs".
 _LONGER_PREFIX = re.compile(r"[\[【]\s*+(?!docathon\W*$)[^\[\]【】]*\w\s*$", re.IGNORECASE)
+_ENDING_IN_NO = re.compile(r"\s*(?<![a-z])no(?:\s*[.．])?$", re.IGNORECASE)
 _REVERT = re.compile(r"\s*revert\b\s*[\"'“:\[【]", re.IGNORECASE)
 _PREFIX_BEFORE_NUMBER = re.compile(
     r"(?:^|[\[【`])([^\[\]【】`|\n]{2,80}?)[\]】]?\s*(?<![a-z])no\s*\.\s*(?:[0-9x<{*]|[^\x00-\x7f])",
@@ -73,7 +74,8 @@ def prefixes_in(text: str) -> list[str]:
 
 def bare_prefix(text: str) -> str:
     """The prefix alone, from an organizer who may have pasted a whole model title."""
-    return next(iter(prefixes_in(text)), "") or " ".join(re.split(r"[\s\[\]【】]+", text)).strip()
+    words = " ".join(re.split(r"[\s\[\]【】]+", text)).strip()
+    return next(iter(prefixes_in(text)), "") or _ENDING_IN_NO.sub("", words)
 
 
 def overlap(prefix: str, other: str) -> bool:

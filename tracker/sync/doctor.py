@@ -144,7 +144,7 @@ def _webhook() -> Check:
             "Webhook", Health.GOOD, _("The last one came at %(time)s UTC.") % {"time": f"{last.at:%F %H:%M}"}
         )
     advice = _(
-        "None has come, so changes take up to a minute to show. Add a webhook on GitHub for %(url)s, "
+        "None has come, so changes show only at the next poll. Add a webhook on GitHub for %(url)s, "
         "with the secret that is in DOCATHON_WEBHOOK_SECRET."
     )
     return Check(

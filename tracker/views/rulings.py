@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from tracker.actions import Refused
 from tracker.actions.people import merge_people, person_named
@@ -25,6 +26,8 @@ def rule(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
                 "Nobody called %(name)s is known here yet. If that is a slip, undo this in the history."
             )
             messages.warning(request, message % {"name": login})
+        if "HX-Request" in request.headers:  # A refusal leaves the page, and what was typed, as it is.
+            return HttpResponseClientRefresh()
     return go_back(request, event)
 
 
