@@ -111,9 +111,9 @@ def requests_to_time(pull):
         user.person.claims.all().delete()
         return next(free)
 
-    def claimed(page):
+    def claimed(page, factory=visitor):
         return lambda: (
-            claim_tasks(event=event, person=user.person, typed=claim_afresh()) and get(visitor, page)()
+            claim_tasks(event=event, person=user.person, typed=claim_afresh()) and get(factory, page)()
         )
 
     def retitled(page):
@@ -168,6 +168,8 @@ def requests_to_time(pull):
         "Settings": "settings/",
     }.items():
         yield name, get(member, page), 9
+        if name in ("Home", "Task", "Results", "Needs attention"):
+            yield f"{name}, just after a claim", claimed(page, member), 9
     for name in ("tasks", "claims", "pulls", "queue", "activity", "progress"):
         yield f"API: {name}", get(script, f"/api/v1/events/tea/{name}"), 9
     for name in ("tasks", "pulls", "queue", "progress"):

@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 
+import pytest
 import requests
 
 from tests.support.factories import PAGE_PATH, PREFIX, WRONG_PAGE, table, title
