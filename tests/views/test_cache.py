@@ -18,6 +18,7 @@ from tracker.actions.runs import Result, store_run
 from tracker.actions.task_edits import edit_tasks
 from tracker.github.snapshots import Account, PullSnapshot
 from tracker.models import Person, PullRequest, cached
+from tracker.views.attention import open_matters
 from tracker.views.page_cache import forget_pages
 
 pytestmark = pytest.mark.django_db
@@ -35,7 +36,9 @@ def play(event, root, move, who, number):
         case "release":
             release_task(task=task, person=person)
         case "open" | "mistype" | "merged" | "closed":
-            named = f"[Docathon][Tea Dogs No.{number}]" if move == "mistype" else title(number)
+            named = (
+                f"[Docathon][Tea Dogs No.{number}]" if move == "mistype" else title(f"{number}, {number + 1}")
+            )
             state, closed_at = (move, now) if move in ("merged", "closed") else ("open", None)
             author = Account(person.github_id, person.login)
             snapshot = PullSnapshot(who, named, author, state, now, now, closed_at=closed_at, head_sha="a")
@@ -61,7 +64,8 @@ def play(event, root, move, who, number):
 def test_kept_pages_and_lists_equal_fresh_ones(client, time_machine, steps):
     def look():
         forget_pages()
-        return [client.get(path).text for path in PAGES + LISTS]
+        event.refresh_from_db()
+        return [open_matters(event, root), *(client.get(path).text for path in PAGES + LISTS)]
 
     time_machine.move_to(timezone.now(), tick=False)
     with transaction.atomic():

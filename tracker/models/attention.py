@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 
 from django.db import models
 from django.db.models import Exists, OuterRef
@@ -10,6 +11,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, pgettext
 
 from tracker.models.activity import Activity
+from tracker.models.cached import by_pull, until_touched
+from tracker.models.claims import Claim
 from tracker.models.events import Event, TrackingIssue
 from tracker.models.notices import Notice, Reminder
 from tracker.models.people import Person, name_of
@@ -66,7 +69,7 @@ class Matter:
 
 def matters(event: Event, waiting: Sequence[Submission]) -> list[Matter]:
     """Those that only change with the event's version."""
-    keys = set(event.tasks.values_list("sort_key", flat=True))
+    keys = until_touched(event, "ids", lambda: set(event.tasks.values_list("sort_key", flat=True)))
     return [
         *_unfollowed_edit(event),
         *_stale_claims(event),
@@ -109,8 +112,8 @@ def _unfollowed_edit(event: Event) -> Iterator[Matter]:
 
 def _stale_claims(event: Event) -> Iterator[Matter]:
     stale = Reminder.objects.filter(task__event=event, is_stale=True).select_related("task", "person")
-    held = set(event.tasks.filter(claims__ended_at=None).values_list("pk", "claims__person"))
-    for each in (each for each in stale if (each.task_id, each.person_id) in held):
+    is_held = Exists(Claim.objects.live().filter(task=OuterRef("task"), person=OuterRef("person")))
+    for each in stale.filter(is_held):
         text = _("%(name)s has shown no sign of work on task %(id)s.")
         text %= {"name": each.person.handle, "id": each.task.number}
         remedy = Remedy("release", pgettext("by an organizer", "Release"), each.task.number, each.person)
@@ -144,22 +147,26 @@ def _collisions(waiting: Sequence[Submission]) -> Iterator[Matter]:
 
 
 def _titles(event: Event, waiting: Sequence[Submission], keys: set[str]) -> Iterator[Matter]:
-    suggested = {each.pull.pk: each.suggested for each in waiting}
-    pulls = list(
-        PullRequest.objects.of(event).exclude(state=PullRequest.State.CLOSED).select_related("repository")
+    misnumbered = by_pull(event, "unknown ids", partial(_unknown_ids, event, keys))
+    strays = event.intake.exclude(Exists(Link.objects.filter(pull=OuterRef("pull")))).values_list(
+        "pull", flat=True
     )
-    linked = set(Link.objects.filter(pull__in=pulls).values_list("pull", flat=True))
-    ruled = set(event.rulings.in_force().exclude(kind=Ruling.Kind.IGNORE).values_list("pull", flat=True))
-    for pull in (pull for pull in pulls if pull.pk not in ruled):
+    ruled = event.rulings.in_force().exclude(kind=Ruling.Kind.IGNORE).values_list("pull", flat=True)
+    pulls = PullRequest.objects.filter(pk__in={*misnumbered, *strays} - set(ruled)).select_related(
+        "repository"
+    )
+    by_pk = {each.pull.pk: each for each in waiting}
+    for pull in pulls.exclude(state=PullRequest.State.CLOSED).order_by("pk"):
         facts = {"number": pull.number, "title": pull.title}
-        if unknown := [id_ for id_ in named_tasks(pull.title, event.prefix) if sort_key(id_) not in keys]:
+        if unknown := misnumbered.get(pull.pk):
             text = _("#%(number)d names No.%(ids)s, which this event does not have.")
             remedies = [Remedy("link", _("Link"), pull=pull)]
             text %= facts | {"ids": written_ids(unknown)}
             yield Matter(Kind.UNKNOWN, f"pull {pull.pk}", text, pull.created_at, remedies, pull=pull)
-        elif pull.pk not in linked:
+        else:
             near = (id_ for id_ in nearly_named_tasks(pull.title, event.prefix) if sort_key(id_) in keys)
-            ids = written_ids([task.number for task in suggested.get(pull.pk, ())] or near)
+            suggested = by_pk[pull.pk].suggested if pull.pk in by_pk else []
+            ids = written_ids([task.number for task in suggested] or near)
             remedies = [
                 Remedy("link", _("Link to No.%(ids)s") % {"ids": ids} if ids else _("Link"), ids, pull=pull)
             ]
@@ -167,9 +174,20 @@ def _titles(event: Event, waiting: Sequence[Submission], keys: set[str]) -> Iter
             yield Matter(Kind.UNMATCHED, str(pull.pk), text, pull.created_at, remedies, pull=pull)
 
 
+def _unknown_ids(event: Event, keys: set[str], pks: set[int] | None) -> dict[int, list[str]]:
+    return {
+        pk: unknown
+        for pk, title in PullRequest.objects.of_among(event, pks).values_list("pk", "title")
+        if (unknown := [id_ for id_ in named_tasks(title, event.prefix) if sort_key(id_) not in keys])
+    }
+
+
 def _comments(event: Event, keys: set[str]) -> Iterator[Matter]:
     """A person's later sign-up that was understood settles what they wrote before."""
-    commands = list(event.commands.select_related("person").order_by("comment_id"))
+    troubled = set(event.commands.exclude(unclear=False, refusals={}).values_list("person", flat=True))
+    commands = list(
+        event.commands.filter(person__in=troubled).select_related("person").order_by("comment_id")
+    )
     understood = {c.person_id: c.comment_id for c in commands if c.intents and not (c.unclear or c.refusals)}
     issue_url = event.issue.url if commands else ""
     for command in (each for each in commands if each.comment_id > understood.get(each.person_id, -1)):

@@ -2,10 +2,11 @@ from typing import Self
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from tracker.models.events import Event
+from tracker.models.pulls import PullRequest
 
 
 def has_credentials() -> bool:
@@ -36,11 +37,8 @@ class JobQuerySet(models.QuerySet["Job"]):
 
     def of(self, event: Event) -> Self:
         own = self.filter(kind__in=Job.OF_EVENTS, subject=event.pk)
-        return (
-            own
-            | self.reading(event)
-            | self.filter(kind__in=Job.OF_PULLS, subject__in=event.repositories.values("pulls"))
-        )
+        is_watched = Exists(PullRequest.objects.filter(pk=OuterRef("subject"), repository__events=event))
+        return own | self.reading(event) | self.filter(is_watched, kind__in=Job.OF_PULLS)
 
 
 class Job(models.Model):
