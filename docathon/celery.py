@@ -16,7 +16,6 @@ def make_app() -> Celery:
         broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.2},
         task_default_queue="sync",
         task_ignore_result=True,
-        threads_per_repository=2,
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
         worker_prefetch_multiplier=0,

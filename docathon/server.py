@@ -103,13 +103,12 @@ def _listen(host: str, port: int) -> socket.socket:
 
 def _worker(queue: str, options: Namespace) -> Callable[[], object]:
     """One for each queue, so that validation never takes sync's threads. An app has one set of queues."""
-    app = make_app()
-    app.conf.threads_per_repository = options.threads or app.conf.threads_per_repository
-    worker = app.WorkController(
+    settings.THREADS_PER_REPOSITORY = options.threads or settings.THREADS_PER_REPOSITORY
+    worker = make_app().WorkController(
         hostname=f"{queue}.{os.getpid()}@{socket.gethostname()}",
         queues=[queue],
         pool_cls="threads",
-        concurrency=app.conf.threads_per_repository * REPOSITORIES_AT_ONCE[queue],
+        concurrency=settings.THREADS_PER_REPOSITORY * REPOSITORIES_AT_ONCE[queue],
         use_eventloop=False,
         without_gossip=True,
         without_heartbeat=True,

@@ -95,6 +95,7 @@ _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
+THREADS_PER_REPOSITORY = 2  # of each worker, unless ``serve --threads`` says otherwise
 
 # Django
 

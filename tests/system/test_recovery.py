@@ -99,22 +99,23 @@ def test_a_repository_that_hangs_holds_up_no_other_event(site, github):
     slow, docs, is_over = github.repo("saucer/slow"), github.repo("teapot/docs"), threading.Event()
     for number in range(1, 16):
         slow.pull(title(str(number)), "ann", {PAGE_PATH: WRONG_PAGE})
-    hanging = set()
+    hanging = []
 
     def hang(path):
         if kind := re.search(rf"/slow/(pulls)/|/(git)/{slow.id}", path):
-            hanging.add(kind[1] or kind[2])
+            hanging.append(kind[1] or kind[2])
             is_over.wait(60)
 
     github.before_answer = github.before_git = hang
     site.run("import", slow.issue(1, table(15)), "--event=slow", f"--prefix={PREFIX}")
-    site.serve()
-    eventually(lambda: len(hanging) == 2)
+    site.serve("--threads=1")
+    eventually(lambda: len(set(hanging)) == 2)
     docs.review(docs.pull(title("1"), "bob"), "member-eve", "CHANGES_REQUESTED")
     docs.pull(title("2"), "cat", {PAGE_PATH: WRONG_PAGE})
     site.run("import", docs.issue(1, table(2)), "--event=tea", f"--prefix={PREFIX}")
     eventually(lambda: with_errors(site) == 2)
     assert [request for request in github.seen if "/slow/pulls/" in request.path] == []
+    assert sorted(hanging) == ["git", "pulls"]
     is_over.set()
 
 

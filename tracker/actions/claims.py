@@ -53,7 +53,7 @@ def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
     except UnreadableIds:
         message = _("Type only task numbers, like 8, 28-30: low to high, and at most %(most)d at once.")
         raise Refused("unreadable", message % {"most": MAX_IDS}) from None
-    if not Event.objects.visible_to(person).filter(pk=event.pk).exists():
+    if not event.is_visible_to(person):
         raise Refused("forbidden", _("This event is for those invited."))
     event = lock(event)
     outcome = grant(event, person, ids, source=Claim.Source.SITE, at=timezone.now())

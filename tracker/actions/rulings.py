@@ -51,7 +51,7 @@ class Bench:
         standing = self._standing(task)
         if standing.status.is_settled:
             raise Refused("task_settled", _("Task %(id)s is done or withdrawn.") % {"id": task.number})
-        if not Event.objects.visible_to(person).filter(pk=self.event.pk).exists():
+        if not self.event.is_visible_to(person):
             raise Refused("not_invited", _("Invite %(name)s to this event first.") % {"name": person.handle})
         ruling = self._rule(Ruling.Kind.ASSIGN, task=task, person=person)
         live = task.claims.live()

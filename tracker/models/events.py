@@ -1,6 +1,5 @@
 import re
 from datetime import UTC, datetime
-from functools import cached_property
 from typing import Self
 from zoneinfo import ZoneInfo
 
@@ -114,9 +113,12 @@ class Event(models.Model):
         text = self.title + (self.issue.body if hasattr(self, "issue") else "")
         return self.language or ("zh-hans" if len(re.findall(r"[\u4e00-\u9fff]", text)) > 3 else "en")
 
-    @cached_property
+    @property
     def is_public(self) -> bool:
         return bool(_public.raw_rows(self.pk))
+
+    def is_visible_to(self, person: Person) -> bool:
+        return self.is_public or Event.objects.visible_to(person).filter(pk=self.pk).exists()
 
     def may_write_to(self, repository: Repository) -> bool:
         """Nothing of a private event goes into a public repository."""

@@ -9,6 +9,7 @@ from typing import Any
 
 from celery import Celery, Task, shared_task
 from celery.beat import Scheduler
+from django.conf import settings
 from django.db import Error, close_old_connections, connection
 from kombu.exceptions import KombuError
 
@@ -42,15 +43,15 @@ class Sweeper(Scheduler):
 def work(self: "Task[[str], None]", queue: str) -> None:
     """Work until nothing is due. Jobs are not tied to messages, so a busy worker holds none back."""
     with _outlasting_outages():
-        while _do_next_job(queue, self.app.conf.threads_per_repository):
+        while _do_next_job(queue):
             _wake_workers(self.app)  # for the work that this caused, ahead of the next sweep
 
 
-def _do_next_job(queue: str, threads_per_repository: int) -> bool:
+def _do_next_job(queue: str) -> bool:
     """The pull requests of a repository that hangs can hold only their share of the threads."""
     busy, lock = _busy[queue]
     with lock:
-        full = [pk for pk, threads in busy.items() if threads >= threads_per_repository]
+        full = [pk for pk, threads in busy.items() if threads >= settings.THREADS_PER_REPOSITORY]
         if not (job := outbox.lease_next(heavy=queue == VALIDATION_QUEUE, besides=full)):
             return False
         pulls = PullRequest.objects.filter(pk__in=[job.subject] if job.kind in Job.OF_PULLS else [])

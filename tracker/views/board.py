@@ -3,6 +3,7 @@ from datetime import datetime
 from itertools import islice
 from weakref import WeakKeyDictionary
 
+from django.contrib.auth import SESSION_KEY
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.shortcuts import render
@@ -71,7 +72,7 @@ def pulse(request: HttpRequest, slug: str) -> HttpResponse:
     if request.headers.get("If-None-Match") == etag:
         return revalidated(HttpResponseNotModified(), etag)
     # Visitors are counted apart, so that they cannot use up the turns of those who take part.
-    crowd = f"reloads {slug} {request.user.is_authenticated}"
+    crowd = f"reloads {slug} {SESSION_KEY in request.session}"
     if not limits.allows(crowd, RELOADS_PER_SECOND, seconds=1):
         return HttpResponse(status=204)
     event = visible_event(request, slug)
