@@ -115,6 +115,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "tracker.views.metrics.timing",
+    "tracker.views.traffic.counting",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "tracker.api.errors_as_json",

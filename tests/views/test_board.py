@@ -6,6 +6,7 @@ from django.utils import timezone
 from tests.support.factories import claim, import_text, make_event, make_person, people_on, title
 from tracker.actions.pulls import store_pulls
 from tracker.github.snapshots import Account, PullSnapshot
+from tracker.views.traffic import counting
 
 pytestmark = pytest.mark.django_db
 
@@ -135,3 +136,15 @@ def test_an_unchanged_page_or_live_update_is_one_query_and_can_be_a_304(
         "changed" in client.get(f"/events/tea/{path}", headers={"If-None-Match": first["ETag"]})["HX-Trigger"]
     )
     assert "ann" in client.get("/events/tea/").text
+
+
+def test_a_live_update_gives_way_while_the_site_is_busy(client, django_assert_num_queries):
+    make_event()
+
+    def ask_during(others):
+        respond = counting(lambda request: ask_during(others - 1))
+        return respond(object()) if others else client.get("/events/tea/pulse/").status_code
+
+    with django_assert_num_queries(0):
+        assert ask_during(2) == 204
+    assert ask_during(1) == 200

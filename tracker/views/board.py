@@ -23,6 +23,7 @@ from tracker.sync.state import sync_state
 from tracker.views.common import render_event, viewer, visible_event
 from tracker.views.page_cache import cached_page, etag_of, revalidated
 from tracker.views.tallies import tally_of
+from tracker.views.traffic import is_busy
 
 ROWS_PER_PAGE = 100
 MAP_CELLS = 1000
@@ -68,6 +69,8 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
 
 def pulse(request: HttpRequest, slug: str) -> HttpResponse:
     """What an open page asks every few seconds: how sync stands, and whether to load itself again."""
+    if is_busy():  # Claims come first, and the page will ask again.
+        return HttpResponse(status=204)
     etag = etag_of(request, slug)
     if request.headers.get("If-None-Match") == etag:
         return revalidated(HttpResponseNotModified(), etag)
