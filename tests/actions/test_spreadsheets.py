@@ -57,6 +57,12 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(text, encoding):
     assert read(text.encode(encoding)) == TASKS
 
 
+@pytest.mark.parametrize("content", [b"", "".encode("utf-8-sig")])
+def test_an_empty_file_is_not_blamed_on_its_encoding(content):
+    with pytest.raises(Refused, match="No tasks were found"):
+        read(content)
+
+
 def test_a_workbook_with_a_title_and_a_merged_track():
     content = workbook(
         ["茶会"], [], ["序号", "任务", "赛道"], [1.0, "pour", "绿茶"], ["2", 3.5], merged="C4:C5"

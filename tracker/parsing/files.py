@@ -32,7 +32,7 @@ def decoded(content: bytes) -> str:
     # An accented letter and its neighbour are also one character of GBK, but seldom make a Chinese word.
     runs = re.findall(r"[\u4e00-\u9fff]+", text) if encoding == "gb18030" else []
     is_known = encoding.startswith("utf") or 2 * sum(len(run) == 1 for run in runs) < sum(map(len, runs))
-    if not is_known or "\0" in text or found.contains_replacement_characters:
+    if not is_known or "\0" in text or (text and found.contains_replacement_characters):
         raise Unreadable("encoding")
     return text
 
