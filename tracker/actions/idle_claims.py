@@ -13,7 +13,7 @@ from tracker.actions.log import log
 from tracker.actions.notices import notify
 from tracker.models import Activity, Claim, Event, Job, Notice, Person, Reminder, Task
 from tracker.models.idleness import Hold, idle_since
-from tracker.models.standings import standings
+from tracker.models.standings import standing_of
 
 # A reading that is older than this may have missed a push. Without a token, polls are this rare.
 _FRESH = timedelta(hours=2)
@@ -39,7 +39,7 @@ def run_clock(event: Event) -> None:
 def keep_working(*, task: Task, person: Person) -> None:
     pace(person)
     event, now = lock(task.event), timezone.now()
-    [standing] = standings(event, event.tasks.filter(pk=task.pk))
+    standing = standing_of(event, task)
     if not (work := standing.work_of(person)) or not (work.has_claim or work.in_review_since):
         raise Refused("not_held", _("You hold no claim on task %(id)s.") % {"id": task.number})
     if not work.has_claim:  # It is held by a pull request, and only a claim can remember this.

@@ -1,5 +1,7 @@
 """What reviewers decide about a pull request."""
 
+from collections.abc import Iterable
+
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -20,8 +22,7 @@ def assign(*, actor: Person, event: Event, pull: PullRequest, reviewer: Person |
     require_reviewer(actor, event)
     lock(event)
     _refuse_the_author(reviewer, pull)
-    if reviewer and not event.is_reviewed_by(reviewer):
-        raise Refused("no_reviewer", _("Choose one of the event's reviewers."))
+    reviewer = reviewer and reviewer_among(event, [reviewer])
     Assignment.objects.update_or_create(event=event, pull=pull, defaults={"reviewer": reviewer})
     touch_only(event, pulls=[pull.pk])
 
@@ -48,6 +49,12 @@ def restore(*, actor: Person, event: Event, pull: PullRequest, fingerprint: str)
     lock(event)
     event.dismissals.filter(pull=pull, fingerprint=fingerprint.replace("\0", "")).delete()
     touch_only(event, pulls=[pull.pk])
+
+
+def reviewer_among(event: Event, people: Iterable[Person]) -> Person:
+    if not (reviewer := next(filter(event.is_reviewed_by, people), None)):
+        raise Refused("no_reviewer", _("Choose one of the event's reviewers."))
+    return reviewer
 
 
 def _refuse_the_author(person: Person | None, pull: PullRequest) -> None:

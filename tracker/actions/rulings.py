@@ -30,8 +30,7 @@ from tracker.models import (
 )
 from tracker.models.claims import ClaimQuerySet
 from tracker.models.pulls import LinkQuerySet
-from tracker.models.standings import standings
-from tracker.models.work import Standing
+from tracker.models.standings import standing_of
 
 _LISTED = ("listed_person_id", "listed_status", "listed_repository", "listed_number")
 
@@ -48,7 +47,7 @@ class Bench:
 
     def assign(self, task: Task, person: Person) -> None:
         """Where claims are exclusive, whoever held the task loses it."""
-        standing = self._standing(task)
+        standing = standing_of(self.event, task)
         if standing.status.is_settled:
             raise Refused("task_settled", _("Task %(id)s is done or withdrawn.") % {"id": task.number})
         if not self.event.is_visible_to(person):
@@ -89,7 +88,7 @@ class Bench:
 
     def set_status(self, task: Task, status: Status, credited: Person | None = None) -> None:
         """Where nothing was merged, a task that is set as done is credited to its only worker."""
-        standing = self._standing(task)
+        standing = standing_of(self.event, task)
         workers = [work.person for work in standing.work if work.person and not standing.finisher]
         if credited and status != Status.DONE:
             raise Refused(
@@ -109,7 +108,7 @@ class Bench:
     def share_credit(self, task: Task, shares: Mapping[Person, int]) -> None:
         if not shares or min(shares.values()) < 1 or sum(shares.values()) > 100:
             raise Refused("bad_shares", _("Give each person 1% or more, and all together 100% at most."))
-        if self._standing(task).status != Status.DONE:
+        if standing_of(self.event, task).status != Status.DONE:
             raise Refused(
                 "not_done", _("Task %(id)s is not done, so it has no credit yet.") % {"id": task.number}
             )
@@ -147,9 +146,6 @@ class Bench:
             raise Refused("task_taken", message % {"name": newcomer.person.handle, "id": task.number})
         revived = {"ended_at": None, "end": "", "exclusive": False, "active_at": timezone.now()}
         Claim.objects.filter(pk=claim.pk).update(**revived)
-
-    def _standing(self, task: Task) -> Standing:
-        return standings(self.event, self.event.tasks.filter(pk=task.pk))[0]
 
     def _rule(self, kind: Ruling.Kind, **facts: Any) -> Ruling:
         ruling = self.event.rulings.create(kind=kind, matter=self.matter, **facts)

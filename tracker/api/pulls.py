@@ -2,11 +2,10 @@ from typing import Literal
 
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 from ninja import Query, Router, Status
 from pydantic import BaseModel
 
-from tracker.actions import Refused, require_reviewer, reviews
+from tracker.actions import require_reviewer, reviews
 from tracker.api.access import ANYONE, SignedRequest, visible_event, whose
 from tracker.api.schemas import Page, Paging, PullOut, PullWithFindings, Reason, Text, TurnName, or_errors
 from tracker.exports.documents import pull_json
@@ -80,9 +79,7 @@ def set_reviewer(
     require_reviewer(request.auth, event)
     pull, reviewer = _pull(event, owner, name, number), None
     if body.login is not None:
-        namesakes = Person.objects.with_handle(body.login.removeprefix("@"))
-        if not (reviewer := next(filter(event.is_reviewed_by, namesakes), None)):
-            raise Refused("no_reviewer", _("Choose one of the event's reviewers."))
+        reviewer = reviews.reviewer_among(event, Person.objects.with_handle(body.login.removeprefix("@")))
     reviews.assign(actor=request.auth, event=event, pull=pull, reviewer=reviewer)
     return Status(204, None)
 

@@ -12,7 +12,7 @@ from tracker.api.schemas import Page, Paging, Reason, TaskOut, TaskStatus, Text,
 from tracker.exports.documents import task_json
 from tracker.models import Task
 from tracker.models.filters import matching_tasks
-from tracker.models.standings import standings
+from tracker.models.standings import standing_of
 
 router = Router(tags=["tasks"])
 
@@ -84,7 +84,7 @@ def flag(request: SignedRequest, slug: str, task_id: str, body: Reason) -> Statu
 
 
 def _task(task: Task) -> dict[str, object]:
-    return task_json(standings(task.event, task.event.tasks.filter(pk=task.pk))[0])
+    return task_json(standing_of(task.event, task))
 
 
 def _checked(body: TaskFacts, title: str) -> dict[str, Any]:

@@ -14,6 +14,7 @@ FORMATS = {
     "markdown": ("md", "text/markdown; charset=utf-8"),
     "json": ("json", "application/json"),
 }
+FORMAT_BY_SUFFIX = {suffix: name for name, (suffix, _type) in FORMATS.items()}
 
 
 def exported(event: Event, format_: str, *, results: bool = False) -> bytes:

@@ -4,14 +4,12 @@ from argparse import Namespace
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused
-from tracker.exports.files import exported
+from tracker.exports.files import FORMAT_BY_SUFFIX, exported
 from tracker.management.events import event_named
-
-_FORMATS = {".csv": "csv", ".xlsx": "xlsx", ".md": "markdown"}
 
 
 def run(options: Namespace) -> None:
-    by_name = options.output and _FORMATS.get(options.output.suffix.lower())
+    by_name = options.output and FORMAT_BY_SUFFIX.get(options.output.suffix[1:].lower())
     content = exported(
         event_named(options.slug), options.format or by_name or "json", results=options.results
     )

@@ -35,6 +35,11 @@ def standings(event: Event, tasks: TaskQuerySet | None = None) -> list[Standing]
     return standings_by_key(event, pks)
 
 
+def standing_of(event: Event, task: Task) -> Standing:
+    [standing] = standings_by_key(event, [task.pk])
+    return standing
+
+
 def standings_by_key(event: Event, pks: list[int]) -> list[Standing]:
     if not pks:
         return []

@@ -112,7 +112,8 @@ def _read_details(job: Job) -> None:
     if sparing and not has_credentials():
         outbox.postpone(job, problem=Job.Problem.SPARING, until=sparing.not_before)
         return
-    client, in_a_queue = github(), Q(links__isnull=False) | Q(intake__isnull=False)
+    client = github()
+    in_a_queue = Q(links__isnull=False) | Q(intake__isnull=False)
     pull = PullRequest.objects.open().filter(in_a_queue, pk=job.subject, repository__is_sample=False).first()
     try:
         if pull:
