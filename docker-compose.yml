@@ -9,8 +9,9 @@ x-docathon: &docathon
     PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
     DOCATHON_SECRET_KEY: ${DOCATHON_SECRET_KEY:?set DOCATHON_SECRET_KEY in .env}
     REDIS_URL: redis://redis
-  # Each container has its own, for mirrors and caches that can be fetched again.
-  volumes: ["/data"]
+  volumes:
+    - /data # Each container has its own, for mirrors and caches that can be fetched again.
+    - ./keys:/keys:ro # for DOCATHON_GITHUB_APP_KEY=/keys/NAME.pem
   depends_on:
     migrate: { condition: service_completed_successfully }
     redis: { condition: service_healthy }

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from threading import Thread
+from typing import Any
 
 from celery.beat import Service
 from django.conf import settings
@@ -29,6 +30,7 @@ WEB_THREADS = 4
 REPOSITORIES_AT_ONCE = {SYNC_QUEUE: 6, VALIDATION_QUEUE: 3}
 ALIVE_FILE = settings.DATA_DIR / "alive"  # for a health check
 _EVERY_INTERFACE = ("0.0.0.0", "::")
+_LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 
 def run(options: Namespace) -> int:
@@ -62,16 +64,27 @@ def _web(options: Namespace) -> Callable[[], object]:
         url_scheme="https" if settings.SITE_URL.startswith("https") else "http",
         asyncore_use_poll=True,
         connection_limit=_allow_many_connections(),
+        **_proxy_options(options.host),
     )
     print(_("Docathon is running at %(url)s") % {"url": site_address() + "/"})
     # What a service prints is kept in logs, where a way to sign in does not belong.
-    if administrator.last_login or options.only:
+    is_local_trial = options.sample and options.host in _LOOPBACK and not settings.SITE_URL
+    if administrator.last_login or not (sys.stdout.isatty() or is_local_trial):
         print(_("For a new administrator's sign-in link, run: docathon admin-link"))
     else:
         link = site_address() + sign_in_path(administrator)
         print(_("Sign in as the administrator with this one-time link: %(url)s") % {"url": link})
     sys.stdout.flush()
     return server.run
+
+
+def _proxy_options(host: str) -> dict[str, Any]:
+    """Tells waitress to take each visitor's address from the proxy, so that limits count visitors apart."""
+    # Other machines reach a loopback address, or get https, only through a proxy.
+    has_proxy = host in _LOOPBACK or settings.SITE_URL.startswith("https")
+    if not (count := int(settings.PROXIES or has_proxy)):
+        return {}
+    return {"trusted_proxy": "*", "trusted_proxy_count": count, "trusted_proxy_headers": {"x-forwarded-for"}}
 
 
 def _allow_many_connections() -> int:

@@ -44,10 +44,15 @@ if SITE_URL:
     if _site.scheme == "https":
         if len(SECRET_KEY) < 16:
             raise ImproperlyConfigured("DOCATHON_SECRET_KEY is too short: use 50 random characters")
-        SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+        SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = True
         SECURE_HSTS_SECONDS = 30 * 24 * 3600
+        SILENCED_SYSTEM_CHECKS = ["security.W021"]  # Browsers preload only a header that lasts a year.
         SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     ACCOUNT_DEFAULT_HTTP_PROTOCOL = _site.scheme
+
+PROXIES = os.environ.get("DOCATHON_PROXIES", "")
+if not re.fullmatch("[0-9]?", PROXIES):
+    raise ImproperlyConfigured("DOCATHON_PROXIES must be a number from 0 to 9")
 
 # GitHub
 

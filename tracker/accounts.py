@@ -32,8 +32,9 @@ class GitHubAdapter(DefaultSocialAccountAdapter):
             sociallogin.connect(request, person.user)
 
     def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: dict[str, Any]) -> User:
-        """No email is kept."""
+        """Of the profile, only the login is kept. This runs at every sign-in, before anything is stored."""
         sociallogin.email_addresses = []
+        sociallogin.account.extra_data = {"login": sociallogin.account.extra_data["login"]}
         user = cast(User, sociallogin.user)
         user.username = github_username(int(sociallogin.account.uid))
         return user

@@ -177,6 +177,7 @@ class FakeGitHub:
         self.signing_in = None
         self.edits = []  # the webhooks of edited issues
         self.tokens = {TOKEN: TOKEN_OWNER}
+        self.scopes = None  # of a classic token
         self.app_key = None  # its public key
         self.app_permissions = {"issues": "write", "pull_requests": "write", "statuses": "write"}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"github": self}))
@@ -351,7 +352,7 @@ class _Handler(BaseHTTPRequestHandler):
         if github.budget == 0:
             headers = {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": github.reset_at}
             return 403, headers, {"message": "API rate limit exceeded"}
-        headers = {}
+        headers = {} if github.scopes is None else {"X-OAuth-Scopes": github.scopes}
         if github.budget:
             github.budget -= 1
             headers["X-RateLimit-Remaining"] = github.budget

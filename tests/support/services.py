@@ -139,8 +139,11 @@ class Site:
             )
         eventually(lambda: "link" in log.read_text() or self.server.poll() is not None)
         assert self.server.poll() is None, log.read_text()
-        self.url = re.search(r"http://[\d.:]+", log.read_text())[0]
+        self.url = re.search(r"https?://[^/\s]+", log.read_text())[0]
         return log.read_text()
+
+    def admin_link(self):
+        return self.run("admin-link").strip()
 
     def stop(self):
         if self.server:

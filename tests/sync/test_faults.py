@@ -266,3 +266,16 @@ def test_writes_that_all_fail_are_not_all_tried(start, docs, github, sync, statu
     github.before_write = lambda path: None
     sync()
     assert len(docs.posted(1)) == 30
+
+
+@pytest.mark.parametrize(
+    ("scopes", "is_enough"),
+    [("repo:status", False), ("", False), ("gist, public_repo", True), ("repo", True)],
+)
+def test_the_doctor_reads_each_scope_of_a_classic_token(
+    event, github, capsys, monkeypatch, scopes, is_enough
+):
+    monkeypatch.setattr("tracker.sync.doctor.WORKER_SECONDS", 0)
+    github.scopes = scopes
+    code, said = examine(capsys)
+    assert (code == 0, "grant write access to: Issues, Pull requests" not in said) == (is_enough, is_enough)

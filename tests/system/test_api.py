@@ -3,8 +3,6 @@ import sys
 
 from playwright.sync_api import expect
 
-from tests.system.test_browser import admin_link
-
 PARAMETERS = """
 [parameters]
 slug = "sample-inplace"
@@ -33,7 +31,8 @@ def test_a_token_is_made_on_the_site_and_the_reference_loads_from_our_own_files(
         "request",
         lambda request: hosts.add(request.url.partition("/static")[0].partition("/a")[0].rstrip("/")),
     )
-    page.goto(admin_link(site.serve()))
+    site.serve()
+    page.goto(site.admin_link())
     page.get_by_role("link", name="admin local").click()
     page.get_by_label("What it is for").fill("My script")
     page.get_by_role("button", name="Make a token").click()

@@ -21,10 +21,6 @@ expect.set_options(timeout=30_000)
 AXE_RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]}
 
 
-def admin_link(output):
-    return re.search(r"http\S+/link/\S+", output)[0]
-
-
 def test_the_whole_path(browser, site, github):
     docs = github.repo("teapot/docs")
     issue = docs.issue(1, ISSUE, "Tea time")
@@ -35,7 +31,8 @@ def test_the_whole_path(browser, site, github):
         page.on("pageerror", lambda error: complaints.append(error))
         page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
 
-    organizer.goto(admin_link(site.serve()))
+    site.serve()
+    organizer.goto(site.admin_link())
     organizer.get_by_role("link", name="New event").click()
     organizer.get_by_label("Tracking issue").fill(issue)
     organizer.get_by_role("button", name="Preview").click()
@@ -102,7 +99,8 @@ def test_signing_up_filtering_and_claiming_with_and_without_scripts(browser, sit
 
 def test_a_claim_far_down_the_table_keeps_its_place(browser, site):
     page = browser.new_page()
-    page.goto(admin_link(site.serve("--sample")))
+    site.serve("--sample")
+    page.goto(site.admin_link())
     page.goto(f"{site.url}/events/sample-inplace/")
     page.get_by_role("button", name="Claim 12").click()
     release = page.get_by_role("button", name="Release 12")
@@ -116,7 +114,8 @@ def test_a_claim_far_down_the_table_keeps_its_place(browser, site):
 )
 def test_pages_pass_axe_and_fit_the_screen(browser, site, github, scheme, locale, width):
     page = browser.new_page(color_scheme=scheme, locale=locale, viewport={"width": width, "height": 800})
-    page.goto(admin_link(site.serve("--sample")))
+    site.serve("--sample")
+    page.goto(site.admin_link())
     site.run("import", github.repo("teapot/docs").issue(1, ISSUE), "--event=tea")
     event = "events/sample-inplace"
     for path in (
@@ -158,7 +157,8 @@ def test_pages_pass_axe_and_fit_the_screen(browser, site, github, scheme, locale
 
 def test_an_update_takes_away_neither_the_focus_nor_what_is_typed(browser, site):
     page, event = browser.new_page(), "events/sample-inplace"
-    page.goto(admin_link(site.serve("--sample")))
+    site.serve("--sample")
+    page.goto(site.admin_link())
     headers = {"Authorization": f"Bearer {site.run('token', 'ann').strip()}"}
 
     def claim_elsewhere(number):

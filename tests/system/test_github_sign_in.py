@@ -1,3 +1,4 @@
+import gzip
 import re
 
 import pytest
@@ -38,9 +39,19 @@ def test_what_someone_did_by_comment_is_theirs_by_numeric_id(site, github, sign_
 
 def test_the_administrator_binds_their_account_and_then_signs_in_with_github(site, sign_in):
     admin = requests.Session()
-    admin.get(re.search(r"http\S+/link/\S+", site.serve())[0])
+    site.serve()
+    admin.get(site.admin_link())
     assert "New event" not in sign_in("admin").home
     own_form = re.search(r'action="(/people/\d+/)" class="inline"', admin.get(f"{site.url}/people/").text)[1]
     assert "cannot be undone" in post(admin, site.url + own_form, login="typo").text
     post(admin, site.url + own_form, login="olga", confirmed="")
     assert "New event" in sign_in("olga").home
+
+
+def test_no_email_from_github_is_stored(site, github, sign_in):
+    site.serve()
+    github.user("ann")["email"] = "ann@example.org"
+    for _first_and_later in range(2):
+        assert "Sign out" in sign_in("ann").home
+    site.run("backup", "all.gz")
+    assert b"ann@example.org" not in gzip.decompress((site.folder / "all.gz").read_bytes())

@@ -46,4 +46,4 @@ def test_djangos_deployment_check_is_clean(site):
     environment = site.environment | {"DOCATHON_URL": "https://tea.example.org"}
     command = [sys.executable, ROOT / "manage.py", "check", "--deploy"]
     said = subprocess.run(command, env=environment, capture_output=True, text=True)
-    assert said.stdout + said.stderr == "System check identified no issues (0 silenced).\n"
+    assert said.stdout + said.stderr == "System check identified no issues (1 silenced).\n"  # HSTS preloading

@@ -6,14 +6,14 @@ from playwright.sync_api import expect
 
 from tests.support.factories import GOOD_PAGE, PAGE_PATH, WRONG_PAGE
 from tests.support.fake_github import merge
-from tests.system.test_browser import admin_link
 
 
 def test_from_a_scan_to_frozen_results(browser, site, github):
     docs = github.repo("teapot/docs")
     docs.main = docs.git.commit({PAGE_PATH: WRONG_PAGE, "docs/guide.rst": ".. image:: gone.png\n"}, docs.main)
     page = browser.new_page(timezone_id="America/New_York")
-    page.goto(admin_link(site.serve()))
+    site.serve()
+    page.goto(site.admin_link())
 
     def press(name):
         page.get_by_role("button", name=name, exact=True).click()

@@ -4,7 +4,6 @@ import subprocess
 from playwright.sync_api import expect
 
 from tests.support.factories import HOSTILE_PAGES, table, title
-from tests.system.test_browser import admin_link
 
 MODELS = {
     7152: (
@@ -47,7 +46,8 @@ def test_the_model_pull_requests_are_shown_and_one_is_triaged_by_keyboard(corpus
     import_real_event(corpus, site, docs, "7090", "--set=paths=doc/paddle/api")
     import_real_event(corpus, site, docs, "6300")
     page = browser.new_context().new_page()
-    page.goto(admin_link(site.serve()))
+    site.serve()
+    page.goto(site.admin_link())
 
     for number, (_, finding, rendered) in MODELS.items():
         page.goto(f"{site.url}/events/{6300 if number == 6308 else 7090}/queue/")
@@ -111,7 +111,8 @@ def test_an_update_disturbs_neither_typing_nor_the_place_in_the_queue(browser, s
     site.run("sync")
     context = browser.new_context()
     page, queue = context.new_page(), context.new_page()
-    page.goto(admin_link(site.serve()))
+    site.serve()
+    page.goto(site.admin_link())
     page.goto(f"{site.url}/events/tea/pulls/teapot/docs/101/")
     page.get_by_text("Dismiss this finding").click()
     page.get_by_label("Why does it not apply?").fill("Half a thought")

@@ -90,3 +90,9 @@ def test_logs_hold_no_secret(monkeypatch):
     message = f"/accounts/link/1/link-secret/ hook-secret db-secret ghs_{'secret' * 5} kept"
     record = logging.makeLogRecord({"msg": message})
     assert WithoutSecrets().format(record).endswith("/accounts/link/[secret] [secret] [secret] [secret] kept")
+
+
+@pytest.mark.django_db
+def test_a_name_with_an_accent_has_its_page(client):
+    claim(make_event(), make_local("Élodie"), "1")
+    assert "teapot.brew_1" in client.get("/contributors/local:Élodie/").text

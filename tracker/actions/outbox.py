@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from tracker.models import Event, Job, PullRequest
+from tracker.models import Event, Heartbeat, Job, PullRequest
 from tracker.models.outbox import JobQuerySet
 
 # A worker renews its lease as it goes, so this is how soon a dead one's job is taken up. It outlasts a write.
@@ -105,6 +105,15 @@ def note_reading(job: Job) -> None:
     """However it went, open pages have something new to say about sync."""
     events = Event.objects.filter(**{"repositories" if job.kind == Job.Kind.PULLS else "pk": job.subject})
     Event.objects.filter(pk__in=[event.pk for event in events.lock()]).update(readings=F("readings") + 1)
+
+
+def write_heartbeat() -> None:
+    Heartbeat.objects.bulk_create(
+        [Heartbeat(pk=1, at=timezone.now())],
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=["at"],
+    )
 
 
 def _as_held(job: Job) -> JobQuerySet:

@@ -1,5 +1,7 @@
 """Reading one page, within limits, and running the rules that need no other."""
 
+from contextlib import redirect_stdout
+
 from tracker.lint.findings import Fault, Severity
 from tracker.lint.ignores import read_ignores
 from tracker.lint.limits import Overtime, time_limit
@@ -60,7 +62,8 @@ def read_page(path: str, content: bytes, profile: Profile) -> Outline:
         return _unreadable(path, None)  # a Jinja template, such as autosummary's
     try:
         text = content.decode("utf-8-sig")
-        with time_limit(SECONDS + SECONDS_PER_MEGABYTE * len(content) / 1e6):
+        # docutils can print when it is interrupted, which would break the report.
+        with redirect_stdout(None), time_limit(SECONDS + SECONDS_PER_MEGABYTE * len(content) / 1e6):
             page = (_markdown if path.endswith(".md") else _rst)(path, text.replace("\r\n", "\n"), profile)
             page.outline.findings += [
                 *whitespace.file_end(page),

@@ -4,6 +4,7 @@ The first line names the format and each app's migration. Each table is a line w
 then a list for each row. A last line shows that the backup was not cut short.
 """
 
+import errno
 import gzip
 import json
 import os
@@ -25,6 +26,7 @@ from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused
+from tracker.management.files import whole_file
 from tracker.models import Event
 
 FORMAT = 1
@@ -47,13 +49,10 @@ def run(options: Namespace) -> None:
 
 
 def save_backup(path: Path) -> None:
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            write_backup(file)
-    except BaseException:
-        path.unlink()
-        raise
+    if path.exists():
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
+    with whole_file(path, 0o600) as file:
+        write_backup(file)
 
 
 def write_backup(file: IO[bytes]) -> None:

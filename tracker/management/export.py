@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from tracker.actions import Refused
 from tracker.exports.files import FORMAT_BY_SUFFIX, exported
 from tracker.management.events import event_named
+from tracker.management.files import whole_file
 
 
 def run(options: Namespace) -> None:
@@ -17,7 +18,8 @@ def run(options: Namespace) -> None:
         sys.stdout.buffer.write(content)
         return
     try:
-        options.output.write_bytes(content)
+        with whole_file(options.output) as file:
+            file.write(content)
     except OSError as error:
         message = _("Cannot write %(name)s: %(reason)s.")
         raise Refused("no_file", message % {"name": options.output, "reason": error.strerror}) from None

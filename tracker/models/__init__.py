@@ -6,7 +6,7 @@ from tracker.models.credit import Award
 from tracker.models.drafts import Draft
 from tracker.models.events import Event, Membership, Repository, SampleLoad, TrackingIssue
 from tracker.models.notices import Notice, Reminder
-from tracker.models.outbox import Job, Pause
+from tracker.models.outbox import Heartbeat, Job, Pause
 from tracker.models.people import Alias, ApiToken, Person
 from tracker.models.posts import Delivery, Post, Write
 from tracker.models.pulls import Intake, Link, PullRequest
@@ -29,6 +29,7 @@ __all__ = [
     "Draft",
     "Event",
     "Finding",
+    "Heartbeat",
     "Intake",
     "Job",
     "Link",

@@ -99,3 +99,9 @@ class Pause(models.Model):
     allowance = models.TextField(unique=True)
     until = models.DateTimeField(default=timezone.now)
     repeats = models.PositiveIntegerField(default=0)
+
+
+class Heartbeat(models.Model):
+    """One row, which the health check writes to prove that the database takes writes."""
+
+    at = models.DateTimeField()

@@ -22,6 +22,8 @@ class PersonQuerySet(models.QuerySet["Person"]):
     def named(self, *logins: str) -> Self:
         """Oldest first, so the last of a name is the account that took it most recently."""
         lowered = [login.lower() for login in logins]
+        # SQLite changes the case of ASCII letters only.
+        lowered += [login.encode().lower().decode() for login in logins if not login.isascii()]
         return self.alias(lowered=Lower("login")).filter(lowered__in=lowered).order_by("pk")
 
 

@@ -115,10 +115,12 @@ def _lacking(
         return [
             label for key, label in needed.items() if installation.get("permissions", {}).get(key) != "write"
         ]
-    may_write = (
-        has_credentials() and (rights or {}).get("push", True) and (scopes is None or "repo" in scopes)
-    )
-    return [] if may_write else list(needed.values())
+    if not (has_credentials() and (rights or {}).get("push", True)):
+        return list(needed.values())
+    granted = {scope.strip() for scope in (scopes or "").split(",")}
+    if scopes is None or "repo" in granted or ("public_repo" in granted and not repository.private):
+        return []
+    return [label for key, label in needed.items() if not (key == "statuses" and "repo:status" in granted)]
 
 
 def _rate_limit(client: Client) -> Check:

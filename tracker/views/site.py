@@ -1,13 +1,14 @@
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
-from django.db import Error, connection
+from django.db import Error
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
 from tracker.actions.events import remove_sample
+from tracker.actions.outbox import write_heartbeat
 from tracker.actions.sign_in import redeem
 from tracker.models import Person
 from tracker.sync.doctor import examine
@@ -16,10 +17,9 @@ from tracker.views.common import origin_of, require, signed_in
 
 def health(request: HttpRequest) -> HttpResponse:
     try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
+        write_heartbeat()
     except Error:
-        return HttpResponse("The database does not answer.", "text/plain", 503)
+        return HttpResponse("The database does not take writes.", "text/plain", 503)
     return HttpResponse("ok", "text/plain")
 
 

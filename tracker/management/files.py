@@ -1,0 +1,26 @@
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from secrets import token_hex
+from typing import IO
+
+
+@contextmanager
+def whole_file(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
+    """A file to write, which gets its name only once it is complete."""
+    if path.exists() and not path.is_file():  # such as /dev/stdout
+        with path.open("wb") as device:
+            yield device
+        return
+    path = path.resolve()
+    partial = path.with_name(f".docathon-{token_hex(4)}.part")
+    mode = path.stat().st_mode if path.exists() else mode
+    try:
+        with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
