@@ -52,6 +52,7 @@ class Repo:
     reactions: list = field(default_factory=list)
     statuses: list = field(default_factory=list)
     former_names: list = field(default_factory=list)
+    transfers: dict = field(default_factory=dict)  # the new repository and number of each issue that left
 
     def __post_init__(self):
         self.git = GitRepo(self.github.folder / f"{self.id}.git")
@@ -110,6 +111,11 @@ class Repo:
     def rename(self, name):
         self.former_names.append(self.name)
         self.name = name
+
+    def transfer(self, number, to, new_number):
+        to.issues[new_number] = self.issues.pop(number) | {"number": new_number}
+        to.comments += [each | {"issue": new_number} for each in _on(self.comments, number)]
+        self.transfers[str(number)] = to, new_number
 
     def edit_issue(self, number, body, login="organizer"):
         """The payload of the webhook that this sends."""
@@ -178,6 +184,7 @@ class FakeGitHub:
         self.edits = []  # the webhooks of edited issues
         self.tokens = {TOKEN: TOKEN_OWNER}
         self.scopes = None  # of a classic token
+        self.is_in_private_mode = False  # as Enterprise Server can be
         self.app_key = None  # its public key
         self.app_permissions = {"issues": "write", "pull_requests": "write", "statuses": "write"}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"github": self}))
@@ -243,7 +250,8 @@ class FakeGitHub:
             case ["issues", "comments", id_]:
                 return "comment", next((each for each in repo.comments if each["id"] == int(id_)), None)
             case ["issues", number]:
-                return "issue", repo.issues.get(int(number))
+                issue = repo.issues.get(int(number))
+                return "issue", issue and issue | {"repository_url": f"{self.api_url}/repos/{repo.name}"}
             case ["issues", number, "comments"] if int(number) in repo.issues or int(number) in repo.pulls:
                 since = query.get("since", "")
                 return "comment", [c for c in _on(repo.comments, number) if c["updated_at"] >= since]
@@ -348,7 +356,8 @@ class _Handler(BaseHTTPRequestHandler):
             return 200 if self.command == "GET" else 201, {}, shaped(*github.as_app(path))
         if token and token not in github.tokens:
             return 401, {}, {"message": "Bad credentials"}
-        login = github.tokens.get(token)
+        if not (login := github.tokens.get(token)) and github.is_in_private_mode:
+            return 401, {}, {"message": "Must authenticate to access this API."}
         if github.budget == 0:
             headers = {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": github.reset_at}
             return 403, headers, {"message": "API rate limit exceeded"}
@@ -359,6 +368,9 @@ class _Handler(BaseHTTPRequestHandler):
         repo, rest, has_moved = (
             github.find_repo(path, login) if path.startswith("/repos") else (None, [], False)
         )
+        if repo and rest[:1] == ["issues"] and rest[1] in repo.transfers:
+            repo, rest[1] = repo.transfers[rest[1]]
+            rest, has_moved = list(map(str, rest)), True
         if has_moved:
             location = "/".join([f"{github.api_url}/repositories/{repo.id}", *rest])
             return 301 if self.command == "GET" else 307, {"Location": f"{location}?{url.query}"}, {}

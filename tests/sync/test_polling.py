@@ -112,7 +112,8 @@ def test_a_failure_is_tried_once_and_then_later(github, start, answer, problem):
     job = Job.objects.get(kind="pulls")
     assert perform(job)
     job.refresh_from_db()
-    assert (job.problem, len(github.seen)) == (problem, 1)
+    # After a refusal, one request without credentials asks whether the repository is still public.
+    assert (job.problem, len(github.seen)) == (problem, 2 if problem == "denied" else 1)
     assert job.not_before > timezone.now() + timedelta(seconds=50)
 
 
@@ -133,6 +134,8 @@ def test_an_event_hides_when_its_repository_turns_private(docs, start, sync, set
     assert client.get("/events/tea/").status_code == 404
     docs.private = False
     sync()
+    assert client.get("/events/tea/").status_code == 404
+    start("--set=private=false")
     assert client.get("/events/tea/").status_code == 200
 
 
@@ -171,7 +174,7 @@ def test_an_event_from_a_file_shows_only_once_github_calls_its_repository_public
     )
     expected = 200 if answer == "public" else 404
     assert [client.get(path).status_code for path in ("/events/tea/", "/api/v1/events/tea")] == [expected] * 2
-    assert len(github.seen) == 1
+    assert len(github.seen) == (2 if answer == "public" else 1)  # The second asks without credentials.
     perform(Job.objects.get(kind="pulls"))
     github.seen.clear()
     assert (client.get("/events/tea/").status_code, github.seen) == (expected, [])

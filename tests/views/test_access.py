@@ -11,7 +11,7 @@ from django.urls import URLResolver, get_resolver, resolve
 
 from tests.support.factories import PNG, claim, import_text, make_event, make_local, make_person
 from tests.views.test_queue import FINDING, open_pull
-from tracker.actions.pulls import hide_repository
+from tracker.actions.repositories import hide_repository
 from tracker.actions.runs import Result, store_run
 from tracker.actions.tokens import issue_token
 from tracker.api import api

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from tracker.actions import outbox
 from tracker.actions.posts import note_issue_edit
-from tracker.actions.pulls import hide_repository
+from tracker.actions.repositories import hide_repository
 from tracker.models import Delivery, Job, Repository, TrackingIssue
 
 _ABOUT_PULLS = ("pull_request", "pull_request_review", "pull_request_review_comment", "repository")
@@ -19,7 +19,7 @@ def receive(name: str, payload: dict[str, Any]) -> None:
     is_it = Q(github_id=about.get("id", 0)) | Q(github_id=None, name__iexact=about.get("full_name", ""))
     for repository in Repository.objects.filter(is_it, is_sample=False, events__isnull=False).distinct():
         if about.get("private") and not repository.private:
-            hide_repository(repository)  # at once; if the news is old, the reading below corrects it
+            hide_repository(repository)  # at once, without waiting for the reading below
         if name in _ABOUT_PULLS or "pull_request" in issue or about.get("private"):
             number = (payload.get("pull_request") or issue).get("number", 0)
             pulls = repository.pulls.open().filter(number=number).exclude(details_of=None)

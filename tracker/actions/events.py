@@ -19,8 +19,8 @@ from tracker.actions import (
 )
 from tracker.actions.links import relink_all
 from tracker.actions.people import person_named
-from tracker.actions.repositories import repository_name, repository_named
-from tracker.actions.settings import apply_settings
+from tracker.actions.repositories import keep_private, repository_name, repository_named
+from tracker.actions.settings import MAX_SETTING, apply_settings, typed_settings
 from tracker.models import (
     Activity,
     Claim,
@@ -47,6 +47,7 @@ def configure_event(
     settings: Mapping[str, str],
     add_repositories: Iterable[str] = (),
     tasks_changed: bool = False,
+    is_new: bool = False,
 ) -> Event:
     """Change settings, given as people type them, and bring links and polling in line."""
     require_organizer(actor, event)
@@ -60,8 +61,11 @@ def configure_event(
             require_real(event)
             event.repositories.add(repository_named(name))
     checks = event.profile, event.source_repository_id
+    before = typed_settings(event)
     apply_settings(event, settings)
     event.save()
+    if not is_new:
+        _log_settings(actor, event, before)
     if (event.profile, event.source_repository_id) != checks:
         waiting = PullRequest.objects.open().of(event).filter(repository__is_sample=False)
         Run.objects.filter(pull__in=waiting).update(is_outdated=True)
@@ -79,6 +83,19 @@ def configure_event(
     outbox.request(Job.Kind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
     touch(event)
     return event
+
+
+def _log_settings(actor: Person | None, event: Event, before: Mapping[str, str]) -> None:
+    """Each row has the old value, so that the change can be taken back."""
+    for name, value in typed_settings(event).items():
+        if value != before[name] and name not in (
+            "source",
+            "proposals",
+        ):  # Those may name a private repository.
+            reason = f"{name}: {before[name][:MAX_SETTING] or '-'} → {value[:MAX_SETTING] or '-'}"
+            event.activity.create(
+                verb=Activity.Verb.SETTING, organizer=actor, reason=reason, at=timezone.now()
+            )
 
 
 def _require_own_issue(event: Event) -> None:
@@ -152,6 +169,7 @@ def retry_now(*, actor: Person, event: Event) -> None:
 
 @transaction.atomic
 def remove_repository(*, actor: Person, event: Event, repository: Repository) -> None:
+    """Its rulings and their log stay, so adding it again brings its work back."""
     require_administrator(actor)
     event = lock(event)
     if event.is_sample or (hasattr(event, "issue") and event.issue.repository == repository):
@@ -160,9 +178,13 @@ def remove_repository(*, actor: Person, event: Event, repository: Repository) ->
     links.named().delete()
     event.intake.filter(pull__repository=repository).delete()
     links.update(pull=None)
-    Activity.objects.filter(task__event=event, pull__repository=repository).delete()
     event.repositories.remove(repository)
-    event.rulings.filter(pull__repository=repository).delete()
+    name = "" if repository.private else repository.name
+    event.activity.create(
+        verb=Activity.Verb.REPOSITORY_REMOVED, organizer=actor, reason=name, at=timezone.now()
+    )
+    if repository.private:
+        keep_private(Event.objects.filter(pk=event.pk))
     for role in ("proposal_repository", "source_repository", "scanned_repository"):
         Event.objects.filter(pk=event.pk, **{role: repository}).update(**{role: None})
     touch(event)

@@ -10,8 +10,7 @@ from django.utils.translation import gettext as _
 
 from tracker.actions import Refused, outbox, require_administrator, require_organizer, require_real
 from tracker.actions.events import configure_event, prefix_warnings
-from tracker.actions.pulls import store_repository
-from tracker.actions.repositories import repository_name, repository_named
+from tracker.actions.repositories import repository_name, repository_named, store_repository
 from tracker.actions.settings import MAX_SETTING
 from tracker.actions.tasks import TaskChanges, store_tasks, without_statuses
 from tracker.github.snapshots import RepositorySnapshot
@@ -95,7 +94,12 @@ def import_list(
     is_whole = bool(source.repository) if hasattr(event, "issue") else not source.scanned
     changes = store_tasks(event, rows, home, is_whole=is_whole, is_scan=bool(source.scanned))
     event = configure_event(
-        actor=actor, event=event, settings=settings, add_repositories=names, tasks_changed=True
+        actor=actor,
+        event=event,
+        settings=settings,
+        add_repositories=names,
+        tasks_changed=True,
+        is_new=created,
     )
     if scanned := event.repositories.filter(name__iexact=source.scanned).first():
         Event.objects.filter(pk=event.pk).update(scanned_repository=scanned)

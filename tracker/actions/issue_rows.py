@@ -4,10 +4,11 @@ from django.db import transaction
 from django.utils import translation
 
 from tracker.actions import Refused, lock, touch
+from tracker.actions.events import configure_event
 from tracker.actions.links import relink_all
 from tracker.actions.sources import tasks_in
 from tracker.actions.tasks import store_tasks, without_statuses
-from tracker.models import TrackingIssue
+from tracker.models import Repository, TrackingIssue
 from tracker.parsing.listed import digest_of
 
 
@@ -33,3 +34,12 @@ def follow_issue(issue: TrackingIssue, body: str, etag: str) -> None:
     issue.save(update_fields=["body", "etag", "rows_digest", "rows_problem"])
     if is_news:
         touch(event)
+
+
+@transaction.atomic
+def follow_transfer(issue: TrackingIssue, repository: Repository, number: int) -> None:
+    """The issue has moved to another repository, which its event now watches too."""
+    event = lock(issue.event)
+    issue.repository, issue.number, issue.etag = repository, number, ""
+    issue.save(update_fields=["repository", "number", "etag"])
+    configure_event(actor=None, event=event, settings={}, add_repositories=[repository.name])

@@ -1,4 +1,4 @@
-"""Storing what GitHub says about a repository and its pull requests."""
+"""Storing what GitHub says about pull requests."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,10 +6,10 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.actions import outbox, touch_all, touch_only
+from tracker.actions import outbox, touch_only
 from tracker.actions.links import relink, state_activity
 from tracker.actions.people import identify
-from tracker.github.snapshots import PullSnapshot, RepositorySnapshot
+from tracker.github.snapshots import PullSnapshot
 from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Run, Task
 from tracker.parsing.titles import is_partial
 
@@ -36,21 +36,15 @@ _OBSERVED = (
 
 
 @transaction.atomic
-def store_repository(repository: Repository, snapshot: RepositorySnapshot, etag: str = "") -> None:
-    Event.objects.lock()  # All, because the repository may be joining one.
-    if not Repository.objects.filter(pk=repository.pk, name=snapshot.name, private=snapshot.private).exists():
-        touch_all(repository.events.all())
-    repository.github_id, repository.name = snapshot.id, snapshot.name
-    repository.private, repository.clone_url, repository.etag = snapshot.private, snapshot.clone_url, etag
-    repository.save(update_fields=["github_id", "name", "private", "clone_url", "etag"])
-
-
-@transaction.atomic
-def hide_repository(repository: Repository) -> None:
-    """GitHub shows every public repository, so one that it does not show counts as private."""
-    Event.objects.lock()
-    Repository.objects.filter(pk=repository.pk).update(private=True, etag="")
-    touch_all(repository.events.all())
+def hide_pull(pull: PullRequest) -> None:
+    """GitHub hides an archived pull request, and those of a flagged account. It may show them again."""
+    events = pull.repository.events.lock()
+    hidden = {"state": PullRequest.State.CLOSED, "closed_at": timezone.now(), "title": "", "etags": {}}
+    if PullRequest.objects.open().filter(pk=pull.pk).update(is_hidden=True, **hidden):
+        pull.refresh_from_db()
+        pull.runs.all().delete()
+        for event in events:
+            relink(event, [pull])
 
 
 def store_pulls(
@@ -86,7 +80,7 @@ def store_pulls(
             changed.values(),
             update_conflicts=True,
             unique_fields=["repository", "number"],
-            update_fields=[*_COPIED, *_OBSERVED, "author", "partial"],
+            update_fields=[*_COPIED, *_OBSERVED, "author", "partial", "is_hidden"],
         )
         moved = {
             stored[number].pk: pull for number, pull in changed.items() if _moved(stored.get(number), pull)

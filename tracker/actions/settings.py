@@ -29,6 +29,7 @@ class _Expected(Exception):
 
 
 def apply_settings(event: Event, settings: Mapping[str, str]) -> None:
+    settings = {name: value for name, value in settings.items() if not _is_same_moment(event, name, value)}
     # Dates are typed in the event's zone, so that goes first.
     for name in sorted(settings, key=lambda name: name != "time_zone"):
         if name not in _READERS:
@@ -47,6 +48,14 @@ def apply_settings(event: Event, settings: Mapping[str, str]) -> None:
         raise Refused("bad_setting", _("An idle claim must be released later than it is reminded of."))
 
 
+def _is_same_moment(event: Event, name: str, value: str) -> bool:
+    """A time that is sent back as it was shown stays the same moment, also when the zone changes."""
+    if name not in ("since", "until"):
+        return False
+    shown = typed_settings(event)[name]
+    return value in (shown, shown.removesuffix(":00"))  # Browsers leave out zero seconds.
+
+
 def typed_settings(event: Event) -> dict[str, str]:
     """The reverse of ``apply_settings``, but for ``publish``, which is never carried over."""
 
@@ -60,6 +69,7 @@ def typed_settings(event: Event) -> dict[str, str]:
         "title": event.title,
         "prefix": event.prefix,
         "instructions": event.instructions,
+        "private": str(event.is_private).lower(),
         "time_zone": event.time_zone,
         "since": moment(event.since),
         "until": moment(event.until),
@@ -172,6 +182,7 @@ _READERS: dict[str, Callable[[Event, str], Mapping[str, Any]]] = {
     "release_after": lambda event, value: {"release_hours": _hours(value)},
     "points": lambda event, value: _points(value),
     "ranked": lambda event, value: {"is_ranked": _one_of(value, "true", "false") == "true"},
+    "private": lambda event, value: {"is_private": _one_of(value, "true", "false") == "true"},
     "publish": _publishing,
     "language": lambda event, value: {
         "language": _one_of(value or "auto", "auto", "en", "zh-hans").removeprefix("auto")

@@ -1,5 +1,6 @@
 from typing import Literal
 
+from django.db.models import Q
 from django.http import HttpRequest
 from ninja import Query, Router
 from pydantic import BaseModel, ConfigDict, Field
@@ -28,7 +29,9 @@ class RulingIn(BaseModel):
 @router.get("/{slug}/rulings", auth=ANYONE, response=or_errors(Page[RulingOut]))
 def list_rulings(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
     """Those that stand, the latest first. Who made each, and why, is in the activity."""
-    rulings = visible_event(request, slug).rulings.in_force().exclude(kind=Ruling.Kind.IGNORE)
+    event = visible_event(request, slug)
+    rulings = event.rulings.in_force().exclude(kind=Ruling.Kind.IGNORE)
+    rulings = rulings.filter(Q(pull=None) | Q(pull__repository__in=event.repositories.all()))
     rulings = rulings.select_related("task", "person", "pull__repository").prefetch_related("shares__person")
     return paging.of(rulings.order_by("-pk"), _ruling)
 

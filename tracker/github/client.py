@@ -3,14 +3,14 @@
 import logging
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 import requests
 
 from tracker.github.connection import Connection
 from tracker.github.credentials import Credentials
-from tracker.github.errors import Denied, NotFound
+from tracker.github.errors import Denied, NotFound, RateLimited
 from tracker.github.snapshots import (
     Account,
     CommentSnapshot,
@@ -43,6 +43,7 @@ class Page(Generic[T]):
 class Client:
     def __init__(self, api_url: str, credentials: Credentials) -> None:
         self.connection, self.credentials = Connection(api_url), credentials
+        self.is_enterprise_server = api_url.endswith("/api/v3")
         self._repository = ""  # the latest that was named; a link to a next page has only its id
 
     @property
@@ -58,14 +59,36 @@ class Client:
     def repository(self, name: str, etag: str = "") -> tuple[RepositorySnapshot | None, str]:
         """The repository, unless it is unchanged since the ETag, and its new ETag."""
         data, headers = self._get(f"/repos/{name}", etag)
-        return (None, etag) if data is None else (RepositorySnapshot.from_json(data), headers.get("etag", ""))
+        return (None, etag) if data is None else (self._as_others_see_it(data), headers.get("etag", ""))
 
     def repository_by_id(self, id_: int) -> RepositorySnapshot:
-        return RepositorySnapshot.from_json(self._get(f"/repositories/{id_}")[0])
+        return self._as_others_see_it(self._get(f"/repositories/{id_}")[0])
+
+    def is_open_to_anyone(self, repository: str) -> bool:
+        """Asks without credentials."""
+        try:
+            self.connection.request("GET", f"/repos/{repository}", token="")
+        except (Denied, NotFound):
+            return False
+        except RateLimited:
+            pass  # Only a server that lets anyone in counts their requests.
+        return True
+
+    def _as_others_see_it(self, data: Json) -> RepositorySnapshot:
+        """In its private mode, Enterprise Server shows a "public" repository only to those who sign in."""
+        snapshot = RepositorySnapshot.from_json(data)
+        may_need_sign_in = (
+            self.is_enterprise_server and self.allowance != "anonymous" and not snapshot.private
+        )
+        if may_need_sign_in and not self.is_open_to_anyone(snapshot.name):
+            return replace(snapshot, private=True, is_internal=True)
+        return snapshot
 
     def issue(self, repository: str, number: int, etag: str = "") -> tuple[IssueSnapshot | None, str]:
         data, headers = self._get(f"/repos/{repository}/issues/{number}", etag)
-        return (None, etag) if data is None else (IssueSnapshot.from_json(data), headers.get("etag", ""))
+        if data is None:
+            return None, etag
+        return IssueSnapshot.from_json(data, repository), headers.get("etag", "")
 
     def pull(self, repository: str, number: int) -> PullSnapshot:
         return PullSnapshot.from_json(self._get(f"/repos/{repository}/pulls/{number}")[0])

@@ -7,10 +7,10 @@ from typing import Any
 import requests
 from github import Github
 
-from tracker.github.errors import Denied, GitHubError, NotFound, RateLimited, Rejected
+from tracker.github.errors import Denied, GitHubError, Gone, NotFound, RateLimited, Rejected
 
 TIMEOUT_SECONDS = 15
-_ERRORS = {401: Denied, 403: Denied, 404: NotFound, 410: NotFound, 422: Rejected}
+_ERRORS = {401: Denied, 403: Denied, 404: NotFound, 410: Gone, 422: Rejected}
 
 
 class Connection:

@@ -9,6 +9,10 @@ class NotFound(GitHubError):
     """Absent, or private and out of the token's sight: GitHub does not say which."""
 
 
+class Gone(NotFound):
+    """Deleted, from a place that we can read."""
+
+
 class Denied(GitHubError):
     """The token is wrong, has expired or lacks a permission."""
 

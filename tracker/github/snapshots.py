@@ -1,5 +1,6 @@
 """What GitHub said about one thing at one moment."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
@@ -30,10 +31,13 @@ class RepositorySnapshot:
     name: str
     private: bool
     clone_url: str
+    is_internal: bool = False  # private, but open to all who sign in to its GitHub
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
-        return cls(int(data["id"]), data["full_name"], bool(data["private"]), data.get("clone_url", ""))
+        is_internal = data.get("visibility") == "internal"
+        private = bool(data["private"]) or is_internal
+        return cls(int(data["id"]), data["full_name"], private, data.get("clone_url", ""), is_internal)
 
 
 @dataclass(frozen=True)
@@ -41,10 +45,19 @@ class IssueSnapshot:
     title: str
     body: str
     created_at: datetime
+    # Where it is now. GitHub answers for a transferred issue at its old address too.
+    repository: str
+    number: int
 
     @classmethod
-    def from_json(cls, data: Json) -> Self:
-        return cls(_text(data["title"]), _text(data.get("body")), datetime.fromisoformat(data["created_at"]))
+    def from_json(cls, data: Json, repository: str) -> Self:
+        return cls(
+            title=_text(data["title"]),
+            body=_text(data.get("body")),
+            created_at=datetime.fromisoformat(data["created_at"]),
+            repository=repository_in(data.get("repository_url")) or repository,
+            number=int(data["number"]),
+        )
 
 
 @dataclass(frozen=True)
@@ -158,6 +171,12 @@ class RemarkSnapshot:
             commit_sha=data.get("original_commit_id") or data.get("commit_id") or "",
             is_maintainer=data.get("author_association") in _MAINTAINERS,
         )
+
+
+def repository_in(api_url: str | None) -> str:
+    """``OWNER/NAME``, or empty if the address names no repository."""
+    found = re.search(r"/repos/([^/]+/[^/?]+)", api_url or "")
+    return found[1] if found else ""
 
 
 def _text(value: str | None) -> str:

@@ -15,6 +15,7 @@ from tracker.actions import outbox
 from tracker.actions.posts import next_slot
 from tracker.management.events import event_named
 from tracker.models import Event, Job, Post, PullRequest, TrackingIssue, Write
+from tracker.models.outbox import has_credentials
 from tracker.sync.jobs import perform
 from tracker.sync.problems import explain, problem_of, subject_of
 from tracker.sync.pulls import cursor_of
@@ -71,7 +72,9 @@ def _read_all(events: list[Event], rechecked: int, *, say: bool = True) -> list[
     pulls = PullRequest.objects.filter(repository__events__in=events)
     details = Job.objects.filter(kind=Job.Kind.DETAILS, subject__in=pulls).order_by("not_before")
     owed = details.filter(Q(requested_at__gt=F("succeeded_at")) | Q(failures__gt=0) | Q(succeeded_at=None))
-    failures += _read_details([*owed, *details.exclude(pk__in=owed)[:rechecked]])
+    # Without a token even a 304 counts, so nothing is read again before its time.
+    others = details if has_credentials() else details.due()
+    failures += _read_details([*owed, *others.exclude(pk__in=owed)[:rechecked]])
     for job in Job.objects.filter(kind=Job.Kind.VALIDATE, subject__in=pulls):
         if error := perform(job):
             facts = {

@@ -1,9 +1,10 @@
 from typing import Self
 
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
-from tracker.models.events import Event
+from tracker.models.events import Event, Repository
 from tracker.models.people import Person
 from tracker.models.pulls import PullRequest
 from tracker.models.rulings import Ruling
@@ -12,7 +13,12 @@ from tracker.models.tasks import Task
 
 class ActivityQuerySet(models.QuerySet["Activity"]):
     def latest_first(self) -> Self:
-        related = self.select_related("task", "person", "organizer", "ruling", "pull__repository")
+        """The rows about a private repository are left out while their event does not watch it."""
+        is_watched = Exists(
+            Repository.objects.filter(pk=OuterRef("pull__repository"), events=OuterRef("event"))
+        )
+        shown = self.filter(Q(pull=None) | Q(pull__repository__private=False) | is_watched)
+        related = shown.select_related("task", "person", "organizer", "ruling", "pull__repository")
         return related.prefetch_related("ruling__shares__person").order_by("-at", "-pk")
 
 
@@ -51,6 +57,9 @@ class Activity(models.Model):
         PEOPLE_MERGED = "people_merged", _("Two records merged")
         EVENT_CLOSED = "event_closed", _("Event closed")
         EVENT_REOPENED = "event_reopened", _("Event reopened")
+        SETTING = "setting", _("Setting changed")
+        KEPT_PRIVATE = "kept_private", _("Event kept private")
+        REPOSITORY_REMOVED = "repository_removed", _("Repository removed")
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="activity")
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="activity")

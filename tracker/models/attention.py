@@ -30,6 +30,7 @@ from tracker.parsing.titles import named_tasks, nearly_named_tasks
 class Kind(models.TextChoices):
     SYNC = "sync", gettext_lazy("Sync failures")
     ISSUE = "issue", gettext_lazy("Tracking issue")
+    PRIVATE = "private", gettext_lazy("Who sees it")
     STALE = "stale", gettext_lazy("Stale claims")
     COLLISION = "collision", gettext_lazy("Collisions")
     UNMATCHED = "unmatched", gettext_lazy("Unmatched pull requests")
@@ -72,6 +73,7 @@ def matters(event: Event, waiting: Sequence[Submission]) -> list[Matter]:
     keys = until_touched(event, "ids", lambda: set(event.tasks.values_list("sort_key", flat=True)))
     return [
         *_unfollowed_edit(event),
+        *_kept_private(event),
         *_stale_claims(event),
         *_collisions(waiting),
         *_titles(event, waiting, keys),
@@ -108,6 +110,15 @@ def _unfollowed_edit(event: Event) -> Iterator[Matter]:
     for issue in TrackingIssue.objects.filter(event=event).exclude(rows_problem=""):
         text = _("The tasks no longer follow the tracking issue: %(reason)s") % {"reason": issue.rows_problem}
         yield Matter(Kind.ISSUE, issue.rows_problem, text, issue.imported_at, url=issue.url)
+
+
+def _kept_private(event: Event) -> Iterator[Matter]:
+    kept = event.is_private and event.activity.filter(verb=Activity.Verb.KEPT_PRIVATE).order_by("pk").last()
+    if kept and not event.repositories.filter(private=True).exists():
+        text = _(
+            "Only the team sees this event, because a part of it was private. Settings can make it public."
+        )
+        yield Matter(Kind.PRIVATE, str(kept.pk), text, kept.at)
 
 
 def _stale_claims(event: Event) -> Iterator[Matter]:

@@ -22,7 +22,9 @@ class Repository(models.Model):
 
     name = models.TextField()
     github_id = models.BigIntegerField(null=True)
-    private = models.BooleanField(default=True)  # until GitHub says otherwise
+    private = models.BooleanField(default=True)  # until GitHub shows it to anyone
+    is_internal = models.BooleanField(default=False)  # private, but open to all who sign in to its GitHub
+    checked_at = models.DateTimeField(null=True)  # when GitHub last said who may see it
     clone_url = models.TextField(default="")
     is_sample = models.BooleanField(default=False)
     etag = models.TextField(default="")
@@ -30,6 +32,11 @@ class Repository(models.Model):
 
     class Meta:
         ordering = ["name"]
+
+    @property
+    def is_known_private(self) -> bool:
+        """And not only unread."""
+        return self.private and bool(self.github_id or self.checked_at)
 
     def url(self, path: str = "") -> str:
         """Empty for the sample, which GitHub does not have."""
@@ -40,7 +47,8 @@ class EventQuerySet(models.QuerySet["Event"]):
     def visible_to(self, person: Person | None) -> Self:
         if person and person.is_administrator:
             return self
-        visible = ~Q(Exists(Repository.objects.filter(events=OuterRef("pk"), private=True)))
+        has_private = Exists(Repository.objects.filter(events=OuterRef("pk"), private=True))
+        visible = Q(~has_private, is_private=False)
         if person:
             visible |= Q(Exists(Membership.objects.filter(event=OuterRef("pk"), person=person)))
         return self.filter(visible)
@@ -64,6 +72,7 @@ class Event(models.Model):
     until = models.DateTimeField(null=True)  # a pull request opened later earns no points
     time_zone = models.TextField(default="UTC")
     closed_at = models.DateTimeField(null=True)
+    is_private = models.BooleanField(default=False)  # even while all its repositories are public
     repositories = models.ManyToManyField(Repository, related_name="events")
     proposal_repository = models.ForeignKey(Repository, models.SET_NULL, null=True, related_name="+")
     source_repository = models.ForeignKey(Repository, models.SET_NULL, null=True, related_name="+")
@@ -121,10 +130,15 @@ class Event(models.Model):
         return self.is_public or Event.objects.visible_to(person).filter(pk=self.pk).exists()
 
     def may_write_to(self, repository: Repository) -> bool:
-        """Nothing of a private event goes into a public repository."""
-        return not self.is_sample and (
-            repository.private or not self.repositories.filter(private=True).exists()
-        )
+        """Nothing goes into a repository that more people can read than can see the event."""
+        if self.is_sample:
+            return False
+        if repository.private and not repository.is_internal:
+            return True
+        more_private = self.repositories.filter(private=True)
+        if repository.is_internal:
+            more_private = more_private.filter(is_internal=False)
+        return not (self.is_private or more_private.exists())
 
     def is_over(self, at: datetime) -> bool:
         return bool(self.closed_at or (self.until and at > self.until))

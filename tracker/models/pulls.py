@@ -18,7 +18,7 @@ class PullQuerySet(models.QuerySet["PullRequest"]):
         return self.filter(state=PullRequest.State.OPEN)
 
     def linked_to(self, event: Event) -> Self:
-        return self.filter(pk__in=Link.objects.filter(task__event=event).values("pull"))
+        return self.filter(pk__in=Link.objects.filter(task__event=event).values("pull"), is_hidden=False)
 
     def of(self, event: Event) -> Self:
         """Linked to the event's tasks, or taken in without one."""
@@ -50,6 +50,7 @@ class PullRequest(models.Model):
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
+    is_hidden = models.BooleanField(default=False)  # GitHub no longer shows it, so neither do we
     requested_reviewer = models.TextField(default="")
     is_by_regular = models.BooleanField(default=False)  # a contributor or maintainer, as GitHub has it
     # GitHub gives no time for these changes, only for the readings between which they came.

@@ -103,7 +103,8 @@ def submissions_from(
 
 def past_submissions(event: Event, pulls: PullQuerySet) -> list[Submission]:
     """Those among these that are closed or merged."""
-    past = list(pulls.exclude(state=PullRequest.State.OPEN).select_related("repository", "author"))
+    ended = pulls.exclude(state=PullRequest.State.OPEN).filter(is_hidden=False)
+    past = list(ended.select_related("repository", "author"))
     links = (
         Link.objects.filter(task__event=event, pull__in=past)
         .select_related("task")

@@ -148,7 +148,8 @@ def _farewells(event: Event) -> Iterator[Item]:
     """A comment that is there must not go on giving advice."""
     posts = Post.objects.filter(event=event, key="pull").exclude(comment_id=None, is_unsure=False)
     places = set(posts.values_list("repository", "number"))
-    found = PullRequest.objects.filter(repository__events=event, number__in={number for _, number in places})
+    numbers = {number for _, number in places}
+    found = PullRequest.objects.filter(repository__events=event, number__in=numbers, is_hidden=False)
     still_linked = set(found.open().filter(links__task__event__publish_since__isnull=False))
     for pull in found.select_related("repository"):
         if (pull.repository_id, pull.number) in places and pull not in still_linked:

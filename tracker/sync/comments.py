@@ -4,19 +4,19 @@ from contextlib import suppress
 from typing import Any
 
 from tracker.actions.comments import remember_pages, store_comments
-from tracker.actions.issue_rows import follow_issue
+from tracker.actions.issue_rows import follow_issue, follow_transfer
+from tracker.actions.repositories import keep_private, repository_named
 from tracker.github.client import PAGE_SIZE, Client
-from tracker.github.errors import GitHubError
-from tracker.github.snapshots import CommentSnapshot
-from tracker.models import TrackingIssue
+from tracker.github.errors import GitHubError, Gone, NotFound
+from tracker.github.snapshots import CommentSnapshot, IssueSnapshot
+from tracker.models import Event, TrackingIssue
 from tracker.sync.pulls import read_latest_pulls
+from tracker.sync.repositories import read_repository
 
 
 def read_comments(client: Client, issue: TrackingIssue) -> None:
+    _read_issue(client, issue)
     repository = issue.repository.name
-    snapshot, etag = client.issue(repository, issue.number, issue.etag)
-    if snapshot:
-        follow_issue(issue, snapshot.body, etag)
     pages: list[dict[str, Any]] = []
     comments: list[CommentSnapshot] = []
     # A full last page stays the same when a new page begins after it, so the one after it is asked for too.
@@ -41,3 +41,28 @@ def read_comments(client: Client, issue: TrackingIssue) -> None:
                 read_latest_pulls(client, watched)
     store_comments(issue, comments, deleted)
     remember_pages(issue, pages)
+
+
+def _read_issue(client: Client, issue: TrackingIssue) -> None:
+    try:
+        snapshot, etag = client.issue(issue.repository.name, issue.number, issue.etag)
+        if snapshot and snapshot.repository.lower() != issue.repository.name.lower():
+            _follow_move(client, issue, snapshot)
+    except Gone:
+        raise
+    except NotFound:  # It is where the public cannot read it.
+        keep_private(Event.objects.filter(pk=issue.event_id))
+        raise
+    if snapshot:
+        follow_issue(issue, snapshot.body, etag)
+
+
+def _follow_move(client: Client, issue: TrackingIssue, snapshot: IssueSnapshot) -> None:
+    """Only an administrator may point the site's credentials at another private repository."""
+    read_repository(client, issue.repository)
+    if snapshot.repository.lower() == issue.repository.name.lower():
+        return  # Its repository was only renamed.
+    read_repository(client, home := repository_named(snapshot.repository))
+    if home.private and not home.events.filter(pk=issue.event_id).exists():
+        raise NotFound("transferred to a private repository")
+    follow_transfer(issue, home, snapshot.number)

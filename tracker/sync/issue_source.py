@@ -43,15 +43,16 @@ def from_issue(typed: str) -> Source:
         )
     client, number = github(), int(match["number"])
     try:
-        repository, _etag = client.repository(match["repository"])
-        assert repository, "only a conditional request goes unanswered"
-        issue, _etag = client.issue(repository.name, number)
-        assert issue
+        issue, _etag = client.issue(match["repository"], number)
+        assert issue, "only a conditional request goes unanswered"
+        repository, _etag = client.repository(issue.repository)
+        assert repository
     except GitHubError as error:
         subject = f"{match['repository']}#{number}"
         raise Refused("github", explain_error(error, subject)) from None
     opening = {"since": issue.created_at.isoformat()}
-    source = Source(tasks_in(issue.body), issue.title, "", repository, number, opening, issue_body=issue.body)
+    tasks = tasks_in(issue.body)
+    source = Source(tasks, issue.title, "", repository, issue.number, opening, issue_body=issue.body)
     prefix = commonest(prefixes_in(issue.body))
     if not prefix:
         # A suggestion is not worth failing for.

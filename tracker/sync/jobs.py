@@ -29,7 +29,7 @@ from tracker.sync.validation import validate
 POLL_INTERVAL = timedelta(seconds=60)
 # Of GitHub's 60, the rest is for imports and for walks of several pages.
 ANONYMOUS_REQUESTS_PER_HOUR = 54
-DETAILS_INTERVAL = timedelta(minutes=15)
+DETAILS_INTERVAL, RARE_DETAILS_INTERVAL = timedelta(minutes=15), timedelta(days=1)
 # Without a token, reviews give way to claims and merges when this few requests are left.
 ANONYMOUS_RESERVE = 30
 GIVE_WAY = timedelta(seconds=20)
@@ -107,14 +107,15 @@ def _look_up_people(job: Job) -> None:
 
 
 def _read_details(job: Job) -> None:
-    """GitHub reports no change when the base moves, so with a token they are read again now and then."""
+    """GitHub reports no change when the base moves or a pull request is hidden, so they are read again."""
     sparing = Job.objects.filter(problem=Job.Problem.SPARING, not_before__gt=timezone.now()).first()
     if sparing and not has_credentials():
         outbox.postpone(job, problem=Job.Problem.SPARING, until=sparing.not_before)
         return
     client = github()
     in_a_queue = Q(links__isnull=False) | Q(intake__isnull=False)
-    pull = PullRequest.objects.open().filter(in_a_queue, pk=job.subject, repository__is_sample=False).first()
+    wanted = Q(in_a_queue, state=PullRequest.State.OPEN) | Q(is_hidden=True, repository__events__isnull=False)
+    pull = PullRequest.objects.filter(wanted, pk=job.subject, repository__is_sample=False).first()
     try:
         if pull:
             read_details(client, pull)
@@ -124,7 +125,11 @@ def _read_details(job: Job) -> None:
     if not has_credentials() and left is not None and left < ANONYMOUS_RESERVE:
         outbox.postpone(job, problem=Job.Problem.SPARING, until=later)
     else:
-        outbox.settle(job, again_at=later if pull and has_credentials() else None)
+        outbox.settle(job, again_at=timezone.now() + _details_interval(pull) if pull else None)
+
+
+def _details_interval(pull: PullRequest) -> timedelta:
+    return DETAILS_INTERVAL if has_credentials() and not pull.is_hidden else RARE_DETAILS_INTERVAL
 
 
 def _validate(job: Job) -> None:

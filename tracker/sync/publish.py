@@ -12,6 +12,7 @@ from django.db import DatabaseError
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from tracker.actions.issue_rows import follow_issue
 from tracker.actions.notices import mark_delivered
 from tracker.actions.outbox import backoff
 from tracker.actions.posts import (
@@ -34,7 +35,7 @@ from tracker.publishing.board import Board, TooLong
 from tracker.publishing.pulls import MOST_SUGGESTIONS
 from tracker.sync.client import github
 from tracker.sync.problems import problem_of
-from tracker.sync.pulls import read_repository
+from tracker.sync.repositories import read_repository
 
 # Bursts of claims become one edit of the issue. In a busy hour, answers get the writes that are left.
 BOARD_GAP, BUSY_BOARD_GAP, BUSY_WRITES = timedelta(seconds=10), timedelta(minutes=5), 200
@@ -141,7 +142,7 @@ class _Sending:
             raise NotYet(slot)
         self.has_asked, client = True, github()
         read_repository(client, self.item.repository)  # It may have been renamed, or made public.
-        if not self.post.event.may_write_to(self.item.repository):
+        if not Event.objects.get(pk=self.post.event_id).may_write_to(self.item.repository):
             raise NotYet(timezone.now())
         earlier = Write.objects.filter(post__event=self.post.event).exclude(login="")
         return Writer(
@@ -204,13 +205,16 @@ class _Sending:
                 writer.review(item.commit, f"{marker('fixes')}\n\n{text}", new)
 
     def _update_board(self, item: plan.IssueBody) -> None:
-        issue, board, repairs = item.issue, Board(item.issue), _owed_repairs(item)
-        if not (repairs or self.post.is_unsure) and board.updated(issue.body) == issue.body:
+        issue, repairs = item.issue, _owed_repairs(item)
+        if not (repairs or self.post.is_unsure) and Board(issue).updated(issue.body) == issue.body:
             return
         writer = self._writer()
         login = writer.login
         fresh, _etag = writer.client.issue(writer.repository, writer.number)
         assert fresh
+        if fresh.body != issue.body:  # The tasks must follow an edit before their cells are written.
+            follow_issue(issue, fresh.body, "")
+        board = Board(issue)
         body = board.updated(fresh.body)
         for write in repairs:
             body = _merged(body, board.updated(write.body_read), board.updated(write.body_replaced or ""))

@@ -8,11 +8,14 @@ from typing import Any, Self
 
 from django.db.models import Min
 
+from tracker.actions import outbox
 from tracker.actions.links import note_missing_pull, waiting_links
-from tracker.actions.pulls import hide_repository, store_pulls, store_repository
-from tracker.github.client import Client
+from tracker.actions.pulls import store_pulls
+from tracker.github.client import Client, Page
 from tracker.github.errors import GitHubError, NotFound, RateLimited
+from tracker.github.snapshots import PullSnapshot
 from tracker.models import Job, Repository
+from tracker.sync.repositories import read_repository
 
 PAGES_PER_TURN = 10
 LISTED_PULLS_PER_TURN = 5
@@ -89,19 +92,6 @@ def _read_listed_pulls(client: Client, repository: Repository) -> None:
             continue  # The list's word stands until the next poll, and the repository is not failing.
 
 
-def read_repository(client: Client, repository: Repository) -> None:
-    try:
-        snapshot, etag = client.repository(repository.name, repository.etag)
-        if snapshot and repository.github_id not in (None, snapshot.id):
-            # It was renamed, and another has taken its name.
-            snapshot, etag = client.repository_by_id(repository.github_id or 0), ""
-    except NotFound:
-        hide_repository(repository)
-        raise
-    if snapshot:
-        store_repository(repository, snapshot, etag)
-
-
 def _read_page(client: Client, repository: Repository, cursor: Cursor) -> Cursor:
     if cursor.next_url:
         page = client.pulls(repository.name, cursor.next_url)
@@ -111,6 +101,7 @@ def _read_page(client: Client, repository: Repository, cursor: Cursor) -> Cursor
         covered = cursor.covered if 0 < cursor.covered.start <= since else Coverage(since, since)
         page = client.pulls(repository.name, etag=covered.etag)
         if page:
+            _ask_about_missing_pulls(repository, page)
             latest = max((pull.updated_at.timestamp() for pull in page.items), default=covered.end)
             goal = Coverage(covered.start, latest, page.etag)
             cursor = Cursor(cursor.covered, goal=goal, stop_at=covered.end - OVERLAP_SECONDS)
@@ -125,3 +116,13 @@ def _read_page(client: Client, repository: Repository, cursor: Cursor) -> Cursor
         cursor = Cursor(cursor.goal)
     store_pulls(repository, page.items, asdict(cursor))
     return cursor
+
+
+def _ask_about_missing_pulls(repository: Repository, first_page: Page[PullSnapshot]) -> None:
+    """One that belongs on the first page, and is not there, may have been hidden."""
+    missing = repository.pulls.open().exclude(details_of=None)
+    missing = missing.exclude(number__in=[pull.number for pull in first_page.items])
+    if first_page.next_url and first_page.items:
+        missing = missing.filter(updated_at__gt=first_page.items[-1].updated_at)
+    if pks := list(missing.values_list("pk", flat=True)):
+        outbox.request(Job.Kind.DETAILS, pks)

@@ -20,7 +20,8 @@ from tracker.sync.children import ChildFailed, reading_options, run_child
 from tracker.sync.client import github
 from tracker.sync.mirrors import pages_mirror, remote_of, source_mirror
 from tracker.sync.problems import explain_error
-from tracker.sync.pulls import read_latest_pulls, read_repository
+from tracker.sync.pulls import read_latest_pulls
+from tracker.sync.repositories import read_repository
 
 SECONDS = 600
 

@@ -8,7 +8,7 @@ from tracker.actions import limits
 from tracker.github.errors import GitHubError
 from tracker.models import Event, Job, Person, Repository
 from tracker.sync.client import github
-from tracker.sync.pulls import read_repository
+from tracker.sync.repositories import read_repository
 
 
 def event_for(person: Person | None, slug: str) -> Event:

@@ -125,8 +125,13 @@ class BasicsForm(forms.Form):
     )
 
     def settings(self) -> dict[str, str]:
-        """Of the fields that were sent."""
-        sent = (name for name in self.fields if name in self.data and name not in ("slug", "repositories"))
+        """Of the fields that were sent, and changed since the page was shown."""
+        sent = (
+            name
+            for name in self.fields
+            if name not in ("slug", "repositories")
+            and self.data.get(name) != self.data.get(f"initial-{name}")
+        )
         return {name: str(self.cleaned_data[name]) for name in sent if self.cleaned_data[name] is not None}
 
 
@@ -143,8 +148,19 @@ class SettingsForm(BasicsForm):
         required=False,
         widget=forms.Textarea({"rows": 6}),
     )
+    private = forms.ChoiceField(
+        label=_("Who sees it"),
+        choices=[
+            ("false", _("Anyone, if all its repositories are public")),
+            ("true", _("Only its team")),
+        ],
+        required=False,
+    )
     time_zone = forms.ChoiceField(
-        label=_("Time zone"), choices=lambda: [(name, name) for name in time_zones()], required=False
+        label=_("Time zone"),
+        help_text=_("A start or a deadline that you leave as it is stays at the same moment."),
+        choices=lambda: [(name, name) for name in time_zones()],
+        required=False,
     )
     since = _moment(_("Start"), _("Claims open then. Pull requests opened earlier are not linked by title."))
     until = _moment(_("Deadline"), _("Claims end then. Pull requests opened later earn no points."))
@@ -205,9 +221,14 @@ class SettingsForm(BasicsForm):
         widget=forms.TextInput({"placeholder": "OWNER/NAME"}),
     )
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():  # so that saving does not undo another organizer's change
+            field.show_hidden_initial = True
+
     def sections(self) -> list[tuple[Any, list[forms.BoundField]]]:
         names = [
-            (_("Event"), "title prefix instructions language"),
+            (_("Event"), "title prefix instructions private language"),
             (_("Dates"), "time_zone since until"),
             (_("Claims"), "claims claim_limit remind_after release_after"),
             (_("Credit"), "points ranked"),

@@ -99,5 +99,5 @@ def dismiss(request: HttpRequest, person: Person, slug: str, repository: str, nu
 def _pull(event: Event, repository: str, number: str) -> PullRequest:
     # An unlinked one keeps its page, so that the organizer who unlinked it has somewhere to return to.
     pulls = PullRequest.objects.of(event) | PullRequest.objects.filter(pk__in=event.rulings.values("pull"))
-    pulls = pulls.select_related("repository", "author")
+    pulls = pulls.filter(repository__events=event, is_hidden=False).select_related("repository", "author")
     return get_object_or_404(pulls, repository__name__iexact=repository, number=number)
