@@ -153,6 +153,7 @@ def make_parser() -> ArgumentParser:
     add("--base", metavar="REV", help=_("report only what is new since the merge base"))
     add("--format", choices=["text", "json", "github", "sarif"], default="text")
     add("--fix", action="store_true", help=_("apply the safe fixes"))
+    add("--apart", type=str.split, default=[], help=SUPPRESS)  # the places of dismissed findings
 
     scan = command("scan", "tracker.scan.command", _("Propose tasks from a repository, as a list to import."))
     _add_reading_options(scan)

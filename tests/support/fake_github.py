@@ -52,6 +52,7 @@ class Repo:
     reactions: list = field(default_factory=list)
     statuses: list = field(default_factory=list)
     former_names: list = field(default_factory=list)
+    permissions: dict = field(default_factory=dict)  # by login; None if the site may not ask
     transfers: dict = field(default_factory=dict)  # the new repository and number of each issue that left
 
     def __post_init__(self):
@@ -108,6 +109,10 @@ class Repo:
         self.pulls[number] = pull
         return pull
 
+    def commit(self, message, files=None):
+        self.main = self.git.commit(files or {}, self.main, message=message)
+        return self.main
+
     def rename(self, name):
         self.former_names.append(self.name)
         self.name = name
@@ -146,15 +151,28 @@ class Repo:
 
 
 def edit(item, at=None, **fields):
+    if "title" in fields:
+        _add_event(item, "renamed", at, rename={"from": item["title"], "to": fields["title"]})
     item.update(fields, updated_at=stamp(at))
 
 
-def close(pull, at=None):
+def close(pull, at=None, commit=None):
+    _add_event(pull, "closed", at, commit_id=commit)
     edit(pull, at, state="closed", closed_at=stamp(at))
 
 
 def merge(pull, at=None):
-    edit(pull, at, state="closed", closed_at=stamp(at), merged_at=stamp(at))
+    _add_event(pull, "merged", at)
+    close(pull, at)
+    pull["merged_at"] = pull["closed_at"]
+
+
+def label(pull, *names, at=None):
+    edit(pull, at, labels=[shaped("label", {"name": name}) for name in names])
+
+
+def _add_event(item, name, at, **facts):
+    item["events"] = [*item.get("events", []), {"event": name, "created_at": stamp(at)} | facts]
 
 
 def signed(payload, name, secret=SECRET, as_form=False):
@@ -255,6 +273,12 @@ class FakeGitHub:
             case ["issues", number, "comments"] if int(number) in repo.issues or int(number) in repo.pulls:
                 since = query.get("since", "")
                 return "comment", [c for c in _on(repo.comments, number) if c["updated_at"] >= since]
+            case ["issues", number, "events"] if int(number) in repo.pulls:
+                return "event", repo.pulls[int(number)].get("events", [])
+            case ["collaborators", name, "permission"] if repo.permissions is not None:
+                role = repo.permissions.get(name, "read")
+                permission = {"triage": "read", "maintain": "write"}.get(role, role)
+                return None, {"permission": permission, "role_name": role, "user": None}
             case ["pulls", number] if int(number) in repo.pulls:
                 counts = {
                     "comments": _on(repo.comments, number),

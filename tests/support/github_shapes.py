@@ -95,6 +95,8 @@ _SHAPES = {
         **_DATED,
     ),
     "reaction": _shape(**_DATED),
+    "label": _shape("", "description", falses="default", color="ffffff"),
+    "event": _shape("", "commit_id commit_url performed_via_github_app lock_reason", actor=_USER),
     "status": _shape("", "avatar_url description target_url creator", **_DATED),
     "app": _shape(
         "external", "description", name="Tea bot", owner=_USER, permissions={}, events=[], **_DATED

@@ -20,9 +20,10 @@ class GitRepo:
         command = ["git", "-C", self.folder, *arguments]
         return subprocess.run(command, input=stdin, capture_output=True, check=True).stdout.decode().strip()
 
-    def commit(self, files, parent="", ref="refs/heads/main"):
+    def commit(self, files, parent="", ref="refs/heads/main", message=""):
         """A file is text, bytes, a Symlink, or None to remove it."""
-        stream = f"commit {ref}\ncommitter Test <test@example.org> 0 +0000\ndata 0\n".encode()
+        stream = f"commit {ref}\ncommitter Test <test@example.org> 0 +0000\n".encode()
+        stream += f"data {len(message.encode())}\n{message}\n".encode()
         stream += f"from {parent}\n".encode() if parent else b""
         for path, content in files.items():
             if content is None:

@@ -258,3 +258,78 @@ def test_without_a_token_reviews_leave_requests_for_polling(github, docs, start,
     sync()
     assert 20 < github.budget < 30
     assert Job.objects.filter(kind="details").exists()
+
+
+@pytest.mark.parametrize(
+    ("login", "body", "expected"),
+    [
+        ("member", "cc @carol", ("reviewer", "opened")),
+        ("member", "/lgtm", ("merge", "approved")),
+        ("member-ci-robot", "The build is queued.", ("reviewer", "opened")),
+        ("member-helper", "The build is queued.", ("reviewer", "opened")),
+        ("stranger", "/lgtm", ("reviewer", "opened")),
+        ("ann", "/lgtm", ("reviewer", "opened")),
+    ],
+)
+def test_only_a_word_to_the_author_passes_the_turn(docs, event, turn, tick, login, body, expected):
+    configure_event(actor=None, event=event, settings={"bots": "@Member-Helper"})
+    docs.pull(title("1"), "ann", at=tick())
+    docs.comment(101, login, body, tick())
+    assert turn() == expected
+
+
+def test_github_is_asked_who_may_review(docs, turn, tick, event):
+    docs.permissions["hidden"] = "write"
+    pull = docs.pull(title("1"), "ann", at=tick())
+    docs.review(pull, "stranger", "APPROVED", tick())
+    docs.review(pull, "hidden", "CHANGES_REQUESTED", tick())
+    assert turn() == ("author", "changes_requested")
+    assert exported_pulls(event)[101]["unconfirmed_reviews"] == []
+
+
+def test_where_github_does_not_say_an_organizer_confirms_the_reviewer(
+    docs, turn, tick, event, organize, client
+):
+    docs.permissions = None
+    docs.review(docs.pull(title("1"), "ann", at=tick()), "hidden", "CHANGES_REQUESTED", tick())
+    assert turn() == ("reviewer", "opened")
+    assert "Asked for changes" in client.get("/events/tea/queue/").text
+    rule = organize(event)
+    assert "Confirm as a reviewer" in client.get("/events/tea/attention/").text
+    rule("reviewer", person="hidden")
+    assert turn() == ("author", "changes_requested")
+
+
+def test_neither_a_second_approval_nor_a_ping_resets_the_wait(docs, turn, tick, event):
+    pull = docs.pull(title("1"), "ann", at=tick())
+    for step in ("member CHANGES_REQUESTED", "ann comments"):
+        act(docs, pull, step, tick())
+    turn()
+    since = exported_pulls(event)[101]["since"]
+    for step in ("member-2 APPROVED", "ann comments"):
+        act(docs, pull, step, tick())
+        assert (turn()[0], exported_pulls(event)[101]["since"]) == ("reviewer", since)
+
+
+def test_github_is_asked_again_soon_while_it_works_out_a_conflict(docs, turn):
+    pull = docs.pull(title("1"), "ann", mergeable=None)
+    turn()
+    assert Job.objects.get(kind="details").not_before - datetime.now(UTC) < timedelta(seconds=10)
+    pull["mergeable"] = True
+    turn()
+    assert Job.objects.get(kind="details").not_before - datetime.now(UTC) > timedelta(minutes=14)
+
+
+@pytest.mark.parametrize(
+    ("body", "is_told"),
+    [
+        ("Fixes #1", True),
+        ("resolves: https://github.com/teapot/docs/issues/1", True),
+        ("Towards #1. Fixes #12", False),
+        ("<!-- Write: Fixes #1 -->", False),
+    ],
+)
+def test_a_keyword_that_would_close_the_tracking_issue_draws_a_warning(docs, turn, client, body, is_told):
+    docs.pull(title("1"), "ann", body=body)
+    turn()
+    assert ("will close the event" in client.get("/events/tea/queue/").text) == is_told

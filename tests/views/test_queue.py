@@ -19,6 +19,7 @@ pytestmark = pytest.mark.django_db
 QUEUE, PULL = "/events/tea/queue/", "/events/tea/pulls/o/r/1/"
 FINDING = {"path": "a.rst", "line": 1, "rule": "x", "severity": "error", "fix": None, "fingerprint": "f1"}
 FINDING["messages"] = {"en": "Wrong.", "zh_hans": "错。"}
+FINDING["places"] = ["p1"]
 
 
 def open_pull(event, number, tasks, *, author=None, days=0, **facts):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -13,7 +14,7 @@ from tracker.actions import Refused, lock, touch, touch_only
 from tracker.actions.limits import pace
 from tracker.actions.log import log
 from tracker.actions.notices import notify
-from tracker.models import Activity, Claim, Event, Notice, Person, Reminder, Status, Task
+from tracker.models import Activity, Claim, Event, Link, Notice, Person, PullRequest, Reminder, Status, Task
 from tracker.models.idleness import idle_since
 from tracker.models.prepared import Prepared, stand_ins
 from tracker.models.standings import standings
@@ -21,6 +22,7 @@ from tracker.models.work import Standing
 from tracker.parsing.ids import MAX_IDS, UnreadableIds, read_ids, sort_key
 
 SUGGESTIONS = 5
+_OPEN_WORK = Q(pull=None) | Q(pull__state=PullRequest.State.OPEN)
 _first_free = Prepared(
     lambda event: (
         Task.objects.filter(event=event).with_status().filter(status=Status.OPEN).values_list("number")[:50]
@@ -30,7 +32,7 @@ _held_statuses = Prepared(
     lambda event, person: (
         Task.objects.filter(event=event, pk__in=Claim.objects.live().filter(person=person).values("task"))
         .with_status()
-        .values_list("status")
+        .values_list("status", Exists(Link.objects.filter(_OPEN_WORK, task=OuterRef("pk"), holds=True)))
     ),
     stand_ins(2),
 )
@@ -211,4 +213,8 @@ def _counts(status: Status) -> bool:
 
 
 def _load(event: Event, person: Person) -> int:
-    return sum(_counts(Status(status)) for (status,) in _held_statuses.raw_rows(event.pk, person.pk))
+    """A pull request makes room for more claims only where it would hold the task without the claim."""
+    return sum(
+        _counts(Status(status)) or (Status(status).awaits_review and not is_held_by_pull)
+        for status, is_held_by_pull in _held_statuses.raw_rows(event.pk, person.pk)
+    )

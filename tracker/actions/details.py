@@ -9,6 +9,7 @@ from tracker.actions import touch_only
 from tracker.actions.people import identify
 from tracker.github.snapshots import DetailsSnapshot, RemarkSnapshot
 from tracker.models import Person, PullRequest, Remark
+from tracker.parsing.remarks import meaning_of
 
 
 def store_details(
@@ -29,6 +30,8 @@ def store_details(
                 facts["conflict_since"] = (
                     (pull.conflict_since or timezone.now()) if details.has_conflict else None
                 )
+            unknown_since = pull.conflict_unknown_since or timezone.now()
+            facts["conflict_unknown_since"] = unknown_since if details.has_conflict is None else None
         if not PullRequest.objects.filter(pk=pull.pk, head_sha=pull.head_sha).update(**facts):
             return  # A push came in between, and has asked for another reading.
         for source, found in remarks.items():
@@ -52,7 +55,7 @@ def _replace(
                 github_id=remark.id,
                 person=people[remark.author.id],
                 is_maintainer=remark.is_maintainer,
-                kind=remark.kind,
+                kind=_kind_of(remark, source, pull),
                 commit_sha=remark.commit_sha or pull.head_sha,
                 names_commit=bool(remark.commit_sha),
                 at=remark.at,
@@ -65,3 +68,11 @@ def _replace(
         unique_fields=["pull", "source", "github_id"],
         update_fields=["kind", "is_maintainer"],
     )
+
+
+def _kind_of(remark: RemarkSnapshot, source: str, pull: PullRequest) -> str:
+    """A verdict stands as it is, and a comment on a line is always for the author."""
+    is_plain = source == Remark.Source.COMMENTS or (source == Remark.Source.REVIEWS and remark.body)
+    if remark.kind == Remark.Kind.COMMENTED and is_plain:
+        return meaning_of(remark.body, pull.author.login if pull.author else "")
+    return remark.kind

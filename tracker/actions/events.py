@@ -17,6 +17,7 @@ from tracker.actions import (
     require_running,
     touch,
 )
+from tracker.actions.holds import update_holds
 from tracker.actions.links import relink_all
 from tracker.actions.people import person_named
 from tracker.actions.repositories import keep_private, repository_name, repository_named
@@ -32,7 +33,6 @@ from tracker.models import (
     PullRequest,
     Reminder,
     Repository,
-    Run,
     TrackingIssue,
 )
 from tracker.models.credit import Award, awards_of
@@ -68,10 +68,10 @@ def configure_event(
         _log_settings(actor, event, before)
     if (event.profile, event.source_repository_id) != checks:
         waiting = PullRequest.objects.open().of(event).filter(repository__is_sample=False)
-        Run.objects.filter(pull__in=waiting).update(is_outdated=True)
         outbox.request(Job.Kind.VALIDATE, waiting.values_list("pk", flat=True))
     if tasks_changed or _what_links_go_by(event) != linking:
         relink_all(event)
+    update_holds(event)
     if not event.is_sample:
         outbox.request(Job.Kind.CLOCK, [event.pk])
     if event.publish_since:

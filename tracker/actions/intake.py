@@ -14,17 +14,26 @@ from tracker.parsing.titles import nearly_named_tasks
 _NAME = re.compile(r"[A-Za-z_]\w{3,}", re.ASCII)
 
 
+def without_spam(event: Event, pulls: Sequence[PullRequest]) -> list[PullRequest]:
+    return [pull for pull in pulls if not pull.is_spam]
+
+
 def take_in(event: Event, pulls: Sequence[PullRequest]) -> None:
     """Keep the intake true for these pull requests, and ask for the files of those that may belong."""
     known = set(event.intake.filter(pull__in=pulls).values_list("pull", flat=True))
-    recent = [pull.pk for pull in pulls if pull.created_at >= event.since and _may_count(event, pull, known)]
+    recent = [
+        pull.pk
+        for pull in without_spam(event, pulls)
+        if pull.created_at >= event.since and _may_count(event, pull, known)
+    ]
     unlinked = PullRequest.objects.filter(pk__in=recent).exclude(
         Exists(Link.objects.filter(pull=OuterRef("pk")))
     )
     strays = list(unlinked) if recent else []
     belonging, unread = _sort_out(event, strays, known) if strays else (set(), set())
-    if unread:
-        outbox.request(Job.Kind.VALIDATE, unread)
+    # One that is taken in is checked with this event's settings from now on.
+    if unchecked := unread | {pull.pk for pull in strays if pull.pk in belonging and not pull.closed_at}:
+        outbox.request(Job.Kind.VALIDATE, unchecked)
     if belonging != known:
         event.intake.filter(pull__in=known - belonging).delete()
         Intake.objects.bulk_create(Intake(event=event, pull_id=pk) for pk in belonging - known)

@@ -5,6 +5,7 @@ from django.utils import translation
 
 from tracker.actions import Refused, lock, touch
 from tracker.actions.events import configure_event
+from tracker.actions.holds import update_holds
 from tracker.actions.links import relink_all
 from tracker.actions.sources import tasks_in
 from tracker.actions.tasks import store_tasks, without_statuses
@@ -29,6 +30,7 @@ def follow_issue(issue: TrackingIssue, body: str, etag: str) -> None:
                 issue.rows_digest, is_news = digest, True
                 if changes.added:
                     relink_all(event)
+                update_holds(event)
     except Refused as refusal:
         issue.rows_problem = refusal.message
     issue.save(update_fields=["body", "etag", "rows_digest", "rows_problem"])

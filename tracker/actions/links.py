@@ -6,10 +6,11 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from tracker.actions import outbox, touch_all, touch_only
-from tracker.actions.intake import request_details, take_in
-from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Ruling, Run
+from tracker.actions.holds import update_holds
+from tracker.actions.intake import request_details, take_in, without_spam
+from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Ruling
 from tracker.models.pulls import LinkQuerySet
-from tracker.parsing.ids import sort_key
+from tracker.parsing.references import reverted_in_title
 from tracker.parsing.titles import named_tasks
 
 RELINK_BATCH = 2000
@@ -40,7 +41,8 @@ def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
     before = {(link.task_id, link.pull_id) for link in links if link.pull_id}
     stored = {(link.task_id, link.pull_id): link for link in links if link.listed_status is None}
     ruled_in, ruled_out = _ruled(event, by_pk)
-    named = {*_named(event, pulls), *ruled_in} - ruled_out
+    wanted = without_spam(event, pulls)
+    named = {*_named(event, wanted), *ruled_in} - ruled_out
     if outdated := [link.pk for pair, link in stored.items() if pair not in named]:
         Link.objects.filter(pk__in=outdated).delete()
     Link.objects.bulk_create(
@@ -60,10 +62,13 @@ def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
     if before or after:
         Activity.objects.bulk_create(_link_activity(event, before - ruled_out, after, by_pk))
         waiting = {pk for _, pk in after if by_pk[pk].state == PullRequest.State.OPEN}
-        _request_validation(waiting)
+        if waiting:  # Its job finds out whether the last check still stands.
+            outbox.request(Job.Kind.VALIDATE, waiting)
+        update_holds(event, [by_pk[pk] for pk in {pk for _, pk in before | after}])
         request_details([by_pk[pk] for pk in waiting])
         tasks = {task for task, _ in before | after} | {link.task_id for link in listed}
         touch_only(event, tasks=tasks, pulls={pull for _, pull in before | after})
+    _request_endings(event, wanted, {pk for _, pk in after})
     take_in(event, pulls)
 
 
@@ -90,10 +95,18 @@ def _attach_listed(event: Event, pulls: Sequence[PullRequest]) -> list[Link]:
     return attached
 
 
-def _request_validation(pulls: set[int]) -> None:
-    checked = Run.objects.current().filter(pull__in=pulls).values_list("pull", flat=True)
-    if unchecked := pulls - set(checked):
-        outbox.request(Job.Kind.VALIDATE, unchecked)
+def _request_endings(event: Event, pulls: Sequence[PullRequest], linked: set[int]) -> None:
+    """Finding out how a pull request ended takes requests, so it is done only for those that may count."""
+
+    def may_count(pull: PullRequest) -> bool:
+        is_relevant = named_tasks(pull.title, event.prefix) or (
+            reverted_in_title(pull.title) and not pull.counted_title
+        )
+        return pull.pk in linked or (pull.created_at >= event.since and bool(is_relevant))
+
+    unsure = [pull.pk for pull in pulls if (pull.is_title_unsure or pull.may_have_landed) and may_count(pull)]
+    if unsure and not event.is_sample:
+        outbox.request(Job.Kind.ENDING, unsure)
 
 
 def relink_all(event: Event) -> None:
@@ -106,10 +119,10 @@ def relink_all(event: Event) -> None:
 
 def _named(event: Event, pulls: Sequence[PullRequest]) -> Iterator[Pair]:
     titles = [
-        (sort_key(id_), pull.pk)
+        (key, pull.pk)
         for pull in pulls
         if pull.created_at >= event.since
-        for id_ in named_tasks(pull.title, event.prefix)
+        for key in pull.counted_ids(event.prefix)
     ]
     tasks = dict(event.tasks.filter(sort_key__in={key for key, _ in titles}).values_list("sort_key", "pk"))
     return ((tasks[key], pull) for key, pull in titles if key in tasks)

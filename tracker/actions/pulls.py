@@ -6,17 +6,20 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.actions import outbox, touch_only
+from tracker.actions import outbox, touch_all, touch_only
 from tracker.actions.links import relink, state_activity
 from tracker.actions.people import identify
+from tracker.actions.reverts import follow_reverts
 from tracker.github.snapshots import PullSnapshot
 from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Run, Task
+from tracker.parsing.references import closed_by, reverted_number
 from tracker.parsing.titles import is_partial
 
 _COPIED = (
     "title",
-    "state",
     "draft",
+    "base_ref",
+    "is_locked",
     "head_sha",
     "base_sha",
     "created_at",
@@ -31,16 +34,27 @@ _OBSERVED = (
     "pushed_before",
     "draft_changed_at",
     "conflict_since",
+    "conflict_unknown_since",
     "conflict_cleared_at",
 )
+_ENDING = (
+    "state",
+    "counted_title",
+    "later_titles",
+    "reverts",
+    "is_title_unsure",
+    "may_have_landed",
+    "landed_commit",
+)
+_MOST_TITLES = 20
 
 
 @transaction.atomic
 def hide_pull(pull: PullRequest) -> None:
     """GitHub hides an archived pull request, and those of a flagged account. It may show them again."""
     events = pull.repository.events.lock()
-    hidden = {"state": PullRequest.State.CLOSED, "closed_at": timezone.now(), "title": "", "etags": {}}
-    if PullRequest.objects.open().filter(pk=pull.pk).update(is_hidden=True, **hidden):
+    closed = {"state": PullRequest.State.CLOSED, "closed_at": timezone.now(), "is_hidden": True}
+    if PullRequest.objects.open().filter(pk=pull.pk).update(title="", counted_title="", etags={}, **closed):
         pull.refresh_from_db()
         pull.runs.all().delete()
         for event in events:
@@ -62,39 +76,107 @@ def store_pulls(
         for snapshot in sorted(snapshots, key=lambda snapshot: snapshot.updated_at):
             facts = {name: getattr(snapshot, name) for name in _COPIED}
             facts["author_id"] = people[snapshot.author.id].pk if snapshot.author else None
+            facts |= {"labels": list(snapshot.labels), "closes": closed_by(snapshot.body, repository.name)}
             old = stored.get(snapshot.number)
             if old and not snapshot.author:  # Deleting an account takes no work away from its record.
                 facts["author_id"] = old.author_id
-            if old and (old.updated_at > snapshot.updated_at or facts.items() <= vars(old).items()):
+            if old and (old.updated_at > snapshot.updated_at or _is_same(old, snapshot, facts)):
                 continue
-            changed[snapshot.number] = PullRequest(
-                repository=repository,
-                number=snapshot.number,
-                partial=is_partial(snapshot.title),
-                **facts,
-                **_observed(old, snapshot),
+            is_history = all(snapshot.updated_at < event.created_at for event in events)
+            facts |= _observed(old, snapshot) | _ending(repository, old, snapshot, is_history=is_history)
+            changed[snapshot.number] = pull = PullRequest(
+                repository=repository, number=snapshot.number, **facts
             )
-        if not changed:
-            return
-        PullRequest.objects.bulk_create(
-            changed.values(),
-            update_conflicts=True,
-            unique_fields=["repository", "number"],
-            update_fields=[*_COPIED, *_OBSERVED, "author", "partial", "is_hidden"],
-        )
-        moved = {
-            stored[number].pk: pull for number, pull in changed.items() if _moved(stored.get(number), pull)
-        }
-        links = Link.objects.filter(pull__in=moved).values_list("task__event", "task", "pull").distinct()
-        Activity.objects.bulk_create(state_activity(event, task, moved[pull]) for event, task, pull in links)
-        Run.objects.filter(pull__in=moved).delete()  # Previews are large, and a reopening checks again.
-        for number, pull in changed.items():
-            if number in stored and stored[number].head_sha != pull.head_sha:
-                pull.remarks.filter(next_push_at=None).update(next_push_at=pull.updated_at)
-        for event in events:
-            relink(event, list(changed.values()))
-        if merged := [pull for number, pull in changed.items() if _is_new_merge(stored.get(number), pull)]:
-            _follow_merges(repository, events, merged)
+            pull.partial = any(map(is_partial, pull.titles))
+        if changed:
+            PullRequest.objects.bulk_create(
+                changed.values(),
+                update_conflicts=True,
+                unique_fields=["repository", "number"],
+                update_fields=[
+                    *_COPIED,
+                    *_OBSERVED,
+                    *_ENDING,
+                    "author",
+                    "labels",
+                    "closes",
+                    "partial",
+                    "is_hidden",
+                ],
+            )
+            _follow_changes(repository, events, stored, changed)
+
+
+@transaction.atomic
+def store_ending(pull: PullRequest, **facts: Any) -> None:
+    """What was found out about how ``pull`` ended, unless it has changed since it was read."""
+    events = pull.repository.events.lock()
+    row = PullRequest.objects.filter(pk=pull.pk, updated_at=pull.updated_at, state=pull.state)
+    if not (old := row.first()):
+        return
+    new = row.get()
+    vars(new).update(facts)
+    new.partial = any(map(is_partial, new.titles))
+    new.save(update_fields=[*facts, "partial"])
+    _follow_changes(pull.repository, events, {pull.number: old}, {pull.number: new})
+    touch_all(pull.repository.events.all())  # Publishers wait for this.
+
+
+def _is_same(old: PullRequest, new: PullSnapshot, facts: dict[str, Any]) -> bool:
+    return facts.items() <= vars(old).items() and _state_on_github(old) == new.state
+
+
+def _state_on_github(pull: PullRequest) -> str:
+    return PullRequest.State.CLOSED if pull.landed_commit else pull.state
+
+
+def _ending(
+    repository: Repository, old: PullRequest | None, new: PullSnapshot, *, is_history: bool
+) -> dict[str, Any]:
+    """Its state, and its words as they were when it ended."""
+    is_closed = new.state == PullRequest.State.CLOSED
+    if old and new.closed_at and (_state_on_github(old), old.closed_at) == (new.state, new.closed_at):
+        kept = {name: getattr(old, name) for name in _ENDING}
+        if new.title != old.title and old.title not in (old.counted_title, *old.later_titles):
+            is_endless = len(old.later_titles) >= _MOST_TITLES  # Then none of them names a task.
+            kept["later_titles"] = [""] if is_endless else [*old.later_titles, old.title]
+        return kept | {"may_have_landed": is_closed and not old.landed_commit}
+    is_edited = old.title != new.title if old else bool(new.closed_at and new.updated_at > new.closed_at)
+    is_unsure = is_edited and new.state != PullRequest.State.OPEN
+    title = new.title
+    if is_unsure and (old or not is_history):  # Its events will tell. Until then it gains nothing.
+        title = old.counted_title if old else ""
+    return {
+        "state": new.state,
+        "counted_title": title,
+        "later_titles": [],
+        "reverts": reverted_number(new.body, repository.name),
+        "is_title_unsure": is_unsure,
+        "may_have_landed": is_closed,
+        "landed_commit": "",
+    }
+
+
+def _follow_changes(
+    repository: Repository,
+    events: list[Event],
+    stored: dict[int, PullRequest],
+    changed: dict[int, PullRequest],
+) -> None:
+    """Both are by number: the pull requests as they were, and as they are now."""
+    moved = {stored[number].pk: pull for number, pull in changed.items() if _moved(stored.get(number), pull)}
+    links = Link.objects.filter(pull__in=moved).values_list("task__event", "task", "pull").distinct()
+    Activity.objects.bulk_create(state_activity(event, task, moved[pull]) for event, task, pull in links)
+    Run.objects.filter(pull__in=moved).delete()  # Previews are large, and a reopening checks again.
+    for number, pull in changed.items():
+        if number in stored and stored[number].head_sha != pull.head_sha:
+            pull.remarks.filter(next_push_at=None).update(next_push_at=pull.updated_at)
+    for event in events:
+        relink(event, list(changed.values()))
+    if any(pull.state == PullRequest.State.MERGED for pull in (*stored.values(), *changed.values())):
+        follow_reverts(repository)
+    if merged := [pull for number, pull in changed.items() if _is_new_merge(stored.get(number), pull)]:
+        _follow_merges(repository, events, merged)
 
 
 def _follow_merges(repository: Repository, events: list[Event], merged: list[PullRequest]) -> None:
@@ -113,7 +195,8 @@ def _observed(old: PullRequest | None, new: PullSnapshot) -> dict[str, Any]:
     facts = {name: getattr(old, name, None) for name in _OBSERVED}
     facts["seen_at"] = timezone.now()
     if old and old.head_sha != new.head_sha:
-        facts |= {"pushed_after": old.updated_at, "pushed_before": new.updated_at, "conflict_since": None}
+        facts |= {"pushed_after": old.updated_at, "pushed_before": new.updated_at}
+        facts |= {"conflict_since": None, "conflict_unknown_since": None}
         if old.conflict_since:
             facts["conflict_cleared_at"] = new.updated_at
     if old and old.draft != new.draft:

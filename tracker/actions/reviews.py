@@ -1,6 +1,6 @@
 """What reviewers decide about a pull request."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from tracker.actions import Refused, checked_reason, lock, require_reviewer, touch_only
 from tracker.models import (
     Assignment,
+    Dismissal,
     Event,
     Finding,
     Person,
@@ -34,10 +35,12 @@ def dismiss(*, actor: Person, event: Event, pull: PullRequest, fingerprint: str,
     lock(event)
     reason = checked_reason(reason)
     findings = Finding.objects.filter(run__in=Run.objects.current().filter(pull=pull))
-    if fingerprint not in findings.values_list("fingerprint", flat=True):
+    if not (finding := findings.filter(fingerprint=fingerprint.replace("\0", "")).first()):
         raise Refused("no_finding", _("That finding is gone. The author may have pushed."))
     event.dismissals.update_or_create(
-        pull=pull, fingerprint=fingerprint, defaults={"person": actor, "reason": reason}
+        pull=pull,
+        fingerprint=fingerprint,
+        defaults={"person": actor, "reason": reason, "places": finding.places},
     )
     touch_only(event, pulls=[pull.pk])
 
@@ -49,6 +52,37 @@ def restore(*, actor: Person, event: Event, pull: PullRequest, fingerprint: str)
     lock(event)
     event.dismissals.filter(pull=pull, fingerprint=fingerprint.replace("\0", "")).delete()
     touch_only(event, pulls=[pull.pk])
+
+
+def carry_dismissals(event: Event, pull: PullRequest, findings: Sequence[Finding], earlier: set[str]) -> None:
+    """A finding whose fingerprint is new stays dismissed if all its lines were. Hold the event's lock.
+
+    ``earlier`` has the fingerprints of the check before this one.
+    """
+    dismissals = {each.fingerprint: each for each in event.dismissals.filter(pull=pull)}
+    by_fingerprint = {finding.fingerprint: finding for finding in findings}
+    orphans: dict[str, Dismissal] = {}  # by place
+    for fingerprint, dismissal in dismissals.items():
+        if fingerprint not in by_fingerprint:
+            orphans |= dict.fromkeys(dismissal.places, dismissal)
+        elif not dismissal.places:
+            dismissal.places = by_fingerprint[fingerprint].places
+            dismissal.save(update_fields=["places"])
+    replaced = set()
+    for finding in by_fingerprint.values():
+        is_new = finding.fingerprint not in earlier and finding.fingerprint not in dismissals
+        if is_new and finding.places and orphans.keys() >= set(finding.places):
+            old = orphans[finding.places[0]]
+            event.dismissals.create(
+                pull=pull,
+                fingerprint=finding.fingerprint,
+                places=finding.places,
+                person_id=old.person_id,
+                reason=old.reason,
+            )
+            replaced |= {orphans[place].pk for place in finding.places}
+    if replaced:
+        event.dismissals.filter(pk__in=replaced).delete()
 
 
 def reviewer_among(event: Event, people: Iterable[Person]) -> Person:

@@ -86,6 +86,23 @@ class Bench:
             _set_aside(self._rule(Ruling.Kind.UNLINK, task=task, pull=pull), links.listed())
         relink(self.event, [PullRequest.objects.get(pk=pull.pk)])
 
+    def move(self, tasks: Sequence[Task], pull: PullRequest) -> None:
+        """Link it to these tasks, and to no other."""
+        others = list(
+            self.event.tasks.filter(links__pull=pull).exclude(pk__in=[t.pk for t in tasks]).distinct()
+        )
+        with self._as_one():
+            self.link(tasks, pull)
+            self.unlink(others, pull)
+
+    @contextmanager
+    def _as_one(self) -> Iterator[None]:
+        """Undoing the first ruling that is made within undoes the others too."""
+        start = len(self.made)
+        yield
+        for part in self.made[start + 1 :]:
+            Ruling.objects.filter(pk=part.pk).update(parent=self.made[start])
+
     def set_status(self, task: Task, status: Status, credited: Person | None = None) -> None:
         """Where nothing was merged, a task that is set as done is credited to its only worker."""
         standing = standing_of(self.event, task)
@@ -123,6 +140,8 @@ class Bench:
         if not self.event.rulings.in_force().filter(pk=ruling.pk).update(undone_at=now):
             raise Refused("undone", _("That ruling is undone already."))
         self._log(Activity.Verb.UNDONE, ruling)
+        for part in ruling.parts.in_force():
+            self.undo(part)
         if not (task := ruling.task):
             return
         ruling.granted_claims.live().update(ended_at=now, end=Claim.End.REVOKED)
@@ -130,8 +149,8 @@ class Bench:
             self._revive(task, claim)
         Link.objects.bulk_create(Link(task=task, **facts) for facts in ruling.set_aside.values(*_LISTED))
         numbers = ruling.set_aside.values("listed_number")
-        listed = PullRequest.objects.filter(repository__events=self.event, number__in=numbers)
-        relink(self.event, [ruling.pull] if ruling.pull else list(listed))
+        watched = PullRequest.objects.filter(repository__events=self.event)
+        relink(self.event, list(watched.filter(Q(pk=ruling.pull_id) | Q(number__in=numbers))))
         _pin_status(task)
 
     def _revive(self, task: Task, claim: Claim) -> None:

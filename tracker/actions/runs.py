@@ -7,7 +7,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from tracker.actions import touch_only
+from tracker.actions.holds import update_holds
 from tracker.actions.intake import take_in
+from tracker.actions.reviews import carry_dismissals
 from tracker.models import Finding, Picture, Preview, PullRequest, Run
 
 
@@ -22,6 +24,8 @@ class Result:
     findings: Sequence[Mapping[str, Any]] = ()
     previews: Sequence[Mapping[str, Any]] = ()
     pictures: Mapping[str, tuple[str, bytes]] = field(default_factory=dict)  # media type and content, by blob
+    findings_left_out: int = 0
+    basis: str = ""
 
 
 @transaction.atomic
@@ -32,6 +36,7 @@ def store_run(pull: PullRequest, result: Result) -> None:
     if current.head_sha != pull.head_sha or current.state != PullRequest.State.OPEN:
         return  # It has moved on, and the new head has a job of its own.
     finished_at, errors_cleared_at = _carried_over(current, result)
+    earlier = set(Finding.objects.filter(run__pull=pull).values_list("fingerprint", flat=True))
     pull.runs.all().delete()
     run = Run.objects.create(
         pull=pull,
@@ -39,12 +44,14 @@ def store_run(pull: PullRequest, result: Result) -> None:
         failure=result.failure,
         paths=list(result.paths),
         committed_at=result.committed_at,
+        basis=result.basis,
         pages=result.pages,
+        findings_left_out=result.findings_left_out,
         finished_at=finished_at,
         errors_cleared_at=errors_cleared_at,
     )
-    fields = ("path", "line", "rule", "severity", "messages", "fix", "fingerprint")
-    Finding.objects.bulk_create(
+    fields = ("path", "line", "rule", "severity", "messages", "fix", "fingerprint", "places")
+    findings = Finding.objects.bulk_create(
         Finding(run=run, **{name: found[name] for name in fields}) for found in result.findings
     )
     Preview.objects.bulk_create(Preview(run=run, **preview) for preview in result.previews)
@@ -53,6 +60,8 @@ def store_run(pull: PullRequest, result: Result) -> None:
         for blob, (media_type, content) in result.pictures.items()
     )
     for event in events:
+        carry_dismissals(event, pull, findings, earlier)
+        update_holds(event, [current])
         take_in(event, [current])
         touch_only(event, pulls=[pull.pk])
 

@@ -15,12 +15,14 @@ from tracker.actions.repositories import repository_name, repository_named
 from tracker.lint.profiles import PROFILES
 from tracker.models import Event, Repository
 from tracker.models.events import BEFORE_GITHUB
+from tracker.parsing.cells import LOGIN
 from tracker.parsing.ids import plain
 from tracker.parsing.markdown import without_controls
 from tracker.parsing.titles import bare_prefix
 
 MAX_SETTING = 200
 MAX_INSTRUCTIONS = 20_000
+MAX_LOGINS = 1000
 LIST_ITEM = re.compile(r"[^\s,，、;；\0]+")
 
 
@@ -80,6 +82,7 @@ def typed_settings(event: Event) -> dict[str, str]:
         "points": f"{event.easy_points}, {event.medium_points}, {event.hard_points}",
         "ranked": str(event.is_ranked).lower(),
         "language": event.language or "auto",
+        "bots": ", ".join(event.bots),
         "response_hours": str(event.response_hours),
         "paths": ", ".join(path or "." for path in event.paths),
         "profile": event.profile or "auto",
@@ -158,6 +161,15 @@ def _paths(value: str) -> list[str]:
     return ["" if path == "." else path for path in typed_paths(value)]
 
 
+def _logins(value: str) -> list[str]:
+    logins = [word.removeprefix("@") for word in LIST_ITEM.findall(value)]
+    if len(logins) > MAX_LOGINS or not all(
+        re.fullmatch(rf"{LOGIN}(?:\[bot\])?|local:.+", each) for each in logins
+    ):
+        raise _Expected(_("GitHub logins, separated by commas"))
+    return list(dict.fromkeys(logins))
+
+
 def _repository(value: str) -> Repository | None:
     return repository_named(repository_name(value)) if value else None
 
@@ -187,6 +199,7 @@ _READERS: dict[str, Callable[[Event, str], Mapping[str, Any]]] = {
     "language": lambda event, value: {
         "language": _one_of(value or "auto", "auto", "en", "zh-hans").removeprefix("auto")
     },
+    "bots": lambda event, value: {"bots": [login.lower() for login in _logins(value)]},
     "response_hours": lambda event, value: {"response_hours": _number(value)},
     "paths": lambda event, value: {"paths": _paths(value)},
     "profile": lambda event, value: {

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused, checked_reason, lock, require_organizer, touch
+from tracker.actions.holds import update_holds
 from tracker.actions.limits import pace
 from tracker.actions.links import relink_all
 from tracker.actions.log import log
@@ -53,7 +54,7 @@ def edit_tasks(
 ) -> int:
     """Say how many changed."""
     require_organizer(actor, event)
-    lock(event)
+    event = lock(event)
     if (
         facts.get("withdrawn") is False
         and tasks
@@ -75,6 +76,7 @@ def edit_tasks(
     log(changed, verb[facts.get("withdrawn")], None, timezone.now(), organizer=actor, reason=reason)
     if facts.get("withdrawn"):
         tell_holders(changed)
+    update_holds(event)
     touch(event)
     return len(changed)
 

@@ -7,11 +7,13 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused
+from tracker.actions.events import add_member
 from tracker.actions.people import person_named
 from tracker.actions.reviews import assign
 from tracker.actions.rulings import Bench, ruling_on
 from tracker.actions.task_edits import tasks_typed
-from tracker.models import Event, Person, PullRequest, Ruling, Status, Task
+from tracker.models import Event, Membership, Person, PullRequest, Ruling, Status, Task
+from tracker.models.queue import submissions
 from tracker.parsing.cells import REPOSITORY
 from tracker.parsing.ids import plain
 from tracker.parsing.markdown import one_line
@@ -39,14 +41,23 @@ def _carry_out(bench: Bench, form: Mapping[str, Any]) -> None:
         case "release":
             for task in tasks():
                 bench.release(task, person_named(who, event))
-        case "link" | "unlink":
-            (bench.link if do == "link" else bench.unlink)(tasks(), _pull(event, field(form, "pull")))
+        case "link" | "move":
+            pull = _pull(event, field(form, "pull"))
+            is_instead = do == "move" or tasks() == _suggested_for(event, pull)
+            (bench.move if is_instead else bench.link)(tasks(), pull)
+        case "unlink":
+            bench.unlink(tasks(), _pull(event, field(form, "pull")))
+        case "reviewer":
+            add_member(actor=bench.actor, event=event, name=who, role=Membership.Role.REVIEWER)
         case "status" if (status := field(form, "status").upper()) in Status.names:
             for task in tasks():
                 bench.set_status(task, Status[status], person_named(who, event) if who else None)
         case "credit":
             for task in tasks():
                 bench.share_credit(task, _shares(event, field(form, "shares")))
+        case "done":
+            for task in tasks():
+                bench.set_status(task, Status.DONE, person_named(who, event) if who else None)
         case "withdraw":
             for task in tasks():
                 bench.set_status(task, Status.WITHDRAWN)
@@ -55,8 +66,8 @@ def _carry_out(bench: Bench, form: Mapping[str, Any]) -> None:
                 actor=bench.actor, event=event, pull=_pull(event, field(form, "pull")), reviewer=bench.actor
             )
         case "ignore" if bench.matter:
-            pull = _pull(event, field(form, "pull")) if form.get("pull") else None
-            bench.ignore(tasks()[0] if form.get("tasks") else None, pull)
+            about = _pull(event, field(form, "pull")) if form.get("pull") else None
+            bench.ignore(tasks()[0] if form.get("tasks") else None, about)
         case "undo" if re.fullmatch(r"[0-9]{1,9}", pk := field(form, "ruling")) and (
             ruling := event.rulings.filter(pk=pk).first()
         ):
@@ -67,6 +78,11 @@ def _carry_out(bench: Bench, form: Mapping[str, Any]) -> None:
 
 def field(form: Mapping[str, Any], name: str) -> str:
     return one_line(str(form.get(name, "")))[:3000]
+
+
+def _suggested_for(event: Event, pull: PullRequest) -> list[Task]:
+    """The tasks that it should name in place of those that it does."""
+    return next((each.suggested for each in submissions(event) if each.pull == pull), [])
 
 
 def _pull(event: Event, typed: str) -> PullRequest:

@@ -58,7 +58,11 @@ def get_pull(request: HttpRequest, slug: str, owner: str, name: str, number: int
         vars(each) | {"message": each.message, "dismissed": each.fingerprint in dismissed}
         for each in (found.run.findings.all() if found.run else ())
     ]
-    return pull_json(found) | {"checked": bool(found.run and not found.run.failure), "findings": findings}
+    return pull_json(found) | {
+        "checked": bool(found.run and not found.run.failure),
+        "findings": findings,
+        "findings_left_out": found.run.findings_left_out if found.run else 0,
+    }
 
 
 @router.get("/{slug}/queue", auth=ANYONE, response=or_errors(Page[PullOut]))

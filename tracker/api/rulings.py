@@ -16,7 +16,9 @@ router = Router(tags=["rulings"])
 class RulingIn(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    do: Literal["assign", "release", "link", "unlink", "status", "credit", "withdraw", "undo"]
+    do: Literal["assign", "release", "link", "unlink", "move", "status", "credit", "withdraw", "undo"] = (
+        Field(description="`move` links a pull request to these tasks, and unlinks it from all others.")
+    )
     reason: Text
     tasks: Text = Field("", examples=["8、28-30"], description="For all but `undo`.")
     person: Text = Field("", description="To assign or release, or who did a task that is set as done.")

@@ -105,6 +105,11 @@ class CollisionOut(BaseModel):
     paths: list[str]
 
 
+class VerdictOut(BaseModel):
+    login: str
+    verdict: Literal["approved", "changes_requested"]
+
+
 class PullOut(BaseModel):
     ref: str
     title: str
@@ -118,6 +123,7 @@ class PullOut(BaseModel):
     reviewer: str | None
     finished_by: list[str]
     collisions: list[CollisionOut]
+    unconfirmed_reviews: list[VerdictOut] = Field(description="By people who may or may not be reviewers.")
 
 
 class FindingOut(BaseModel):
@@ -134,6 +140,7 @@ class FindingOut(BaseModel):
 class PullWithFindings(PullOut):
     checked: bool = Field(description="False until its head commit has been checked without a failure.")
     findings: list[FindingOut]
+    findings_left_out: int = Field(description="How many more there are, past the 500 that are kept.")
 
 
 class Counts(BaseModel):

@@ -68,6 +68,10 @@ def pull_json(submission: Submission) -> dict[str, object]:
             }
             for collision in submission.collisions
         ],
+        "unconfirmed_reviews": [
+            {"login": verdict.person.handle, "verdict": verdict.kind}
+            for verdict in submission.conversation.unconfirmed_verdicts
+        ],
     }
 
 

@@ -4,6 +4,8 @@ import logging
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from datetime import datetime
+from itertools import islice
 from typing import Any, Generic, TypeVar
 
 import requests
@@ -15,6 +17,7 @@ from tracker.github.snapshots import (
     Account,
     CommentSnapshot,
     DetailsSnapshot,
+    EndingSnapshot,
     IssueSnapshot,
     Json,
     PullSnapshot,
@@ -110,6 +113,24 @@ class Client:
             pages += [page] if page else []
         items = [item for each in pages for item in each.items]
         return list(filter(None, items)), pages[0].etag if len(items) < PAGE_SIZE else ""
+
+    def ending(self, repository: str, number: int, closed_at: datetime) -> EndingSnapshot | None:
+        """None if GitHub does not show its events, or if there are too many to read."""
+        most = MAX_REMARK_PAGES * PAGE_SIZE
+        try:
+            listed = self.all_of(f"/repos/{repository}/issues/{number}/events?per_page={PAGE_SIZE}")
+            events = list(islice(listed, most))
+        except NotFound:
+            return None
+        return EndingSnapshot.from_json(events, closed_at) if len(events) < most else None
+
+    def is_maintainer(self, repository: str, login: str) -> bool | None:
+        """Whether they may at least triage there. None if our credentials may not ask."""
+        try:
+            rights = self._get(f"/repos/{repository}/collaborators/{login}/permission")[0]
+        except (Denied, NotFound):
+            return None
+        return rights.get("permission") in ("admin", "write") or rights.get("role_name") == "triage"
 
     def account(self, login: str) -> Account | None:
         try:

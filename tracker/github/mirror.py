@@ -17,7 +17,8 @@ from tracker.lint.trees import Commit
 
 FETCH_SECONDS = 600
 SILENT_SECONDS = 120
-_FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc", "--filter=blob:none")
+_QUIET_FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-gc")
+_FETCH = (*_QUIET_FETCH, "--filter=blob:none")
 _COMMIT = re.compile(r"[0-9a-f]{40,64}")
 
 
@@ -52,6 +53,16 @@ def fetch_source(mirror: Path, *, clone_url: str, token: str) -> bool:
         # Only now, because another check may be reading HEAD.
         git.run("update-ref", "HEAD", "refs/fetched")
     return bool(blobs)
+
+
+def fetch_commits(mirror: Path, *, clone_url: str, token: str, branch: str) -> list[str]:
+    """Bring in the commits, but no files, of the default branch and of this one. Returns their refs."""
+    # A pattern, because the branch may have been deleted, and git refuses a plain name that is missing.
+    wanted = [f"+refs/heads/{branch}*:refs/branches/{branch}*"] if branch else []
+    with _opened(mirror, clone_url, token) as git:
+        git.run(*_QUIET_FETCH, "--filter=tree:0", "--prune", "origin", "+HEAD:refs/fetched", *wanted)
+        refs = git.text("for-each-ref", "--format=%(refname)").splitlines()
+    return [ref for ref in refs if ref in ("refs/fetched", f"refs/branches/{branch}")]
 
 
 def fetch_blobs(mirror: Path, blobs: Iterable[str], *, clone_url: str, token: str, head: str) -> None:

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Self
 
 from tracker.parsing.authorship import is_bot, is_ours
+from tracker.parsing.remarks import MAX_READ
 
 Json = dict[str, Any]
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")
@@ -94,6 +95,9 @@ class PullSnapshot:
     body: str = ""
     requested_reviewer: str = ""
     is_by_regular: bool = False
+    base_ref: str = ""
+    labels: tuple[str, ...] = ()
+    is_locked: bool = False
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
@@ -116,7 +120,31 @@ class PullSnapshot:
             ),
             is_by_regular=data.get("author_association") in (*_MAINTAINERS, "CONTRIBUTOR"),
             body=_text(data.get("body")),
+            base_ref=_text((data.get("base") or {}).get("ref")),
+            labels=tuple(_text(label["name"]) for label in data.get("labels") or ()),
+            is_locked=bool(data.get("locked")),
         )
+
+
+@dataclass(frozen=True)
+class EndingSnapshot:
+    """What a pull request's events say about its last merge or closing."""
+
+    title: str | None  # what it was then, if it has been changed since
+    commit: str  # that closed it, if any
+
+    @classmethod
+    def from_json(cls, events: list[Json], closed_at: datetime) -> Self:
+        """The events come oldest first."""
+        title, commit, has_ended = None, "", False
+        for event in events:
+            if event["event"] in ("closed", "merged"):
+                title, commit, has_ended = None, event.get("commit_id") or "", True
+            elif event["event"] == "renamed" and title is None:
+                at = datetime.fromisoformat(event["created_at"])
+                if at > closed_at or (at == closed_at and has_ended):
+                    title = _text(event["rename"]["from"])
+        return cls(title, commit)
 
 
 @dataclass(frozen=True)
@@ -152,15 +180,17 @@ class RemarkSnapshot:
     at: datetime
     kind: str = "commented"
     commit_sha: str = ""
-    is_maintainer: bool = False
+    is_maintainer: bool | None = None  # None if it is not known: a membership can be private
+    body: str = ""  # its start
 
     @classmethod
     def from_json(cls, data: Json) -> Self | None:
-        """None for a review that is still a draft, and for our own words under a maintainer's token."""
+        """None for a draft, a minimized comment, and our own words under a maintainer's token."""
         kind = (data.get("state") or "commented").lower()
-        if kind not in ("approved", "changes_requested", "commented", "dismissed") or is_ours(
-            data.get("body") or ""
-        ):
+        body = _text(data.get("body"))[:MAX_READ]
+        if kind not in ("approved", "changes_requested", "commented", "dismissed"):
+            return None
+        if is_ours(body) or data.get("minimized"):
             return None
         return cls(
             id=int(data["id"]),
@@ -169,7 +199,8 @@ class RemarkSnapshot:
             kind=kind,
             # A line comment's commit_id moves with the head.
             commit_sha=data.get("original_commit_id") or data.get("commit_id") or "",
-            is_maintainer=data.get("author_association") in _MAINTAINERS,
+            is_maintainer=data.get("author_association") in _MAINTAINERS or None,
+            body=body,
         )
 
 

@@ -54,7 +54,7 @@ def _lint(options: Namespace, cache: Cache) -> tuple[Report, int]:
     _require_paths(workspace, tree, previous.tree if previous else tree)
 
     def checked() -> Report:
-        return check(Project(tree, config, reader, library, previous), workspace.wants)
+        return check(Project(tree, config, reader, library, previous), workspace.wants, set(options.apart))
 
     report, fixed = checked(), 0
     for _pass in range(_MOST_PASSES if options.fix else 0):

@@ -1,6 +1,6 @@
 """Runs the rules over a project."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 
 from tracker.lint.changes import affected_pages, new_findings, origins
 from tracker.lint.findings import Fault, Finding, Fix, Severity
@@ -35,7 +35,7 @@ _TREE_RULES = (
 )
 
 
-def check(project: Project, is_wanted: Callable[[str], bool]) -> Report:
+def check(project: Project, is_wanted: Callable[[str], bool], apart: Set[str] = frozenset()) -> Report:
     """The findings on each page that was checked. After a change, only those that it introduced."""
     previous = project.previous
     paths = affected_pages(project, previous) if previous else project.pages
@@ -46,7 +46,10 @@ def check(project: Project, is_wanted: Callable[[str], bool]) -> Report:
         known = _report(previous, old_paths.values(), is_change=True)
         for path, old in old_paths.items():
             report[path] = list(new_findings(report[path], known[old]))
-    return {path: grouped(found, project.lines(path)) if found else [] for path, found in report.items()}
+    return {
+        path: grouped(path, found, project.lines(path), apart) if found else []
+        for path, found in report.items()
+    }
 
 
 def _report(project: Project, paths: Iterable[str], *, is_change: bool) -> Report:

@@ -40,7 +40,11 @@ class Finding(NamedTuple):
 
     def fingerprint(self, path: str) -> str:
         """The same for as long as the fault and the text of its line are, wherever that line moves."""
-        return sha256(ascii((path, self.subject, self.line_text)).encode()).hexdigest()[:20]
+        return _digest(path, self.subject, self.line_text)
+
+    def places(self, path: str) -> list[str]:
+        """One for each of its lines. Unlike the fingerprint, they outlast a new wording or grouping."""
+        return [_digest(path, self.rule, text) for text in self.line_text.split("\n")]
 
     def adding(self, sentence: Message, **facts: object) -> "Finding":
         more = sentence.filled(facts)
@@ -65,6 +69,10 @@ class Fault(NamedTuple):
     def unless(self, doubtful: object) -> "Fault":
         """What might be right after all is at most a warning."""
         return self._replace(severity=Severity.WARNING) if doubtful else self
+
+
+def _digest(*facts: str) -> str:
+    return sha256(ascii(facts).encode()).hexdigest()[:20]
 
 
 def _shortened(fact: str) -> str:

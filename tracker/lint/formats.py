@@ -30,6 +30,7 @@ def as_json(report: Report) -> str:
             "fix": finding.fix and finding.fix._asdict(),
             "also": finding.also,
             "fingerprint": finding.fingerprint(path),
+            "places": finding.places(path),
         }
         for path, finding in _each(report)
     ]

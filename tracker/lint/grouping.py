@@ -1,6 +1,7 @@
 """A mistake made all over a page is one thing to tell its author, not twenty."""
 
 from collections import defaultdict
+from collections.abc import Set
 
 from tracker.lint.findings import Finding, Fix, Message, Severity
 
@@ -9,13 +10,13 @@ _MOST_LINES_NAMED = 18
 _ALSO = Message(" The same holds on lines {lines}.", "第 {lines} 行有同样的问题。")
 
 
-def grouped(findings: list[Finding], lines: list[str]) -> list[Finding]:
-    """Style stays line by line: it is shown as one batch anyway."""
+def grouped(path: str, findings: list[Finding], lines: list[str], apart: Set[str]) -> list[Finding]:
+    """The findings at the places ``apart`` join no others. Style is shown as one batch anyway."""
     groups = defaultdict(list)
     for index, finding in enumerate(findings):
-        groups[index if finding.severity == Severity.STYLE else (finding.severity, finding.subject)].append(
-            finding
-        )
+        is_apart = bool(apart) and not apart.isdisjoint(finding.places(path))
+        key = index if finding.severity == Severity.STYLE else (finding.severity, finding.subject, is_apart)
+        groups[key].append(finding)
     kept = [[_merged(group, lines)] if len(group) >= _FEWEST_REPEATS else group for group in groups.values()]
     return sorted((finding for group in kept for finding in group), key=lambda finding: finding.line)
 

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from tracker.actions import outbox
 from tracker.actions.posts import next_slot
+from tracker.github.errors import GitHubError
 from tracker.management.events import event_named
 from tracker.models import Event, Job, Post, PullRequest, TrackingIssue, Write
 from tracker.models.outbox import has_credentials
@@ -75,15 +76,24 @@ def _read_all(events: list[Event], rechecked: int, *, say: bool = True) -> list[
     # Without a token even a 304 counts, so nothing is read again before its time.
     others = details if has_credentials() else details.due()
     failures += _read_details([*owed, *others.exclude(pk__in=owed)[:rechecked]])
-    for job in Job.objects.filter(kind=Job.Kind.VALIDATE, subject__in=pulls):
-        if error := perform(job):
-            facts = {
-                "pull": PullRequest.objects.get(pk=job.subject).ref,
-                "reason": " ".join(str(error).split()),
-            }
-            print(_("%(pull)s was not checked: %(reason)s") % facts)
+    for job in Job.objects.filter(kind=Job.Kind.ENDING, subject__in=pulls):
+        if isinstance(error := perform(job), GitHubError):
+            failures.append(_failure(error, job))
+        elif error:
+            _print_unchecked(job, error)
+    validations = Job.objects.filter(kind=Job.Kind.VALIDATE, subject__in=pulls)
+    # A check can bring a pull request into an event, whose settings then ask for another.
+    for jobs in (validations, validations.filter(failures=0)):
+        for job in jobs:
+            if error := perform(job):
+                _print_unchecked(job, error)
     # Its files may just have brought a pull request into a queue.
     return failures + _read_details(owed.filter(failures=0))
+
+
+def _print_unchecked(job: Job, error: Exception) -> None:
+    facts = {"pull": subject_of(job), "reason": " ".join(str(error).split())}
+    print(_("%(pull)s was not checked: %(reason)s") % facts)
 
 
 def _publish(job: Job, started_at: datetime) -> list[Failure]:

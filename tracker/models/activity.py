@@ -37,6 +37,7 @@ class Activity(models.Model):
         REOPENED = "reopened", _("Pull request reopened")
         CLOSED = "closed", _("Pull request closed")
         MERGED = "merged", _("Pull request merged")
+        REVERTED = "reverted", _("Pull request reverted")
         UNLINKED = "unlinked", _("Pull request no longer names this task")
         STILL_WORKING = "still_working", _("Still working")
         REMINDED = "reminded", _("Reminded")

@@ -29,7 +29,8 @@ def notes_on(submission: Submission) -> list[Note]:
         return []
     collisions = (Note(_collision(collision), collision.pull) for collision in submission.collisions)
     obstacles = [Note(str(obstacle.label))] if (obstacle := _obstacle(submission)) else []
-    return [*obstacles, *_settled_tasks(submission), *collisions, *map(Note, _against_tasks(submission))]
+    faults = map(Note, [*_against_tasks(submission), *_closing_keyword(submission)])
+    return [*obstacles, *_settled_tasks(submission), *collisions, *faults]
 
 
 def rivals_of_claim(task: Task, person: Person | None, waiting: Iterable[Submission]) -> list[Note]:
@@ -72,7 +73,7 @@ def advice_to_author(submission: Submission) -> str:
     advice = by_reason.get(
         _obstacle(submission) or wait.reason, _("Wait for a reviewer to look at #%(number)d.")
     )
-    if submission.tasks and not submission.unsettled_tasks:
+    if submission.is_too_late:
         advice = by_reason[Reason.FINISHED]
     elif (
         wait.turn in (Turn.REVIEWER, Turn.MERGE)
@@ -135,10 +136,22 @@ def _against_tasks(submission: Submission) -> Iterator[str]:
     if untouched := submission.untouched:
         facts = {"ids": _ids(untouched), "paths": _paths([path for task in untouched for path in task.files])}
         yield _("It names No.%(ids)s, but does not touch %(paths)s.") % facts
+    held = set(submission.held)
+    if unheld := _ids(task for task in submission.unsettled_tasks if task not in held):
+        message = _("It does not hold No.%(ids)s, so others can still claim that. Claim what you work on.")
+        yield message % {"ids": unheld}
     if submission.far_paths:
         yield _("It also changes what lies outside its tasks: %(paths)s.") % {
             "paths": _paths(submission.far_paths)
         }
+
+
+def _closing_keyword(submission: Submission) -> Iterator[str]:
+    if submission.closes_issue:
+        yield _(
+            "Merging it will close the event's tracking issue. "
+            "In its description, remove the word such as “Fixes” that stands before the issue."
+        )
 
 
 def _ids(tasks: Iterable[Task]) -> str:

@@ -1,19 +1,18 @@
 """What an organizer has to look at, each with the ruling that would settle it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
 from functools import partial
 
-from django.db import models
 from django.db.models import Exists, OuterRef
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext
+from django.utils.translation import pgettext
 
+from tracker.models import doubts
 from tracker.models.activity import Activity
 from tracker.models.cached import by_pull, until_touched
 from tracker.models.claims import Claim
 from tracker.models.events import Event, TrackingIssue
+from tracker.models.matters import Kind, Matter, Remedy
 from tracker.models.notices import Notice, Reminder
 from tracker.models.people import Person, name_of
 from tracker.models.pulls import Link, PullRequest
@@ -21,51 +20,9 @@ from tracker.models.rulings import Ruling
 from tracker.models.standings import standings
 from tracker.models.status import Status
 from tracker.models.submissions import Submission
-from tracker.models.tasks import Task
 from tracker.models.work import Standing
 from tracker.parsing.ids import sort_key, written_ids
 from tracker.parsing.titles import named_tasks, nearly_named_tasks
-
-
-class Kind(models.TextChoices):
-    SYNC = "sync", gettext_lazy("Sync failures")
-    ISSUE = "issue", gettext_lazy("Tracking issue")
-    PRIVATE = "private", gettext_lazy("Who sees it")
-    STALE = "stale", gettext_lazy("Stale claims")
-    COLLISION = "collision", gettext_lazy("Collisions")
-    UNMATCHED = "unmatched", gettext_lazy("Unmatched pull requests")
-    UNKNOWN = "unknown", gettext_lazy("Unknown task numbers")
-    UNCLEAR = "unclear", gettext_lazy("Unclear sign-ups")
-    FLAGGED = "flagged", gettext_lazy("Flagged tasks")
-    SCAN = "scan", gettext_lazy("Scanned tasks")
-    PINNED = "pinned", gettext_lazy("Set statuses that are out of date")
-    OVERDUE = "overdue", gettext_lazy("Overdue reviews")
-
-
-@dataclass(frozen=True)
-class Remedy:
-    do: str  # "retry", or a case of actions/typed_rulings.py
-    label: str
-    tasks: str = ""  # as typed; empty if the organizer has to say which
-    person: Person | None = None
-    pull: PullRequest | None = None
-    ruling: int | None = None
-
-
-@dataclass(frozen=True)
-class Matter:
-    kind: Kind
-    subject: str  # what it is about, which makes it the same matter tomorrow
-    text: str
-    at: datetime
-    remedies: Sequence[Remedy] = field(default_factory=list)
-    task: Task | None = None
-    pull: PullRequest | None = None
-    url: str = ""
-
-    @property
-    def key(self) -> str:
-        return f"{self.kind}:{self.subject}"
 
 
 def matters(event: Event, waiting: Sequence[Submission]) -> list[Matter]:
@@ -74,6 +31,10 @@ def matters(event: Event, waiting: Sequence[Submission]) -> list[Matter]:
     return [
         *_unfollowed_edit(event),
         *_kept_private(event),
+        *doubts.retitled_merges(event, keys),
+        *doubts.labelled_as_merged(event),
+        *doubts.unconfirmed_reviewers(waiting),
+        *doubts.mistyped_titles(waiting),
         *_stale_claims(event),
         *_collisions(waiting),
         *_titles(event, waiting, keys),
@@ -168,6 +129,8 @@ def _titles(event: Event, waiting: Sequence[Submission], keys: set[str]) -> Iter
     )
     by_pk = {each.pull.pk: each for each in waiting}
     for pull in pulls.exclude(state=PullRequest.State.CLOSED).order_by("pk"):
+        if len(pull.titles) > 1 and any(named_tasks(title, event.prefix) for title in pull.titles):
+            continue  # It was renamed after its merge, which is a matter of its own.
         facts = {"number": pull.number, "title": pull.title}
         if unknown := misnumbered.get(pull.pk):
             text = _("#%(number)d names No.%(ids)s, which this event does not have.")

@@ -17,7 +17,7 @@ def note_collisions(
 ) -> None:
     on_task, on_page = defaultdict(list), defaultdict(list)
     # Once its tasks are done, a pull request is nobody's rival.
-    contenders = [each for each in submissions if each.unsettled_tasks or not each.tasks]
+    contenders = [each for each in submissions if not each.is_too_late]
     pages = {each.pull: list(filter(targets.is_target_page, each.paths)) for each in contenders}
     for each in contenders:
         for task in each.working_on:

@@ -80,6 +80,7 @@ class Event(models.Model):
     exclusive = models.BooleanField(default=True)
     claim_limit = models.PositiveIntegerField(default=10)
     paths = models.JSONField(default=list)  # a pull request that touches these is taken in, task or none
+    bots = models.JSONField(default=list)  # logins in lower case, besides those that are known by name
     response_hours = models.PositiveIntegerField(default=72)
     remind_hours = models.PositiveIntegerField(default=5 * 24)
     release_hours = models.PositiveIntegerField(default=7 * 24)

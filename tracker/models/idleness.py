@@ -34,11 +34,11 @@ def idle_since(event: Event) -> dict[Hold, datetime]:
     for task, pull, person in links.listed().values_list("task", "pull", "listed_person"):
         stand_ins[task, pull].add(person)
     for each in submissions(event):
-        for task in (task.pk for task in each.tasks or each.unnamed):
+        for task in (task.pk for task in each.held or each.unnamed):
             for person in filter(None, {each.pull.author_id, *stand_ins[task, each.pull.pk]}):
                 if each.turn != Turn.AUTHOR:
                     stopped.add((task, person))
-                elif each.tasks or (task, person) in signs:
+                elif each.held or (task, person) in signs:
                     signs[task, person] += _signs_of_life(each)
 
     ended = links.exclude(pull=None).exclude(pull__state=PullRequest.State.OPEN)

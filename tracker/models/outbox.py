@@ -33,7 +33,10 @@ class JobQuerySet(models.QuerySet["Job"]):
         )
 
     def first_readings(self, event: Event) -> Self:
-        return self.reading(event).filter(succeeded_at=None)
+        """Until these are done, the board may lack work that GitHub shows."""
+        pulls = PullRequest.objects.filter(repository__events=event)
+        endings = self.filter(kind=Job.Kind.ENDING, subject__in=pulls, failures=0)
+        return self.reading(event).filter(succeeded_at=None) | endings
 
     def of(self, event: Event) -> Self:
         own = self.filter(kind__in=Job.OF_EVENTS, subject=event.pk)
@@ -50,6 +53,7 @@ class Job(models.Model):
         PEOPLE = "people"  # an event's names that have no id yet, once
         DETAILS = "details"  # of an open pull request, when it changes and now and then
         VALIDATE = "validate"  # a pull request, once
+        ENDING = "ending"  # how a pull request ended, once
         PUBLISH = "publish"  # of an event, for as long as publishing is on
         PRUNE = "prune"  # the whole site, again and again
         PING = "ping"  # shows that a worker is there
@@ -69,9 +73,9 @@ class Job(models.Model):
         TOO_LONG = "too_long"
         FAILED = "failed"
 
-    # These fetch and parse pages, so they have a queue of their own.
-    HEAVY = (Kind.VALIDATE, Kind.SCAN, Kind.RESCAN, Kind.HEAVY_PING)
-    OF_PULLS = (Kind.DETAILS, Kind.VALIDATE)
+    # These fetch with git, so they have a queue of their own.
+    HEAVY = (Kind.VALIDATE, Kind.ENDING, Kind.SCAN, Kind.RESCAN, Kind.HEAVY_PING)
+    OF_PULLS = (Kind.DETAILS, Kind.VALIDATE, Kind.ENDING)
     OF_EVENTS = (Kind.COMMENTS, Kind.PEOPLE, Kind.CLOCK, Kind.RESCAN, Kind.PUBLISH)
 
     kind = models.TextField(choices=Kind)

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Self
 
@@ -5,9 +6,12 @@ from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
 from django.utils.translation import pgettext_lazy
 
+from tracker.models.claims import Claim
 from tracker.models.events import Event, Repository
 from tracker.models.people import Person
 from tracker.models.status import HasStatus, Status
+from tracker.parsing.ids import sort_key
+from tracker.parsing.titles import named_tasks
 
 if TYPE_CHECKING:
     from django_stubs_ext import WithAnnotations
@@ -41,12 +45,27 @@ class PullRequest(models.Model):
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="pulls")
     number = models.PositiveIntegerField()
     title = models.TextField()
+    # Its author can edit the title after the end. That can drop a task, but never add one.
+    counted_title = models.TextField(default="")  # as it was when it ended
+    later_titles = models.JSONField(default=list)  # between that and today's
     partial = models.BooleanField()
     author = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="pulls")
     state = models.TextField(choices=State)
     draft = models.BooleanField()
     head_sha = models.TextField()
     base_sha = models.TextField()
+    base_ref = models.TextField(default="")
+    labels = models.JSONField(default=list)
+    is_locked = models.BooleanField(default=False)
+    closes = models.JSONField(default=list)  # the issues that its description closes, as owner/name#1
+    reverts = models.PositiveIntegerField(null=True)  # the number that its description gives
+    is_reverted = models.BooleanField(default=False)
+    # How it ended, where the list of pull requests does not tell.
+    is_title_unsure = models.BooleanField(default=False)  # It may have been edited after the end.
+    may_have_landed = models.BooleanField(
+        default=False
+    )  # It is closed, and nobody has looked for its commit.
+    landed_commit = models.TextField(default="")  # from a merge bot; GitHub calls such a one closed
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
@@ -65,6 +84,7 @@ class PullRequest(models.Model):
     additions = models.PositiveIntegerField(null=True)
     deletions = models.PositiveIntegerField(null=True)
     conflict_since = models.DateTimeField(null=True)
+    conflict_unknown_since = models.DateTimeField(null=True)  # GitHub is still working it out.
 
     objects = PullQuerySet.as_manager()
 
@@ -78,6 +98,24 @@ class PullRequest(models.Model):
     @property
     def url(self) -> str:
         return self.repository.url(f"/pull/{self.number}")
+
+    @property
+    def titles(self) -> list[str]:
+        """Every title that it has had since it ended. An open one has only today's."""
+        return list(dict.fromkeys([self.counted_title, *self.later_titles, self.title]))
+
+    def counted_ids(self, prefix: str) -> set[str]:
+        """The sort keys of the tasks that all those titles name."""
+        first, *others = ({sort_key(id_) for id_ in named_tasks(title, prefix)} for title in self.titles)
+        return first.intersection(*others)
+
+    def has_label(self, *words: str) -> bool:
+        """Also with a prefix, as in ``status: invalid``."""
+        return any(re.split(r"[^\w -]", label.lower())[-1].strip() in words for label in self.labels)
+
+    @property
+    def is_spam(self) -> bool:
+        return self.state != self.State.MERGED and self.has_label("spam", "invalid")
 
 
 class Intake(models.Model):
@@ -105,10 +143,15 @@ class LinkQuerySet(models.QuerySet["Link"]):
         """Annotate each link with the status that it gives its task."""
         is_open = Q(pull__state=PullRequest.State.OPEN)
         is_proposal = Q(pull__repository=F("task__event__proposal_repository"))
+        has_claim = Exists(
+            Claim.objects.live().filter(task=OuterRef("task"), person=OuterRef("pull__author"))
+        )
         return self.annotate(
             status=Case(
                 When(pull=None, then=F("listed_status")),
                 When(pull__state=PullRequest.State.CLOSED, then=Value(Status.OPEN)),
+                When(pull__is_reverted=True, then=Value(Status.OPEN)),
+                When(is_open & Q(holds=False) & ~has_claim, then=Value(Status.OPEN)),
                 When(is_proposal & is_open, then=Value(Status.PROPOSAL_OPEN)),
                 When(is_proposal, then=Value(Status.PROPOSAL_ACCEPTED)),
                 When(is_open, then=Value(Status.IN_REVIEW)),
@@ -134,6 +177,7 @@ class Link(models.Model):
     listed_repository = models.TextField(default="")
     listed_number = models.PositiveIntegerField(null=True)
     looked_up = models.BooleanField(default=False)
+    holds = models.BooleanField(default=True)  # Its open pull request holds the task even without a claim.
 
     objects = LinkQuerySet.as_manager()
 

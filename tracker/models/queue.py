@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Count
 
 from tracker.models.collisions import note_collisions
-from tracker.models.events import Event
+from tracker.models.events import Event, TrackingIssue
 from tracker.models.people import Person
 from tracker.models.pulls import Link, PullQuerySet, PullRequest
 from tracker.models.reviews import Remark
@@ -18,7 +18,7 @@ from tracker.models.submissions import Finish, Submission
 from tracker.models.targets import Targets
 from tracker.models.tasks import Task
 from tracker.models.turns import Conversation
-from tracker.models.work import Standing
+from tracker.models.work import PullMention, Standing
 from tracker.parsing.ids import sort_key
 from tracker.parsing.titles import nearly_named_tasks
 
@@ -32,6 +32,7 @@ class PullFacts:
     counts: Counter[str]
     chosen_reviewer: str | None
     is_first: bool
+    closes_issue: bool
 
 
 def submissions(event: Event) -> list[Submission]:
@@ -51,7 +52,7 @@ def pull_facts(event: Event, pks: Collection[int] | None = None) -> dict[int, Pu
     counts, tasks_of, remarks = _counts(event, runs.values()), defaultdict(set), defaultdict(list)
     for task, pk in Link.objects.filter(pull__in=among).values_list("task", "pull"):
         tasks_of[pk].add(task)
-    for remark in Remark.objects.filter(pull__in=among).select_related("person"):
+    for remark in Remark.objects.by_people(event).filter(pull__in=among).select_related("person"):
         remarks[remark.pull_id].append(remark)
     team = set(event.reviewers().values_list("pk", flat=True))
     assignments = event.assignments.filter(pull__in=among).select_related("reviewer")
@@ -63,10 +64,22 @@ def pull_facts(event: Event, pks: Collection[int] | None = None) -> dict[int, Pu
     )
 
     def conversation(pull: PullRequest) -> Conversation:
-        others = (each for each in remarks[pull.pk] if each.person_id != pull.author_id)
-        reviews = [each for each in others if each.is_maintainer or each.person_id in team]
-        replies = [each for each in remarks[pull.pk] if each.person_id == pull.author_id]
-        return Conversation(pull, runs.get(pull.pk), reviews, replies)
+        reviews, replies, unconfirmed = [], [], []
+        for remark in remarks[pull.pk]:
+            if remark.person_id == pull.author_id:
+                replies.append(remark)
+            elif remark.kind == Remark.Kind.ASIDE:
+                continue
+            elif remark.is_maintainer or remark.person_id in team:
+                reviews.append(remark)
+            elif remark.is_maintainer is None:
+                unconfirmed.append(remark)
+        return Conversation(pull, runs.get(pull.pk), reviews, replies, unconfirmed)
+
+    issue = (
+        TrackingIssue.objects.filter(event=event).select_related("repository").only("number", "repository")
+    )
+    tracked = {each.ref.lower() for each in issue} if any(pull.closes for pull in pulls) else set()
 
     return {
         pull.pk: PullFacts(
@@ -75,6 +88,7 @@ def pull_facts(event: Event, pks: Collection[int] | None = None) -> dict[int, Pu
             counts[pull.pk],
             chosen.get(pull.pk),
             is_first=not (pull.is_by_regular or (pull.repository_id, pull.author_id) in regulars),
+            closes_issue=not tracked.isdisjoint(pull.closes),
         )
         for pull in pulls
     }
@@ -92,9 +106,19 @@ def submissions_from(
         pull = each.conversation.pull
         tasks = sorted((known[pk].task for pk in each.tasks if pk in known), key=lambda task: task.sort_key)
         reviewer = _first_reviewer(pull, tasks) if each.chosen_reviewer is None else each.chosen_reviewer
+        mention = PullMention(pull.repository.name, pull.number)
+        held = [task for task in tasks if any(mention in work.pulls for work in known[task.pk].work)]
         waiting.append(
             Submission(
-                event, pull, tasks, each.conversation, each.counts, reviewer=reviewer, is_first=each.is_first
+                event,
+                pull,
+                tasks,
+                each.conversation,
+                each.counts,
+                held=held,
+                reviewer=reviewer,
+                is_first=each.is_first,
+                closes_issue=each.closes_issue,
             )
         )
     _relate(known, waiting, targets)

@@ -1,9 +1,17 @@
+from typing import Self
+
 from django.db import models
+from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
 from tracker.models.events import Event
 from tracker.models.people import Person
 from tracker.models.pulls import PullRequest
+
+
+class RemarkQuerySet(models.QuerySet["Remark"]):
+    def by_people(self, event: Event) -> Self:
+        return self.alias(login=Lower("person__login")).exclude(login__in=event.bots)
 
 
 class Remark(models.Model):
@@ -19,18 +27,21 @@ class Remark(models.Model):
         CHANGES_REQUESTED = "changes_requested", _("Asked for changes")
         COMMENTED = "commented", _("Commented")
         DISMISSED = "dismissed", _("Review dismissed")
+        ASIDE = "aside"  # a comment that asks nothing of the author
 
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="remarks")
     source = models.TextField(choices=Source)
     github_id = models.BigIntegerField()
     person = models.ForeignKey(Person, models.CASCADE, related_name="remarks")
-    is_maintainer = models.BooleanField()  # an owner, member or collaborator of the repository
+    is_maintainer = models.BooleanField(null=True)  # of the repository; None if GitHub does not tell us
     kind = models.TextField(choices=Kind)
     commit_sha = models.TextField()
     names_commit = models.BooleanField()  # If not, commit_sha is the head that it was read with.
     next_push_at = models.DateTimeField(null=True)
     at = models.DateTimeField()
     noticed_at = models.DateTimeField()
+
+    objects = RemarkQuerySet.as_manager()
 
     class Meta:
         ordering = ["at", "pk"]
@@ -56,6 +67,7 @@ class Dismissal(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, related_name="dismissals")
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="dismissals")
     fingerprint = models.TextField()
+    places = models.JSONField(default=list)  # those of its finding, by which it follows a new fingerprint
     person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="dismissals")
     reason = models.TextField()
     at = models.DateTimeField(auto_now_add=True)

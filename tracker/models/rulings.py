@@ -36,6 +36,7 @@ class Ruling(models.Model):
     pull = models.ForeignKey(PullRequest, models.CASCADE, null=True, related_name="+")
     status = models.IntegerField(choices=Status, null=True)
     matter = models.TextField(default="")  # the key of what no longer needs attention
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")  # undone with it
     undone_at = models.DateTimeField(null=True)
 
     objects = RulingQuerySet.as_manager()

@@ -30,10 +30,11 @@ class Run(models.Model):
 
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="runs")
     head_sha = models.TextField()
-    is_outdated = models.BooleanField(default=False)  # by a change of settings; it shows until it is redone
+    basis = models.TextField(default="")  # the base branch and the settings; it is redone when they change
     paths = models.JSONField(default=list)  # all that the pull request changes
     committed_at = models.DateTimeField(null=True)
     pages = models.PositiveIntegerField(default=0)
+    findings_left_out = models.PositiveIntegerField(default=0)
     failure = models.TextField(choices=Failure, default="")
     finished_at = models.DateTimeField()  # or when its errors were first found, if they were answered
     errors_cleared_at = models.DateTimeField(null=True)  # by the push after the last run that had any
@@ -64,6 +65,7 @@ class Finding(models.Model):
     messages = models.JSONField()
     fix = models.JSONField(null=True)
     fingerprint = models.TextField()
+    places = models.JSONField(default=list)  # for each of its lines, a hash of the path, rule and text
 
     objects = FindingQuerySet.as_manager()
 
@@ -87,6 +89,7 @@ class Preview(models.Model):
     class Change(models.TextChoices):
         ADDED = "added", _("Added")
         MODIFIED = "modified", _("Modified")
+        RENAMED = "renamed", _("Renamed")
         REMOVED = "removed", _("Removed")
         UNCHANGED = "unchanged", _("Not changed, but affected")
 

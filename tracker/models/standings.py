@@ -93,6 +93,7 @@ def _links(tasks: TaskQuerySet) -> QuerySet[Any, Any]:
     return (
         Link.objects.with_status()
         .filter(task__in=tasks.values("pk"))
+        .exclude(status=Status.OPEN)
         .order_by("pk")
         .values_list(
             "task",
@@ -134,13 +135,9 @@ def _assembled(event: Event, queries: Sequence[Prepared], results: Iterable[list
     for task_pk, person_pk, _login in claims:
         work[task_pk][person_pk] = Work(people.get(person_pk), has_claim=True)
     for task_pk, person_pk, _login, status, opened_at, closed_at, *pull in links:
-        if status != Status.OPEN:
-            link = Attempt(
-                opened_at or BEFORE_GITHUB,
-                closed_at or BEFORE_GITHUB,
-                PullMention(*pull) if pull[1] else None,
-            )
-            _add_link(work[task_pk].setdefault(person_pk, Work(people.get(person_pk))), Status(status), link)
+        mention = PullMention(*pull) if pull[1] else None
+        link = Attempt(opened_at or BEFORE_GITHUB, closed_at or BEFORE_GITHUB, mention)
+        _add_link(work[task_pk].setdefault(person_pk, Work(people.get(person_pk))), Status(status), link)
     for task_pk, person_pk, is_stale in reminders:
         if (idle := work[task_pk].get(person_pk)) and idle.person:
             # No pull request can be tied to a local account, so the want of one proves nothing.

@@ -138,7 +138,8 @@ def response_hours(event: Event, pks: set[int] | None) -> dict[int, float]:
     read = PullRequest.objects.of_among(event, pks).exclude(details_of=None)
     pulls = list(read.only("created_at", "closed_at", "state"))
     by_reviewer = Q(is_maintainer=True) | Q(person__in=list(event.reviewers()))
-    remarks = Remark.objects.filter(by_reviewer, pull__in=pulls).exclude(person=F("pull__author"))
+    remarks = Remark.objects.by_people(event).filter(by_reviewer, pull__in=pulls)
+    remarks = remarks.exclude(person=F("pull__author")).exclude(kind=Remark.Kind.ASIDE)
     first = dict(remarks.order_by().values_list("pull").annotate(Min("at")))
     return {
         pull.pk: max(0, (at - pull.created_at) / _HOUR)

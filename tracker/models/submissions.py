@@ -43,6 +43,8 @@ class Submission:
     conversation: Conversation
     counts: Counter[str] = field(default_factory=Counter)  # of the findings that stand, by severity
     finishes: list[Finish] = field(default_factory=list)
+    held: list[Task] = field(default_factory=list)  # those of its tasks that it holds while it is open
+    closes_issue: bool = False  # Merging it would close the tracking issue.
     reviewer: str = ""
     is_first: bool = False  # the author has had nothing merged here
     collisions: list[Collision] = field(default_factory=list)
@@ -74,8 +76,13 @@ class Submission:
 
     @cached_property
     def working_on(self) -> list[Task]:
-        """The unfinished tasks that it names, or else seems to be for."""
-        return self.unsettled_tasks or _unsettled(self.unnamed)
+        """The unfinished tasks that it holds, or else seems to be for."""
+        return _unsettled(self.held) or _unsettled(self.unnamed)
+
+    @property
+    def is_too_late(self) -> bool:
+        """All its tasks are settled, and its files do not show that it was meant for others."""
+        return bool(self.tasks) and not (self.unsettled_tasks or self.suggested)
 
     @property
     def winners(self) -> list[PullRequest]:
@@ -89,7 +96,7 @@ class Submission:
     def wait(self) -> Wait | None:
         if self.pull.state != PullRequest.State.OPEN:
             return None
-        if self.tasks and all(task.status == Status.DONE for task in self.tasks):
+        if self.is_too_late and all(task.status == Status.DONE for task in self.tasks):
             merges = [winner.closed_at for winner in self.winners if winner.closed_at]
             return Wait(Turn.SUPERSEDED, Reason.FINISHED, max([self.pull.created_at, *merges]))
         return self.conversation.wait(self.errors)

@@ -50,6 +50,11 @@ class Conversation:
     run: Run | None = None
     reviews: Sequence[Remark] = ()
     replies: Sequence[Remark] = ()
+    unconfirmed: Sequence[Remark] = ()  # from people who may or may not be reviewers
+
+    @property
+    def unconfirmed_verdicts(self) -> list[Remark]:
+        return [each for each in _latest_verdicts(self.unconfirmed) if each.kind != Remark.Kind.DISMISSED]
 
     @property
     def rounds(self) -> int:
@@ -64,7 +69,7 @@ class Conversation:
         approvals = (
             each for each in self._verdicts if each.kind == Remark.Kind.APPROVED and self._is_at_head(each)
         )
-        first = next(approvals, None)
+        first = min(approvals, key=lambda approval: approval.at, default=None)
         return Wait(Turn.MERGE, Reason.APPROVED, first.at, first.person.handle) if first else None
 
     def _with_author(self, errors: int) -> Wait | None:
@@ -84,10 +89,15 @@ class Conversation:
     def _with_reviewer(self, errors: int) -> Wait:
         """The wait began with the author's first answer, so a second push or a reminder does not reset it."""
         reason, since = Reason.OPENED, self.pull.created_at
-        if self.reviews:
-            latest = self.reviews[-1]
-            unanswered = (Reason.OBJECTION if self._has_objection else Reason.DISMISSED, latest.at)
-            reason, since = self._answer_to(latest) or unanswered
+        for review in self.reviews:
+            if review.kind != Remark.Kind.APPROVED:
+                unanswered = (Reason.OBJECTION if self._has_objection else Reason.DISMISSED, review.at)
+                reason, since = self._answer_to(review) or unanswered
+            elif self._has_objection:
+                reason = Reason.OBJECTION
+            # An approval asks nothing of the author. A new wait begins only when a push outdates it.
+            elif pushed_at := self._push_after(review):
+                reason, since = Reason.PUSHED, pushed_at
         if self.run and errors and (reply := self._reply_to(self.run)) and reply.at >= since:
             reason, since = Reason.REPLIED, reply.at
         for cleared in (self.run and self.run.errors_cleared_at, self.pull.conflict_cleared_at):
@@ -97,8 +107,7 @@ class Conversation:
 
     @property
     def _verdicts(self) -> list[Remark]:
-        """Each reviewer's latest. A comment is none."""
-        return list({r.person_id: r for r in self.reviews if r.kind != Remark.Kind.COMMENTED}.values())
+        return _latest_verdicts(self.reviews)
 
     @property
     def _has_objection(self) -> bool:
@@ -110,11 +119,16 @@ class Conversation:
 
     def _answer_to(self, remark: Remark) -> tuple[Reason, datetime] | None:
         answers = [(Reason.REPLIED, r.at) for r in self.replies if (r.at, r.pk) > (remark.at, remark.pk)]
+        if pushed_at := self._push_after(remark):
+            answers.append((Reason.PUSHED, pushed_at))
+        return min(answers, key=lambda answer: answer[1], default=None)
+
+    def _push_after(self, remark: Remark) -> datetime | None:
         # A review that was begun before a push, and sent after it, is on the old commit but not answered.
         came_late = self.pull.pushed_before and self.pull.pushed_before < remark.at
         if remark.next_push_at or not (self._is_at_head(remark) or came_late):
-            answers.append((Reason.PUSHED, remark.next_push_at or max(self._pushed_at, remark.at)))
-        return min(answers, key=lambda answer: answer[1], default=None)
+            return remark.next_push_at or max(self._pushed_at, remark.at)
+        return None
 
     def _is_at_head(self, remark: Remark) -> bool:
         return remark.commit_sha == self.pull.head_sha and (
@@ -135,3 +149,8 @@ class Conversation:
             if committed and earliest < committed <= latest
             else pull.pushed_before or pull.created_at
         )
+
+
+def _latest_verdicts(remarks: Sequence[Remark]) -> list[Remark]:
+    """One for each person. A comment is no verdict."""
+    return list({each.person_id: each for each in remarks if each.kind != Remark.Kind.COMMENTED}.values())

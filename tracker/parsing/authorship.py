@@ -3,7 +3,14 @@
 import re
 
 _MARKER_START = "<!-- docathon:"
-_BOT = re.compile(r".*(?:\[bot\]|-bot)|hackathonbot", re.IGNORECASE)
+# GitHub calls many machine accounts users. A bare "bot" at the end is no sign: think of Talbot.
+_BOT = re.compile(
+    r".*(?:\[bot\]|[-_](?:ro)?bot|(?:merge|build|review|cla)bot)"
+    r"|(?:hackathon|pytorch|rust|google|triage|zulip)bot|bors|bors-servo|homu|rust-highfive|rust-timer"
+    r"|rust-log-analyzer|codecov(?:-commenter|-io)?|coveralls|claassistant|miss-islington|meeseeksmachine"
+    r"|huggingfacedocbuilderdev|elasticmachine|openshift-ci",
+    re.IGNORECASE,
+)
 
 
 def is_bot(login: str) -> bool:

@@ -25,19 +25,31 @@ def main() -> None:
     before, after = Commit(git, request["start"], blobs), Commit(git, request["head"], blobs)
     sanitiser = Sanitiser(after)
     pages: dict[str, list[int]] = request["pages"]
-    old, new = (tree.read(path for path in pages if path in tree.files) for tree in (before, after))
+    former: dict[str, str] = {path: request["former_paths"].get(path, path) for path in pages}
+    old = before.read(path for path in former.values() if path in before.files)
+    new = after.read(path for path in pages if path in after.files)
     previews = [
-        _preview(path, old.get(path), new.get(path), lines, sanitiser) for path, lines in pages.items()
+        _preview(
+            path, old.get(former[path]), new.get(path), lines, sanitiser, is_renamed=former[path] != path
+        )
+        for path, lines in pages.items()
     ]
     json.dump({"previews": previews, "pictures": sorted(sanitiser.pictures)}, sys.stdout)
 
 
 def _preview(
-    path: str, old: bytes | None, new: bytes | None, lines: list[int], sanitiser: Sanitiser
+    path: str,
+    old: bytes | None,
+    new: bytes | None,
+    lines: list[int],
+    sanitiser: Sanitiser,
+    *,
+    is_renamed: bool,
 ) -> dict[str, Any]:
     change = (
         "added" if old is None else "removed" if new is None else "unchanged" if old == new else "modified"
     )
+    change = "renamed" if is_renamed else change
     preview: dict[str, Any] = {"path": path, "change": change, "rows": [], "html": ""}
     if max(len(old or b""), len(new or b"")) > MAX_BYTES or time.process_time() > SECONDS:
         return preview
@@ -45,7 +57,7 @@ def _preview(
         with time_limit(SECONDS_PER_PAGE):
             old_text, text = (_text(content or b"") for content in (old, new))
             preview["rows"] = diff_rows(old_text, text, lines)
-            if change in ("added", "modified"):
+            if change not in ("removed", "unchanged"):
                 html = sanitiser.clean(render(path, text), path, old_text and render(path, old_text))
                 preview["html"] = html if len(html) <= MAX_HTML else ""
     except (Exception, Overtime):  # The page says that it could not be shown, and the others still are.

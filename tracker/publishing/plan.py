@@ -128,7 +128,8 @@ def _for_pulls(event: Event, since: datetime) -> Iterator[Item]:
     for pull, each in own.items():
         if each.run and pull.updated_at >= since and all(other.event.pk > event.pk for other in shared[pull]):
             yield from _for_pull(each, findings[each.run.pk], shared[pull])
-    yield from _farewells(event)
+    if not Job.objects.first_readings(event).exists():  # A closed one may turn out to have been landed.
+        yield from _farewells(event)
 
 
 def _for_pull(each: Submission, findings: list[Finding], others: list[Submission]) -> Iterator[Item]:

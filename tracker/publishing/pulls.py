@@ -65,7 +65,10 @@ def verdict(submission: Submission) -> str:
     if not (run and run.pages):
         return _("Nothing to check: it changes no page.")
     counts = {name: submission.counts[name] for name in Finding.Severity.values}
-    return _("Errors: %(error)d, warnings: %(warning)d, style: %(style)d.") % counts
+    text = _("Errors: %(error)d, warnings: %(warning)d, style: %(style)d.") % counts
+    if run.findings_left_out:
+        text += " " + _("More findings, which are not shown: %(count)s.") % {"count": run.findings_left_out}
+    return text
 
 
 def status(submission: Submission) -> Json:

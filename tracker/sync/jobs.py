@@ -12,12 +12,13 @@ from tracker.actions.idle_claims import run_clock
 from tracker.actions.pruning import prune
 from tracker.github.errors import GitHubError, NotFound, RateLimited
 from tracker.lint.git import GitError
-from tracker.models import Draft, Event, Job, Person, PullRequest, Repository, Run, TrackingIssue
+from tracker.models import Draft, Event, Job, Person, PullRequest, Repository, TrackingIssue
 from tracker.models.outbox import has_credentials
 from tracker.sync.client import github
 from tracker.sync.comments import read_comments
 from tracker.sync.details import read_details
 from tracker.sync.emails import send_notices
+from tracker.sync.endings import read_ending
 from tracker.sync.mirrors import prune_mirrors
 from tracker.sync.people import look_up_people
 from tracker.sync.problems import problem_of
@@ -32,6 +33,7 @@ ANONYMOUS_REQUESTS_PER_HOUR = 54
 DETAILS_INTERVAL, RARE_DETAILS_INTERVAL = timedelta(minutes=15), timedelta(days=1)
 # Without a token, reviews give way to claims and merges when this few requests are left.
 ANONYMOUS_RESERVE = 30
+SOON = timedelta(seconds=5)
 GIVE_WAY = timedelta(seconds=20)
 PRUNE_INTERVAL = timedelta(hours=6)
 CLOCK_INTERVAL = timedelta(minutes=5)
@@ -129,20 +131,27 @@ def _read_details(job: Job) -> None:
 
 
 def _details_interval(pull: PullRequest) -> timedelta:
-    return DETAILS_INTERVAL if has_credentials() and not pull.is_hidden else RARE_DETAILS_INTERVAL
+    pull.refresh_from_db(fields=["conflict_unknown_since", "is_hidden"])
+    if pull.is_hidden or not has_credentials():
+        return RARE_DETAILS_INTERVAL
+    if pull.conflict_unknown_since:  # GitHub will soon know, so the wait starts short and doubles.
+        return min(max(timezone.now() - pull.conflict_unknown_since, SOON), DETAILS_INTERVAL)
+    return DETAILS_INTERVAL
+
+
+def _read_ending(job: Job) -> None:
+    unsure = Q(is_title_unsure=True) | Q(may_have_landed=True)
+    pulls = PullRequest.objects.filter(unsure, pk=job.subject, repository__events__isnull=False)
+    if pull := pulls.select_related("repository").first():
+        read_ending(github(), pull)
+    outbox.settle(job, again_at=None)
 
 
 def _validate(job: Job) -> None:
-    checked = (
-        Run.objects.current()
-        .exclude(failure__in=[Run.Failure.FETCH, Run.Failure.SOURCE])
-        .filter(pull=job.subject, is_outdated=False)
-    )
     pulls = PullRequest.objects.open().filter(
         pk=job.subject, repository__events__isnull=False, repository__is_sample=False
     )
-    if not checked.exists() and (pull := pulls.select_related("repository").first()):
-        prune_mirrors()  # Each worker has its own.
+    if pull := pulls.select_related("repository").first():
         validate(pull)
     outbox.settle(job, again_at=None)
 
@@ -192,6 +201,7 @@ _OTHER_WORK = {
     Job.Kind.PING: _ping,
     Job.Kind.HEAVY_PING: _ping,
     Job.Kind.VALIDATE: _validate,
+    Job.Kind.ENDING: _read_ending,
     Job.Kind.CLOCK: _run_clock,
     Job.Kind.EMAIL: _send_email,
     Job.Kind.SCAN: _scan,

@@ -23,6 +23,11 @@ def source_mirror(repository: Repository) -> Path:
     return Path(settings.DATA_DIR, "mirrors", f"{repository.pk}-source.git")
 
 
+def commits_mirror(repository: Repository) -> Path:
+    """Apart from the pages, because it has no trees."""
+    return Path(settings.DATA_DIR, "mirrors", f"{repository.pk}-commits.git")
+
+
 def remote_of(repository: Repository) -> dict[str, str]:
     return {"clone_url": repository.clone_url, "token": github().token_for(repository.name)}
 

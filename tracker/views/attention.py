@@ -7,8 +7,9 @@ from django.views.decorators.http import require_POST
 
 from tracker.actions.events import retry_now
 from tracker.models import Event, Person
-from tracker.models.attention import Kind, Matter, Remedy, matters, overdue_reviews
+from tracker.models.attention import matters, overdue_reviews
 from tracker.models.cached import open_submissions, shared
+from tracker.models.matters import Kind, Matter, Remedy
 from tracker.sync.failures import failures_of
 from tracker.views.common import go_back, organized_event, render_event, signed_in
 

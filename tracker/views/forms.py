@@ -196,6 +196,11 @@ class SettingsForm(BasicsForm):
         max_value=100_000,
         required=False,
     )
+    bots = forms.CharField(
+        label=_("Machine accounts"),
+        help_text=_("Logins whose comments and reviews are ignored. Well-known bots need not be listed."),
+        required=False,
+    )
     paths = forms.CharField(
         label=_("Docs paths"),
         help_text=_(
@@ -232,7 +237,7 @@ class SettingsForm(BasicsForm):
             (_("Dates"), "time_zone since until"),
             (_("Claims"), "claims claim_limit remind_after release_after"),
             (_("Credit"), "points ranked"),
-            (_("Review"), "response_hours paths profile source proposals"),
+            (_("Review"), "response_hours bots paths profile source proposals"),
         ]
         return [(heading, [self[name] for name in fields.split()]) for heading, fields in names]
 

@@ -1,0 +1,49 @@
+import pytest
+
+from tracker.parsing.authorship import is_bot
+from tracker.parsing.remarks import meaning_of
+
+CASES = {
+    "aside": [
+        "cc @carol",
+        "/cc @carol @dan",
+        "Thanks for the PR! cc @carol",
+        "@carol could you take a look? It touches your part.",
+        "Could you take a look, @carol?",
+        "r? @teapot/docs",
+        "麻烦 @carol 看一下",
+        "/ok-to-test\r\n/assign @carol",
+        "@tea-helper run the docs build",
+        "> Is this right?\n\n@carol knows.",
+        "LGTM, thanks @ann!",
+        "👍",
+    ],
+    "commented": [
+        "Please fix the title.",
+        "Please fix the title. cc @carol",
+        "@Ann could you rebase?",
+        "@carol is right. @ann, please change it.",
+        "As @carol said, the label is wrong.",
+        "cc @carol\n\nThe example does not run.",
+        "`@property` is not needed here",
+        "/hold\nThe table is broken.",
+        "LGTM once the typo is fixed",
+        "Write `/lgtm` only when you mean it",
+        "/docs/index.md is missing",
+        "标题不对，请修改",
+    ],
+    "approved": ["/lgtm", "Thanks!\r\n/approve", "@bors r+ rollup", "bors r=carol", "@pytorchbot merge -f"],
+    "dismissed": ["/lgtm cancel", "@bors r-"],
+}
+
+
+@pytest.mark.parametrize(
+    ("body", "meaning"), [(body, name) for name, bodies in CASES.items() for body in bodies]
+)
+def test_what_a_reviewers_comment_means(body, meaning):
+    assert meaning_of(body, "ann") == meaning
+
+
+def test_machine_accounts_are_known_by_name():
+    assert all(map(is_bot, ["k8s-ci-robot", "pytorchmergebot", "bors", "rustbot", "paddle-bot", "x[bot]"]))
+    assert not any(map(is_bot, ["talbot", "borscht", "robot-lover", "abbott"]))

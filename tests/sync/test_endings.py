@@ -1,0 +1,169 @@
+"""How a pull request ended: under which title, by a merge bot, or reverted."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from tests.support.factories import exported, exported_pulls, statuses, title
+from tests.support.fake_github import close, edit, label, merge
+
+ATTENTION = "/events/tea/attention/"
+
+
+def later(minutes):
+    return (timezone.now() + timedelta(minutes=minutes)).isoformat()
+
+
+def finishers(event):
+    return {id_: task["done_by"] for id_, task in exported(event).items() if task["status"] == "done"}
+
+
+@pytest.mark.parametrize("seen", ["merged", "open", "never", "never, and before the import"])
+def test_a_title_that_is_edited_after_the_merge_gains_nothing(docs, start, sync, organize, client, seen):
+    days = -3000 if "before" in seen else 0
+    event = start()
+    typo_fix = docs.pull("Fix a typo", "eve", at=later(days))
+    if seen == "open":
+        sync()
+    merge(typo_fix, later(days + 1))
+    merge(docs.pull(title("1"), "ann"), later(2))
+    if seen == "merged":
+        sync()
+    edit(typo_fix, later(days + 3), title=title("1-12"))
+    sync()
+    assert finishers(event) == {"1": "ann"}
+
+    rule = organize(event)
+    assert "was merged as “Fix a typo”" in client.get(ATTENTION).text
+    rule("move", tasks="2-12", pull="101")
+    assert finishers(event) == {"1": "ann"} | {str(number): "eve" for number in range(2, 13)}
+
+
+def test_what_an_edit_after_the_merge_drops_does_not_come_back_by_itself(docs, start, sync, organize, client):
+    event = start()
+    merge(first := docs.pull(title("1"), "eve"))
+    sync()
+    edit(first, later(1), title="Untitled")
+    sync()
+    organize(event)
+    assert (finishers(event), "Count it for No.1" in client.get(ATTENTION).text) == ({}, True)
+    merge(docs.pull(title("1"), "ann"), later(2))
+    edit(first, later(3), title=title("1"))
+    sync()
+    assert finishers(event) == {"1": "ann"}
+
+
+def test_a_part_does_not_become_the_whole_after_its_merge(docs, start, sync, organize, client):
+    event = start()
+    merge(part := docs.pull(title("2", " -part"), "bob"))
+    sync()
+    edit(part, later(1), title=title("2"))
+    sync()
+    organize(event)
+    assert (statuses(event), "Set No.2 as done" in client.get(ATTENTION).text) == ({"2": "partly_done"}, True)
+
+
+def test_a_title_that_was_corrected_just_before_the_merge_counts(docs, start, sync):
+    event = start()
+    pull = docs.pull("Add a page", "ann")
+    sync()
+    edit(pull, later(1), title=title("1"))
+    merge(pull, later(2))
+    edit(pull, later(3))
+    sync()
+    assert finishers(event) == {"1": "ann"}
+
+
+@pytest.mark.parametrize(
+    ("message", "has_landed"),
+    [
+        ("Add pour (#101)\n\nApproved by: someone", True),
+        ("Add pour\n\nPull Request resolved: https://github.com/teapot/docs/pull/101", True),
+        ("docs: add pour\n\nCloses #101", True),
+        ("Auto merge of #101 - ann:pour, r=member", True),
+        ("Add pour (#102)\n\nCloses #101", False),
+        ("Add pour another way\n\nSupersedes #101", False),
+        ("Add pour\n\nCloses teapot/other#101", False),
+        ("Add pour (#1010)", False),
+    ],
+)
+def test_a_pull_request_is_done_when_a_commit_on_the_base_branch_names_it(
+    docs, start, sync, message, has_landed
+):
+    event = start()
+    pull = docs.pull(title("1"), "ann")
+    sync()
+    docs.commit(message)
+    close(pull)
+    sync()
+    label(pull, "docs", at=later(1))
+    sync()
+    assert finishers(event) == ({"1": "ann"} if has_landed else {})
+    assert exported_pulls(event)[101]["state"] == ("merged" if has_landed else "closed")
+
+
+def test_a_closing_commit_counts_only_on_the_base_branch(docs, start, sync):
+    event = start()
+    docs.commit("A commit from before, of the repository that this one was copied from (#103)")
+    by_maintainer, by_author, old = (docs.pull(title(str(n)), "ann") for n in (1, 2, 3))
+    close(by_maintainer, commit=docs.commit("Add pour"))
+    close(by_author, commit=docs.git.commit({}, docs.main, "refs/pull/102/head", "Closes #102"))
+    close(old)
+    sync()
+    assert finishers(event) == {"1": "ann"}
+
+
+def test_a_label_alone_is_a_question_for_the_organizer(docs, start, sync, organize, client):
+    event = start()
+    label(pull := docs.pull(title("1"), "ann"), "Merged")
+    close(pull)
+    sync()
+    rule = organize(event)
+    assert (finishers(event), "labelled as merged" in client.get(ATTENTION).text) == ({}, True)
+    rule("done", tasks="1", person="ann")
+    assert (finishers(event), "labelled as merged" in client.get(ATTENTION).text) == ({"1": "ann"}, False)
+
+
+def test_a_landing_that_its_bot_reverts_is_open_again(docs, start, sync):
+    event = start()
+    pull = docs.pull(title("1"), "ann")
+    docs.commit("Add pour (#101)")
+    close(pull)
+    sync()
+    assert finishers(event) == {"1": "ann"}
+    docs.commit('Revert "Add pour (#101)"')
+    edit(pull, later(1), state="open", closed_at=None)
+    sync()
+    assert statuses(event) == {"1": "in_review"}
+    close(pull, later(2))
+    sync()
+    assert statuses(event) == {}
+
+
+@pytest.mark.parametrize("body", ["Reverts teapot/docs#101", None])
+def test_a_revert_reopens_the_task_until_it_is_itself_reverted(docs, start, sync, client, body):
+    event = start()
+    merge(docs.pull(title("1"), "ann"))
+    revert = docs.pull(f'Revert "{title("1")}"', "member", body=body)
+    sync()
+    assert finishers(event) == {"1": "ann"}
+    merge(revert, later(1))
+    sync()
+    assert (statuses(event), "Pull request reverted" in client.get("/events/tea/activity/").text) == (
+        {},
+        True,
+    )
+    merge(docs.pull(f'Revert "{revert["title"]}"', "member", body="Reverts teapot/docs#102"), later(2))
+    sync()
+    assert finishers(event) == {"1": "ann"}
+
+
+def test_a_revert_cannot_be_edited_into_a_merged_pull_request(docs, start, sync):
+    event = start()
+    merge(docs.pull(title("1"), "ann"))
+    merge(typo_fix := docs.pull("Fix a typo", "eve"), later(1))
+    sync()
+    edit(typo_fix, later(2), title=f'Revert "{title("1")}"', body="Reverts teapot/docs#101")
+    sync()
+    assert finishers(event) == {"1": "ann"}
