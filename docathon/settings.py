@@ -126,6 +126,7 @@ MIDDLEWARE = [
     "tracker.api.errors_as_json",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "tracker.views.repeats.RepeatedFormsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -134,6 +135,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "tracker.views.confirmation.ConfirmationMiddleware",
 ]
 ROOT_URLCONF = "docathon.urls"
 WSGI_APPLICATION = "docathon.wsgi.application"

@@ -66,6 +66,7 @@ event_patterns: list[URLPattern | URLResolver] = [
     path("settings/repositories/", event_settings.change_repositories, name="repositories"),
     path("delete/", event_settings.delete, name="delete-event"),
     path("settings/team/", event_settings.change_team, name="team"),
+    path("settings/blocked/", people.change_blocks, name="blocked"),
 ]
 
 # Of allauth's pages, those that work without email.
@@ -100,6 +101,8 @@ urlpatterns = [
     path("notices/email/<token>/", notices.confirm_email, name="confirm-email"),
     path("people/", people.people, name="people"),
     path("people/<int:pk>/", people.change_person, name="person"),
+    path("people/blocked/", people.change_blocks, name="site-blocked"),
+    path("people/invitations/<int:pk>/revoke/", people.revoke, name="revoke-invitation"),
     path("sample/delete/", site.delete_sample, name="delete-sample"),
     path("accounts/", include(account_patterns)),
     path("language/<code>/", site.language, name="language"),

@@ -49,11 +49,46 @@ if (document.querySelector("[data-shown-once]")) history.replaceState(null, "", 
 
 addEventListener("pageshow", () => document.querySelector("[aria-busy]")?.removeAttribute("aria-busy"));
 
+// The second half of a double click, or a key that is held, would press whatever has replaced the button.
+for (const name of ["click", "keydown"]) {
+  document.addEventListener(name, (event) => {
+    const isRepeat = name === "click" ? event.detail > 1 : event.repeat && event.key === "Enter";
+    if (!isRepeat || !event.target.closest("button")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, true);
+}
+
+// Forms are sent one after another, from an element that no update replaces, so that each gets its answer.
+let lastForm = Promise.resolve();
+let formsUnderWay = 0;
+document.addEventListener("htmx:confirm", (event) => {
+  const { verb, path, elt, triggeringEvent } = event.detail;
+  if (verb !== "post" || elt.id === "forms") return;
+  event.preventDefault();
+  const form = elt.closest("form");
+  const values = new FormData(form, elt === form ? triggeringEvent.submitter : elt);
+  if (!formsUnderWay++) {
+    document.getElementById("messages").replaceChildren();
+    document.getElementById("failed").hidden = true;
+  }
+  lastForm = lastForm
+    .then(() => htmx.ajax("post", path, { source: "#forms", values: Object.fromEntries(values) }))
+    .then(() => form.matches("[data-clear]") && clearIfAccepted(form, values))
+    .catch(() => {}) // htmx:sendError tells of it.
+    .finally(() => formsUnderWay--);
+});
+
+function clearIfAccepted(form, sent) {
+  const isRefused = document.querySelector("#messages .error, #failed:not([hidden])");
+  if (!isRefused && form.elements.tasks.value === sent.get("tasks")) form.reset();
+}
+
 // A hidden tab asks nothing, and nothing replaces a form in use. Both catch up afterwards.
 const IN_USE = "#live :is(input, select, form:has([name=reason]) *), #choices select";
 document.addEventListener("htmx:beforeRequest", (event) => {
   const isUpdate = event.detail.requestConfig.verb === "get" && !event.target.closest("form");
-  if (document.hidden || (isUpdate && document.activeElement.matches(IN_USE))) event.preventDefault();
+  if (isUpdate && (document.hidden || formsUnderWay || document.activeElement.matches(IN_USE))) event.preventDefault();
 });
 
 // Gives a function that puts the focus back: on the same control, or else on whatever has taken its place.
@@ -84,17 +119,20 @@ document.addEventListener("htmx:beforeSwap", () => {
   };
 });
 
+const phase = () => document.getElementById("version")?.dataset.phase;
+const firstPhase = phase();
 document.addEventListener("htmx:afterSwap", () => {
+  if (phase() && phase() !== firstPhase) location.reload(); // The event has begun, or ended.
   restoreView();
   wordTimes();
 });
 
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.successful) document.getElementById("offline").hidden = true;
-  const refused = document.querySelector("#messages .error");
-  if (detail.successful && detail.elt.matches("[data-clear]") && !refused) detail.elt.reset();
 });
 
 for (const failure of ["htmx:sendError", "htmx:responseError"]) {
-  document.addEventListener(failure, () => (document.getElementById("offline").hidden = false));
+  document.addEventListener(failure, ({ target }) => {
+    document.getElementById(target.id === "forms" ? "failed" : "offline").hidden = false;
+  });
 }

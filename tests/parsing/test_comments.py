@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tracker.parsing import markdown
 from tracker.parsing.comments import Request, read_comment
 
 
@@ -65,7 +66,8 @@ def test_talk_asks_for_nothing(body):
         "/claim",
         "【取消报名】",
         "/claim 9-2",
-        "/claim 7 for @bob",
+        "【报名】: 7 帮 @bob",
+        "/claim 7 @bob\n/claim 8 @cat",
         "【报名】：4-6，除了5",
         "/claim 1-9999",
         "7, 8",
@@ -84,3 +86,22 @@ def test_the_bound_on_ids_holds_for_a_whole_comment():
 def test_a_quoted_comment_never_claims(text):
     quoted = "".join(f"> {line}\n" for line in f"/claim 1\n{text}".replace("<", "").splitlines())
     assert read_comment(quoted) == Request()
+
+
+@pytest.mark.parametrize("name", ["paddle.nn.Linear", "paddle.nn.functional.conv2d", "docs/a.markdown"])
+def test_a_dotted_name_is_read_whole(name):
+    assert read_comment(f"/claim {name}.").intents == {name: "claim"}
+
+
+def test_a_long_comment_is_read_around_its_quotes_and_code():
+    quote, log = "> A long line of the issue.\n" * 1000, "```\n" + "A long line of a log.\n" * 1000 + "```\n"
+    assert read_comment(f"{quote}\n{log}\n/claim 3").intents == {"3": "claim"}
+    prose = "A long line of prose.\n" * 1000
+    assert read_comment(f"/claim 3\n{prose}") == Request({"3": "claim"})
+    assert read_comment(f"{prose}\n/claim 3") == Request(unclear=True)
+
+
+def test_short_rows_under_a_wide_header_are_not_filled_up():
+    wide = "|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "x\n" * 200 + "\n"
+    assert len(list(markdown.parse(wide * 3).iter())) < len(wide * 3)
+    assert len(list(markdown.parse("| a | b |\n|-|-|\nx\ny").iter("td"))) == 4

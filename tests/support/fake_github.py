@@ -51,6 +51,7 @@ class Repo:
     line_comments: list = field(default_factory=list)
     reactions: list = field(default_factory=list)
     statuses: list = field(default_factory=list)
+    versions: dict = field(default_factory=dict)  # of each issue's text, once it has been edited
     former_names: list = field(default_factory=list)
     permissions: dict = field(default_factory=dict)  # by login; None if the site may not ask
     transfers: dict = field(default_factory=dict)  # the new repository and number of each issue that left
@@ -127,6 +128,8 @@ class Repo:
         issue = self.issues[number]
         changes = {"body": {"from": issue["body"]}}
         edit(issue, body=body)
+        self.versions.setdefault(number, [(issue["created_at"], changes["body"]["from"])])
+        self.versions[number].append((issue["updated_at"], body))
         self.github.edits.append(
             self.payload(issue=dict(issue), changes=changes, sender=self.github.user(login))
         )
@@ -202,6 +205,7 @@ class FakeGitHub:
         self.edits = []  # the webhooks of edited issues
         self.tokens = {TOKEN: TOKEN_OWNER}
         self.scopes = None  # of a classic token
+        self.has_graphql = True
         self.is_in_private_mode = False  # as Enterprise Server can be
         self.app_key = None  # its public key
         self.app_permissions = {"issues": "write", "pull_requests": "write", "statuses": "write"}
@@ -300,6 +304,12 @@ class FakeGitHub:
                 )
         return None, None
 
+    def edit_history(self, owner, name, number):
+        """The answer to the one GraphQL query that the site sends."""
+        repo, _, _ = self.find_repo(f"/repos/{owner}/{name}", TOKEN_OWNER)
+        nodes = [{"editedAt": at, "diff": body} for at, body in reversed(repo.versions.get(number, []))]
+        return {"data": {"repository": {"issue": {"userContentEdits": {"nodes": nodes[:10]}}}}}
+
     def write(self, path, given, login):
         """Likewise, for what a write leaves there."""
         repo, rest, _ = self.find_repo(path, login)
@@ -385,6 +395,10 @@ class _Handler(BaseHTTPRequestHandler):
         if github.budget == 0:
             headers = {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": github.reset_at}
             return 403, headers, {"message": "API rate limit exceeded"}
+        if path == "/api/graphql":
+            return (
+                (200, {}, github.edit_history(**given["variables"])) if github.has_graphql else (404, {}, {})
+            )
         headers = {} if github.scopes is None else {"X-OAuth-Scopes": github.scopes}
         if github.budget:
             github.budget -= 1
@@ -420,6 +434,9 @@ class _Handler(BaseHTTPRequestHandler):
             return 401, {}, {"message": "Requires authentication"}
         if len(given.get("body", "")) > 65_536:
             return 422, {}, {"message": "Body is too long"}
+        repo, rest, _ = self.github.find_repo(path, login)
+        if repo and rest[-1] == "comments" and repo.pulls.get(int(rest[1]), {}).get("locked"):
+            return 403, {}, {"message": "Unable to create comment because issue is locked."}
         kind, data = self.github.write(path, given, login)
         if data is None:
             return 404, {}, {"message": "Not Found"}

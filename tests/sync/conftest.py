@@ -7,10 +7,9 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 from docathon.cli import make_parser
 from tests.support.factories import PREFIX, make_person, table
 from tests.support.fake_github import signed
-from tracker.actions import posts
 from tracker.management import imports
 from tracker.management import sync as sync_command
-from tracker.models import Event, Membership
+from tracker.models import Event, Membership, budget
 
 TASKS = table(20)
 
@@ -52,9 +51,8 @@ def organize(client):
         client.force_login(olga.user)
 
         def rule(do, **fields):
-            answer = client.post(
-                f"/events/{event.slug}/rulings/", {"do": do, "reason": "Agreed"} | fields, follow=True
-            )
+            form = {"do": do, "reason": "Agreed", "confirmed": ""} | fields
+            answer = client.post(f"/events/{event.slug}/rulings/", form, follow=True)
             return " ".join(map(str, answer.context["messages"]))
 
         return rule
@@ -64,7 +62,7 @@ def organize(client):
 
 @pytest.fixture
 def unpaced(monkeypatch):
-    monkeypatch.setattr(posts, "GAP", timedelta())
+    monkeypatch.setattr(budget, "GAP", timedelta())
 
 
 @pytest.fixture

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.factories import claim, make_local, make_person, people_on, title
 from tests.support.fake_github import close, edit
 from tracker.actions.claims import release_task
@@ -159,3 +161,26 @@ def test_a_role_does_not_wait_for_a_login_that_nobody_has(github, start, sync):
         add_member(actor=root, event=event, name=name, role="organizer")
     sync()
     assert list(event.memberships.values_list("person__github_id", flat=True)) == [github.user("rita")["id"]]
+
+
+@pytest.mark.parametrize(
+    ("login", "body", "holders"),
+    [
+        ("member", "/claim 1 @ann", ["ann"]),
+        ("hidden", "/claim 1 for @ann", ["ann"]),
+        ("member", "/claim 1 @ann will do it", None),
+        ("member", "/claim 1 with @ann", ["member"]),
+        ("member", "【报名】: 1 @ann", ["member"]),
+        ("eve", "/claim 1 @ann", None),
+        ("eve", "/claim 1 @Eve", ["eve"]),
+        ("eve", "/claim 1 cc @member", ["eve"]),
+    ],
+)
+def test_only_a_maintainer_claims_for_someone_else(docs, start, sync, login, body, holders):
+    event, docs.permissions["hidden"] = start(), "triage"
+    comment = docs.comment(1, login, body)
+    sync()
+    assert (people_on(event).get("1"), event.commands.get().unclear) == (holders, not holders)
+    edit(comment, body="Never mind")
+    sync()
+    assert people_on(event) == {}

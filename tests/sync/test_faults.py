@@ -1,3 +1,4 @@
+import re
 import time
 from datetime import timedelta
 
@@ -21,7 +22,7 @@ from tracker.actions import outbox
 from tracker.actions.events import add_member, configure_event
 from tracker.github import connection
 from tracker.management import doctor, imports
-from tracker.models import Event, Finding, Job
+from tracker.models import Event, Finding, Job, Write
 from tracker.sync.jobs import perform
 
 pytestmark = [pytest.mark.publishes, pytest.mark.usefixtures("unpaced")]
@@ -279,3 +280,33 @@ def test_the_doctor_reads_each_scope_of_a_classic_token(
     github.scopes = scopes
     code, said = examine(capsys)
     assert (code == 0, "grant write access to: Issues, Pull requests" not in said) == (is_enough, is_enough)
+
+
+@pytest.mark.parametrize("is_listed_as_locked", [True, False])
+def test_locked_pull_requests_silence_no_other(docs, github, start, sync, is_listed_as_locked):
+    start("--set=publish=true")
+    for number in range(1, 6):
+        docs.pull(title(str(number)), f"writer-{number}", locked=number < 5 and is_listed_as_locked)
+    github.before_write = lambda path: (
+        re.search("issues/10[1-4]/", path) and (403, {}, {"message": "The issue is locked."})
+    )
+    sync(0 if is_listed_as_locked else 1)
+    assert (len(docs.posted(105)), len(docs.statuses)) == (1, 5)
+
+
+def test_suggestions_that_github_rejects_are_logged_as_failed(event, github, sync):
+    github.before_write = lambda path: (
+        path.endswith("/reviews") and (422, {}, {"message": "Line not in diff"})
+    )
+    sync()
+    assert Write.objects.get(kind="suggestions").error == "HTTP 422: Line not in diff"
+
+
+def test_a_rejection_and_a_fault_of_our_own_are_not_blamed_on_the_connection(
+    event, github, sync, capsys, monkeypatch
+):
+    github.before_write = lambda path: path.endswith("/1/comments") and (422, {}, {"message": "spammed"})
+    monkeypatch.setattr("tracker.github.writer.Writer.react", lambda *arguments: 1 / 0)
+    sync(1)
+    said = capsys.readouterr().err
+    assert [words in said for words in ("as spam", "Docathon itself", "connection")] == [True, True, False]

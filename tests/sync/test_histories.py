@@ -84,7 +84,7 @@ def test_the_last_poll_gives_what_a_fresh_sync_gives(
     docs, github, start, sync, deliver, time_machine, steps, seed, unpaced, claims
 ):
     chance, late = random.Random(seed), []
-    for facts in (docs.comments, docs.pulls, docs.reactions, docs.statuses):
+    for facts in (docs.comments, docs.pulls, docs.reactions, docs.statuses, docs.versions):
         facts.clear()
     time_machine.move_to(timezone.now())
     with transaction.atomic():

@@ -9,7 +9,7 @@ from django.utils import timezone
 from tests.support.factories import claim, make_local, make_person, people_on, statuses, title
 from tests.support.fake_github import close
 from tracker.actions.notices import set_email
-from tracker.models import Job, Notice
+from tracker.models import Event, Job, Notice
 from tracker.sync.jobs import perform
 
 
@@ -163,13 +163,29 @@ def test_the_clock_never_starts_before_the_import(docs, start, wait):
     assert (people_on(event), Notice.objects.count()) == ({"1": ["ann"]}, 0)
 
 
-def test_a_local_account_never_loses_its_claim(event, wait, read_notices):
+@pytest.mark.parametrize("has_read", [True, False])
+def test_a_local_accounts_idle_claim_is_freed_like_any_other(event, wait, read_notices, has_read):
     lee = make_local("lee")
     claim(event, lee, "1")
     wait(days=6)
-    read_notices(lee)
+    if has_read:
+        read_notices(lee)
     wait(days=60)
-    assert claim(event, make_person("bob"), "1").refused["1"].code == "task_taken"
+    assert lee.claims.live().exists() != has_read
+    assert claim(event, make_person("bob"), "1").claimed == ["1"]
+
+
+def test_open_pages_are_told_of_the_start_and_the_deadline(start, time_machine):
+    time_machine.move_to(now := timezone.now().replace(microsecond=0), tick=False)
+    since, until = now + timedelta(seconds=30), now + timedelta(seconds=90)
+    event = start(f"--since={since.isoformat()}", f"--set=until={until.isoformat()}")
+    for moment in (since, until):
+        perform(Job.objects.get(kind="clock"))
+        event.refresh_from_db()
+        assert Job.objects.get(kind="clock").not_before == moment
+        time_machine.move_to(moment + timedelta(seconds=1), tick=False)
+        perform(Job.objects.get(kind="clock"))
+        assert Event.objects.get().version > event.version
 
 
 def test_a_lists_word_stops_no_clock_and_none_runs_before_the_start(start, wait):

@@ -103,7 +103,8 @@ def test_rows_are_followed_with_publishing_off(docs, github, start, sync, organi
     assert statuses(event) == {"4": "in_review"}
 
 
-def test_an_edit_that_a_write_raced_is_put_back(docs, github, start, sync, deliver):
+def test_the_webhook_puts_back_an_edit_that_a_write_raced(docs, github, start, sync, deliver):
+    github.has_graphql = False
     event = start("--set=publish=true", body=BODY)
 
     def race(path):
@@ -138,20 +139,60 @@ def test_an_edit_between_the_poll_and_the_write_is_kept(docs, github, start, syn
     assert ("Thanks" in body(docs), "Progress" in body(docs)) == (True, True)
 
 
-def test_near_the_size_limit_the_board_is_compact_and_has_a_link(docs, start, sync, settings):
-    settings.SITE_URL = "https://tea.example.org"
-    rows = "".join(f"| {n} | {'long ' * 28}| |\n" for n in range(1, 401))
-    start("--set=publish=true", "--set=claim_limit=0", body=f"| No. | Task | Status |\n|-|-|-|\n{rows}")
-    docs.comment(1, "a-contributor-with-a-long-name", "/claim 1-400")
+@pytest.mark.parametrize("has_history", [True, False])
+@pytest.mark.parametrize("is_answer_lost", [False, True])
+def test_without_a_webhook_no_edit_is_lost(docs, github, start, sync, settings, has_history, is_answer_lost):
+    settings.WEBHOOK_SECRET, github.has_graphql = "", has_history
+    event = start("--set=publish=true", body=BODY)
+
+    def race(path):
+        github.before_write = lambda path: None
+        change(docs, "| 3 | strain |", "| 3 | strain |\n| 4 | sip | |")
+
+    merge(docs.pull(title("3"), "bob"))
+    github.before_write, github.after_write = race, lambda path: is_answer_lost and (502, {}, {})
+    sync(int(is_answer_lost))
+    github.after_write = lambda path: None
     sync()
-    assert (body(docs).count("| 🙋 |"), "(https://tea.example.org/events/tea/)" in body(docs)) == (400, True)
+    assert (body(docs).count("| 4 | sip |"), len(exported(event))) == (1, 4)
+    sync()  # The summary now counts the new task.
+    assert ("✅ @bob" in body(docs), ["✅ @bob" in each for each in docs.posted(1)]) == (
+        (True, []) if has_history else (False, [True])
+    )
+    github.seen.clear()
+    sync()
+    assert github.writes == []
 
 
-def test_an_issue_that_is_too_long_stalls_nothing_else(docs, start, sync, capsys):
-    start("--set=publish=true", body=BODY.ljust(65_530, "."))
-    docs.comment(1, "ann", "/claim 9")
-    sync(1)
-    assert (len(docs.posted(1)), "too long" in capsys.readouterr().err) == (1, True)
+def test_near_the_size_limit_no_name_is_erased(docs, start, sync):
+    rows = "".join(f"| {n} | {'long ' * 26}xx| @a-contributor-{n:03} |\n" for n in range(1, 401))
+    start("--set=publish=true", body=(written := f"| No. | Task | Status |\n|-|-|-|\n{rows}"))
+    docs.comment(1, "ann", "/claim 999")
+    merge(docs.pull(title("1"), "bob"))
+    sync()
+    [board] = (each for each in docs.posted(1) if "Progress" in each)
+    assert (body(docs), "✅ @bob #101" in board, len(docs.posted(1))) == (written, True, 2)
+
+    docs.edit_issue(1, written.replace("long ", "s"))
+    sync()
+    assert (body(docs).count("@a-contributor-"), "✅ @bob #101" in body(docs)) == (400, True)
+    assert sum("now in the issue" in each for each in docs.posted(1)) == 1
+
+
+def test_a_name_that_is_typed_into_a_row_is_kept_and_asked_about(docs, start, sync, organize, client):
+    event = start("--set=publish=true", "--set=claims=open", body=BODY)
+    sync()
+    change(docs, "tip  | |", "tip  | @eve |")
+    docs.comment(1, "ann", "/claim 1")
+    sync()
+    sync()
+    assert ("| 🙋 @ann<br>@eve |" in body(docs), people_on(event)["1"]) == (True, ["ann"])
+    rule = organize(event)
+    assert "eve was written into the row of task 1" in client.get("/events/tea/attention/").text
+    rule("assign", tasks="1", person="eve")
+    rule("release", tasks="1", person="eve")
+    sync()
+    assert "@eve" not in body(docs)
 
 
 @pytest.mark.parametrize(

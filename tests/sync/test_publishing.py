@@ -19,8 +19,8 @@ from tests.support.factories import (
     title,
 )
 from tests.support.fake_github import edit, merge
-from tracker.actions import Refused, outbox, posts
-from tracker.models import Job, Write
+from tracker.actions import Refused, outbox
+from tracker.models import Job, Write, budget
 from tracker.sync.jobs import perform
 
 pytestmark = pytest.mark.publishes
@@ -139,7 +139,7 @@ def test_a_reminder_on_github_reaches_someone_who_never_signed_in(docs, start, s
 
 def test_writes_are_paced_and_capped_and_no_worker_sleeps(docs, start, sync, time_machine, monkeypatch):
     time_machine.move_to(timezone.now(), tick=False)
-    monkeypatch.setattr(posts, "WRITES_PER_HOUR", 4)
+    monkeypatch.setattr(budget, "WRITES_PER_HOUR", 4)
     start(ON)
     for number in range(1, 7):
         docs.comment(1, f"writer-{number}", f"/claim {number}")

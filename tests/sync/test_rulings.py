@@ -59,7 +59,9 @@ def points(event):
         ({"do": "unlink", "pull": "104"}, "4", "open", []),
         ({"do": "unlink", "pull": "#103"}, "3", "claimed", ["dan"]),
         ({"do": "status", "status": "done", "person": "gus"}, "5", "done", ["gus"]),
-        ({"do": "status", "status": "open"}, "3", "open", ["dan"]),
+        ({"do": "status", "status": "open"}, "1", "open", []),
+        ({"do": "status", "status": "open"}, "3", "open", []),
+        ({"do": "status", "status": "open"}, "4", "open", []),
         ({"do": "credit", "shares": "dan, ann"}, "3", "done", ["dan", "ann"]),
     ],
 )
@@ -75,9 +77,9 @@ def test_a_ruling_is_logged_survives_and_is_undone(
     sync()
     assert (exported(event)[task]["status"], people_on(event).get(task, [])) == (status, people)
     assert "&lt;b&gt;Asked&lt;/b&gt; in chat" in client.get("/events/tea/activity/").text
-    assert "Saved" in rule("undo", ruling=event.rulings.get().pk)
+    assert "Saved" in rule("undo", ruling=event.rulings.get(parent=None).pk)
     assert (exported(event), points(event)) == before
-    assert "undone already" in rule("undo", ruling=event.rulings.get().pk)
+    assert "undone already" in rule("undo", ruling=event.rulings.get(parent=None).pk)
 
 
 def test_an_assignment_outlives_the_deletion_of_a_sign_up(event, organize, docs, sync):
@@ -115,7 +117,8 @@ def test_points_follow_difficulty_deadline_and_shares_and_freeze(event, organize
     assert (points(event), statuses(event)["5"]) == (frozen, "done")
     assert "Reopen it first" in rule("credit", tasks="3", shares="dan")
     assert "Medium: 5 × 50%" in client.get("/contributors/cat/").text
-    client.post("/events/tea/close/", {"reopen": ""})
+    assert "will be taken away" in client.post("/events/tea/close/", {"reopen": ""}).text
+    client.post("/events/tea/close/", {"reopen": "", "confirmed": ""})
     assert points(event)["fay"] == 1
 
 
@@ -242,3 +245,47 @@ def test_done_credits_the_only_worker_and_a_later_merge_is_not_hidden(event, org
     merge(docs.pulls[104])
     sync()
     assert "merged after its status was set" in client.get("/events/tea/attention/").text
+
+
+def test_a_task_that_is_set_to_open_can_be_claimed_and_finished(event, organize, docs, sync):
+    organize(event)("status", tasks="1, 3", status="open")
+    assert claim(event, make_person("bob"), "1, 3").claimed == ["1", "3"]
+    merge(docs.pull(title("3"), "gus"))
+    sync()
+    assert (statuses(event)["1"], points(event)) == ("claimed", {"gus": 10})
+
+
+def test_a_ruling_on_credit_lapses_with_the_work_that_it_divides(event, organize, docs, sync):
+    rule = organize(event)
+    rule("credit", tasks="3", shares="dan 50, ann")
+    rule("unlink", tasks="3", pull="103")
+    merge(docs.pull(title("3"), "gus"))
+    sync()
+    assert points(event) == {"gus": 10}
+    rule("undo", ruling=event.rulings.get(kind="unlink").pk)
+    assert points(event) == {"dan": 5, "ann": 5}
+
+
+@pytest.mark.parametrize(
+    "ruling",
+    [
+        {"do": "assign", "tasks": "1", "person": "bob"},
+        {"do": "link", "tasks": "5", "pull": "105"},
+        {"do": "status", "tasks": "1", "status": "done"},
+        {"do": "status", "tasks": "1", "status": "open"},
+        {"do": "credit", "tasks": "3", "shares": "dan, ann"},
+        {"do": "ignore", "matter": "flagged:1"},
+    ],
+)
+def test_a_ruling_that_is_sent_twice_is_made_once(event, organize, ruling):
+    rule = organize(event)
+    assert ["Saved" in rule(**ruling) for _ in range(2)] == [True, True]
+    assert event.rulings.count() == 1
+
+
+def test_releasing_a_claim_says_when_a_pull_request_still_holds_the_task(event, github, client):
+    eve = make_person("eve", github.user("eve")["id"])
+    claim(event, eve, "4")
+    client.force_login(eve.user)
+    said = client.post("/events/tea/tasks/4/release/", follow=True).text
+    assert ("teapot/docs#104 still holds task 4" in said, "You released" in said) == (True, False)

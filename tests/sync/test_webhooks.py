@@ -5,7 +5,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.support.factories import PAGE_PATH, WRONG_PAGE, statuses, title
-from tests.support.fake_github import merge
+from tests.support.fake_github import close, merge
 from tracker.models import Delivery, Job
 from tracker.sync.doctor import examine
 from tracker.sync.jobs import perform
@@ -91,6 +91,9 @@ def test_the_fake_and_our_writes_follow_githubs_description(
     github.after_write = lambda path: None
     docs.push(pull, {"other.txt": ""})
     sync()
+    docs.comment(101, "stranger", "Why?")
+    close(docs.pull(title("2"), "cat"))
+    sync()
     merge(pull)
     sync()
     monkeypatch.setattr("tracker.sync.doctor.WORKER_SECONDS", 0)
@@ -101,7 +104,8 @@ def test_the_fake_and_our_writes_follow_githubs_description(
     for name in ("pull-request", "pull-request-simple"):  # GitHub sends null for a deleted fork.
         schemas[name]["properties"]["head"]["properties"]["repo"]["nullable"] = True
     components, checked = {"components": {"schemas": as_json_schema(schemas)}}, set()
-    for method, path, given, status, answer in (each for each in exchanges if each[3] < 300):
+    described = (each for each in exchanges if each[3] < 300 and each[1] != "/api/graphql")
+    for method, path, given, status, answer in described:
         fitting = (
             each for each in description["paths"] if re.fullmatch(re.sub(r"\{.*?\}", "[^/]+", each), path)
         )
@@ -115,4 +119,4 @@ def test_the_fake_and_our_writes_follow_githubs_description(
                 schema = as_json_schema(place["content"]["application/json"]["schema"])
                 Draft202012Validator(schema | components).validate(value)
         checked.add((method, template))
-    assert len(checked) >= 19
+    assert len(checked) >= 21

@@ -44,10 +44,12 @@ TABLE = {
         GET {E}settings/ {E}import/ {E}attention/ {E}merge/ {E}publishing/
         GET {E}tasks/ {E}tasks/new/ {E}tasks/1/edit/
         POST {E}settings/ {E}import/ {E}merge/ {E}publishing/ {E}tasks/ {E}tasks/new/ {E}tasks/1/edit/
+        POST {E}settings/blocked/
         POST {E}settings/team/ {E}close/ {E}retry/ {E}rulings/ {A}/tasks {A}/rulings
         PATCH {A} {A}/tasks/1""",
     "administrator": f"""
         GET /events/new/ /people/ /doctor/ /sample/delete/ /metrics {E}delete/ /drafts/1/
+        POST /people/ /people/blocked/ /people/invitations/1/revoke/
         POST /events/new/ /people/1/ /sample/delete/ {E}delete/ {E}settings/repositories/ /drafts/1/""",
     "nobody": "POST /webhooks/github/\nGET /accounts/link/1/guess/ /api/v1/",
 }

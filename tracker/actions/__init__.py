@@ -40,6 +40,11 @@ def require_reviewer(actor: Person, event: Event) -> None:
         raise Refused("forbidden", _("Only this event's reviewers can do this."))
 
 
+def require_unblocked(person: Person, event: Event) -> None:
+    if Person.objects.blocked_from(event).filter(pk=person.pk).exists():
+        raise Refused("blocked", _("%(name)s is blocked from this event.") % {"name": person.handle})
+
+
 def require_real(event: Event) -> None:
     if event.is_sample:
         raise Refused("sample", _("The sample never contacts GitHub. Import an event of your own."))

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from tracker.actions import Refused, lock, touch, touch_only
+from tracker.actions import Refused, lock, require_unblocked, touch, touch_only
 from tracker.actions.limits import pace
 from tracker.actions.log import log
 from tracker.actions.notices import notify
@@ -58,6 +58,7 @@ def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
     if not event.is_visible_to(person):
         raise Refused("forbidden", _("This event is for those invited."))
     event = lock(event)
+    require_unblocked(person, event)
     outcome = grant(event, person, ids, source=Claim.Source.SITE, at=timezone.now())
     if outcome.refused:
         outcome.free = free_tasks(event, besides=outcome.refused)

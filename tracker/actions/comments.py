@@ -1,7 +1,6 @@
 """Following the comments of a tracking issue: new, edited and deleted."""
 
-import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
@@ -12,30 +11,41 @@ from django.utils import timezone
 from tracker.actions import lock, touch_only
 from tracker.actions.claims import add_claims, end_claims, grant
 from tracker.actions.log import log
-from tracker.actions.people import identify
+from tracker.actions.sign_ups import NOTHING, SignUp, read_sign_ups, weight_of
 from tracker.github.snapshots import CommentSnapshot
-from tracker.models import Activity, Claim, Command, Event, Person, TrackingIssue
-from tracker.parsing.comments import Intent, Request, read_comment
+from tracker.models import Activity, Claim, Command, Event, Person, Task, TrackingIssue
+from tracker.models.standings import standings
+from tracker.parsing.comments import Intent, Request
 from tracker.parsing.ids import single_id, sort_key
 
 # Claims on the site wait while a batch holds the event's lock.
-COMMENTS_PER_BATCH = 50
-_NOTHING = Request()
-logger = logging.getLogger(__name__)
+WEIGHT_PER_BATCH = 50
 
 
 def store_comments(
-    issue: TrackingIssue, comments: Sequence[CommentSnapshot], deleted: Sequence[int] = ()
+    issue: TrackingIssue,
+    comments: Sequence[CommentSnapshot],
+    deleted: Sequence[int] = (),
+    is_maintainer: Callable[[str], bool | None] = lambda login: None,
 ) -> None:
-    """Safe to repeat: only a difference from what a comment asked before has any effect."""
+    """Safe to repeat: only a difference from what a comment asked before has any effect.
+
+    ``is_maintainer`` asks GitHub about a login. It is never called within a transaction.
+    """
     if deleted:
         with _signups(issue) as signups:
             for command in issue.event.commands.filter(comment_id__in=deleted):
-                signups.change(command, _NOTHING, timezone.now())
+                signups.change(command, NOTHING, timezone.now())
     unique = {comment.id: comment for comment in comments}.values()
     in_order = sorted(unique, key=lambda comment: _asked_at(issue, comment))
-    for start in range(0, len(in_order), COMMENTS_PER_BATCH):
-        _store_batch(issue, in_order[start : start + COMMENTS_PER_BATCH])
+    batch, weight = [], 0
+    for sign_up in read_sign_ups(issue.event, in_order, is_maintainer):
+        batch.append(sign_up)
+        if (weight := weight + weight_of(sign_up.request.intents)) >= WEIGHT_PER_BATCH:
+            _store_batch(issue, batch)
+            batch, weight = [], 0
+    if batch:
+        _store_batch(issue, batch)
     heard = dict(issue.last_heard)
     for comment in (comment for comment in in_order if comment.author):
         key = str(comment.author and comment.author.id)
@@ -52,39 +62,26 @@ def _asked_at(issue: TrackingIssue, comment: CommentSnapshot) -> datetime:
     return comment.updated_at if issue.comment_pages else comment.created_at
 
 
-def _store_batch(issue: TrackingIssue, comments: Sequence[CommentSnapshot]) -> None:
-    requests = {comment.id: _request(comment) for comment in comments}
-    people = identify(comment.author for comment in comments if requests[comment.id] != _NOTHING)
+def _store_batch(issue: TrackingIssue, batch: Sequence[SignUp]) -> None:
     with _signups(issue) as signups:
-        known = {
-            command.comment_id: command for command in issue.event.commands.filter(comment_id__in=requests)
-        }
-        for comment in comments:
-            request = requests[comment.id]
-            if old := known.get(comment.id):
-                if (
-                    comment.author
-                    and comment.updated_at >= old.updated_at
-                    and request != Request(old.intents, old.unclear)
-                ):
-                    old.updated_at = comment.updated_at
-                    signups.change(old, request, comment.updated_at)
-            elif comment.author and request != _NOTHING:
-                command = Command(
-                    event=issue.event,
-                    comment_id=comment.id,
-                    person=people[comment.author.id],
-                    updated_at=comment.updated_at,
+        stored = issue.event.commands.filter(comment_id__in=[each.comment.id for each in batch])
+        known = {command.comment_id: command for command in stored.select_related("person")}
+        blocked = set(Person.objects.blocked_from(issue.event))
+        for comment, person, request in batch:
+            old = known.get(comment.id)
+            if person in blocked or (old and comment.updated_at < old.updated_at):
+                continue
+            if old and old.person != person:  # It is now for someone else.
+                signups.change(old, NOTHING, comment.updated_at)
+                old = None
+            if old and request != Request(old.intents, old.unclear):
+                old.updated_at = comment.updated_at
+                signups.change(old, request, comment.updated_at)
+            elif not old and request != NOTHING:
+                new = Command(
+                    event=issue.event, comment_id=comment.id, person=person, updated_at=comment.updated_at
                 )
-                signups.change(command, request, _asked_at(issue, comment))
-
-
-def _request(comment: CommentSnapshot) -> Request:
-    try:
-        return read_comment(comment.body) if comment.author and not comment.author.is_bot else _NOTHING
-    except Exception:  # One comment fails alone.
-        logger.exception("Could not read comment %s", comment.id)
-        return Request(unclear=True)
+                signups.change(new, request, _asked_at(issue, comment))
 
 
 @contextmanager
@@ -126,11 +123,15 @@ class _Signups:
             ended = end_claims(self.event, command.person, given_up, end=Claim.End.RELEASED, at=at)
             keys = {task.sort_key for task in ended}
             command.refusals |= {id_: "not_held" for id_ in given_up if sort_key(id_) not in keys}
+            for each in standings(self.event, self.event.tasks.with_ids(*filter(single_id, given_up))):
+                if each.pulls_that_hold(command.person):
+                    id_ = next(id_ for id_ in given_up if sort_key(id_) == each.task.sort_key)
+                    command.refusals[id_] = "held_by_pull"
         if wanted := _asking(fresh, Intent.CLAIM):
             command.refusals |= self._claim(command.person, wanted, at)
         command.accepted = {id_: intent for id_, intent in after.items() if id_ not in command.refusals}
         command.intents, command.unclear = request.intents, request.unclear
-        if request == _NOTHING:
+        if request == NOTHING:
             command.delete()
         else:
             command.save()
@@ -149,15 +150,20 @@ class _Signups:
             self.claimed_in_history.update(task.pk for task in new)
         elif refused := grant(self.event, person, numbers, source=Claim.Source.COMMENT, at=at).refused:
             refusals |= {id_: refusal.code for id_, refusal in refused.items()}
-            log(list(self.event.tasks.with_ids(*refused)), Activity.Verb.REFUSED, person, at)
+            log(self._not_refused_before(person, list(refused)), Activity.Verb.REFUSED, person, at)
         return refusals
+
+    def _not_refused_before(self, person: Person, ids: list[str]) -> list[Task]:
+        """So that repeating a sign-up cannot fill the log."""
+        earlier = person.activity.filter(event=self.event, verb=Activity.Verb.REFUSED)
+        return list(self.event.tasks.with_ids(*ids).exclude(pk__in=earlier.values("task")))
 
     def _other_comments(self, command: Command) -> tuple[dict[str, str], dict[str, str]]:
         """What its author last asked about each task before this comment, and after it."""
         earlier: dict[str, str] = {}
         later: dict[str, str] = {}
         others = Command.objects.filter(event=self.event, person=command.person).order_by("comment_id")
-        for comment_id, intents in others.values_list("comment_id", "intents"):
+        for comment_id, intents in others.exclude(intents={}).values_list("comment_id", "intents"):
             if comment_id != command.comment_id:
                 (earlier if comment_id < command.comment_id else later).update(self._by_id(intents))
         return earlier, later

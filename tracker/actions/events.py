@@ -15,13 +15,15 @@ from tracker.actions import (
     require_organizer,
     require_real,
     require_running,
+    require_unblocked,
     touch,
 )
+from tracker.actions.blocks import set_blocked
 from tracker.actions.holds import update_holds
 from tracker.actions.links import relink_all
 from tracker.actions.people import person_named
 from tracker.actions.repositories import keep_private, repository_name, repository_named
-from tracker.actions.settings import MAX_SETTING, apply_settings, typed_settings
+from tracker.actions.settings import MAX_SETTING, apply_settings, typed_logins, typed_settings
 from tracker.models import (
     Activity,
     Claim,
@@ -36,6 +38,7 @@ from tracker.models import (
     TrackingIssue,
 )
 from tracker.models.credit import Award, awards_of
+from tracker.parsing.markdown import without_controls
 from tracker.parsing.titles import overlap
 
 
@@ -63,7 +66,10 @@ def configure_event(
     checks = event.profile, event.source_repository_id
     before = typed_settings(event)
     apply_settings(event, settings)
+    event.phase = event.phase_at(timezone.now())
     event.save()
+    if "blocked" in settings:
+        set_blocked(actor=actor, event=event, logins=typed_logins(without_controls(settings["blocked"])))
     if not is_new:
         _log_settings(actor, event, before)
     if (event.profile, event.source_repository_id) != checks:
@@ -212,6 +218,7 @@ def add_member(*, actor: Person, event: Event, name: str, role: Membership.Role)
     lock(event)
     person = person_named(name)
     _keep_own_role(actor, person)
+    require_unblocked(person, event)
     if not (person.is_local or person.github_id or event.is_sample):
         outbox.request(Job.Kind.PEOPLE, [event.pk])
     touch(event)

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, lock, touch
+from tracker.actions import Refused, lock, require_unblocked, touch
 from tracker.actions.claims import add_claims, end_claims, forget_answered_reminders, obstacle, restart_clock
 from tracker.actions.limits import pace
 from tracker.actions.log import log
@@ -22,6 +22,9 @@ _FRESH = timedelta(hours=2)
 @transaction.atomic
 def run_clock(event: Event) -> None:
     event, now = lock(event), timezone.now()
+    if event.phase != event.phase_at(now):
+        Event.objects.filter(pk=event.pk).update(phase=event.phase_at(now))
+        touch(event)
     idle = idle_since(event) if event.remind_hours and not event.is_over(now) else {}
     forget_answered_reminders(event, idle)
     reminders = list(Reminder.objects.filter(task__event=event).select_related("task", "person", "notice"))
@@ -39,6 +42,7 @@ def run_clock(event: Event) -> None:
 def keep_working(*, task: Task, person: Person) -> None:
     pace(person)
     event, now = lock(task.event), timezone.now()
+    require_unblocked(person, event)
     standing = standing_of(event, task)
     if not (work := standing.work_of(person)) or not (work.has_claim or work.in_review_since):
         raise Refused("not_held", _("You hold no claim on task %(id)s.") % {"id": task.number})
@@ -72,7 +76,7 @@ def _follow_up(event: Event, reminder: Reminder, now: datetime, is_in_sync: bool
     warned_by = now - timedelta(hours=event.release_hours - event.remind_hours)
     if notice.at > warned_by or reminder.idle_since > now - timedelta(hours=event.release_hours):
         return
-    if is_in_sync and notice.delivered_at and notice.delivered_at <= warned_by and not person.is_local:
+    if is_in_sync and notice.delivered_at and notice.delivered_at <= warned_by:
         if end_claims(event, person, [task.number], end=Claim.End.EXPIRED, at=now):
             notify(Notice.Kind.EXPIRED, [(person, task)])
         reminder.is_released = True

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 
 from tracker.actions import outbox, touch_only
 from tracker.lint.trees import is_within
-from tracker.models import Claim, Event, Intake, Job, Link, PullRequest, Run
+from tracker.models import Claim, Event, Intake, Job, Link, Person, PullRequest, Run
 from tracker.models.targets import Targets
 from tracker.parsing.titles import nearly_named_tasks
 
@@ -15,7 +15,14 @@ _NAME = re.compile(r"[A-Za-z_]\w{3,}", re.ASCII)
 
 
 def without_spam(event: Event, pulls: Sequence[PullRequest]) -> list[PullRequest]:
-    return [pull for pull in pulls if not pull.is_spam]
+    """A merge is a maintainer's word, and counts whoever the author is."""
+    blocked = set(Person.objects.blocked_from(event).values_list("pk", flat=True))
+    return [
+        pull
+        for pull in pulls
+        if pull.state == PullRequest.State.MERGED
+        or not (pull.author_id in blocked or pull.has_label("spam", "invalid"))
+    ]
 
 
 def take_in(event: Event, pulls: Sequence[PullRequest]) -> None:

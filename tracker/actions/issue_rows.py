@@ -10,6 +10,7 @@ from tracker.actions.links import relink_all
 from tracker.actions.sources import tasks_in
 from tracker.actions.tasks import store_tasks, without_statuses
 from tracker.models import Repository, TrackingIssue
+from tracker.parsing.ids import sort_key
 from tracker.parsing.listed import digest_of
 
 
@@ -19,7 +20,7 @@ def follow_issue(issue: TrackingIssue, body: str, etag: str) -> None:
     event = lock(issue.event)
     issue.refresh_from_db()
     is_news = (issue.body, issue.rows_problem) != (body, "")
-    issue.body, issue.etag, issue.rows_problem = body, etag, ""
+    old_body, issue.body, issue.etag, issue.rows_problem = issue.body, body, etag, ""
     try:
         with transaction.atomic(), translation.override(event.published_language):
             rows = tasks_in(body).tasks
@@ -31,11 +32,42 @@ def follow_issue(issue: TrackingIssue, body: str, etag: str) -> None:
                 if changes.added:
                     relink_all(event)
                 update_holds(event)
+            if body != old_body:
+                note_typed_names(issue, old_body, body)
     except Refused as refusal:
         issue.rows_problem = refusal.message
     issue.save(update_fields=["body", "etag", "rows_digest", "rows_problem"])
     if is_news:
         touch(event)
+
+
+def note_typed_names(issue: TrackingIssue, old_body: str, body: str) -> None:
+    """Remember the names that an edit put into rows, so that publishing does not erase them."""
+    before, after = _names_in(issue, old_body), _names_in(issue, body)
+    typed = {
+        id_: sorted(
+            login
+            for login in logins
+            if login not in before.get(id_, ()) or login in issue.typed_names.get(id_, ())
+        )
+        for id_, logins in after.items()
+    }
+    issue.typed_names = {id_: logins for id_, logins in typed.items() if logins}
+    issue.save(update_fields=["typed_names"])
+
+
+def _names_in(issue: TrackingIssue, body: str) -> dict[str, set[str]]:
+    """The logins in each task's row, in lower case, by the task's id."""
+    try:
+        rows = [row for row in tasks_in(body).tasks if row.work]
+    except Refused:
+        return {}
+    ids = {name: task.number for task in issue.event.tasks.all() for name in (task.title, task.sort_key)}
+    return {
+        ids[name]: {work.login.lower() for work in row.work if work.login}
+        for row in rows
+        if (name := sort_key(row.id) if row.id else row.title) in ids
+    }
 
 
 @transaction.atomic

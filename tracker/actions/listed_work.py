@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from tracker.actions.people import people_named
-from tracker.models import Activity, Claim, Event, Link, Ruling, Status, Task
+from tracker.models import Activity, Claim, Event, Link, Person, Ruling, Status, Task
 from tracker.parsing.listed import ListedTask, ListedWork
 
 BATCH = 1000
@@ -23,12 +23,15 @@ def store_listed_work(
     ended = ever - set(claims.live().values_list("task", "person"))
     has_statuses = any(row.work for _, row in listed)
     known = _known_from_github(event)
+    blocked = set(Person.objects.blocked_from(event).values_list("pk", flat=True))
+    ruled = set(event.rulings.in_force().filter(kind=Ruling.Kind.STATUS).values_list("task", flat=True))
     newcomers = []
     shown: dict[Place, list[Entry]] = {(task.pk, None): [] for task, _ in listed if has_statuses}
     for task, row in listed:
-        for work in row.work if task.pinned_status is None else ():
+        for work in row.work if task.pk not in ruled else ():
             person = people[work.login.lower()].pk if work.login else None
-            if _is_known(work, known.get((task.pk, person)), home_repository):
+            is_barred = person in blocked and work.status != "done"
+            if is_barred or _is_known(work, known.get((task.pk, person)), home_repository):
                 continue
             if (task.pk, person) not in ended or Status[work.status.upper()] >= Status.PARTLY_DONE:
                 shown[task.pk, person] = _entries(work, home_repository)

@@ -86,8 +86,16 @@ def note_lookup(person: Person, account: Account | None) -> None:
     identify([account])
     # Still without an id, the name is nobody's, and a role must not wait for whoever registers it.
     with transaction.atomic():
-        if Membership.objects.filter(person=person.pk).delete()[0]:
+        if memberships := list(Membership.objects.filter(person=person.pk)):
             touch_every_event()
+        for membership in memberships:
+            membership.delete()
+            Activity.objects.create(
+                event_id=membership.event_id,
+                verb=Activity.Verb.NOT_ON_GITHUB,
+                person=person,
+                at=timezone.now(),
+            )
 
 
 def person_of(user: User) -> Person:

@@ -9,12 +9,9 @@ from django.utils import timezone
 
 from tracker.actions import outbox
 from tracker.models import Job, Post, TrackingIssue, Write
+from tracker.models.budget import next_slot
 
-# GitHub asks for a second between writes, and allows 500 an hour, which the token's owner shares with us.
-GAP = timedelta(seconds=1)
-WRITES_PER_HOUR = 400
 _LOCK_NUMBER = 0xD0CB
-_HOUR = timedelta(hours=1)
 _RACE_WINDOW = timedelta(minutes=2)
 
 
@@ -23,21 +20,13 @@ class NotYet(Exception):
         self.until = until
 
 
-def next_slot() -> datetime:
-    now = timezone.now()
-    recent = list(Write.objects.filter(at__gt=now - _HOUR).order_by("-at").values_list("at", flat=True))
-    if len(recent) >= WRITES_PER_HOUR:
-        return recent[WRITES_PER_HOUR - 1] + _HOUR
-    return recent[0] + GAP if recent else now
-
-
 @transaction.atomic
 def begin_write(job: Job, post: Post, kind: Write.Kind, **facts: Any) -> Write:
     """Take the site's next slot for a write, as long as the job is still this worker's."""
     if connection.vendor == "postgresql":  # SQLite's transactions take turns anyway.
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK_NUMBER])
-    if (slot := next_slot()) > timezone.now() or not outbox.renew(job):
+    if (slot := next_slot(post.event_id)) > timezone.now() or not outbox.renew(job):
         raise NotYet(slot)
     update_post(post, is_unsure=True)
     return post.writes.create(kind=kind, **facts)
@@ -62,6 +51,10 @@ def note_failure(
     update_post(
         post, failures=post.failures + 1, problem=problem, failed_at=timezone.now(), retry_at=retry_at
     )
+    note_error(post, error, since)
+
+
+def note_error(post: Post, error: Exception, since: datetime) -> None:
     post.writes.filter(at__gte=since).update(error=str(error))
 
 
@@ -73,7 +66,10 @@ def note_board(issue: TrackingIssue, body: str, repaired: list[Write]) -> None:
 def note_issue_edit(issue: TrackingIssue, *, login: str, at: datetime, old: str, new: str) -> None:
     """If this edit was our write, and replaced another text than we had read, that text is owed back."""
     ours = Write.objects.filter(
-        post__event=issue.event_id, digest_written=digest_of_body(new), login__iexact=login
+        post__event=issue.event_id,
+        kind=Write.Kind.BOARD,
+        digest_written=digest_of_body(new),
+        login__iexact=login,
     )
     near = ours.filter(at__range=(at - _RACE_WINDOW, at + _RACE_WINDOW)).order_by("pk")
     # The same text may have been written twice, so an edit that fits any of those writes lost nothing.

@@ -10,8 +10,18 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, checked_reason, lock, outbox, require_organizer, require_running, touch
+from tracker.actions import (
+    Refused,
+    checked_reason,
+    lock,
+    outbox,
+    require_organizer,
+    require_running,
+    require_unblocked,
+    touch,
+)
 from tracker.actions.links import relink
+from tracker.actions.log import log
 from tracker.actions.notices import notify, tell_holders
 from tracker.models import (
     Activity,
@@ -52,6 +62,11 @@ class Bench:
             raise Refused("task_settled", _("Task %(id)s is done or withdrawn.") % {"id": task.number})
         if not self.event.is_visible_to(person):
             raise Refused("not_invited", _("Invite %(name)s to this event first.") % {"name": person.handle})
+        require_unblocked(person, self.event)
+        if task.claims.live().filter(person=person).exists() and self._repeats(
+            Ruling.Kind.ASSIGN, task, person=person
+        ):
+            return
         ruling = self._rule(Ruling.Kind.ASSIGN, task=task, person=person)
         live = task.claims.live()
         _revoke(ruling, live if self.event.exclusive else live.filter(person=person))
@@ -75,7 +90,8 @@ class Bench:
 
     def link(self, tasks: Sequence[Task], pull: PullRequest) -> None:
         for task in tasks:
-            self._rule(Ruling.Kind.LINK, task=task, pull=pull)
+            if not self._repeats(Ruling.Kind.LINK, task, pull=pull):
+                self._rule(Ruling.Kind.LINK, task=task, pull=pull)
         relink(self.event, [PullRequest.objects.get(pk=pull.pk)])
 
     def unlink(self, tasks: Sequence[Task], pull: PullRequest) -> None:
@@ -115,25 +131,49 @@ class Bench:
             raise Refused(
                 "whose", _("Several people work on task %(id)s. Say who did it.") % {"id": task.number}
             )
-        ruling = self._rule(Ruling.Kind.STATUS, task=task, status=status)
+        keeps_credit = (
+            credited == standing.done_by if credited else not (standing.shares and standing.finisher)
+        )
+        if (
+            standing.status == status
+            and keeps_credit
+            and self._repeats(Ruling.Kind.STATUS, task, status=status)
+        ):
+            return
+        with self._as_one():
+            ruling = self._rule(Ruling.Kind.STATUS, task=task, status=status)
+            if status == Status.OPEN:
+                self._free(task, ruling)
         if status == Status.DONE and (credited or workers):
             ruling.shares.create(person=credited or workers[0], percent=100)
         if status == Status.WITHDRAWN:
             tell_holders([task])
         _pin_status(task)
 
+    def _free(self, task: Task, ruling: Ruling) -> None:
+        """An open task is one that nobody holds. From here on, its status follows new work again."""
+        _revoke(ruling, task.claims.live())
+        _set_aside(ruling, task.links.filter(pull=None))
+        counted = task.links.with_status().exclude(status=Status.OPEN)
+        for pull in PullRequest.objects.filter(pk__in=counted.values("pull")):
+            self.unlink([task], pull)
+
     def share_credit(self, task: Task, shares: Mapping[Person, int]) -> None:
         if not shares or min(shares.values()) < 1 or sum(shares.values()) > 100:
             raise Refused("bad_shares", _("Give each person 1% or more, and all together 100% at most."))
-        if standing_of(self.event, task).status != Status.DONE:
+        if (standing := standing_of(self.event, task)).status != Status.DONE:
             raise Refused(
                 "not_done", _("Task %(id)s is not done, so it has no credit yet.") % {"id": task.number}
             )
-        ruling = self._rule(Ruling.Kind.CREDIT, task=task)
+        if standing.shares == shares and self._repeats(Ruling.Kind.CREDIT, task):
+            return
+        finisher = standing.finisher and standing.finisher.person
+        ruling = self._rule(Ruling.Kind.CREDIT, task=task, finisher=finisher)
         Share.objects.bulk_create(Share(ruling=ruling, person=who, percent=n) for who, n in shares.items())
 
     def ignore(self, task: Task | None, pull: PullRequest | None) -> None:
-        self._rule(Ruling.Kind.IGNORE, task=task, pull=pull)
+        if not self._repeats(Ruling.Kind.IGNORE, task, pull=pull):
+            self._rule(Ruling.Kind.IGNORE, task=task, pull=pull)
 
     def undo(self, ruling: Ruling) -> None:
         now = timezone.now()
@@ -155,7 +195,9 @@ class Bench:
 
     def _revive(self, task: Task, claim: Claim) -> None:
         live = task.claims.live().exclude(ended_by=claim.ended_by)
-        if live.filter(person=claim.person).exists() or (claim.granted_by and claim.granted_by.undone_at):
+        is_blocked = Person.objects.blocked_from(self.event).filter(pk=claim.person_id).exists()
+        is_held = live.filter(person=claim.person).exists()
+        if is_blocked or is_held or (claim.granted_by and claim.granted_by.undone_at):
             return
         newcomer = live.filter(
             Q(since__gte=claim.ended_at) | Q(ended_by__undone_at__gte=claim.ended_at)
@@ -165,6 +207,15 @@ class Bench:
             raise Refused("task_taken", message % {"name": newcomer.person.handle, "id": task.number})
         revived = {"ended_at": None, "end": "", "exclusive": False, "active_at": timezone.now()}
         Claim.objects.filter(pk=claim.pk).update(**revived)
+
+    def _repeats(self, kind: Ruling.Kind, task: Task | None, **facts: Any) -> bool:
+        """Whether the task's latest ruling is this very one, as when a request is sent twice."""
+        last = self.event.rulings.in_force().filter(task=task, parent=None).order_by("pk").last()
+        wanted = {"kind": kind, "matter": self.matter} | facts
+        if not last or any(getattr(last, name) != value for name, value in wanted.items()):
+            return False
+        self.made.append(last)
+        return True
 
     def _rule(self, kind: Ruling.Kind, **facts: Any) -> Ruling:
         ruling = self.event.rulings.create(kind=kind, matter=self.matter, **facts)
@@ -197,6 +248,9 @@ def _revoke(ruling: Ruling, claims: ClaimQuerySet) -> None:
     listed = Link.objects.unconfirmed().filter(task=ruling.task)
     _set_aside(ruling, listed.filter(listed_person__in=[claim.person for claim in losers]))
     notify(Notice.Kind.REVOKED, [(claim.person, claim.task) for claim in losers])
+    if ruling.kind != Ruling.Kind.RELEASE:  # That one is in the log as such.
+        for claim in losers:
+            log([claim.task], Activity.Verb.REVOKED, claim.person, timezone.now())
 
 
 def _set_aside(ruling: Ruling, links: LinkQuerySet) -> None:
@@ -206,4 +260,5 @@ def _set_aside(ruling: Ruling, links: LinkQuerySet) -> None:
 
 def _pin_status(task: Task) -> None:
     latest = task.rulings.in_force().filter(kind=Ruling.Kind.STATUS).order_by("pk").last()
-    Task.objects.filter(pk=task.pk).update(pinned_status=latest and latest.status)
+    pinned = latest.status if latest and latest.status != Status.OPEN else None
+    Task.objects.filter(pk=task.pk).update(pinned_status=pinned)

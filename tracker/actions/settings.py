@@ -161,7 +161,13 @@ def _paths(value: str) -> list[str]:
     return ["" if path == "." else path for path in typed_paths(value)]
 
 
-def _logins(value: str) -> list[str]:
+def _check_logins(event: Event, value: str) -> dict[str, Any]:
+    """For a list of people that is no column of the event."""
+    typed_logins(value)
+    return {}
+
+
+def typed_logins(value: str) -> list[str]:
     logins = [word.removeprefix("@") for word in LIST_ITEM.findall(value)]
     if len(logins) > MAX_LOGINS or not all(
         re.fullmatch(rf"{LOGIN}(?:\[bot\])?|local:.+", each) for each in logins
@@ -199,7 +205,8 @@ _READERS: dict[str, Callable[[Event, str], Mapping[str, Any]]] = {
     "language": lambda event, value: {
         "language": _one_of(value or "auto", "auto", "en", "zh-hans").removeprefix("auto")
     },
-    "bots": lambda event, value: {"bots": [login.lower() for login in _logins(value)]},
+    "blocked": _check_logins,
+    "bots": lambda event, value: {"bots": [login.lower() for login in typed_logins(value)]},
     "response_hours": lambda event, value: {"response_hours": _number(value)},
     "paths": lambda event, value: {"paths": _paths(value)},
     "profile": lambda event, value: {

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, checked_reason, lock, require_organizer, touch
+from tracker.actions import Refused, checked_reason, lock, require_organizer, require_unblocked, touch
 from tracker.actions.holds import update_holds
 from tracker.actions.limits import pace
 from tracker.actions.links import relink_all
@@ -31,9 +31,11 @@ def tasks_typed(event: Event, typed: str) -> list[Task]:
 
 @transaction.atomic
 def add_task(*, actor: Person, event: Event, number: str, facts: Mapping[str, Any]) -> Task:
-    """Without a number, it gets the next."""
+    """Without a number, it gets the next. Adding the very same task twice in a row adds it once."""
     require_organizer(actor, event)
     event = lock(event)
+    if not number and (same := _just_added(event, facts)):
+        return same
     if not number:
         numbers = event.tasks.values_list("number", flat=True)
         number = str(max(map(int, filter(str.isdigit, numbers)), default=0) + 1)
@@ -46,6 +48,13 @@ def add_task(*, actor: Person, event: Event, number: str, facts: Mapping[str, An
     relink_all(event)
     touch(event)
     return task
+
+
+def _just_added(event: Event, facts: Mapping[str, Any]) -> Task | None:
+    last = event.tasks.order_by("pk").last()
+    if not last or not last.is_from_site or last.is_withdrawn:
+        return None
+    return last if all(getattr(last, name) == value for name, value in facts.items()) else None
 
 
 @transaction.atomic
@@ -61,19 +70,27 @@ def edit_tasks(
         and all(task.is_withdrawn and not task.withdrawn for task in tasks)
     ):
         raise Refused("ruled", _("A ruling withdrew it. To restore it, undo that in the task's history."))
-    changed = []
+    changed, old_values = [], []
     for task in event.tasks.filter(pk__in=[task.pk for task in tasks]):
         if old := {
             name: getattr(task, name) for name, value in facts.items() if getattr(task, name) != value
         }:
             vars(task).update(facts, as_listed=old | task.as_listed)
             changed.append(task)
+            old_values.append(_described(old, facts))
     Task.objects.bulk_create(
         changed, 1000, update_conflicts=True, unique_fields=["id"], update_fields=[*facts, "as_listed"]
     )
     verb = {True: Activity.Verb.WITHDRAWN, False: Activity.Verb.RESTORED, None: Activity.Verb.EDITED}
     reason = reason and checked_reason(reason)
-    log(changed, verb[facts.get("withdrawn")], None, timezone.now(), organizer=actor, reason=reason)
+    logged = {"event": event, "verb": verb[facts.get("withdrawn")], "organizer": actor, "at": timezone.now()}
+    Activity.objects.bulk_create(
+        (
+            Activity(task=task, reason=reason or old, **logged)
+            for task, old in zip(changed, old_values, strict=True)
+        ),
+        batch_size=1000,
+    )
     if facts.get("withdrawn"):
         tell_holders(changed)
     update_holds(event)
@@ -81,10 +98,18 @@ def edit_tasks(
     return len(changed)
 
 
+def _described(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
+    """For the log, so that an edit can be taken back."""
+    return "; ".join(
+        f"{name}: {value or '-'} → {new[name] or '-'}" for name, value in old.items() if name != "withdrawn"
+    )
+
+
 @transaction.atomic
 def flag_task(*, task: Task, person: Person, reason: str) -> None:
     pace(person)
     event = lock(task.event)
+    require_unblocked(person, event)
     if task.activity.filter(verb=Activity.Verb.FLAGGED, person=person).count() >= MOST_FLAGS:
         raise Refused("flagged", _("You have flagged this task already. The organizers have been told."))
     log([task], Activity.Verb.FLAGGED, person, timezone.now(), reason=checked_reason(reason))

@@ -7,6 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused
+from tracker.actions.blocks import block
 from tracker.actions.events import add_member
 from tracker.actions.people import person_named
 from tracker.actions.reviews import assign
@@ -47,6 +48,8 @@ def _carry_out(bench: Bench, form: Mapping[str, Any]) -> None:
             (bench.move if is_instead else bench.link)(tasks(), pull)
         case "unlink":
             bench.unlink(tasks(), _pull(event, field(form, "pull")))
+        case "block":
+            block(actor=bench.actor, event=event, person=person_named(who, event))
         case "reviewer":
             add_member(actor=bench.actor, event=event, name=who, role=Membership.Role.REVIEWER)
         case "status" if (status := field(form, "status").upper()) in Status.names:

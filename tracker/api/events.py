@@ -24,7 +24,7 @@ def list_events(request: HttpRequest, paging: Query[Paging]) -> object:
     events = Event.objects.visible_to(caller(request)).select_related(
         "proposal_repository", "source_repository"
     )
-    return paging.of(events.prefetch_related("repositories").order_by("-pk"), _event)
+    return paging.of(events.prefetch_related("repositories", "blocks__person").order_by("-pk"), _event)
 
 
 @router.get("/{slug}", auth=ANYONE, response=or_errors(EventOut))
@@ -77,7 +77,11 @@ def _event(event: Event) -> dict[str, object]:
         "prefix": event.prefix,
         "repositories": [repository.name for repository in event.repositories.all()],
         "closed_at": event.closed_at,
-        "settings": typed_settings(event) | {"publish": str(bool(event.publish_since)).lower()},
+        "settings": typed_settings(event)
+        | {
+            "publish": str(bool(event.publish_since)).lower(),
+            "blocked": ", ".join(each.person.handle for each in event.blocks.all()),
+        },
     }
 
 

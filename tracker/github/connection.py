@@ -1,16 +1,27 @@
 """One request to GitHub's REST API. Nothing here retries or sleeps: the outbox does that."""
 
 import json
+import re
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import requests
 from github import Github
 
-from tracker.github.errors import Denied, GitHubError, Gone, NotFound, RateLimited, Rejected
+from tracker.github.errors import (
+    Denied,
+    GitHubError,
+    Gone,
+    Locked,
+    NotFound,
+    RateLimited,
+    Rejected,
+    Unavailable,
+)
 
 TIMEOUT_SECONDS = 15
-_ERRORS = {401: Denied, 403: Denied, 404: NotFound, 410: Gone, 422: Rejected}
+_ERRORS: dict[int, type[GitHubError]] = {401: Denied, 403: Denied, 404: NotFound, 410: Gone, 422: Rejected}
+_ERRORS |= dict.fromkeys([500, 502, 503, 504], Unavailable)
 
 
 class Connection:
@@ -25,6 +36,7 @@ class Connection:
             seconds_between_writes=None,
             api_version="2022-11-28",
         ).requester
+        self.graphql_url = self._requester.graphql_url
         self.requests_left: int | None = None
 
     def request(
@@ -43,10 +55,13 @@ class Connection:
                 return None if status == 304 else json.loads(text), headers
         # PyGithub refuses a foreign link by assertion, and a foreign redirect by RuntimeError.
         except (requests.RequestException, ValueError, AssertionError, RuntimeError) as error:
-            raise GitHubError(type(error).__name__) from error
+            raise Unavailable(type(error).__name__) from error
         if status in (403, 429) and (limit := _limit(status, headers, text)):
             raise limit
-        raise _ERRORS.get(status, GitHubError)(f"HTTP {status}")
+        if status in (403, 422) and re.search(r"\bis locked\b", text):
+            raise Locked(f"HTTP {status}")
+        said = re.search(r'"message": ?"([ !#-\[\]-~]{1,200})', text) if status == 422 else None
+        raise _ERRORS.get(status, GitHubError)(f"HTTP {status}: {said[1]}" if said else f"HTTP {status}")
 
 
 def _limit(status: int, headers: dict[str, str], body: str) -> RateLimited | None:

@@ -5,6 +5,10 @@ class GitHubError(Exception):
     """GitHub could not be reached, or did not answer as asked."""
 
 
+class Unavailable(GitHubError):
+    """No answer, or a server's error. The same request may well work later."""
+
+
 class NotFound(GitHubError):
     """Absent, or private and out of the token's sight: GitHub does not say which."""
 
@@ -17,8 +21,12 @@ class Denied(GitHubError):
     """The token is wrong, has expired or lacks a permission."""
 
 
+class Locked(GitHubError):
+    """The conversation takes no comments."""
+
+
 class Rejected(GitHubError):
-    """GitHub understood the write, and will never take it as it is."""
+    """GitHub understood the write, and found it invalid or took it for spam."""
 
 
 class RateLimited(GitHubError):

@@ -68,15 +68,17 @@ class CommentSnapshot:
     body: str
     created_at: datetime
     updated_at: datetime
+    is_maintainer: bool | None = None  # None if it is not known: a membership can be private
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
         return cls(
             id=int(data["id"]),
             author=Account.from_json(data.get("user")),
-            body=_text(data.get("body")),
+            body="" if data.get("minimized") else _text(data.get("body")),
             created_at=datetime.fromisoformat(data["created_at"]),
             updated_at=datetime.fromisoformat(data["updated_at"]),
+            is_maintainer=data.get("author_association") in _MAINTAINERS or None,
         )
 
 

@@ -6,9 +6,16 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from tracker.github.client import PAGE_SIZE, Client
+from tracker.github.errors import GitHubError, RateLimited, Unavailable
 from tracker.github.snapshots import Json
 
 STATUS_CONTEXT = "docathon"
+_VERSIONS = """
+query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) {
+    issue(number: $number) { userContentEdits(first: 10) { nodes { editedAt deletedAt diff } } }
+  }
+}"""
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,27 @@ class Writer:
 
     def edit_issue(self, body: str) -> None:
         self._send("PATCH", f"issues/{self.number}", {"body": body})
+
+    def issue_versions(self) -> list[tuple[datetime, str | None]] | None:
+        """When each of the issue's latest texts was saved, oldest first. None if GitHub does not tell."""
+        owner, _, name = self.repository.partition("/")
+        body = {"query": _VERSIONS, "variables": {"owner": owner, "name": name, "number": self.number}}
+        try:
+            answer = self.client.request("POST", self.client.connection.graphql_url, body=body)[0]
+        except (RateLimited, Unavailable):
+            raise
+        except GitHubError:
+            return None
+        if any(error.get("type") == "RATE_LIMITED" for error in answer.get("errors") or ()):
+            raise RateLimited(None)
+        if not (issue := ((answer.get("data") or {}).get("repository") or {}).get("issue")):
+            return None
+        # In spite of its name, "diff" is the whole text. A version that was deleted has none.
+        edits = reversed(issue["userContentEdits"]["nodes"])
+        return [
+            (datetime.fromisoformat(edit["editedAt"]), None if edit.get("deletedAt") else edit["diff"])
+            for edit in edits
+        ]
 
     def has_status(self, commit: str, status: Json) -> bool:
         listed = self.client.all_of(

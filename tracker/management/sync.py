@@ -3,7 +3,7 @@
 import sys
 import time
 from argparse import Namespace
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
@@ -12,10 +12,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.actions import outbox
-from tracker.actions.posts import next_slot
 from tracker.github.errors import GitHubError
 from tracker.management.events import event_named
 from tracker.models import Event, Job, Post, PullRequest, TrackingIssue, Write
+from tracker.models.budget import next_slot
 from tracker.models.outbox import has_credentials
 from tracker.sync.jobs import perform
 from tracker.sync.problems import explain, problem_of, subject_of
@@ -36,7 +36,7 @@ def run(options: Namespace) -> int:
         perform(job)
     for job in Job.objects.filter(kind=Job.Kind.EMAIL):
         perform(job)
-    failures += [failure for job in _jobs(events, Job.Kind.PUBLISH) for failure in _publish(job, started_at)]
+    failures += _publish_all(list(_jobs(events, Job.Kind.PUBLISH)), started_at)
     if written := Write.objects.filter(post__event__in=events, at__gte=started_at, error=""):
         print(_("Writes to GitHub: %(count)d") % {"count": len(written)})
         # Our writes have changed what the ETags stand for. Reading them now leaves the next pass idle.
@@ -96,22 +96,33 @@ def _print_unchecked(job: Job, error: Exception) -> None:
     print(_("%(pull)s was not checked: %(reason)s") % facts)
 
 
-def _publish(job: Job, started_at: datetime) -> list[Failure]:
-    while (current := Job.objects.filter(pk=job.pk).first()) is not None:
-        if not (leased := outbox.lease(job.pk, even_if_early=True)):
-            time.sleep(0.2)  # A worker is writing, or has died and its lease is running out.
+def _publish_all(jobs: list[Job], started_at: datetime) -> list[Failure]:
+    """The events take turns, one write each."""
+    failures, waiting = [], deque(jobs)
+    while waiting:
+        job = waiting.popleft()
+        if (slot := next_slot(job.subject)) <= timezone.now() + _WORTH_WAITING:
+            time.sleep(max(0, (slot - timezone.now()).total_seconds()))
+        leased = outbox.lease(job.pk, even_if_early=True)
+        if leased and (error := perform(leased, started_at)):
+            failures.append(_failure(error, job))
+        elif not (current := Job.objects.filter(pk=job.pk).first()):
             continue
-        if error := perform(leased, started_at):
-            return [_failure(error, current)]
-        wait = (Job.objects.filter(pk=job.pk).first() or current).not_before - timezone.now()
-        if wait > _WORTH_WAITING:
-            break
-        time.sleep(max(0, wait.total_seconds()))
+        elif not leased:
+            time.sleep(0.2)  # A worker is writing, or has died and its lease is running out.
+            waiting.append(job)
+        elif current.not_before <= timezone.now() + _WORTH_WAITING:
+            waiting.append(job)
+        else:
+            failures += _failed_writes(job, started_at)
+    return failures
+
+
+def _failed_writes(job: Job, started_at: datetime) -> list[Failure]:
     failed = Post.objects.filter(event=job.subject, failed_at__gte=started_at).exclude(problem="")
-    is_capped = (slot := next_slot()) > timezone.now() + _WORTH_WAITING
-    return [(post.problem, post.ref, None) for post in failed] or [
-        (Job.Problem.WRITE_CAP, "", slot)
-    ] * is_capped
+    if not failed and (slot := next_slot(job.subject)) > timezone.now() + _WORTH_WAITING:
+        return [(Job.Problem.WRITE_CAP, "", slot)]
+    return [(post.problem, post.ref, None) for post in failed]
 
 
 def _read_details(jobs: Iterable[Job]) -> list[Failure]:

@@ -7,7 +7,7 @@ from tracker.models.drafts import Draft
 from tracker.models.events import Event, Membership, Repository, SampleLoad, TrackingIssue
 from tracker.models.notices import Notice, Reminder
 from tracker.models.outbox import Heartbeat, Job, Pause
-from tracker.models.people import Alias, ApiToken, Person
+from tracker.models.people import Alias, ApiToken, Block, Invitation, Person
 from tracker.models.posts import Delivery, Post, Write
 from tracker.models.pulls import Intake, Link, PullRequest
 from tracker.models.reviews import Assignment, Dismissal, Remark
@@ -22,6 +22,7 @@ __all__ = [
     "ApiToken",
     "Assignment",
     "Award",
+    "Block",
     "Claim",
     "Command",
     "Delivery",
@@ -31,6 +32,7 @@ __all__ = [
     "Finding",
     "Heartbeat",
     "Intake",
+    "Invitation",
     "Job",
     "Link",
     "Membership",

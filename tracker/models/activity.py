@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext_lazy as _
 
 from tracker.models.events import Event, Repository
-from tracker.models.people import Person
+from tracker.models.people import Block, Person
 from tracker.models.pulls import PullRequest
 from tracker.models.rulings import Ruling
 from tracker.models.tasks import Task
@@ -13,11 +13,13 @@ from tracker.models.tasks import Task
 
 class ActivityQuerySet(models.QuerySet["Activity"]):
     def latest_first(self) -> Self:
-        """The rows about a private repository are left out while their event does not watch it."""
+        """Without the flags of blocked people, and rows about a private repository that is not watched."""
         is_watched = Exists(
             Repository.objects.filter(pk=OuterRef("pull__repository"), events=OuterRef("event"))
         )
         shown = self.filter(Q(pull=None) | Q(pull__repository__private=False) | is_watched)
+        blocks = Block.objects.filter(Q(event=OuterRef("event")) | Q(event=None), person=OuterRef("person"))
+        shown = shown.exclude(Exists(blocks), verb=Activity.Verb.FLAGGED)
         related = shown.select_related("task", "person", "organizer", "ruling", "pull__repository")
         return related.prefetch_related("ruling__shares__person").order_by("-at", "-pk")
 
@@ -61,6 +63,10 @@ class Activity(models.Model):
         SETTING = "setting", _("Setting changed")
         KEPT_PRIVATE = "kept_private", _("Event kept private")
         REPOSITORY_REMOVED = "repository_removed", _("Repository removed")
+        BLOCKED = "blocked", _("Blocked")
+        UNBLOCKED = "unblocked", _("Unblocked")
+        FLOODED = "flooded", _("Too many comments: some were not read")
+        NOT_ON_GITHUB = "not_on_github", _("Taken off the team: GitHub knows no such login")
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="activity")
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="activity")

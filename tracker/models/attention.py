@@ -1,9 +1,11 @@
 """What an organizer has to look at, each with the ruling that would settle it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 from functools import partial
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
@@ -20,9 +22,12 @@ from tracker.models.rulings import Ruling
 from tracker.models.standings import standings
 from tracker.models.status import Status
 from tracker.models.submissions import Submission
+from tracker.models.typed_names import names_without_work
 from tracker.models.work import Standing
 from tracker.parsing.ids import sort_key, written_ids
 from tracker.parsing.titles import named_tasks, nearly_named_tasks
+
+_MOST_COMMENTS = 5  # of one person
 
 
 def matters(event: Event, waiting: Sequence[Submission]) -> list[Matter]:
@@ -30,7 +35,10 @@ def matters(event: Event, waiting: Sequence[Submission]) -> list[Matter]:
     keys = until_touched(event, "ids", lambda: set(event.tasks.values_list("sort_key", flat=True)))
     return [
         *_unfollowed_edit(event),
+        *_typed_names(event),
         *_kept_private(event),
+        *_unknown_members(event),
+        *_floods(event),
         *doubts.retitled_merges(event, keys),
         *doubts.labelled_as_merged(event),
         *doubts.unconfirmed_reviewers(waiting),
@@ -71,6 +79,32 @@ def _unfollowed_edit(event: Event) -> Iterator[Matter]:
     for issue in TrackingIssue.objects.filter(event=event).exclude(rows_problem=""):
         text = _("The tasks no longer follow the tracking issue: %(reason)s") % {"reason": issue.rows_problem}
         yield Matter(Kind.ISSUE, issue.rows_problem, text, issue.imported_at, url=issue.url)
+
+
+def _typed_names(event: Event) -> Iterator[Matter]:
+    for issue in TrackingIssue.objects.filter(event=event).exclude(typed_names={}):
+        for task, logins in names_without_work(issue).items():
+            for login in sorted(logins):
+                text = _("%(name)s was written into the row of task %(id)s, but has no claim on it.")
+                remedy = Remedy("assign", _("Assign"), task.number, Person(login=login))
+                text %= {"name": login, "id": task.number}
+                yield Matter(Kind.ISSUE, f"{task.pk} {login}", text, issue.imported_at, [remedy], task)
+
+
+def _unknown_members(event: Event) -> Iterator[Matter]:
+    for row in event.activity.filter(verb=Activity.Verb.NOT_ON_GITHUB).select_related("person"):
+        text = _("GitHub knows nobody called %(name)s, so they are not on the team. Add the right login.")
+        yield Matter(Kind.PEOPLE, str(row.pk), text % {"name": name_of(row.person)}, row.at)
+
+
+def _floods(event: Event) -> Iterator[Matter]:
+    rows = event.activity.filter(verb=Activity.Verb.FLOODED).exclude(
+        person__in=Person.objects.blocked_from(event)
+    )
+    for row in {row.person: row for row in rows.select_related("person").order_by("pk")}.values():
+        text = _("%(name)s wrote so many sign-ups in one hour that some were not read.")
+        remedy = Remedy("block", _("Block"), person=row.person)
+        yield Matter(Kind.PEOPLE, str(row.pk), text % {"name": name_of(row.person)}, row.at, [remedy])
 
 
 def _kept_private(event: Event) -> Iterator[Matter]:
@@ -158,13 +192,17 @@ def _unknown_ids(event: Event, keys: set[str], pks: set[int] | None) -> dict[int
 
 def _comments(event: Event, keys: set[str]) -> Iterator[Matter]:
     """A person's later sign-up that was understood settles what they wrote before."""
-    troubled = set(event.commands.exclude(unclear=False, refusals={}).values_list("person", flat=True))
+    unblocked = event.commands.exclude(person__in=Person.objects.blocked_from(event))
+    troubled = set(unblocked.exclude(unclear=False, refusals={}).values_list("person", flat=True))
     commands = list(
         event.commands.filter(person__in=troubled).select_related("person").order_by("comment_id")
     )
     understood = {c.person_id: c.comment_id for c in commands if c.intents and not (c.unclear or c.refusals)}
     issue_url = event.issue.url if commands else ""
-    for command in (each for each in commands if each.comment_id > understood.get(each.person_id, -1)):
+    shown: Counter[int] = Counter()  # by person
+    for command in (each for each in commands[::-1] if each.comment_id > understood.get(each.person_id, -1)):
+        if shown[command.person_id] >= _MOST_COMMENTS:
+            continue
         unknown = [id_ for id_, code in command.refusals.items() if code == "task_unknown"]
         facts = {
             "name": command.person.handle,
@@ -176,6 +214,7 @@ def _comments(event: Event, keys: set[str]) -> Iterator[Matter]:
             kind, text = Kind.UNCLEAR, _("A sign-up by %(name)s could not be understood.")
         else:
             continue
+        shown[command.person_id] += 1
         remedies = [Remedy("assign", _("Assign"), person=command.person)]
         url = issue_url and f"{issue_url}#issuecomment-{command.comment_id}"
         yield Matter(
@@ -185,7 +224,7 @@ def _comments(event: Event, keys: set[str]) -> Iterator[Matter]:
 
 def _flags(event: Event) -> Iterator[Matter]:
     flags = event.activity.filter(verb=Activity.Verb.FLAGGED, task__withdrawn=False)
-    for flag in flags.select_related("task", "person"):
+    for flag in flags.exclude(person__in=Person.objects.blocked_from(event)).select_related("task", "person"):
         assert flag.task
         text = _("%(name)s flagged task %(id)s: %(reason)s")
         text %= {"name": name_of(flag.person), "id": flag.task.number, "reason": flag.reason}
@@ -213,7 +252,15 @@ def _overtaken_rulings(event: Event) -> Iterator[Matter]:
         verb=Activity.Verb.STATUS, ruling__undone_at=None, task__pinned_status__lt=Status.DONE
     )
     since = Activity.objects.filter(task=OuterRef("task"), verb=Activity.Verb.MERGED, pk__gt=OuterRef("pk"))
-    for pin in pins.filter(Exists(since)).select_related("task"):
+    # Setting a task to Open unlinks its pull requests. GitHub's times are whole seconds.
+    unlinks = event.activity.filter(
+        verb=Activity.Verb.UNLINK,
+        ruling__parent__status=Status.OPEN,
+        ruling__undone_at=None,
+        pull__state=PullRequest.State.MERGED,
+        pull__closed_at__gt=F("at") - timedelta(seconds=1),
+    )
+    for pin in (*pins.filter(Exists(since)).select_related("task"), *unlinks.select_related("task")):
         assert pin.task
         text = _("A pull request for task %(id)s was merged after its status was set.") % {
             "id": pin.task.number

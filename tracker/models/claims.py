@@ -26,6 +26,7 @@ class Claim(models.Model):
         RELEASED = "released"
         RETRACTED = "retracted"  # its comment was edited or deleted
         REVOKED = "revoked"  # by an organizer
+        BLOCKED = "blocked"
         EXPIRED = "expired"
         TAKEN_OVER = "taken_over"
         MERGED = "merged"  # two records of one person both held the task

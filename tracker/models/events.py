@@ -71,6 +71,7 @@ class Event(models.Model):
     since = models.DateTimeField(default=BEFORE_GITHUB)
     until = models.DateTimeField(null=True)  # a pull request opened later earns no points
     time_zone = models.TextField(default="UTC")
+    phase = models.TextField(default="running")  # as open pages were last told; see phase_at
     closed_at = models.DateTimeField(null=True)
     is_private = models.BooleanField(default=False)  # even while all its repositories are public
     repositories = models.ManyToManyField(Repository, related_name="events")
@@ -144,6 +145,9 @@ class Event(models.Model):
     def is_over(self, at: datetime) -> bool:
         return bool(self.closed_at or (self.until and at > self.until))
 
+    def phase_at(self, at: datetime) -> str:
+        return "over" if self.is_over(at) else "coming" if at < self.since else "running"
+
     def organizers(self) -> PersonQuerySet:
         team = self.memberships.filter(role=Membership.Role.ORGANIZER)
         # An event that was made on the command line has no team.
@@ -176,6 +180,7 @@ class TrackingIssue(models.Model):
     rows_digest = models.TextField(default="")  # of what it says of its tasks, statuses aside
     rows_problem = models.TextField(default="")  # why its latest edit could not be followed
     last_heard = models.JSONField(default=dict)  # by GitHub id: whatever a holder writes is a sign of life
+    typed_names = models.JSONField(default=dict)  # by task id: logins that were typed into its row by hand
 
     @property
     def ref(self) -> str:

@@ -16,6 +16,7 @@ class Kind(models.TextChoices):
     SYNC = "sync", _("Sync failures")
     ISSUE = "issue", _("Tracking issue")
     PRIVATE = "private", _("Who sees it")
+    PEOPLE = "people", _("People")
     ENDING = "ending", _("Credit to confirm")
     REVIEWER = "reviewer", _("Reviewers to confirm")
     STALE = "stale", _("Stale claims")

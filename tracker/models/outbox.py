@@ -70,8 +70,10 @@ class Job(models.Model):
         NOT_FOUND = "not_found"
         DENIED = "denied"
         WRITE_CAP = "write_cap"
-        TOO_LONG = "too_long"
+        LOCKED = "locked"
+        REJECTED = "rejected"
         FAILED = "failed"
+        INTERNAL = "internal"  # a fault of our own
 
     # These fetch with git, so they have a queue of their own.
     HEAVY = (Kind.VALIDATE, Kind.ENDING, Kind.SCAN, Kind.RESCAN, Kind.HEAVY_PING)

@@ -1,13 +1,21 @@
 from hashlib import sha256
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils.translation import gettext as _
 
+if TYPE_CHECKING:
+    from tracker.models.events import Event
+
 
 class PersonQuerySet(models.QuerySet["Person"]):
+    def blocked_from(self, event: "Event") -> Self:
+        """Or from the whole site."""
+        blocks = Block.objects.filter(models.Q(event=event) | models.Q(event=None))
+        return self.filter(pk__in=blocks.values("person"))
+
     def on_github(self) -> Self:
         return self.filter(kind=Person.Kind.GITHUB)
 
@@ -73,6 +81,21 @@ class Alias(models.Model):
     login = models.TextField()
     github_id = models.BigIntegerField(null=True, unique=True)
     event = models.ForeignKey("Event", models.CASCADE, null=True, related_name="+")  # None for all
+
+
+class Block(models.Model):
+    """Someone who may not claim, flag or hold anything."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="blocks")
+    event = models.ForeignKey("Event", models.CASCADE, null=True, related_name="blocks")  # None for all
+
+
+class Invitation(models.Model):
+    """A link with which people can make local accounts on a site that has a public address."""
+
+    digest = models.TextField(unique=True)
+    places = models.PositiveIntegerField()  # that are left
+    expires_at = models.DateTimeField()
 
 
 class ApiToken(models.Model):

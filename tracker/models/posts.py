@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from tracker.models.events import Event, Repository
 from tracker.models.outbox import Job
+from tracker.models.people import Person
 
 
 class Post(models.Model):
@@ -13,6 +14,7 @@ class Post(models.Model):
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="+")
     number = models.PositiveIntegerField()
     key = models.TextField()
+    person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")  # whom it answers
     version = models.TextField(default="")
     comment_id = models.BigIntegerField(null=True)
     is_unsure = models.BooleanField(default=False)  # A write began, and no answer came.
@@ -46,11 +48,11 @@ class Write(models.Model):
     kind = models.TextField(choices=Kind)
     at = models.DateTimeField(default=timezone.now, db_index=True)
     error = models.TextField(default="")
-    # GitHub takes a new issue body unconditionally. Only its webhook tells what was really replaced.
+    # GitHub takes a new issue body unconditionally. Its edit history or webhook tells what was replaced.
     login = models.TextField(default="")
     body_read = models.TextField(default="")
     digest_written = models.TextField(default="")
-    body_replaced = models.TextField(null=True)  # noqa: DJ001  # None unless a webhook showed it to differ
+    body_replaced = models.TextField(null=True)  # noqa: DJ001  # None unless it differs from what was read
     owes_repair = models.BooleanField(default=False)
 
 

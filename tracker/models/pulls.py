@@ -101,7 +101,9 @@ class PullRequest(models.Model):
 
     @property
     def titles(self) -> list[str]:
-        """Every title that it has had since it ended. An open one has only today's."""
+        """Every title that it has had since its merge. Any other goes by today's alone."""
+        if self.state != self.State.MERGED:
+            return [self.title]
         return list(dict.fromkeys([self.counted_title, *self.later_titles, self.title]))
 
     def counted_ids(self, prefix: str) -> set[str]:
@@ -112,10 +114,6 @@ class PullRequest(models.Model):
     def has_label(self, *words: str) -> bool:
         """Also with a prefix, as in ``status: invalid``."""
         return any(re.split(r"[^\w -]", label.lower())[-1].strip() in words for label in self.labels)
-
-    @property
-    def is_spam(self) -> bool:
-        return self.state != self.State.MERGED and self.has_label("spam", "invalid")
 
 
 class Intake(models.Model):

@@ -35,6 +35,8 @@ class Ruling(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")
     pull = models.ForeignKey(PullRequest, models.CASCADE, null=True, related_name="+")
     status = models.IntegerField(choices=Status, null=True)
+    # Whose work a ruling on credit divides. It lapses when that work no longer finishes the task.
+    finisher = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
     matter = models.TextField(default="")  # the key of what no longer needs attention
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")  # undone with it
     undone_at = models.DateTimeField(null=True)

@@ -114,7 +114,7 @@ def _shares(tasks: TaskQuerySet) -> QuerySet[Any, Any]:
     superseded = Q(Exists(statuses.filter(pk__gt=OuterRef("ruling"))), ruling__kind=Ruling.Kind.STATUS)
     shares = Share.objects.filter(~superseded, ruling__task__in=tasks.values("pk"), ruling__undone_at=None)
     return shares.order_by("ruling", "pk").values_list(
-        "ruling__task", "person", "person__login", "ruling", "percent"
+        "ruling__task", "person", "person__login", "ruling", "percent", "ruling__kind", "ruling__finisher"
     )
 
 
@@ -139,20 +139,31 @@ def _assembled(event: Event, queries: Sequence[Prepared], results: Iterable[list
         link = Attempt(opened_at or BEFORE_GITHUB, closed_at or BEFORE_GITHUB, mention)
         _add_link(work[task_pk].setdefault(person_pk, Work(people.get(person_pk))), Status(status), link)
     for task_pk, person_pk, is_stale in reminders:
-        if (idle := work[task_pk].get(person_pk)) and idle.person:
-            # No pull request can be tied to a local account, so the want of one proves nothing.
-            idle.is_reminded, idle.is_stale = True, is_stale and not idle.person.is_local
+        if idle := work[task_pk].get(person_pk):
+            idle.is_reminded, idle.is_stale = True, is_stale
+    found = {row[0]: _task(event, row) for row in tasks}
     rulings: dict[tuple[int, int], dict[Person, int]] = defaultdict(dict)
-    for task_pk, person_pk, _login, ruling, percent in shares:
-        rulings[task_pk, ruling][people[person_pk]] = percent
+    for task_pk, person_pk, _login, ruling, percent, kind, finisher in shares:
+        if task_pk in found and (
+            kind == Ruling.Kind.STATUS or _still_divides(found[task_pk], work[task_pk], finisher)
+        ):
+            rulings[task_pk, ruling][people[person_pk]] = percent
     latest_shares = {task_pk: its_shares for (task_pk, _), its_shares in rulings.items()}
     result = []
-    for task in (_task(event, row) for row in tasks):
+    for task in found.values():
         credited = latest_shares.get(task.pk, {}) if task.status == Status.DONE else {}
         for person in credited:
             work[task.pk].setdefault(person.pk, Work(person)).status = Status.DONE
         result.append(Standing(task, Status(task.status), list(work[task.pk].values()), credited))
     return result
+
+
+def _still_divides(task: Task, work: dict[int | None, Work], finisher: int | None) -> bool:
+    """Whether the work that a ruling on credit was about still makes the task done."""
+    finishers = {person for person, theirs in work.items() if person and theirs.finish}
+    if not finishers:
+        return True
+    return finisher in finishers if finisher else task.pinned_status == Status.DONE
 
 
 def _add_link(work: Work, status: Status, link: Attempt) -> None:

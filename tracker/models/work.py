@@ -79,5 +79,10 @@ class Standing:
     def work_of(self, person: Person | None) -> Work | None:
         return next((work for work in self.work if work.person == person), None) if person else None
 
+    def pulls_that_hold(self, person: Person) -> list[PullMention]:
+        """Theirs, if those keep the task from being free."""
+        work = self.work_of(person)
+        return work.pulls if work and work.in_review_since and not self.status.is_settled else []
+
     def holders_besides(self, person: Person | None, at: datetime) -> list[Work]:
         return [work for work in self.work if work.holds_task(at) and not (person and work.person == person)]

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from itertools import islice
 
 from tracker.parsing import markdown
-from tracker.parsing.authorship import is_ours
+from tracker.parsing.authorship import is_bot, is_ours
+from tracker.parsing.cells import LOGIN
 from tracker.parsing.ids import MAX_CHARACTERS, MAX_IDS, IdList, UnreadableIds, leading_ids, plain, read_ids
 
 
@@ -21,6 +23,11 @@ class Request:
 
     intents: dict[str, Intent] = field(default_factory=dict)
     unclear: bool = False
+    for_login: str = ""  # as in "/claim 1 @ann", which only a maintainer may write
+    names_someone: bool = False  # A slash command mentions someone, but is not plainly for them.
+
+
+MAX_READ = 4000  # characters of one comment, without what it quotes
 
 
 _CLAIM = "[报報]名|[认認][领領]|领取"
@@ -35,7 +42,12 @@ _COMMAND = re.compile(
     re.IGNORECASE,
 )
 _RELEASING = re.compile(f"{_RELEASE}|unclaim|release", re.IGNORECASE)
-_PATH = re.compile(r"[\s,、;]*+((?:[\w.-]++/)*+[\w.-]+\.[A-Za-z]{1,5})(?![\w/:])")
+# A path, or a dotted name. It is read whole or not at all.
+_PATH = re.compile(
+    r"[\s,、;]*+(?!(?i:no)\.)((?:[\w.-]++/)*+[\w.-]+\.[A-Za-z_][A-Za-z0-9_]*)(?![\w/:]|[.-]\w)"
+)
+_FOR_LOGIN = re.compile(rf"[\s,:]*(?:(?i:for|to) )?@({LOGIN})[\s.!]*")
+_MENTION = re.compile(rf"(?<!with )@({LOGIN})")
 _COMMA = re.compile(r"\s*[,、]\s*")
 _TALK_ABOUT_CLAIMS = re.compile(r"^\w|^ (?!谢)[\u4e00-\u9fff]|[?吗么]")
 _QUALIFIED = re.compile(r"除了|除外|不含|不包括|except|but not|(?:for|帮|替|代) ?@", re.IGNORECASE)
@@ -46,11 +58,42 @@ _EXAMPLE_FOLLOWS = re.compile(
 _NOT_SAID = markdown.STRUCK | {"blockquote", "pre", "table"}
 
 
+_COMMAND_WORD = re.compile(f"{_RELEASE}|{_CLAIM}|提交|claim|release", re.IGNORECASE)
+_QUOTE = re.compile(r"(?:^>.*\n)++", re.MULTILINE)
+_FENCE = re.compile(r"^```[^`\n]*\n.*?^```", re.MULTILINE | re.DOTALL)
+_ONLY_IDS_LENGTH = 200
+
+
+def reading_cost(body: str) -> int:
+    """How many characters ``read_comment`` would parse. This takes next to no time."""
+    return len(_worth_parsing(body)[:MAX_READ])
+
+
 def read_comment(body: str) -> Request:
-    if is_ours(body):
+    if not (text := _worth_parsing(body)):
         return Request()
-    lines = list(_own_lines(body))
+    if len(text) <= MAX_READ:
+        return _request(list(_own_lines(text)))
+    start = text[:MAX_READ].rpartition("\n")[0]
+    request = _request(list(_own_lines(start)))
+    lines = (line[:100] for line in plain(text[len(start) :]).splitlines() if _COMMAND_WORD.search(line))
+    return replace(request, unclear=request.unclear or any(map(_COMMAND.match, islice(lines, 100))))
+
+
+def _worth_parsing(body: str) -> str:
+    """Empty if it cannot ask for anything. Long quotes and code are cut out, since they ask for nothing."""
+    if is_ours(body):
+        return ""
+    if len(body) > _ONLY_IDS_LENGTH:
+        body = _FENCE.sub("```\n```", _QUOTE.sub("> quote\n", body))
+    has_only_ids = len(body) <= _ONLY_IDS_LENGTH and re.search(r"\d", body)
+    return body if has_only_ids or _COMMAND_WORD.search(plain(body)) else ""
+
+
+def _request(lines: list[str]) -> Request:
     intents: dict[str, Intent] = {}
+    logins: set[str] = set()  # whom each command is for; empty for the comment's author
+    names_someone = False
     unclear = len(lines) == 1 and _is_only_ids(lines[0])
     for line, next_line in zip(lines, [*lines[1:], ""], strict=False):
         while command := _COMMAND.match(line):
@@ -60,15 +103,21 @@ def read_comment(body: str) -> Request:
             is_prose = command["bare"] and not command["colon"] and argument
             if is_prose and (not tasks.ids or _TALK_ABOUT_CLAIMS.search(tasks.rest)):
                 break
-            if not tasks.ids or verb == "提交" or _QUALIFIED.search(tasks.rest):
+            for_login = command["slashed"] and _FOR_LOGIN.fullmatch(tasks.rest)
+            if not tasks.ids or verb == "提交" or (_QUALIFIED.search(tasks.rest) and not for_login):
                 unclear = True
                 break
             intent = Intent.RELEASE if _RELEASING.match(verb) else Intent.CLAIM
             intents |= dict.fromkeys(tasks.ids, intent)
             if len(intents) > MAX_IDS:
                 return Request(unclear=True)
+            others = [login for login in _MENTION.findall(tasks.rest) if not is_bot(login)]
+            logins.add(for_login[1] if for_login and others else "")
+            names_someone |= bool(command["slashed"] and others and not for_login)
             line = tasks.rest
-    return Request(intents, unclear)
+    if len(logins) > 1:
+        return Request(unclear=True)
+    return Request(intents, unclear, next(iter(logins), ""), names_someone)
 
 
 def _own_lines(body: str) -> Iterator[str]:

@@ -12,11 +12,15 @@ STRUCK = frozenset({"s", "del", "strike"})
 _LINE_ENDS = frozenset({"br", "p", "div", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6"})
 
 # Without link definitions, "[报名]: 7" stays text.
-_MARKDOWN = (
+_WITHOUT_TABLES, _WITH_TABLES = (
     MarkdownIt("commonmark", {"breaks": True, "strikethrough_single_tilde": True})
-    .enable(["table", "strikethrough"])
+    .enable(rules)
     .disable("reference")
+    for rules in (["strikethrough"], ["strikethrough", "table"])
 )
+_BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
+_DELIMITER_ROW = re.compile(r"(?<![^\r\n])[-:| \t>]++(?![^\r\n])")
+_SPARE_CELLS = 1000
 _ROWS_AT_ONCE = 10_000  # more than an issue can hold
 _LONG_TABLE = re.compile(r"^(?P<header>\|.*\n\|[-:| \r]+\n)(?P<rows>(?:\|.*\n)++)", re.MULTILINE)
 _RANGE_TILDE = re.compile(r"(?<=[0-9])~(?=[0-9A-Za-z])")
@@ -27,8 +31,17 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\ufff
 def parse(text: str) -> HtmlElement:
     # Two ranges on a line, as in "1~3、5~7", are not struck text.
     text = _RANGE_TILDE.sub(_STAND_IN, _CONTROL.sub("", text))
-    rendered = "".join(map(_MARKDOWN.render, _pieces(text)))
+    rendered = "".join(map(_parser_for(text).render, _pieces(text)))
     return html.document_fromstring("<body>" + rendered.replace(_STAND_IN, "~"))
+
+
+def _parser_for(text: str) -> MarkdownIt:
+    """Short rows are filled up with cells, so a small text could ask for millions. Then no table is read."""
+    cells = 0
+    for block in _BLANK_LINE.split(text) if "|" in text else ():
+        if widths := [row.count("|") for row in _DELIMITER_ROW.findall(block)]:
+            cells += max(widths) * (max(block.count("\n"), block.count("\r")) + 1)
+    return _WITH_TABLES if cells <= len(text) + _SPARE_CELLS else _WITHOUT_TABLES
 
 
 def _pieces(text: str) -> Iterator[str]:
@@ -44,7 +57,7 @@ def _pieces(text: str) -> Iterator[str]:
 
 def top_blocks(text: str, *kinds: str) -> list[tuple[str, range]]:
     """The lines of each block of these kinds that stands in no quote or list."""
-    tokens = (token for token in _MARKDOWN.parse(text) if token.level == 0 and token.type in kinds)
+    tokens = (token for token in _parser_for(text).parse(text) if token.level == 0 and token.type in kinds)
     return [(token.type, range(*token.map)) for token in tokens if token.map]
 
 

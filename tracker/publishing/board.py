@@ -8,6 +8,7 @@ from django.utils.translation import pgettext
 
 from tracker.models import Status, TrackingIssue, statistics
 from tracker.models.standings import standings
+from tracker.models.typed_names import names_without_work
 from tracker.models.work import Standing
 from tracker.parsing.ids import sort_key
 from tracker.parsing.lists import BLOCK_END, BLOCK_START, OUR_BLOCK, read_task_list
@@ -33,19 +34,36 @@ class Board:
         self._by_key = {each.task.sort_key: each for each in self.standings}
         titles = [each.task.as_listed.get("title", each.task.title) for each in self.standings]
         counts = Counter(titles)
+        self._typed_names = names_without_work(issue)
         self._by_title = {
             title: each for title, each in zip(titles, self.standings, strict=True) if counts[title] == 1
         }
 
     def updated(self, body: str) -> str:
-        """In the fullest style that fits."""
+        """In the fullest style that fits. Every style names the same people and pull requests."""
         is_the_bots = "img.shields.io/badge/状态-" in body or _BOT_BOARD.search(body)
-        for style in (Style.BADGES if is_the_bots else Style.PLAIN, Style.COMPACT, Style.MARKS):
+        for style in (Style.BADGES if is_the_bots else Style.PLAIN, Style.COMPACT):
             if len(text := self._in_style(body, style)) <= MAX_CHARACTERS:
                 return text
         if len(text) > 65_536:
             raise TooLong
         return text
+
+    def as_comment(self, most: int) -> str:
+        """The board on its own, in at most ``most`` characters, for when the issue cannot be edited."""
+        head = [
+            "### " + _("Progress"),
+            _("The statuses are kept current here, and not in the issue's own text."),
+            self._summary(),
+            site_link(_("The whole board"), "board", self.issue.event.slug),
+        ]
+        text = "\n\n".join(
+            filter(None, [*head, self._listing(set(), self.issue.body), self._finished_by_each()])
+        )
+        return text if len(text) <= most else text[: most - 3].rpartition("\n")[0] + "\n\n…"
+
+    def _finished_by_each(self) -> str:
+        return (counts := self._counts()) and _("Tasks finished by each: %(counts)s") % {"counts": counts}
 
     def _in_style(self, body: str, style: Style) -> str:
         placed: set[int | None] = set()
@@ -55,7 +73,11 @@ class Board:
                 self._by_key.get(sort_key(row.task.id)) if row.task.id else self._by_title.get(row.task.title)
             )
             placed.add(found.task.pk if found else None)
-            return status_cells(row, found, self.issue.repository, style) if found else {}
+            if not found:
+                return {}
+            return status_cells(
+                row, found, self.issue.repository, style, self._typed_names.get(found.task, set())
+            )
 
         newline = "\r\n" if "\r\n" in body else "\n"
         body = edit_rows(body, cells)
@@ -66,13 +88,8 @@ class Board:
             lambda old: f"{old[1]}> 排名不分先后 {self._counts()} {newline}", body, 1
         )
         parts = [] if has_summary else ["### " + _("Progress"), self._summary()]
-        if style != Style.MARKS:
-            counts = "" if has_counts else self._counts()
-            parts += [
-                counts and _("Tasks finished by each: %(counts)s") % {"counts": counts},
-                self._listing(placed, body),
-            ]
-        if any(parts) or style in (Style.COMPACT, Style.MARKS):
+        parts += ["" if has_counts else self._finished_by_each(), self._listing(placed, body)]
+        if any(parts) or style == Style.COMPACT:
             parts.append(site_link(_("The whole board"), "board", self.issue.event.slug))
         inside = "\n\n".join(filter(None, parts))
         block = f"{BLOCK_START}\n\n{inside}\n\n{BLOCK_END}".replace("\n", newline)

@@ -1,6 +1,7 @@
 """What the status cells of one row should say."""
 
 import re
+from collections.abc import Set
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -21,7 +22,6 @@ class Style(Enum):
     BADGES = auto()  # HackathonBot's
     PLAIN = auto()
     COMPACT = auto()  # plain, even where a cell is right as it is
-    MARKS = auto()  # the task's status alone
 
 
 # These words are a format, which an import reads back. They are not translations.
@@ -39,7 +39,25 @@ _MARKED_ID = re.compile(r"^([✅🚧🙋🔵🟢])\s*")
 _BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
 
 
-def status_cells(row: SourceRow, standing: Standing, here: Repository, style: Style) -> dict[int, str]:
+def status_cells(
+    row: SourceRow, standing: Standing, here: Repository, style: Style, typed_names: Set[str]
+) -> dict[int, str]:
+    """New content by position. It keeps the ``typed_names``, which someone wrote into the row by hand."""
+    cells = _new_cells(row, standing, here, style)
+    for index in cells if typed_names else ():
+        for line in _BREAK.split(row.cells[index]):
+            logins = _logins(line)
+            if lost := logins & typed_names - _logins(cells[index]):
+                kept = line.strip() if lost == logins else " ".join(f"@{login}" for login in sorted(lost))
+                cells[index] = "<br>".join(filter(None, [cells[index], kept]))
+    return cells
+
+
+def _logins(source: str) -> set[str]:
+    return {login.lower() for entry in read_entries(_text(source)) for login in entry.logins}
+
+
+def _new_cells(row: SourceRow, standing: Standing, here: Repository, style: Style) -> dict[int, str]:
     """A row that already says the right thing keeps the organizer's way of saying it."""
     columns = {kind: indexes[0] for kind, indexes in row.table.columns.items()}
     if row.task.is_struck:
@@ -55,7 +73,7 @@ def status_cells(row: SourceRow, standing: Standing, here: Repository, style: St
         return cells
     people = columns.get(Column.PEOPLE, columns.get(Column.STATUS, columns.get(Column.PULLS, 0)))
     has_pulls = columns.get(Column.PULLS, people) != people
-    shown = shown_work(standing) if style != Style.MARKS else []
+    shown = shown_work(standing)
     lines = [work_line(work, here, style, with_pulls=not has_pulls, linked=not row.is_html) for work in shown]
     for old in _BREAK.split(row.cells[people]) if style in (Style.BADGES, Style.PLAIN) else ():
         listed = [_listed_facts(work) for work in work_of(read_entries(_text(old)))]

@@ -11,11 +11,25 @@ from hashlib import sha256
 from django.db.models import Q
 
 from tracker.github.snapshots import Json
-from tracker.models import Event, Finding, Job, Notice, Post, PullRequest, Reminder, Repository, TrackingIssue
+from tracker.models import (
+    Command,
+    Event,
+    Finding,
+    Job,
+    Notice,
+    Person,
+    Post,
+    PullRequest,
+    Reminder,
+    Repository,
+    TrackingIssue,
+)
+from tracker.models.budget import REPLIES_PER_PERSON
 from tracker.models.queue import submissions
 from tracker.models.submissions import Submission
 from tracker.publishing import pulls, replies
 
+REACTIONS_PER_PERSON = 10
 _TOLD_ON_GITHUB = (Notice.Kind.REMINDER, Notice.Kind.EXPIRED, Notice.Kind.TAKEN_OVER)
 
 
@@ -25,6 +39,7 @@ class Item:
     number: int
     key: str
     version: str  # It is written again only when this changes.
+    person: int | None = field(default=None, kw_only=True)  # whom it answers
 
 
 @dataclass(frozen=True)
@@ -68,21 +83,41 @@ def plan(event: Event, since: datetime) -> list[Item]:
     if issue and not issue.rows_problem and not Job.objects.first_readings(event).exists():
         items.append(IssueBody(issue.repository, issue.number, "board", str(event.version), issue))
     may_write_to = cache(event.may_write_to)
-    return [item for item in items if may_write_to(item.repository)]
+    numbers = {item.number for item in items}
+    locked = PullRequest.objects.filter(repository__events=event, is_locked=True, number__in=numbers)
+    silent = set(locked.values_list("repository", "number"))
+    return [
+        item
+        for item in items
+        if may_write_to(item.repository)
+        and (isinstance(item, CommitStatus) or (item.repository.pk, item.number) not in silent)
+    ]
 
 
 def _answers(event: Event, issue: TrackingIssue, since: datetime, posted: set[str]) -> Iterator[Item]:
-    for command in (
-        event.commands.filter(updated_at__gte=since).select_related("person").order_by("comment_id")
-    ):
-        id_, place = command.comment_id, (issue.repository, issue.number)
-        if command.refusals or command.unclear or f"reply:{id_}" in posted:
+    """Of each person's sign-ups only the latest few are answered, so a flood leaves no backlog."""
+    recent = event.commands.filter(updated_at__gte=since).exclude(
+        person__in=Person.objects.blocked_from(event)
+    )
+    commands = list(recent.select_related("person").order_by("comment_id"))
+    replied = _latest([each for each in commands if each.refusals or each.unclear], REPLIES_PER_PERSON)
+    reacted = _latest([each for each in commands if each.accepted], REACTIONS_PER_PERSON)
+    for command in commands:
+        id_, place, person = command.comment_id, (issue.repository, issue.number), command.person_id
+        if command in replied or f"reply:{id_}" in posted:
             version = _digest([command.intents, command.refusals, command.unclear])
-            yield Comment(
-                *place, f"reply:{id_}", version, partial(replies.reply_to, event, command), issue.imported_at
-            )
-        if command.accepted:
-            yield Reaction(*place, f"reaction:{id_}", "+1", id_)
+            text = partial(replies.reply_to, event, command)
+            yield Comment(*place, f"reply:{id_}", version, text, issue.imported_at, person=person)
+        if command in reacted:
+            yield Reaction(*place, f"reaction:{id_}", "+1", id_, person=person)
+
+
+def _latest(commands: list[Command], count: int) -> set[Command]:
+    """The last ``count`` of each person."""
+    by_person = defaultdict(list)
+    for command in commands:
+        by_person[command.person_id].append(command)
+    return {command for theirs in by_person.values() for command in theirs[-count:]}
 
 
 def _notices(event: Event, issue: TrackingIssue, since: datetime) -> Iterator[Item]:
@@ -137,12 +172,16 @@ def _for_pull(each: Submission, findings: list[Finding], others: list[Submission
     text = "\n\n---\n\n".join(
         [pulls.section(each, findings), *(pulls.section(other, []) for other in others)]
     )
-    yield Comment(*place, "pull", _digest(text), lambda: text, pull.created_at)
+    author = pull.author_id
+    yield Comment(*place, "pull", _digest(text), lambda: text, pull.created_at, person=author)
     status = pulls.status(each)
-    yield CommitStatus(*place, "status", _digest([pull.head_sha, status]), pull.head_sha, status)
+    yield CommitStatus(
+        *place, "status", _digest([pull.head_sha, status]), pull.head_sha, status, person=author
+    )
     if each.run and (fixable := sorted(finding.fingerprint for finding in findings if finding.fix)):
         comments = partial(pulls.suggestions, each.run, findings)
-        yield Suggestions(*place, "suggestions", _digest([pull.head_sha, fixable]), pull.head_sha, comments)
+        version = _digest([pull.head_sha, fixable])
+        yield Suggestions(*place, "suggestions", version, pull.head_sha, comments, person=author)
 
 
 def _farewells(event: Event) -> Iterator[Item]:
@@ -155,10 +194,11 @@ def _farewells(event: Event) -> Iterator[Item]:
     for pull in found.select_related("repository"):
         if (pull.repository_id, pull.number) in places and pull not in still_linked:
             place = pull.repository, pull.number
-            yield Comment(*place, "pull", pull.state, partial(pulls.farewell, pull), pull.created_at)
+            text = partial(pulls.farewell, pull)
+            yield Comment(*place, "pull", pull.state, text, pull.created_at, person=pull.author_id)
             if pull.state == PullRequest.State.OPEN:
                 status = {"state": "success", "description": pulls.farewell(pull)}
-                yield CommitStatus(*place, "status", "unlinked", pull.head_sha, status)
+                yield CommitStatus(*place, "status", "unlinked", pull.head_sha, status, person=pull.author_id)
 
 
 def _digest(facts: object) -> str:

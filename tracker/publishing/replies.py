@@ -22,6 +22,7 @@ def reply_to(event: Event, command: Command) -> str:
     reasons = {
         "task_taken": _("No.%(ids)s: held by %(names)s."),
         "not_held": _("No.%(ids)s: you hold no claim there."),
+        "held_by_pull": _("No.%(ids)s: still held by your pull request. Close it, or change its title."),
         "task_done": _("No.%(ids)s: done already."),
         "task_withdrawn": _("No.%(ids)s: withdrawn by the organizers."),
         "task_unknown": _("No.%(ids)s: this event has no such task."),

@@ -1,6 +1,7 @@
 """Polling a tracking issue. Every page of comments is asked for, since no list reports a deletion."""
 
 from contextlib import suppress
+from hashlib import sha256
 from typing import Any
 
 from tracker.actions.comments import remember_pages, store_comments
@@ -10,6 +11,7 @@ from tracker.github.client import PAGE_SIZE, Client
 from tracker.github.errors import GitHubError, Gone, NotFound
 from tracker.github.snapshots import CommentSnapshot, IssueSnapshot
 from tracker.models import Event, TrackingIssue
+from tracker.models.outbox import has_credentials
 from tracker.sync.pulls import read_latest_pulls
 from tracker.sync.repositories import read_repository
 
@@ -18,14 +20,20 @@ def read_comments(client: Client, issue: TrackingIssue) -> None:
     _read_issue(client, issue)
     repository = issue.repository.name
     pages: list[dict[str, Any]] = []
-    comments: list[CommentSnapshot] = []
+    comments: list[CommentSnapshot] = []  # that are new or have changed
+    versions = {version for page_facts in issue.comment_pages for version in page_facts.get("versions", ())}
     # A full last page stays the same when a new page begins after it, so the one after it is asked for too.
     while not pages or pages[-1]["has_more"]:
         known = next(iter(issue.comment_pages[len(pages) :]), {"etag": ""})
         if page := client.comments(repository, issue.number, len(pages) + 1, known["etag"]):
-            comments += page.items
+            comments += [item for item in page.items if _version(item) not in versions]
             has_more = bool(page.next_url) or len(page.items) >= PAGE_SIZE
-            known = {"etag": page.etag, "has_more": has_more, "ids": [item.id for item in page.items]}
+            known = {
+                "etag": page.etag,
+                "has_more": has_more,
+                "ids": [item.id for item in page.items],
+                "versions": list(map(_version, page.items)),
+            }
         pages.append(known)
     if pages == issue.comment_pages and not comments:
         return
@@ -39,8 +47,21 @@ def read_comments(client: Client, issue: TrackingIssue) -> None:
         for watched in issue.event.repositories.all():
             with suppress(GitHubError):  # Its own poll reports that.
                 read_latest_pulls(client, watched)
-    store_comments(issue, comments, deleted)
+    store_comments(
+        issue, comments, deleted, lambda login: has_credentials() and client.is_maintainer(repository, login)
+    )
     remember_pages(issue, pages)
+
+
+def _version(comment: CommentSnapshot) -> str:
+    """The login is in it, so that a renaming is seen."""
+    facts = (
+        comment.id,
+        comment.author and comment.author.login,
+        comment.updated_at.isoformat(),
+        comment.body,
+    )
+    return sha256(ascii(facts).encode()).hexdigest()[:12]
 
 
 def _read_issue(client: Client, issue: TrackingIssue) -> None:

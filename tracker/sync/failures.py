@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions.posts import next_slot
 from tracker.models import Event, Job
+from tracker.models.budget import next_slot
 from tracker.sync.problems import explain, subject_of
 
 _MOST = 50
@@ -25,6 +25,6 @@ def failures_of(event: Event) -> list[Failure]:
     if event.publish_since:
         for post in event.posts.exclude(problem="").select_related("repository")[:_MOST]:
             found[_("A write failed.") + " " + explain(post.problem, post.ref)] = post.retry_at
-        if (slot := next_slot()) > timezone.now() + timedelta(seconds=5):
+        if (slot := next_slot(event.pk)) > timezone.now() + timedelta(seconds=5):
             found[explain(Job.Problem.WRITE_CAP, "")] = slot
     return [Failure(text, at) for text, at in found.items()]

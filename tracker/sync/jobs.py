@@ -157,9 +157,13 @@ def _validate(job: Job) -> None:
 
 
 def _run_clock(job: Job) -> None:
-    if event := Event.objects.filter(pk=job.subject).first():
-        run_clock(event)
-    outbox.settle(job, again_at=timezone.now() + CLOCK_INTERVAL if event else None)
+    if not (event := Event.objects.filter(pk=job.subject).first()):
+        outbox.settle(job, again_at=None)
+        return
+    now = timezone.now()
+    run_clock(event)
+    moments = [at for at in (event.since, event.until) if at and at >= now]  # Open pages must learn of these.
+    outbox.settle(job, again_at=min([now + CLOCK_INTERVAL, *moments]))
 
 
 def _send_email(job: Job) -> None:

@@ -4,7 +4,8 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from tracker.github.errors import Denied, NotFound, RateLimited
+from tracker.github.errors import Denied, GitHubError, Locked, NotFound, RateLimited, Rejected
+from tracker.lint.git import GitError
 from tracker.models import Event, Job, PullRequest, Repository, TrackingIssue
 from tracker.models.outbox import has_credentials
 
@@ -17,7 +18,13 @@ def problem_of(error: Exception) -> Job.Problem:
             return Job.Problem.NOT_FOUND
         case Denied():
             return Job.Problem.DENIED
-    return Job.Problem.FAILED
+        case Locked():
+            return Job.Problem.LOCKED
+        case Rejected():
+            return Job.Problem.REJECTED
+        case GitHubError() | GitError():
+            return Job.Problem.FAILED
+    return Job.Problem.INTERNAL
 
 
 def subject_of(job: Job) -> str:
@@ -42,11 +49,17 @@ def explain(problem: str, subject: str, until: datetime | None = None) -> str:
             "the site's token or App must be able to read it."
         ),
         Job.Problem.DENIED: _(
-            "GitHub refused access to %(subject)s. The site's token may have expired or lack a permission, "
-            "or the conversation may be locked. Run docathon doctor."
+            "GitHub refused access to %(subject)s. The site's token may have expired or lack a permission. "
+            "Run docathon doctor."
         ),
-        Job.Problem.WRITE_CAP: _("The site has made all the writes that it allows itself in an hour."),
-        Job.Problem.TOO_LONG: _("%(subject)s is too long to hold even a compact board. Shorten its text."),
+        Job.Problem.WRITE_CAP: _("This event has had its share of the site's writes for this hour."),
+        Job.Problem.LOCKED: _("The conversation of %(subject)s is locked, so nothing can be posted there."),
+        Job.Problem.REJECTED: _(
+            "GitHub rejected a request for %(subject)s as invalid or as spam. See the log of writes."
+        ),
+        Job.Problem.INTERNAL: _(
+            "Docathon itself failed while working on %(subject)s. The server's log has the cause."
+        ),
         Job.Problem.FAILED: _(
             "GitHub did not answer properly for %(subject)s. Check the server's connection to it."
         ),

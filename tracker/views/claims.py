@@ -11,6 +11,7 @@ from tracker.actions.claims import Outcome, claim_tasks, release_task
 from tracker.actions.idle_claims import keep_working
 from tracker.actions.task_edits import flag_task
 from tracker.models import Person
+from tracker.models.standings import standing_of
 from tracker.parsing.titles import title_for
 from tracker.views.common import go_back, reporting_refusal, signed_in, visible_event
 
@@ -46,7 +47,14 @@ def release(request: HttpRequest, person: Person, slug: str, number: str) -> Htt
     task = get_object_or_404(event.tasks.numbered(number))
     with reporting_refusal(request):
         release_task(task=task, person=person)
-        messages.success(request, _("You released task %(id)s.") % {"id": task.number})
+        if pulls := standing_of(event, task).pulls_that_hold(person):
+            message = _(
+                "Your claim has ended, but %(pull)s still holds task %(id)s. "
+                "To free the task, close that pull request or take the number out of its title."
+            )
+            messages.warning(request, message % {"pull": pulls[-1].ref, "id": task.number})
+        else:
+            messages.success(request, _("You released task %(id)s.") % {"id": task.number})
     return go_back(request, event)
 
 

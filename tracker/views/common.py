@@ -37,6 +37,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
     return {
         "viewer": person,
         "github_sign_in": bool(settings.GITHUB_CLIENT_ID),
+        "needs_invitation": bool(settings.SITE_URL),
         "unread": lambda: unread_notices(person) if person else 0,
     }
 
@@ -82,7 +83,7 @@ def render_event(request: HttpRequest, template: str, event: Event, context: dic
         "open_pulls": open_pull_count(event),
         "sync": sync_state(event),
         "is_over": event.is_over(timezone.now()),
-        "has_not_begun": event.since > timezone.now(),
+        "phase": event.phase_at(timezone.now()),
     }
     return render(request, template, frame | context)
 
@@ -107,5 +108,5 @@ def go_back(request: HttpRequest, event: Event) -> HttpResponse:
 
 def origin_of(request: HttpRequest) -> str:
     """The page that a form was on."""
-    url = request.headers.get("Referer", "")
+    url = request.POST.get("back") or request.headers.get("Referer", "")
     return url if url_has_allowed_host_and_scheme(url, request.get_host()) else ""

@@ -13,7 +13,8 @@ from tracker.actions.events import (
     remove_repository,
 )
 from tracker.actions.settings import typed_settings
-from tracker.models import Membership, Person
+from tracker.models import Event, Membership, Person, PullRequest, Repository
+from tracker.models.losses import Holdings, described_losses
 from tracker.views.common import (
     organized_event,
     render_event,
@@ -22,6 +23,7 @@ from tracker.views.common import (
     signed_in,
     visible_event,
 )
+from tracker.views.confirmation import asking_first
 from tracker.views.forms import MemberForm, SettingsForm
 
 
@@ -31,7 +33,8 @@ def edit(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     form = SettingsForm(request.POST or None, initial=typed_settings(event))
     if form.is_valid():
         with reporting_refusal(request):
-            configure_event(actor=person, event=event, settings=form.settings())
+            with asking_first(request, event):
+                configure_event(actor=person, event=event, settings=form.settings())
             messages.success(request, _("The settings are saved."))
             return redirect("settings", slug)
     context = {
@@ -39,6 +42,7 @@ def edit(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
         "warnings": prefix_warnings(person, event),
         "member_form": MemberForm(),
         "members": event.memberships.select_related("person").order_by("pk"),
+        "blocks": event.blocks.select_related("person").order_by("pk"),
         "repositories": event.repositories.all(),
     }
     return render_event(request, "events/settings.html", event, context)
@@ -56,8 +60,21 @@ def change_repositories(request: HttpRequest, person: Person, slug: str) -> Http
             )
         for repository in event.repositories.all():
             if request.POST.get("remove") == str(repository.pk):
-                remove_repository(actor=person, event=event, repository=repository)
+                with asking_first(request, event, warnings=_removing(event, repository)):
+                    remove_repository(actor=person, event=event, repository=repository)
     return redirect("settings", slug)
+
+
+def _removing(event: Event, repository: Repository) -> list[str]:
+    message = _(
+        "Pull requests in %(name)s will no longer count for this event. It has %(count)d of them now. "
+        "Adding the repository again brings them back."
+    )
+    count = PullRequest.objects.of(event).filter(repository=repository).count()
+    warnings = [message % {"name": repository.name, "count": count}]
+    if repository.private:
+        warnings.append(_("The event stays private until you make it public in Settings."))
+    return warnings
 
 
 @require_POST
@@ -79,7 +96,9 @@ def delete(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
     require(person.is_administrator)
     if request.method != "POST":
-        return render(request, "events/delete.html", {"event": event})
+        held = Holdings.of(event)
+        losses = described_losses(list(held.claims), held.points)
+        return render(request, "events/delete.html", {"event": event, "losses": losses})
     delete_event(actor=person, event=event)
     messages.success(request, _("The event is deleted."))
     return redirect("home")

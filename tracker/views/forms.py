@@ -268,3 +268,7 @@ class MemberForm(forms.Form):
     role = forms.ChoiceField(
         label=_("Role"), choices=Membership.Role.choices, initial=Membership.Role.REVIEWER
     )
+
+
+class InvitationForm(forms.Form):
+    places = forms.IntegerField(label=_("How many accounts"), min_value=1, max_value=1000, initial=1)

@@ -5,23 +5,73 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from tracker.actions.accounts import set_administrator
-from tracker.actions.people import bind
-from tracker.models import Person
-from tracker.views.common import reporting_refusal, require, signed_in
+from tracker.actions.blocks import block, events_of, unblock
+from tracker.actions.invitations import invite, open_invitations, revoke_invitation
+from tracker.actions.people import bind, person_named
+from tracker.models import Block, Person
+from tracker.parsing.markdown import one_line
+from tracker.views.common import absolute_url, organized_event, reporting_refusal, require, signed_in
+from tracker.views.confirmation import asking_first
+from tracker.views.forms import InvitationForm
 
 PEOPLE_PER_PAGE = 100
 
 
+@never_cache
 @signed_in
 def people(request: HttpRequest, person: Person) -> HttpResponse:
     require(person.is_administrator)
     accounts = Person.objects.exclude(user=None).select_related("user").order_by("-kind", "login")
     page = Paginator(accounts, PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
-    return render(request, "people.html", {"page": page})
+    link = ""
+    if (form := InvitationForm(request.POST or None)).is_valid() and not settings.GITHUB_CLIENT_ID:
+        token = invite(actor=person, places=form.cleaned_data["places"])
+        link = absolute_url(request, reverse("account_signup", query={"invitation": token}))
+    context = {
+        "page": page,
+        "form": form,
+        "link": link,
+        "invitations": open_invitations().order_by("pk"),
+        "blocks": Block.objects.filter(event=None).select_related("person").order_by("pk"),
+    }
+    return render(request, "people.html", context)
+
+
+@require_POST
+@signed_in
+def revoke(request: HttpRequest, person: Person, pk: int) -> HttpResponse:
+    with reporting_refusal(request):
+        revoke_invitation(actor=person, pk=pk)
+    return redirect("people")
+
+
+@require_POST
+@signed_in
+def change_blocks(request: HttpRequest, person: Person, slug: str = "") -> HttpResponse:
+    """In one event, or on the whole site."""
+    event = organized_event(request, slug) if slug else None
+    require(bool(event) or person.is_administrator)
+    with reporting_refusal(request):
+        for each in Block.objects.filter(event=event).select_related("person"):
+            if request.POST.get("unblock") == str(each.pk):
+                unblock(actor=person, person=each.person, event=event)
+                messages.success(request, _("%(name)s is no longer blocked.") % {"name": each.person.handle})
+        if "block" in request.POST:
+            other = person_named(one_line(request.POST.get("block", "")), event)
+            warning = _(
+                "%(name)s will not be able to claim or flag, and their open pull requests will not count."
+            )
+            events = [event] if event else events_of(other)
+            with asking_first(request, *events, warnings=[warning % {"name": other.handle}]):
+                block(actor=person, person=other, event=event)
+            messages.success(request, _("%(name)s is blocked.") % {"name": other.handle})
+    return redirect("settings", slug) if event else redirect("people")
 
 
 @require_POST

@@ -17,6 +17,7 @@ from tracker.views.common import (
     signed_in,
     visible_event,
 )
+from tracker.views.confirmation import asking_first
 from tracker.views.page_cache import cached_page
 
 PEOPLE_PER_PAGE = 100
@@ -34,7 +35,8 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
 def close(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event, reopening = organized_event(request, slug), "reopen" in request.POST
     with reporting_refusal(request):
-        (reopen_event if reopening else close_event)(actor=person, event=event)
+        with asking_first(request, event):
+            (reopen_event if reopening else close_event)(actor=person, event=event)
         messages.success(
             request, _("The event is open again.") if reopening else _("The results are frozen.")
         )

@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -10,6 +12,7 @@ from tracker.actions.people import merge_people, person_named
 from tracker.actions.typed_rulings import field, rule_as_typed
 from tracker.models import Person
 from tracker.views.common import go_back, organized_event, reporting_refusal, signed_in
+from tracker.views.confirmation import asking_first
 
 
 @require_POST
@@ -18,7 +21,9 @@ def rule(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event = organized_event(request, slug)
     with reporting_refusal(request):
         newest = Person.objects.latest("pk").pk
-        rule_as_typed(actor=person, event=event, form=request.POST)
+        # The button that releases a claim has said just that.
+        with nullcontext() if request.POST.get("do") == "release" else asking_first(request, event):
+            rule_as_typed(actor=person, event=event, form=request.POST)
         messages.success(request, _("Saved."))
         strangers = Person.objects.unresolved().filter(pk__gt=newest).values_list("login", flat=True)
         for login in strangers:

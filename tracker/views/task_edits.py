@@ -1,5 +1,6 @@
 """An organizer's table of tasks: add, edit, withdraw, and change many at once."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import messages
@@ -21,6 +22,7 @@ from tracker.views.common import (
     reporting_refusal,
     signed_in,
 )
+from tracker.views.confirmation import asking_first
 
 ROWS_PER_PAGE = 200
 
@@ -31,7 +33,9 @@ def manage(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     if request.method == "POST":
         with reporting_refusal(request):
             facts = _bulk_facts(request)
-            count = edit_tasks(actor=person, event=event, tasks=_chosen(request, event, person), facts=facts)
+            tasks = _chosen(request, event, person)
+            with asking_first(request, event, warnings=_erasing(tasks, facts)):
+                count = edit_tasks(actor=person, event=event, tasks=tasks, facts=facts)
             message = ngettext("Changed %(count)d task.", "Changed %(count)d tasks.", count)
             messages.success(request, message % {"count": count})
         return go_back(request, event)
@@ -52,7 +56,8 @@ def edit(request: HttpRequest, person: Person, slug: str, number: str = "") -> H
     if form.is_valid():
         with reporting_refusal(request):
             if task:
-                edit_tasks(actor=person, event=event, tasks=[task], facts=form.facts())
+                with asking_first(request, event):
+                    edit_tasks(actor=person, event=event, tasks=[task], facts=form.facts())
             else:
                 task = add_task(
                     actor=person, event=event, number=form.cleaned_data["number"], facts=form.facts()
@@ -77,6 +82,17 @@ def _chosen(request: HttpRequest, event: Event, person: Person) -> list[Task]:
     if ticked := request.POST.getlist("task"):
         return tasks_typed(event, ", ".join(ticked))
     raise Refused("nothing_chosen", _("Tick the tasks to change."))
+
+
+def _erasing(tasks: list[Task], facts: dict[str, Any]) -> Iterator[str]:
+    for name, value in facts.items():
+        if value == "" and (count := sum(bool(getattr(task, name)) for task in tasks)):
+            message = ngettext(
+                "You gave no new value, so “%(name)s” will be erased from %(count)d task.",
+                "You gave no new value, so “%(name)s” will be erased from %(count)d tasks.",
+                count,
+            )
+            yield message % {"name": TaskForm.base_fields[name].label, "count": count}
 
 
 def _bulk_facts(request: HttpRequest) -> dict[str, Any]:

@@ -1,0 +1,85 @@
+"""Blocking people from an event or from the whole site, and undoing that."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tracker.actions import Refused, require_administrator, require_organizer, touch
+from tracker.actions.claims import end_claims, obstacle
+from tracker.actions.links import relink
+from tracker.actions.people import person_named
+from tracker.models import Activity, Block, Claim, Event, Membership, Person, PullRequest
+from tracker.models.standings import standings
+
+
+def events_of(person: Person) -> QuerySet[Event]:
+    """Those in which a block from the site changes something."""
+    is_active = Q(pk__in=person.activity.values("event")) | Q(pk__in=person.claims.values("task__event"))
+    return Event.objects.filter(is_active | Q(pk__in=person.pulls.values("intake__event")))
+
+
+@transaction.atomic
+def block(*, actor: Person | None, person: Person, event: Event | None) -> None:
+    """Their claims end, and their pull requests, comments and flags no longer count. No event means all."""
+    events = _locked_events(actor, person, event)
+    team = person.memberships.exclude(role=Membership.Role.CONTRIBUTOR)
+    if person.is_administrator or (team.filter(event=event) if event else team).exists():
+        message = _("%(name)s is an administrator, organizer or reviewer. Take that role away first.")
+        raise Refused("has_role", message % {"name": person.handle})
+    if person.blocks.filter(event=event).exists():
+        return
+    Block.objects.create(person=person, event=event)
+    for each in events:
+        ids = list(person.claims.live().filter(task__event=each).values_list("task__number", flat=True))
+        end_claims(each, person, ids, end=Claim.End.BLOCKED, at=timezone.now())
+        person.reminders.filter(task__event=each).delete()
+        _follow(each, actor, person, Activity.Verb.BLOCKED)
+
+
+@transaction.atomic
+def unblock(*, actor: Person | None, person: Person, event: Event | None) -> None:
+    """They get back each claim whose task is still free."""
+    events = _locked_events(actor, person, event)
+    if not person.blocks.filter(event=event).delete()[0]:
+        return
+    for each in events:
+        if not Person.objects.blocked_from(each).filter(pk=person.pk).exists():
+            _restore_claims(each, person)
+            _follow(each, actor, person, Activity.Verb.UNBLOCKED)
+
+
+def set_blocked(*, actor: Person | None, event: Event, logins: Sequence[str]) -> None:
+    """Block these people from the event, and nobody else."""
+    wanted = [person_named(login, event) for login in logins]
+    for person in Person.objects.filter(blocks__event=event).exclude(pk__in=[each.pk for each in wanted]):
+        unblock(actor=actor, person=person, event=event)
+    for person in wanted:
+        block(actor=actor, person=person, event=event)
+
+
+def _locked_events(actor: Person | None, person: Person, event: Event | None) -> list[Event]:
+    if event:
+        require_organizer(actor, event)
+        return Event.objects.filter(pk=event.pk).lock()
+    require_administrator(actor)
+    Event.objects.lock()  # All, so that no claim slips in anywhere.
+    return list(events_of(person))
+
+
+def _restore_claims(event: Event, person: Person) -> None:
+    ended, now = person.claims.filter(task__event=event, end=Claim.End.BLOCKED), timezone.now()
+    tasks = standings(event, event.tasks.filter(pk__in=ended.values("task")))
+    free = [each.task.pk for each in tasks if not obstacle(event, each, person, now)]
+    latest = dict(ended.filter(task__in=free).order_by("pk").values_list("task", "pk"))
+    Claim.objects.filter(pk__in=latest.values()).update(ended_at=None, end="", exclusive=False, active_at=now)
+    ended.update(end=Claim.End.REVOKED)  # The others are lost, also to a later unblocking.
+
+
+def _follow(event: Event, actor: Person | None, person: Person, verb: Activity.Verb) -> None:
+    event.activity.create(verb=verb, person=person, organizer=actor, at=timezone.now())
+    pulls = person.pulls.filter(repository__events=event).exclude(state=PullRequest.State.MERGED)
+    relink(event, list(pulls.select_related("repository")))
+    touch(event)

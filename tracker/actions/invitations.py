@@ -1,0 +1,52 @@
+"""Local accounts. On a site with a public address, only people with an invitation can make one."""
+
+import secrets
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tracker.actions import Refused, require_administrator
+from tracker.models import ApiToken, Invitation, Person
+
+DAYS_VALID = 7
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(places__gt=0, expires_at__gt=timezone.now())
+
+
+def invite(*, actor: Person, places: int) -> str:
+    """Returns its token. Only the digest is kept, so this is the one time that it can be shown."""
+    require_administrator(actor)
+    token = f"docathon_{secrets.token_urlsafe(24)}"
+    expires_at = timezone.now() + timedelta(days=DAYS_VALID)
+    Invitation.objects.create(digest=ApiToken.digest_of(token), places=places, expires_at=expires_at)
+    return token
+
+
+def revoke_invitation(*, actor: Person, pk: int) -> None:
+    require_administrator(actor)
+    Invitation.objects.filter(pk=pk).delete()
+
+
+def may_sign_up(token: str) -> bool:
+    return not settings.SITE_URL or _invitation(token).exists()
+
+
+def save_local_account(user: User, token: str) -> None:
+    try:
+        with transaction.atomic():
+            if settings.SITE_URL and not _invitation(token).update(places=F("places") - 1):
+                raise Refused("not_invited", _("Ask the site's administrator for an invitation."))
+            user.save()
+    except IntegrityError:
+        raise Refused("name_taken", _("That name has just been taken. If it was you, sign in.")) from None
+
+
+def _invitation(token: str) -> QuerySet[Invitation]:
+    return open_invitations().filter(digest=ApiToken.digest_of(token))

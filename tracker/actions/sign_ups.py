@@ -1,0 +1,117 @@
+"""Reading who asks for what in each comment, within a limit on the work that one person can cause."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence, Sized
+from datetime import datetime
+from functools import cache
+from typing import NamedTuple
+
+from django.db import transaction
+
+from tracker.actions import lock, outbox, touch
+from tracker.actions.people import identify, people_named
+from tracker.github.snapshots import CommentSnapshot
+from tracker.models import Activity, Event, Job, Person
+from tracker.parsing.comments import Request, read_comment, reading_cost
+
+# An ordinary sign-up weighs 1. Every ten tasks in it, and every 200 characters, weigh 1 more.
+WEIGHT_PER_HOUR = 200
+NOTHING = Request()
+
+logger = logging.getLogger(__name__)
+
+
+class SignUp(NamedTuple):
+    comment: CommentSnapshot
+    person: Person  # whom it is for
+    request: Request
+
+
+def weight_of(intents: Sized) -> int:
+    return 1 + len(intents) // 10
+
+
+def read_sign_ups(
+    event: Event, comments: Sequence[CommentSnapshot], is_maintainer: Callable[[str], bool | None]
+) -> Iterator[SignUp]:
+    """The comments that ask for something, and those that did before they were edited."""
+    known = set(event.commands.values_list("comment_id", flat=True))
+    costs = {
+        comment.id: reading_cost(comment.body) if _is_by_a_person(event, comment) else 0
+        for comment in comments
+    }
+    wanted = [
+        comment for comment in comments if comment.author and (costs[comment.id] or comment.id in known)
+    ]
+    people = identify(comment.author for comment in wanted)
+    spent, flooded, is_maintainer = _spent_before(event, wanted), set(), cache(is_maintainer)
+    for comment in wanted:
+        assert comment.author
+        author = people[comment.author.id]
+        hour = _hour(comment.updated_at)
+        if not costs[comment.id]:
+            yield SignUp(comment, author, NOTHING)
+        elif spent[author.pk, hour] < WEIGHT_PER_HOUR:
+            request = _request(comment)
+            spent[author.pk, hour] += weight_of(request.intents) + costs[comment.id] // 200
+            if request != NOTHING or comment.id in known:
+                yield _for_whom(event, SignUp(comment, author, request), is_maintainer)
+        else:
+            flooded.add((author, hour))
+    for author, hour in flooded:
+        _note_flood(event, author, hour)
+
+
+def _is_by_a_person(event: Event, comment: CommentSnapshot) -> bool:
+    return bool(
+        comment.author and not comment.author.is_bot and comment.author.login.lower() not in event.bots
+    )
+
+
+def _hour(at: datetime) -> datetime:
+    return at.replace(minute=0, second=0, microsecond=0)
+
+
+def _spent_before(event: Event, comments: Sequence[CommentSnapshot]) -> Counter[tuple[int, datetime]]:
+    """The weight of the other sign-ups, by person and hour."""
+    spent: Counter[tuple[int, datetime]] = Counter()
+    if comments:
+        ids, start = {each.id for each in comments}, _hour(min(each.updated_at for each in comments))
+        for command in event.commands.filter(updated_at__gte=start).only(
+            "comment_id", "person", "intents", "updated_at", "event"
+        ):
+            if command.comment_id not in ids:
+                spent[command.person_id, _hour(command.updated_at)] += weight_of(command.intents)
+    return spent
+
+
+def _request(comment: CommentSnapshot) -> Request:
+    try:
+        return read_comment(comment.body)
+    except Exception:  # One comment fails alone.
+        logger.exception("Could not read comment %s", comment.id)
+        return Request(unclear=True)
+
+
+def _for_whom(event: Event, sign_up: SignUp, is_maintainer: Callable[[str], bool | None]) -> SignUp:
+    """A maintainer may claim or release for someone else. In doubt, nobody gets the task."""
+    comment, author, request = sign_up
+    login = "" if request.for_login.lower() == author.login.lower() else request.for_login
+    plain = Request(request.intents, request.unclear)
+    if not (login or request.names_someone):
+        return SignUp(comment, author, plain)
+    may_assign = comment.is_maintainer or event.is_reviewed_by(author) or is_maintainer(author.login)
+    if login and may_assign:
+        person = people_named([login], event)[login.lower()]
+        if not person.github_id:
+            outbox.request(Job.Kind.PEOPLE, [event.pk])
+        return SignUp(comment, person, plain)
+    return SignUp(comment, author, Request(unclear=True) if login or may_assign else plain)
+
+
+@transaction.atomic
+def _note_flood(event: Event, person: Person, hour: datetime) -> None:
+    lock(event)
+    if event.activity.get_or_create(verb=Activity.Verb.FLOODED, person=person, at=hour)[1]:
+        touch(event)

@@ -1,0 +1,77 @@
+"""What a change takes away from people: claims, credit and privacy."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Self
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from tracker.models.credit import awards_of
+from tracker.models.events import Event
+from tracker.models.standings import standings
+from tracker.models.status import Status
+
+_MOST_NAMED = 8
+Place = tuple[str, str]  # a task's id and a person's handle
+
+
+@dataclass(frozen=True)
+class Holdings:
+    claims: set[Place]
+    done: set[str]
+    points: dict[Place, Decimal]
+    is_public: bool
+
+    @classmethod
+    def of(cls, event: Event) -> Self:
+        """As the event is now, in this transaction."""
+        event = Event.objects.get(pk=event.pk)
+        tasks = standings(event)
+        claims = {
+            (each.task.number, work.person.handle)
+            for each in tasks
+            for work in each.work
+            if work.has_claim and work.person and not each.status.is_settled
+        }
+        done = {each.task.number for each in tasks if each.status == Status.DONE}
+        points = {(award.task.number, award.person.handle): award.points for award in awards_of(event, tasks)}
+        return cls(claims, done, points, event.is_public)
+
+    def losses(self, after: "Holdings") -> list[str]:
+        """A sentence for each kind of thing that is lost between this and ``after``."""
+        claims = [place for place in self.claims - after.claims if place[0] not in after.done]
+        points = {
+            place: had - after.points.get(place, 0)
+            for place, had in self.points.items()
+            if after.points.get(place, -1) < had
+        }
+        sentences = described_losses(claims, points)
+        if after.is_public and not self.is_public:
+            sentences.append(_("Anyone will be able to see this event, with its tasks, people and history."))
+        return sentences
+
+
+def described_losses(claims: list[Place], points: dict[Place, Decimal]) -> list[str]:
+    sentences = []
+    if claims:
+        message = ngettext(
+            "%(count)d claim will end: %(names)s.", "%(count)d claims will end: %(names)s.", len(claims)
+        )
+        sentences.append(message % {"count": len(claims), "names": _named(claims)})
+    if points:
+        count = len({task for task, _person in points})
+        message = ngettext(
+            "Credit for %(count)d task will be taken away (points: %(points)s): %(names)s.",
+            "Credit for %(count)d tasks will be taken away (points: %(points)s): %(names)s.",
+            count,
+        )
+        total = f"{sum(points.values(), Decimal()).normalize():f}"
+        sentences.append(message % {"count": count, "points": total, "names": _named(list(points))})
+    return sentences
+
+
+def _named(places: list[Place]) -> str:
+    in_order = sorted(places, key=lambda place: (len(place[0]), place))
+    names = [f"{person} (No.{task})" for task, person in in_order[:_MOST_NAMED]]
+    return ", ".join([*names, "…"] if len(places) > _MOST_NAMED else names)
