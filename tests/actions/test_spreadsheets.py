@@ -88,7 +88,7 @@ def test_cells_pasted_from_a_spreadsheet():
         ("id,title\n1,pour, then wait\n", "Row 2 has more cells"),
         ('id,title\n1,"pour\n2,steep\n', "Row 2 has a stray quotation mark"),
         ("1,pour\n2,steep\n", "No tasks were found"),
-        ("id,title\n1,Müller".encode("cp1252"), "Save it as UTF-8"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "Save it as UTF-8"),
         (workbook(["id", "title"], [1, "a"])[:-99], "no readable workbook"),
         (b"id,title\n" + b"x" * 20_000_000, "20 MB at most"),
     ],

@@ -57,7 +57,7 @@ def test_a_new_event_never_overwrites_another(admin):
         ({"issue": "teapot/none#1"}, "GitHub does not show teapot/none#1"),
         ({"issue": "https://example.org/teapot/docs/issues/1"}, "reads issues from"),
         ({"text": "Nothing here"}, "No tasks were found"),
-        ({"file": ("list.md", "- [ ] café au lait".encode("cp1252"))}, "not UTF-8"),
+        ({"file": ("list.md", bytes(range(256)))}, "Save it as UTF-8"),
         ({"file": ("list.md", b"x" * 20_000_001)}, "20 MB at most"),
     ],
 )

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from tracker.actions import Refused, outbox, require_administrator, require_organizer, require_real
 from tracker.actions.events import configure_event, prefix_warnings
 from tracker.actions.repositories import repository_name, repository_named, store_repository
+from tracker.actions.list_notes import reading_notes
 from tracker.actions.settings import MAX_SETTING
 from tracker.actions.tasks import TaskChanges, store_tasks, without_statuses
 from tracker.github.snapshots import RepositorySnapshot
@@ -148,14 +149,7 @@ def _attach_issue(actor: Person | None, event: Event, snapshot: RepositorySnapsh
 
 
 def _notes(report: Report, source: Source) -> list[str]:
-    notes = [
-        _("Not read as a task: %(row)s") % {"row": row[:MAX_SETTING]} for row in source.task_list.skipped[:20]
-    ]
-    if unread := source.task_list.unread:
-        message = _("Not read as people, who are @mentions under a header such as “Assignee”: %(cells)s")
-        notes.append(message % {"cells": "; ".join(dict.fromkeys(unread))[:MAX_SETTING]})
-    if columns := source.task_list.other_columns:
-        notes.append(_("Columns that were not read: %(names)s") % {"names": ", ".join(columns)[:MAX_SETTING]})
+    notes = reading_notes(source.task_list)
     if report.created and report.event.prefix == report.event.slug and not source.prefix:
         notes.append(
             _(

@@ -29,14 +29,16 @@ def from_file(name: str, file: IO[bytes]) -> Source:
     with _explaining(path.name):
         content = _within_limit(file.read(MAX_LIST_BYTES + 1))
         if content.startswith((_ZIP, _OLD_WORKBOOK)):
-            sheets = xlsx_sheets(content)
-        elif path.suffix.lower() == ".json":
-            sheets = [json_sheet(decoded(content))]
+            return Source(_some(read_sheets(xlsx_sheets(content))), title=path.stem)
+        text, encoding = decoded(content)
+        if path.suffix.lower() == ".json":
+            source = Source(_some(read_sheets([json_sheet(text)])), title=path.stem)
         elif path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
-            sheets = [csv_sheet(decoded(content))]
+            source = Source(_some(read_sheets([csv_sheet(text)])), title=path.stem)
         else:
-            return from_text(decoded(content), path.stem)
-        return Source(_some(read_sheets(sheets)), title=path.stem)
+            source = from_text(text, path.stem)
+    source.task_list.encoding = encoding
+    return source
 
 
 def from_text(text: str, name: str = "") -> Source:
@@ -127,7 +129,7 @@ def _explaining(name: str) -> Iterator[None]:
         raise Refused("bad_row", message % bad.facts) from None
     except Unreadable as unreadable:
         message = {
-            "encoding": _("The encoding of %(name)s is not UTF-8, UTF-16 or GBK. Save it as UTF-8."),
+            "encoding": _("%(name)s is not text in a known encoding. Save it as UTF-8."),
             "workbook": _("%(name)s is no readable workbook. Save it as .xlsx or .csv, without a password."),
             "json": _("%(name)s is not one of Docathon's JSON exports."),
             "size": too_large(),

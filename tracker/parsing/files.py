@@ -16,6 +16,11 @@ from tracker.parsing.writing import FORMULA
 MAX_ROWS = 100_000
 MAX_COLUMNS = 100
 _MAX_UNPACKED_BYTES = 200_000_000
+# Unicode, and what spreadsheets save in. Each further encoding makes short files harder to tell apart.
+_ENCODINGS = (
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 euc_jis_2004 cp949 "
+    "cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256"
+).split()
 _SEPARATORS = ",;\t|，；"
 _MERGED_DOWN = re.compile(rb'<mergeCell ref="([A-Z]{1,2})([0-9]{1,7}):\1([0-9]{1,7})"')
 
@@ -24,17 +29,19 @@ class Unreadable(ValueError):
     """``args[0]`` names the cause: encoding, workbook, json or size."""
 
 
-def decoded(content: bytes) -> str:
-    from bs4.dammit import UnicodeDammit
+def decoded(content: bytes) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    import chardet
 
-    found = UnicodeDammit(content, user_encodings=["utf-8", "gb18030"])
-    text, encoding = found.unicode_markup or "", (content and found.original_encoding) or "utf-8"
-    # An accented letter and its neighbour are also one character of GBK, but seldom make a Chinese word.
-    runs = re.findall(r"[\u4e00-\u9fff]+", text) if encoding == "gb18030" else []
-    is_known = encoding.startswith("utf") or 2 * sum(len(run) == 1 for run in runs) < sum(map(len, runs))
-    if not is_known or "\0" in text or (text and found.contains_replacement_characters):
+    encoding = chardet.detect(
+        content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS, no_match_encoding=None
+    )["encoding"]
+    if not encoding:
         raise Unreadable("encoding")
-    return text
+    try:
+        return content.decode(encoding), encoding
+    except UnicodeDecodeError:
+        raise Unreadable("encoding") from None
 
 
 def csv_sheet(text: str) -> Sheet:

@@ -37,6 +37,7 @@ class TaskList:
     skipped: list[str] = field(default_factory=list)  # rows and tables that could have been meant as tasks
     unread: list[str] = field(default_factory=list)  # cells that could have been meant as claims
     other_columns: list[str] = field(default_factory=list)  # of a spreadsheet
+    encoding: str = ""  # of a text file
 
 
 def work_of(entries: list[Entry]) -> tuple[ListedWork, ...]:
