@@ -1,13 +1,25 @@
 """Who and what a task list's status cell shows: people, their statuses and their pull requests."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from urllib.parse import unquote
 
 from lxml.html import HtmlElement
 
 from tracker.parsing import markdown
 from tracker.parsing.ids import plain
+from tracker.parsing.statuses import (
+    DATE,
+    MARKS,
+    STATUS_WORDS,
+    TICKS,
+    UNCLEAR,
+    combined,
+    is_meant,
+    is_surely_done,
+)
 
 LOGIN = r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}"
 REPOSITORY = rf"{LOGIN}/(?!\.\.?(?![\w.-]))[A-Za-z0-9_.-]{{1,100}}"
@@ -16,18 +28,6 @@ PATH = re.compile(
     r"(?<![\w./:-])(?:(?:[\w.-]+/)+[\w.-]+\.[A-Za-z]{1,5}|[\w.-]+\.(?:rst|mdx?|txt|ipynb|po))\b"
 )
 
-# Tried in order, so that "部分完成" and "not done" are not read as done.
-_STATUS_WORDS = {
-    "open": r"[未待](?:完成|开始|认领|领取|提交)|未合[入并]|可认领|空闲|🔵"
-    r"|\bnot (?:yet )?\w+|\b(?:unclaimed|unassigned|todo|available|free)\b",
-    "partly_done": r"部分完成|\bpart(?:ly|ially)[ _]done\b",
-    "proposal_accepted": r"完成设计文档|RFC ?(?:已?合入|通过)|\bproposal[ _]accepted\b",
-    "proposal_open": r"提交 ?RFC|提交设计文档|\bproposal[ _]open\b",
-    "done": r"完成|已合[入并]|\b(?:done|merged|completed?|finished)\b|[✅✔☑]",
-    "in_review": r"提交 ?PR|PR ?提交|已提交|审核中|待合入|\b(?:(?:in|under)[ _]review|submitted)\b|[🚧🟢]",
-    "claimed": r"报名|已认领|进行中|\b(?:claimed|WIP|in[ _]progress)\b|🙋",
-    "withdrawn": r"已删除|已取消|作废|\b(?:withdrawn|cancell?ed)\b",
-}
 _TOKEN = re.compile(
     "|".join(
         [
@@ -36,16 +36,16 @@ _TOKEN = re.compile(
             rf"https?://github\.com/(?P<owner>{LOGIN})(?:/[\w.-]+)?/?(?![^\s)])",
             r"https?://\S+",
             rf"(?P<repository>{REPOSITORY})?#(?P<number>[0-9]{{1,9}})\b",
-            r"(?P<line_end>\n)",
-            *(f"(?P<{status}>{words})" for status, words in _STATUS_WORDS.items()),
+            *(f"(?P<{status}>{words})" for status, words in STATUS_WORDS.items()),
         ]
     ),
     re.IGNORECASE,
 )
 _FILLER = re.compile(
-    r"\b(?:and|by|in|with|prs?|assigned to|n/a|none|tbd)\b|认领人?|状态|任务|暂?无|-[0-9A-F]{6}\b",
-    re.IGNORECASE,
+    r"\b(?:and|by|in|with|prs?|assigned to|n/a|none|tbd)\b|认领人?|状态|任务|暂?无", re.IGNORECASE
 )
+_TEAM_NAME = re.compile(r"^[^(]*(?=\()")
+_BADGE_LABEL_AND_COLOUR = re.compile(r"^(?:状态|status)-|-[^-]*$", re.IGNORECASE)
 _SHORTCODES = {
     ":white_check_mark:": "✅",
     ":heavy_check_mark:": "✅",
@@ -69,6 +69,14 @@ class Entry:
     pulls: list[PullRef] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class _Token:
+    span: tuple[int, int]
+    login: str = ""
+    status: str = ""
+    pull: PullRef | None = None
+
+
 def cell_text(cell: HtmlElement) -> str:
     """The cell's text, with its badges and links spelt out."""
     text = markdown.text_of(cell, without=markdown.STRUCK, spell=_spell)
@@ -76,60 +84,130 @@ def cell_text(cell: HtmlElement) -> str:
 
 
 def read_entries(text: str) -> list[Entry]:
+    """A line that names nobody adds to the entry above it."""
     entries = [Entry()]
-    line: list[re.Match[str]] = []
-    for token in _TOKEN.finditer(f"{text}\n"):
-        if token["line_end"]:
-            _read_line(line, entries)
-            line = []
-        elif token.lastgroup:
-            line.append(token)
+    for tokens in _lines(text):
+        _read_line(tokens, entries)
     return [entry for entry in entries if entry != Entry()]
+
+
+def statuses_in(text: str) -> set[str]:
+    return {token.status for tokens in _lines(text) for token in tokens if token.status}
+
+
+def has_prose(text: str) -> bool:
+    """Whether any word is left without the people, pull requests and status words."""
+    return bool(re.search(r"[^\W\d]", _FILLER.sub("", _TOKEN.sub("", text))))
 
 
 def has_other_words(text: str) -> bool:
     """Whether the text says more than who, which pull request and how far."""
-    return bool(re.search(r"[^\W\d]", _FILLER.sub("", _TOKEN.sub("", text))))
+    rest = _TOKEN.sub("", text)
+    return has_prose(text) or bool(re.search("[%?]", rest) or DATE.search(rest)) or _has_unclear_status(text)
 
 
 def other_words(text: str) -> str:
-    return " ".join(re.sub(r"状态-|-[0-9A-F]{6}\b|[(（]\W*[)）]", " ", _TOKEN.sub(" ", text)).split()).strip(
-        "() "
-    )
+    """The text without its people, its pull requests and the statuses that were understood."""
+    lines = []
+    for line in text.split("\n"):
+        unclear = {token.span for token in _tokens(line) if token.status == UNCLEAR}
+        lines.append(_blanked(line, [m.span() for m in _TOKEN.finditer(line) if m.span() not in unclear]))
+    words = " ".join(re.sub(r"\([\s,;]*\)", " ", " ".join(lines)).split())
+    return words[1:-1].strip() if re.fullmatch(r"\([^()]*\)", words) else words
 
 
-def _read_line(tokens: list[re.Match[str]], entries: list[Entry]) -> None:
+def _has_unclear_status(text: str) -> bool:
+    return any(token.status == UNCLEAR for line in text.split("\n") for token in _tokens(line))
+
+
+def _lines(text: str) -> list[Sequence[_Token]]:
+    """The tokens of each line. A remark is a line with other words that names nobody."""
+    if "\n" not in text:
+        return [_tokens(text)]
+    lines = text.split("\n")
+    wordy = set(filter(has_other_words, lines))
+    named = {line for line in lines if any(token.login for token in _tokens(line))}
+    remarks = wordy - named
+    found: list[Sequence[_Token]] = []
+    is_below_mark = False
+    for line in lines:
+        qualifiers = remarks if line in named else wordy
+        tokens = _tokens(line, is_qualified=any(other != line for other in qualifiers))
+        if line not in remarks and tokens:
+            is_below_mark = any(mark in line for mark in MARKS)
+        elif is_below_mark:
+            # Publishing puts an organizer's old words under the current mark.
+            tokens = tuple(token for token in tokens if not token.status)
+        found.append(tokens)
+    return found
+
+
+@lru_cache(maxsize=1000)
+def _tokens(line: str, *, is_qualified: bool = False) -> tuple[_Token, ...]:
+    """``is_qualified`` says that words on another line may belong to this one."""
+    matches = list(_TOKEN.finditer(line))
     # A team is known by a link to its member's fork, when nobody is mentioned.
-    person = "login" if any(token["login"] for token in tokens) else "owner"
-    marks = [token for token in tokens if token[person] or token.lastgroup in _STATUS_WORDS]
-    if any(token[person] for token in marks):
+    person = "login" if any(match["login"] for match in matches) else "owner"
+    rest = _TOKEN.sub(lambda match: ("@" if match[person] else " ").ljust(len(match[0])), line)
+    is_done = False
+    if done := [match for match in matches if match["done"]]:
+        has_tick = any(match[0] in TICKS for match in done)
+        before, after = rest[: done[0].start()], rest[done[0].end() :]
+        if any(match["owner"] for match in matches):
+            before = _TEAM_NAME.sub("", before)
+        is_done = is_surely_done(before, after, has_tick=has_tick) and (has_tick or not is_qualified)
+    tokens = []
+    for match in matches:
+        if match[person]:
+            tokens.append(_Token(match.span(), login=match[person]))
+        elif number := match["number"] or match["linked_number"]:
+            pull = PullRef(match["repository"] or match["linked"] or "", int(number))
+            tokens.append(_Token(match.span(), pull=pull))
+        elif match.lastgroup in STATUS_WORDS:
+            is_sure = is_done if match["done"] else match[0] in MARKS or is_meant(rest, *match.span())
+            tokens.append(_Token(match.span(), status=match.lastgroup if is_sure else UNCLEAR))
+    return tuple(tokens)
+
+
+def _blanked(line: str, spans: list[tuple[int, int]]) -> str:
+    characters = list(line)
+    for start, end in spans:
+        characters[start:end] = " " * (end - start)
+    return "".join(characters)
+
+
+def _read_line(tokens: Sequence[_Token], entries: list[Entry]) -> None:
+    people = [token for token in tokens if token.login]
+    if people:
         entries.append(Entry())
     # Either "✅ @ann 🚧 @bob" or "@ann ✅ @bob 🚧".
-    status_leads = bool(marks) and not marks[0][person]
+    status_leads = bool(people) and any(token.status and token.span < people[0].span for token in tokens)
     for token in tokens:
         entry = entries[-1]
-        if token[person]:
+        if token.login:
             if entry.logins and (entry.pulls or (entry.status and not status_leads)):
                 entries.append(entry := Entry())
-            entry.logins.append(token[person])
-        elif token.lastgroup in _STATUS_WORDS:
-            if status_leads and entry.logins and any(m[person] and m.start() > token.start() for m in marks):
+            entry.logins.append(token.login)
+        elif token.status:
+            if status_leads and entry.logins and token.span < people[-1].span:
                 entries.append(entry := Entry())
-            # In "🟢 available", the word is right.
-            if not entry.status or token["open"]:
-                entry.status = token.lastgroup
-        elif number := token["number"] or token["linked_number"]:
-            pull = PullRef(token["repository"] or token["linked"] or "", int(number))
-            if pull not in entry.pulls:
-                entry.pulls.append(pull)
+            entry.status = combined([entry.status, token.status])
+        elif token.pull and token.pull not in entry.pulls:
+            entry.pulls.append(token.pull)
 
 
 def _spell(element: HtmlElement) -> str | None:
     if element.tag == "img":
         badge = unquote(element.get("src", "")).partition("/badge/")[2].partition("?")[0]
-        return f" {badge or element.get('alt', '')} "
-    if element.tag == "a" and not element.text_content().lstrip().startswith("@"):
-        return f" {element.get('href', '')} "
-    if element.tag == "code" and not element.text_content().startswith("@"):
-        return " "
-    return None
+        words = _BADGE_LABEL_AND_COLOUR.sub("", badge) or element.get("alt", "")
+        return " ✅ " if _only_status(words) == "done" else f" {words} "
+    if element.tag not in ("a", "code") or element.text_content().lstrip().startswith("@"):
+        return None
+    words = element.text_content()
+    return f" {words if _only_status(words) else ''} {element.get('href', '')} "
+
+
+def _only_status(text: str) -> str:
+    """The status, if the text is one and nothing more."""
+    tokens = _tokens(text)
+    return tokens[0].status if len(tokens) == 1 and not has_other_words(text) else ""

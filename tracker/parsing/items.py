@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lxml.html import HtmlElement
 
 from tracker.parsing import markdown
-from tracker.parsing.cells import PATH, Entry, has_other_words, read_entries
+from tracker.parsing.cells import PATH, Entry, has_prose, read_entries
 from tracker.parsing.ids import single_id
 from tracker.parsing.listed import ListedTask, work_of
 
@@ -90,7 +90,7 @@ def _task(item: _Item, written_id: re.Match[str] | None) -> ListedTask:
 
 def _ends_title(line: str, position: int) -> bool:
     """After a path or a dotted name anything may follow. Within a sentence, a mention is part of it."""
-    return bool(re.fullmatch(r"\S+[./]\S+", line[:position].rstrip(" :—–-"))) or not has_other_words(
+    return bool(re.fullmatch(r"\S+[./]\S+", line[:position].rstrip(" :—–-"))) or not has_prose(
         line[position:]
     )
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
 from tracker.parsing.cells import Entry, PullRef
+from tracker.parsing.ids import sort_key
+from tracker.parsing.statuses import PROGRESS, combined
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class ListedWork:
     """What the list shows of one person on one task. The login is empty if it names nobody."""
 
@@ -16,7 +18,7 @@ class ListedWork:
     pulls: tuple[PullRef, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class ListedTask:
     id: str | None
     title: str
@@ -31,31 +33,55 @@ class ListedTask:
     faults: str = ""  # what a scan found
 
 
+@dataclass(frozen=True, slots=True)
+class StatusDoubt:
+    """A status that was not understood, or that the rest of its row disagrees with."""
+
+    row: str  # its number in a spreadsheet, else empty
+    task: str  # the id, else the title
+    cell: str
+    status: str = ""  # empty if it was not understood
+    beside: str = ""  # what disagrees; empty if the row names nobody
+
+
 @dataclass
 class TaskList:
     tasks: list[ListedTask] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # rows and tables that could have been meant as tasks
     unread: list[str] = field(default_factory=list)  # cells that could have been meant as claims
     other_columns: list[str] = field(default_factory=list)  # of a spreadsheet
+    other_sheets: list[str] = field(default_factory=list)
+    doubts: list[StatusDoubt] = field(default_factory=list)
     encoding: str = ""  # of a text file
 
 
 def work_of(entries: list[Entry]) -> tuple[ListedWork, ...]:
     """What a row shows beside nobody's name holds for each person who has no such detail."""
     common = [entry for entry in entries if not entry.logins]
-    common_status = next((entry.status for entry in common if entry.status), "")
+    common_status = combined([entry.status for entry in common])
     common_pulls = [pull for entry in common for pull in entry.pulls]
     people: dict[str, ListedWork] = {}
+    statuses: dict[str, str] = {}
     for entry in [entry for entry in entries if entry.logins] or [Entry([""])]:
         for login in entry.logins:
             earlier = people.get(login.casefold())
             pulls = earlier.pulls if earlier and earlier.pulls else tuple(entry.pulls or common_pulls)
-            status = entry.status or common_status
-            if status in ("", "open", "withdrawn"):
+            statuses[login.casefold()] = entry.status or statuses.get(login.casefold(), "")
+            status = statuses[login.casefold()] or common_status
+            if status == "open" or status not in PROGRESS:
                 status = "in_review" if pulls else "claimed"
             if login or status != "claimed":
                 people[login.casefold()] = ListedWork(login, status, pulls)
     return tuple(people.values())
+
+
+def without_replaced(tasks: list[ListedTask]) -> list[ListedTask]:
+    """A withdrawn row gives way to another row that took its id."""
+    withdrawn = {sort_key(task.id): task for task in tasks if task.id and task.withdrawn}
+    if not withdrawn:
+        return tasks
+    kept = withdrawn | {sort_key(task.id): task for task in tasks if task.id and not task.withdrawn}
+    return [task for task in tasks if not task.id or kept[sort_key(task.id)] is task]
 
 
 def digest_of(rows: Sequence[ListedTask]) -> str:
