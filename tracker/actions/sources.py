@@ -14,10 +14,11 @@ from tracker.actions import Refused
 from tracker.actions.imports import Source
 from tracker.actions.settings import typed_settings
 from tracker.models import Event, Status
-from tracker.parsing.files import MAX_ROWS, Unreadable, csv_sheet, decoded, json_sheet, xlsx_sheets
+from tracker.parsing.files import MAX_ROWS, Unreadable, csv_sheet, decoded, json_sheet
+from tracker.parsing.grid import BadRow
 from tracker.parsing.listed import ListedTask, TaskList
 from tracker.parsing.lists import RepeatedId, read_task_list
-from tracker.parsing.sheets import BadRow, read_sheets
+from tracker.parsing.sheets import read_sheets
 from tracker.parsing.titles import prefixes_in
 
 MAX_LIST_BYTES = 20_000_000
@@ -29,6 +30,8 @@ def from_file(name: str, file: IO[bytes]) -> Source:
     with _explaining(path.name):
         content = _within_limit(file.read(MAX_LIST_BYTES + 1))
         if content.startswith((_ZIP, _OLD_WORKBOOK)):
+            from tracker.parsing.workbooks import xlsx_sheets  # openpyxl is slow to import
+
             return Source(_some(read_sheets(xlsx_sheets(content))), title=path.stem)
         text, encoding = decoded(content)
         if path.suffix.lower() == ".json":
@@ -119,6 +122,15 @@ def _explaining(name: str) -> Iterator[None]:
             "id": _(
                 "Row %(row)s has “%(value)s” where an id like 8 or A-1 belongs. Correct or remove the row."
             ),
+            "changed_id": _(
+                "Row %(row)s has “%(value)s” as its id, which looks like a date or a decimal number. "
+                "Format the column as text, and use ids like 8 or A-1."
+            ),
+            "formula": _(
+                "Row %(row)s has the formula “%(value)s”, but the file does not hold its result. "
+                "Open and save the file in a spreadsheet program, or type the value."
+            ),
+            "error": _("Row %(row)s has the error “%(value)s”. Correct the formula, or type the value."),
             "title": _("Row %(row)s has no title. Give it one, or remove the row."),
             "stray": _(
                 "Row %(row)s has more cells than the header: “%(value)s”. "

@@ -1,28 +1,22 @@
-"""The bytes of a saved file as text, or as sheets of text."""
+"""The bytes of a saved file as text, and CSV or JSON text as a sheet."""
 
 import csv
 import io
 import json
-import re
-import warnings
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
-from zipfile import ZipFile
 
-from tracker.parsing.sheets import ROWS_ABOVE_HEADER, BadRow, Sheet, known_headers
+from tracker.parsing.grid import BadRow, Sheet
+from tracker.parsing.sheet_headers import ROWS_ABOVE_HEADER, known_headers
 from tracker.parsing.writing import FORMULA
 
 MAX_ROWS = 100_000
-MAX_COLUMNS = 100
-_MAX_UNPACKED_BYTES = 200_000_000
 # Unicode, and what spreadsheets save in. Each further encoding makes short files harder to tell apart.
 _ENCODINGS = (
     "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 euc_jis_2004 cp949 "
     "cp874 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256"
 ).split()
 _SEPARATORS = ",;\t|，；"
-_MERGED_DOWN = re.compile(rb'<mergeCell ref="([A-Z]{1,2})([0-9]{1,7}):\1([0-9]{1,7})"')
 
 
 class Unreadable(ValueError):
@@ -64,44 +58,6 @@ def csv_sheet(text: str) -> Sheet:
     if len(rows) > 2 * MAX_ROWS:
         raise Unreadable("size")
     return Sheet("", rows)
-
-
-def xlsx_sheets(content: bytes) -> list[Sheet]:
-    import openpyxl
-
-    try:
-        archive = ZipFile(io.BytesIO(content))
-        if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_BYTES:
-            raise Unreadable("size")
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            return [_sheet(sheet, archive) for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    except Unreadable:
-        raise
-    except Exception:  # A damaged workbook fails in any of a dozen ways.
-        raise Unreadable("workbook") from None
-
-
-def _sheet(sheet: Any, archive: ZipFile) -> Sheet:
-    from openpyxl.utils import column_index_from_string
-
-    sheet.reset_dimensions()  # Some programs write wrong ones.
-    rows: list[list[str]] = []
-    filled = 0
-    for values in islice(sheet.iter_rows(values_only=True), 2**20):
-        rows.append(["" if value is None else str(value) for value in values[:MAX_COLUMNS]])
-        if (filled := filled + any(rows[-1])) > MAX_ROWS + ROWS_ABOVE_HEADER:
-            raise Unreadable("size")
-    # A track that is merged over its tasks holds for each. A read-only sheet does not tell of merges.
-    for letters, top, bottom in _MERGED_DOWN.findall(archive.read(sheet._worksheet_path))[:MAX_ROWS]:
-        column, (first, *below) = (
-            column_index_from_string(letters.decode()) - 1,
-            rows[int(top) - 1 : int(bottom)],
-        )
-        for row in (row for row in below if any(row) and column < len(first)):
-            row += [""] * (column + 1 - len(row))
-            row[column] = first[column]
-    return Sheet(sheet.title, rows)
 
 
 def json_sheet(text: str) -> Sheet:

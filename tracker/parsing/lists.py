@@ -11,8 +11,8 @@ from tracker.parsing import markdown
 from tracker.parsing.authorship import marker
 from tracker.parsing.ids import sort_key
 from tracker.parsing.items import checklist_tasks, plain_list_tasks
-from tracker.parsing.listed import ListedTask, TaskList
-from tracker.parsing.tables import Table
+from tracker.parsing.listed import ListedTask, TaskList, without_replaced
+from tracker.parsing.tables import Table, task_tables
 
 Group = tuple[list[str], list[ListedTask]]  # the names that could be its track, and its tasks
 
@@ -62,14 +62,15 @@ def _is_broken_table(lines: list[str]) -> bool:
 
 def _table_groups(tables: list[tuple[list[str], Table]], found: TaskList) -> list[Group]:
     """Beside tables with people or statuses, one without them lists tasks only if it carries on their ids."""
-    candidates = [(names, table) for names, table in tables if table.has_titles]
-    tracking = [table for _, table in candidates if table.tracks_work]
+    candidates = task_tables([table for _, table in tables])
+    tracking = [table for table in candidates if table.tracks_work]
     taken = {id_ for table in tracking for id_ in table.ids}
     groups = []
-    for names, table in candidates:
-        if table.tracks_work or not tracking or (taken and taken.isdisjoint(table.ids)):
+    for names, table in tables:
+        fits = table.tracks_work or not tracking or (taken and taken.isdisjoint(table.ids))
+        if table in candidates and fits:
             groups.append((names, table.read(found)))
-        else:
+        elif table.columns:
             found.skipped.append(" | ".join(table.headers))
     return groups
 
@@ -106,13 +107,8 @@ def _with_tracks(groups: list[Group]) -> list[ListedTask]:
 
 
 def _without_repeats(tasks: list[ListedTask]) -> list[ListedTask]:
-    """A struck row gives way to a later row that took its id."""
     standing = Counter(sort_key(task.id) for task in tasks if task.id and not task.withdrawn)
-    kept: dict[str | int, ListedTask] = {}
-    for position, task in enumerate(tasks):
-        key = sort_key(task.id) if task.id else ""
-        if standing[key] > 1:
+    for task in tasks:
+        if task.id and standing[sort_key(task.id)] > 1:
             raise RepeatedId(task.id)
-        if not (task.withdrawn and standing[key]):
-            kept[key or position] = task
-    return list(kept.values())
+    return without_replaced(tasks)

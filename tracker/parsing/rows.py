@@ -2,58 +2,84 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import cached_property
 
-from tracker.parsing.cells import PATH, Entry, has_other_words, read_entries
-from tracker.parsing.columns import WORK_COLUMNS, Column
-from tracker.parsing.listed import ListedTask, work_of
+from tracker.parsing.cells import PATH, has_other_words, read_entries
+from tracker.parsing.columns import WORK_COLUMNS, Column, Columns
+from tracker.parsing.listed import ListedTask, TaskList, work_of
+from tracker.parsing.markdown import MAX_TEXT
+from tracker.parsing.work_cells import WorkCell, doubts_about, entries_of
 
 SPELT_COLUMNS = WORK_COLUMNS | {Column.ID, Column.FINISHER, Column.REVIEWER}
 _FOLDER = re.compile(r"(?<![^\s,;])(?:[\w.-]+/)+(?![^\s,;])")
 
 
-def row_task(
-    task_id: str | None,
-    first: Mapping[Column, str],
-    spelt: Mapping[Column, Sequence[str]],
-    files: str,
-    url: str = "",
-    struck: bool = False,
-) -> ListedTask:
-    """``first`` has the first cell of each kind, and ``spelt`` those of people, with badges spelt out."""
+@dataclass
+class Row:
+    headers: Sequence[str]
+    columns: Columns
+    id: str | None
+    text: Sequence[str]  # each cell on one line
+    spelt: Mapping[int, str]  # the cells of SPELT_COLUMNS, with badges and links spelt out
+    files: str
+    link: str = ""
+    is_struck: bool = False
 
-    def entries(*kinds: Column) -> list[Entry]:
+    def task(self) -> ListedTask:
+        """In a list without titles, the id stands in."""
+        entries = entries_of(self._work_cells)
+        title, address = self._first(Column.TITLE), self._first(Column.URL)
+        return ListedTask(
+            id=self.id,
+            title=title or self.id or "",
+            url=address if re.fullmatch(r"https?://\S+", address) else self.link,
+            track=self._first(Column.TRACK),
+            difficulty=self._first(Column.DIFFICULTY),
+            reviewer=self._reviewer(),
+            paths=paths_in(self.files, title),
+            withdrawn=self.is_struck or any(e.status == "withdrawn" and not e.logins for e in entries),
+            work=work_of(entries),
+            is_struck=self.is_struck,
+            faults=self._first(Column.FAULTS),
+        )
+
+    def report(self, task: ListedTask, found: TaskList, number: str = "") -> None:
+        """Add what was not understood to the list's notes."""
+        if not any(work.login for work in task.work):
+            found.unread += self._names_without_claim()
+        if not task.withdrawn:
+            found.doubts += doubts_about(self._work_cells, number, task.id or task.title)
+
+    @cached_property
+    def _work_cells(self) -> list[WorkCell]:
         return [
-            entry for kind in kinds for cell in spelt.get(kind, ()) if cell for entry in read_entries(cell)
+            WorkCell.read(kind, self.headers[index], self.text[index], self.spelt[index])
+            for kind in (Column.PEOPLE, Column.STATUS, Column.ID, Column.PULLS, Column.FINISHER)
+            for index in self.columns.get(kind, ())
+            if self.spelt[index] and not (kind is Column.ID and self.spelt[index] == self.id)
         ]
 
-    shown = entries(Column.PEOPLE, Column.STATUS, Column.ID)
-    shown += [Entry(pulls=entry.pulls, status=entry.status) for entry in entries(Column.PULLS)]
-    shown += [replace(entry, status="done") for entry in entries(Column.FINISHER) if entry.logins]
-    address = first.get(Column.URL, "")
-    return ListedTask(
-        id=task_id,
-        title=first[Column.TITLE] or task_id or "",
-        url=address if re.fullmatch(r"https?://\S+", address) else url,
-        track=first.get(Column.TRACK, ""),
-        difficulty=first.get(Column.DIFFICULTY, ""),
-        reviewer=next((login for entry in entries(Column.REVIEWER) for login in entry.logins), ""),
-        paths=paths_in(files, first[Column.TITLE]),
-        withdrawn=struck or any(entry.status == "withdrawn" and not entry.logins for entry in shown),
-        work=work_of(shown),
-        is_struck=struck,
-        faults=first.get(Column.FAULTS, ""),
-    )
+    def _first(self, kind: Column) -> str:
+        indexes = self.columns.get(kind)
+        return self.text[indexes[0]] if indexes else ""
+
+    def _reviewer(self) -> str:
+        cells = (self.spelt[index] for index in self.columns.get(Column.REVIEWER, ()))
+        return next((login for cell in cells for entry in read_entries(cell) for login in entry.logins), "")
+
+    def _names_without_claim(self) -> list[str]:
+        """A name without its @, or a mention under a header that is not known."""
+        text = self.text
+        bare = [at for at in self.columns.get(Column.PEOPLE, []) if text[at] and has_other_words(text[at])]
+        stray = [at for at in self.columns.get(Column.OTHER, []) if text[at].startswith("@")]
+        return [f"{self.headers[at]}: {text[at]}" for at in bare + stray]
 
 
 def paths_in(files: str, title: str) -> tuple[str, ...]:
     return tuple(PATH.findall(files) + _FOLDER.findall(files) or PATH.findall(title))
 
 
-def names_without_claim(
-    headers: Sequence[str], columns: Mapping[Column, Sequence[int]], text: Sequence[str]
-) -> list[str]:
-    """A name without its @, or a mention under a header that is not known."""
-    bare = [index for index in columns.get(Column.PEOPLE, []) if text[index] and has_other_words(text[index])]
-    stray = [index for index in columns.get(Column.OTHER, []) if text[index].startswith("@")]
-    return [f"{headers[index]}: {text[index]}" for index in bare + stray]
+def is_at_most_a_remark(standing: str) -> bool:
+    """A cell counts as struck if only a remark in brackets is left of it."""
+    return not re.search(r"\w", re.sub(r"[(（].*?[)）]", "", standing[:MAX_TEXT]))

@@ -1,104 +1,149 @@
 """Tasks from the rows of a spreadsheet. A row that cannot be read stops it all, and is named."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from tracker.parsing.cells import has_other_words
-from tracker.parsing.columns import Column, bare_id, kind_of, read_columns
+from tracker.parsing.cells import REPOSITORY, has_other_words
+from tracker.parsing.columns import Column, asks_if_done, positions
+from tracker.parsing.grid import BadRow, Extra, Sheet
+from tracker.parsing.id_cells import looks_mangled, sheet_id
 from tracker.parsing.ids import plain, sort_key
-from tracker.parsing.listed import ListedTask, TaskList
+from tracker.parsing.listed import ListedTask, TaskList, without_replaced
 from tracker.parsing.markdown import MAX_TEXT, one_line
-from tracker.parsing.rows import SPELT_COLUMNS, names_without_claim, row_task
+from tracker.parsing.rows import SPELT_COLUMNS, Row, is_at_most_a_remark
+from tracker.parsing.sheet_headers import TaskSheet, padded, task_sheets
+from tracker.parsing.statuses import yes_or_no
 
-ROWS_ABOVE_HEADER = 30
-_WHOLE_NUMBER = re.compile(r"^'?([0-9]{1,3})[,. ]([0-9]{3})$|^'?([0-9]+)[.,]0+$")
-
-
-@dataclass(frozen=True)
-class Sheet:
-    name: str
-    rows: list[list[str]]
-
-
-class BadRow(ValueError):
-    def __init__(self, fault: str, row: str, value: str = "", other_row: str = "") -> None:
-        self.fault, self.facts = fault, {"row": row, "value": value[:100], "other": other_row}
+_PULL_LINK = re.compile(r"/pull/([0-9]{1,9})")
 
 
 def read_sheets(sheets: Sequence[Sheet]) -> TaskList:
-    """The names of several sheets become tracks."""
-    found = TaskList()
-    headed = [(sheet, *head) for sheet in sheets if (head := _header(sheet.rows))]
+    """Section rows become tracks, and so do the names of several sheets."""
+    chosen = task_sheets(sheets)
+    names = {listing.sheet.name for listing in chosen}
+    left_out = [sheet.name for sheet in sheets if sheet.name not in names and (sheet.rows or sheet.is_hidden)]
+    found = TaskList(other_sheets=left_out)
     rows_by_id: dict[str, str] = {}
-    for sheet, start, columns in headed:
-        headers = list(map(one_line, sheet.rows[start]))
-        others = {*columns.get(Column.OTHER, ()), *columns.get(Column.ASIDE, ())} - {*columns[Column.TITLE]}
-        found.other_columns += filter(None, (headers[index] for index in sorted(others)))
-        for number, cells in enumerate(sheet.rows[start + 1 :], start + 2):
-            where = f"{sheet.name}!{number}" if len(headed) > 1 else str(number)
-            if not (task := _task(cells, headers, columns, where, found)):
-                continue
-            if task.id and (other := rows_by_id.setdefault(sort_key(task.id), where)) != where:
-                raise BadRow("repeated", where, task.id, other)
-            has_own_track = len(headed) == 1 or Column.TRACK in columns
-            found.tasks.append(task if has_own_track else replace(task, track=sheet.name))
+    for listing in chosen:
+        for where, task in _Reader(listing, found, is_one_of_several=len(chosen) > 1).tasks():
+            if task.id and not task.is_struck:
+                other = rows_by_id.setdefault(sort_key(task.id), where)
+                if other != where:
+                    raise BadRow("repeated", where, task.id, other)
+            found.tasks.append(task)
+    found.tasks = without_replaced(found.tasks)
     return found
 
 
-def known_headers(row: Sequence[str]) -> int:
-    return len({kind_of(cell[:MAX_TEXT]) for cell in row[:100] if cell} - {Column.OTHER})
+class _Reader:
+    def __init__(self, listing: TaskSheet, found: TaskList, *, is_one_of_several: bool) -> None:
+        self.sheet, self.headers, self.columns = listing.sheet, listing.headers, listing.columns
+        self.header_row, self.found = listing.header_row, found
+        self.name = listing.sheet.name if is_one_of_several else ""
+        self.ids = positions(self.columns, Column.ID)[:1]
+        self.titles = positions(self.columns, Column.TITLE)[:1]
+        self.unread = set(positions(self.columns, Column.OTHER, Column.ASIDE)) - set(self.titles)
+        self.spelt = positions(self.columns, *SPELT_COLUMNS)
+        self.people = positions(self.columns, Column.PEOPLE, Column.FINISHER, Column.REVIEWER)
+        self.boxes = [at for at in positions(self.columns, Column.STATUS) if asks_if_done(self.headers[at])]
+
+    def tasks(self) -> Iterator[tuple[str, ListedTask]]:
+        """Each task, with the name of its row."""
+        self.found.other_columns += filter(None, (self.headers[at] for at in sorted(self.unread)))
+        track = self._first_section() or ("" if Column.TRACK in self.columns else self.name)
+        empty_section, previous_id = "", None
+        for index in range(self.header_row + 1, len(self.sheet.rows)):
+            where = f"{self.name}!{index + 1}" if self.name else str(index + 1)
+            if section := self._section(index):
+                self.found.skipped += filter(None, [empty_section])
+                track = empty_section = section
+            elif row := self._row(index, where, previous_id):
+                task = row.task()
+                self._report(row, task, where)
+                empty_section, previous_id = "", task.id
+                yield where, replace(task, track=track) if track and not task.track else task
+        self.found.skipped += filter(None, [empty_section])
+
+    def _section(self, index: int) -> str:
+        """The text of a row that is merged over the id and the title, or else over every column."""
+        if not (merged := self.sheet.merged_across.get(index)):
+            return ""
+        if any(extra.fault for extra in self.sheet.extras.get(index, {}).values()):
+            return ""
+        text = one_line(self.sheet.rows[index][merged.start])[:MAX_TEXT]
+        headed = [at for at, header in enumerate(self.headers) if header]
+        needed = self.ids + self.titles if self.ids else headed
+        return text if all(at in merged for at in needed) else ""
+
+    def _first_section(self) -> str:
+        """Where each section repeats the header, the first one stands above the header."""
+        rows, header = self.sheet.rows, self.sheet.rows[self.header_row]
+        later = (index for index in self.sheet.merged_across if index > self.header_row)
+        repeats = any(rows[index + 1 : index + 2] == [header] for index in later)
+        return self._section(self.header_row - 1) if repeats else ""
+
+    def _row(self, index: int, where: str, previous_id: str | None) -> Row | None:
+        cells = padded(self.sheet.rows[index], len(self.headers))
+        extras = self.sheet.extras.get(index, {})
+        for at, extra in extras.items():
+            if extra.fault and at not in self.unread:
+                raise BadRow(extra.fault, where, cells[at])
+            if extra.fault:
+                cells[at] = ""
+            elif extra.standing is not None and re.search(r"\w", extra.standing):
+                cells[at] = extra.standing
+        text = [cell and one_line(cell)[:MAX_TEXT] for cell in cells]
+        # Check boxes often run on below the last task.
+        filled = sum(map(bool, text)) - sum(yes_or_no(text[at]) is False for at in self.boxes)
+        if not filled or text[: len(self.headers)] == self.headers:
+            return None
+        if stray := next(filter(None, text[len(self.headers) :]), ""):
+            raise BadRow("stray", where, stray)
+        task_id = _id(text[self.ids[0]], where, previous_id) if self.ids else None
+        if self.titles and not text[self.titles[0]]:
+            if not task_id or filled > 1:
+                raise BadRow("title", where)
+            self.found.skipped.append(task_id)  # a number that was filled in ahead
+            return None
+        return Row(
+            self.headers,
+            self.columns,
+            task_id,
+            text,
+            spelt={at: _spelt(cells[at], extras.get(at), at in self.people) for at in self.spelt},
+            files=" ".join(text[at] for at in self.columns.get(Column.PATH, ())),
+            link=self._link(extras) if extras else "",
+            is_struck=any(_is_struck(extras[at]) for at in self.ids + self.titles if at in extras),
+        )
+
+    def _link(self, extras: Mapping[int, Extra]) -> str:
+        linking = positions(self.columns, Column.URL) + self.titles
+        return next((extras[at].link for at in linking if at in extras and extras[at].link), "")
+
+    def _report(self, row: Row, task: ListedTask, where: str) -> None:
+        for at in self.columns.get(Column.REVIEWER, [])[:1]:
+            if not task.reviewer and row.text[at] and has_other_words(row.text[at]):
+                self.found.unread.append(f"{self.headers[at]}: {row.text[at]}")
+        row.report(task, self.found, where)
 
 
-def _header(rows: list[list[str]]) -> tuple[int, dict[Column, list[int]]] | None:
-    """The row with the most headers that we know. A title above it may have one such word too."""
-    scores = [(known_headers(row), sum(map(bool, row))) for row in rows[:ROWS_ABOVE_HEADER]]
-    fitting = [index for index, (known, filled) in enumerate(scores) if known and not _has_id(rows[index])]
-    if not fitting:
-        return None
-    start = max(fitting, key=lambda index: (scores[index][0], scores[index][1] > 1))
-    sample = [_padded(row, len(rows[start])) for row in rows[start + 1 :][:1000]]
-    columns = read_columns(rows[start], sample, is_a_list=True)
-    return (start, columns) if Column.TITLE in columns else None
+def _id(cell: str, where: str, previous: str | None) -> str:
+    if task_id := sheet_id(cell, previous):
+        return task_id
+    raise BadRow("changed_id" if looks_mangled(cell) else "id", where, cell)
 
 
-def _has_id(row: Sequence[str]) -> bool:
-    return bool(_id(next(filter(None, row), "")))
+def _is_struck(extra: Extra) -> bool:
+    return extra.standing is not None and is_at_most_a_remark(extra.standing)
 
 
-def _id(cell: str) -> str | None:
-    """A spreadsheet turns 1 into 1.0, and 1000 into 1,000."""
-    return bare_id(_WHOLE_NUMBER.sub(r"\1\2\3", cell.strip()[:100])) if cell[:1] != "-" else None
-
-
-def _padded(row: list[str], width: int) -> list[str]:
-    return row + [""] * (width - len(row))
-
-
-def _task(
-    cells: list[str], headers: list[str], columns: dict[Column, list[int]], where: str, found: TaskList
-) -> ListedTask | None:
-    cells = _padded(cells, len(headers))
-    text = [cell and one_line(cell)[:MAX_TEXT] for cell in cells]
-    if not any(text) or text[: len(headers)] == headers:
-        return None
-    if stray := next(filter(None, text[len(headers) :]), ""):
-        raise BadRow("stray", where, stray)
-    first = {kind: text[indexes[0]] for kind, indexes in columns.items()}
-    task_id = _id(first.get(Column.ID, ""))
-    if Column.ID in columns and not task_id:
-        raise BadRow("id", where, first[Column.ID])
-    if not first[Column.TITLE]:
-        if not task_id or sum(map(bool, text)) > 1:
-            raise BadRow("title", where)
-        found.skipped.append(task_id)  # a number that was filled in ahead
-        return None
-    spelt = {
-        kind: [plain(cells[index]) for index in columns[kind]] for kind in columns.keys() & SPELT_COLUMNS
-    }
-    task = row_task(task_id, first, spelt, " ".join(text[index] for index in columns.get(Column.PATH, [])))
-    if not task.reviewer and has_other_words(first.get(Column.REVIEWER, "")):
-        found.unread.append(f"{headers[columns[Column.REVIEWER][0]]}: {first[Column.REVIEWER]}")
-    if not any(work.login for work in task.work):
-        found.unread += names_without_claim(headers, columns, text)
-    return task
+def _spelt(cell: str, extra: Extra | None, is_about_people: bool) -> str:
+    """The text that is not struck, and the link if it leads to a pull request or may lead to a person."""
+    if not extra:
+        return cell and plain(cell)
+    text = plain(cell if extra.standing is None else extra.standing)
+    if pull := _PULL_LINK.search(extra.link):
+        text = re.sub(rf"(?:{REPOSITORY})?#{pull[1]}\b|^{pull[1]}$", "", text)
+    is_standing = extra.standing is None or extra.standing.strip()
+    return f"{text} {extra.link}" if extra.link and is_standing and (pull or is_about_people) else text

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from tracker.parsing import markdown
 from tracker.parsing.listed import ListedTask
-from tracker.parsing.tables import Table
+from tracker.parsing.tables import Table, task_tables
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -28,19 +28,23 @@ class SourceRow:
 def edit_rows(text: str, new_cells: Callable[[SourceRow], dict[int, str]]) -> str:
     """``new_cells`` gives the content for some of a row's cells, by their position."""
     edits = []
-    for source, spans, is_html in _tables(text):
-        element = next(markdown.parse(source).iter("table"), None)
-        table = None if element is None else Table(element)
-        if not (table and table.has_titles and table.tracks_work and len(table.rows) == len(spans)):
+    tables = [
+        (Table(element), spans, is_html)
+        for source, spans, is_html in _tables(text)
+        for element in islice(markdown.parse(source).iter("table"), 1)
+    ]
+    editable = task_tables([table for table, _, _ in tables])
+    for table, spans, is_html in tables:
+        if not (table in editable and table.tracks_work and len(table.rows) == len(spans)):
             continue
         for index, (start, end) in enumerate(spans):
             parts = (
                 _html_parts(text[start:end]) if is_html else _pipe_parts(text[start:end], len(table.headers))
             )
-            if not (task := table.task_at(index)) or len(parts) // 2 < len(table.headers):
+            if not (listed := table.row_at(index)) or len(parts) // 2 < len(table.headers):
                 continue
             cells = [cell.strip() for cell in parts[1::2]]
-            wanted = new_cells(SourceRow(table, task, cells, is_html))
+            wanted = new_cells(SourceRow(table, listed.task(), cells, is_html))
             if changed := {at: cell for at, cell in wanted.items() if cell != cells[at]}:
                 for at, cell in changed.items():
                     parts[2 * at + 1] = cell if is_html else f" {cell} "

@@ -1,14 +1,15 @@
 """Tasks from a table."""
 
-import re
+from collections.abc import Sequence
 
 from lxml.html import HtmlElement
 
 from tracker.parsing import markdown
 from tracker.parsing.cells import cell_text
-from tracker.parsing.columns import WORK_COLUMNS, Column, bare_id, read_columns
+from tracker.parsing.columns import WORK_COLUMNS, Column, positions, read_columns
+from tracker.parsing.id_cells import bare_id
 from tracker.parsing.listed import ListedTask, TaskList
-from tracker.parsing.rows import SPELT_COLUMNS, names_without_claim, row_task
+from tracker.parsing.rows import SPELT_COLUMNS, Row, is_at_most_a_remark
 
 
 class Table:
@@ -35,31 +36,41 @@ class Table:
     def read(self, found: TaskList) -> list[ListedTask]:
         tasks = []
         for index, text in enumerate(self.texts):
-            if task := self.task_at(index):
-                tasks.append(task)
-                if not any(work.login for work in task.work):
-                    found.unread += names_without_claim(self.headers, self.columns, text)
+            if row := self.row_at(index):
+                tasks.append(task := row.task())
+                row.report(task, found)
             elif sum(map(bool, text)) > 1:
                 found.skipped.append(" | ".join(filter(None, text)))
         return tasks
 
-    def task_at(self, index: int) -> ListedTask | None:
-        row, text = self.rows[index], self.texts[index]
-        cells = {kind: [row[column] for column in columns] for kind, columns in self.columns.items()}
-        first = {kind: text[columns[0]] for kind, columns in self.columns.items()}
-        task_id = bare_id(first.get(Column.ID, ""))
-        if not (task_id or (Column.ID not in self.columns and first[Column.TITLE])):
+    def row_at(self, index: int) -> Row | None:
+        """None if the row is no task."""
+        cells, text = self.rows[index], self.texts[index]
+        ids, titles = positions(self.columns, Column.ID), positions(self.columns, Column.TITLE)[:1]
+        task_id = bare_id(text[ids[0]]) if ids else None
+        if not (task_id if ids else text[titles[0]]):
             return None
-        title = cells[Column.TITLE][0]
-        spelt = {kind: list(map(cell_text, cells[kind])) for kind in cells.keys() & SPELT_COLUMNS}
-        files = " ".join(map(markdown.text_of, cells.get(Column.PATH, [])))
-        struck = any(map(_is_struck, [title, *cells.get(Column.ID, [])]))
-        url = next(filter(None, map(markdown.link_of, [title, *cells.get(Column.URL, [])])), "")
-        return row_task(task_id, first, spelt, files, url, struck)
+        links = (markdown.link_of(cells[at]) for at in positions(self.columns, Column.URL) + titles)
+        return Row(
+            self.headers,
+            self.columns,
+            task_id,
+            text,
+            spelt={at: cell_text(cells[at]) for at in positions(self.columns, *SPELT_COLUMNS)},
+            files=" ".join(markdown.text_of(cells[at]) for at in positions(self.columns, Column.PATH)),
+            link=next(filter(None, links), ""),
+            is_struck=any(_is_struck(cells[at]) for at in titles + ids),
+        )
+
+
+def task_tables(tables: Sequence[Table]) -> set[Table]:
+    """A table without titles lists tasks only if no other table gives titles to its ids."""
+    titled = {table for table in tables if table.has_titles}
+    untitled = [table for table in tables if table.columns and not table.has_titles]
+    ids = {id_ for table in titled for id_ in table.ids} if untitled else set()
+    return titled | {table for table in untitled if ids.isdisjoint(table.ids)}
 
 
 def _is_struck(cell: HtmlElement) -> bool:
-    """Struck through, leaving at most a remark in brackets."""
-    standing = markdown.text_of(cell, without=markdown.STRUCK)[: markdown.MAX_TEXT]
     has_struck = next(cell.iter(*markdown.STRUCK), None) is not None
-    return has_struck and not re.search(r"\w", re.sub(r"[(（].*?[)）]", "", standing))
+    return has_struck and is_at_most_a_remark(markdown.text_of(cell, without=markdown.STRUCK))
