@@ -15,7 +15,7 @@ from tracker.actions.list_notes import reading_notes
 from tracker.actions.settings import MAX_SETTING
 from tracker.actions.tasks import TaskChanges, store_tasks, without_statuses
 from tracker.github.snapshots import RepositorySnapshot
-from tracker.models import Event, Job, Membership, Person, TrackingIssue
+from tracker.models import Event, Job, Membership, Person, Status, TrackingIssue
 from tracker.parsing.listed import TaskList, digest_of
 
 _RESERVED_SLUGS = {"new"}
@@ -149,7 +149,8 @@ def _attach_issue(actor: Person | None, event: Event, snapshot: RepositorySnapsh
 
 
 def _notes(report: Report, source: Source) -> list[str]:
-    notes = reading_notes(source.task_list)
+    known = _unchanged_statuses(report) if source.task_list.doubts else {}
+    notes = reading_notes(source.task_list, known)
     if report.created and report.event.prefix == report.event.slug and not source.prefix:
         notes.append(
             _(
@@ -172,3 +173,10 @@ def _notes(report: Report, source: Source) -> list[str]:
         message = _("Only its team sees the event until GitHub says that these are public: %(names)s")
         notes.append(message % {"names": ", ".join(repository.name for repository in unseen)})
     return notes
+
+
+def _unchanged_statuses(report: Report) -> dict[str, str]:
+    """By id, the status of each task that has the same one before and after the import."""
+    before = {task.number: getattr(task, "status", None) for task, _row in report.changes.listed}
+    after = report.event.tasks.with_status().values_list("number", "status")
+    return {number: Status(status).slug for number, status in after if status == before.get(number)}
