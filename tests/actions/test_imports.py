@@ -126,3 +126,9 @@ def test_a_row_that_names_someone_else_takes_back_unfinished_work_but_no_credit(
     report = import_text(table.format("@bob", "", "@ann"))
     assert [task.number for task in report.changes.updated] == ["1", "3"]
     assert statuses(event) == {"1": "claimed", "2": "done", "3": "claimed"}
+
+
+def test_a_list_without_titles_keeps_the_titles_that_tasks_have():
+    event = import_text("| No. | Task |\n|-|-|\n| 1 | pour |").event
+    import_text("| No. | Claimed by |\n|-|-|\n| 1 | @ann |\n| 2 | |")
+    assert titles(event) == {"1": "pour", "2": "2"}

@@ -3,8 +3,8 @@ import io
 import pytest
 
 from tests.support.factories import claim, import_text, make_local, statuses
-from tracker.actions import touch
 from tracker.actions.imports import import_list
+from tracker.actions.rulings import ruling_on
 from tracker.actions.sources import from_file
 from tracker.exports.files import FORMATS, exported
 from tracker.models import Status
@@ -66,9 +66,9 @@ def test_an_export_draws_no_note(format_):
     event, suffix = import_text(RUNNING).event, FORMATS[format_][0]
     assert notes(exported(event, format_), suffix, "copy") == []
     claim(event, make_local("lou"), "1")
-    event.tasks.filter(number="2").update(pinned_status=Status.DONE)
-    event.tasks.filter(number="3").update(pinned_status=Status.OPEN)
-    touch(event)
+    with ruling_on(event, actor=make_local("root", is_administrator=True), reason="Agreed") as bench:
+        bench.set_status(event.tasks.get(number="2"), Status.DONE)
+        bench.set_status(event.tasks.get(number="3"), Status.CLAIMED)
     assert (statuses(event)["1"], statuses(event)["2"]) == ("claimed", "done")
     assert notes(exported(event, format_), suffix) == []
 

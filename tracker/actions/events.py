@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -120,11 +121,12 @@ def _what_links_go_by(event: Event) -> tuple[object, ...]:
     return event.prefix, event.since, event.paths, event.profile, event.repositories.count()
 
 
-def prefix_warnings(actor: Person | None, event: Event) -> list[str]:
+def prefix_warnings(actor: Person | None, event: Event, repositories: Iterable[str]) -> list[str]:
     """For each event that could take this one's pull requests, or the other way round."""
-    neighbours = (
-        Event.objects.filter(repositories__in=event.repositories.all()).exclude(pk=event.pk).distinct()
+    watched = Repository.objects.alias(lowered=Lower("name")).filter(
+        lowered__in=[name.lower() for name in repositories]
     )
+    neighbours = Event.objects.filter(repositories__in=watched).exclude(pk=event.pk).distinct()
     visible = Event.objects.visible_to(actor) if actor else Event.objects.all()
     message = _(
         "This prefix overlaps that of “%(title)s” in the same repository, "

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 
 from django.db import transaction
@@ -10,12 +11,13 @@ from django.utils.translation import gettext as _
 
 from tracker.actions import Refused, outbox, require_administrator, require_organizer, require_real
 from tracker.actions.events import configure_event, prefix_warnings
-from tracker.actions.repositories import repository_name, repository_named, store_repository
+from tracker.actions.import_effects import warnings_about
 from tracker.actions.list_notes import reading_notes
-from tracker.actions.settings import MAX_SETTING
-from tracker.actions.tasks import TaskChanges, store_tasks, without_statuses
+from tracker.actions.repositories import repository_name, repository_named, store_repository
+from tracker.actions.settings import MAX_SETTING, apply_settings
+from tracker.actions.tasks import TaskChanges, plan_tasks, save_tasks, without_statuses
 from tracker.github.snapshots import RepositorySnapshot
-from tracker.models import Event, Job, Membership, Person, Status, TrackingIssue
+from tracker.models import Event, Job, Membership, Person, Repository, Status, TrackingIssue
 from tracker.parsing.listed import TaskList, digest_of
 
 _RESERVED_SLUGS = {"new"}
@@ -61,7 +63,6 @@ class Report:
     notes: list[str] = field(default_factory=list)
 
 
-@transaction.atomic
 def import_list(
     *,
     actor: Person | None,
@@ -71,55 +72,91 @@ def import_list(
     settings: Mapping[str, str] = {},
     dry_run: bool = False,
 ) -> Report:
-    """With ``dry_run``, do it all and take it back, so that a preview cannot differ from the import."""
-    rows = source.task_list.tasks
+    """With ``dry_run`` it is only planned, which takes no lock and so holds up nobody."""
     names = [source.repository.name] if source.repository else []
     names += map(repository_name, repositories)
-    # An import can change a repository that other events watch, and locks are taken in one order.
-    event = next((event for event in Event.objects.lock() if event.slug == slug), None)
-    created = event is None
-    if event:
-        require_organizer(actor, event)
-        require_real(event)
-    else:
-        event = _create_event(actor, slug, source)
-        settings = _suggested_settings(source, names) | dict(settings)
-    if source.repository:
-        rows = without_statuses(event, rows) if hasattr(event, "issue") else rows
-        _attach_issue(actor, event, source.repository, source.issue_number)
-        read = {"body": source.issue_body, "etag": "", "rows_digest": digest_of(rows), "rows_problem": ""}
-        TrackingIssue.objects.filter(event=event).update(**read)
-
-    home = event.issue.repository.name if hasattr(event, "issue") else ""
-    home = home or next(iter([*names, *event.repositories.order_by("pk").values_list("name", flat=True)]), "")
-    is_whole = bool(source.repository) if hasattr(event, "issue") else not source.scanned
-    changes = store_tasks(event, rows, home, is_whole=is_whole, is_scan=bool(source.scanned))
-    event = configure_event(
-        actor=actor,
-        event=event,
-        settings=settings,
-        add_repositories=names,
-        tasks_changed=True,
-        is_new=created,
-    )
-    if scanned := event.repositories.filter(name__iexact=source.scanned).first():
-        Event.objects.filter(pk=event.pk).update(scanned_repository=scanned)
-    if any(work.login for row in rows for work in row.work):
-        outbox.request(Job.Kind.PEOPLE, [event.pk])
-    report = Report(event, created, changes, [repository.name for repository in event.repositories.all()])
-    report.notes = _notes(report, source) + prefix_warnings(actor, event)
-    transaction.set_rollback(dry_run)
+    if dry_run:
+        return _plan(actor, Event.objects.filter(slug=slug).first(), slug, source, names, settings)
+    # Ahead of the event's lock, because this may lock every event.
+    home = source.repository and _stored_repository(source.repository)
+    with transaction.atomic():
+        known = next(iter(Event.objects.filter(slug=slug).lock()), None)
+        report = _plan(actor, known, slug, source, names, settings)
+        event = known or _create_event(actor, slug, source)
+        if report.created:
+            settings = _suggested_settings(source, names) | dict(settings)
+            for task in report.changes.added:
+                task.event = event
+        if home:
+            _attach_issue(event, home, source, report.changes)
+        save_tasks(event, report.changes)
+        report.event = configure_event(
+            actor=actor,
+            event=event,
+            settings=settings,
+            add_repositories=names,
+            tasks_changed=True,
+            is_new=report.created,
+        )
+        if scanned := event.repositories.filter(name__iexact=source.scanned).first():
+            Event.objects.filter(pk=event.pk).update(scanned_repository=scanned)
+        if any(work.login for _task, row in report.changes.listed for work in row.work):
+            outbox.request(Job.Kind.PEOPLE, [event.pk])
     return report
 
 
-def _create_event(actor: Person | None, slug: str, source: Source) -> Event:
-    require_administrator(actor)
+def _plan(
+    actor: Person | None,
+    known: Event | None,
+    slug: str,
+    source: Source,
+    names: list[str],
+    settings: Mapping[str, str],
+) -> Report:
+    """The report's event has the new settings, and is not saved."""
+    if known:
+        require_organizer(actor, known)
+        require_real(known)
+        event = copy(known)
+    else:
+        require_administrator(actor)
+        event = _new_event(slug, source)
+        event.pk = 0  # which no row refers to
+        settings = _suggested_settings(source, names) | dict(settings)
+    apply_settings(event, settings)
+    issue, rows = getattr(event, "issue", None), source.task_list.tasks
+    if source.repository and not issue:
+        require_administrator(actor)
+    elif source.repository and issue:
+        if (issue.repository.github_id, issue.number) != (source.repository.id, source.issue_number):
+            message = _("This event follows %(issue)s. Import another issue as a new event.")
+            raise Refused("other_issue", message % {"issue": issue.ref})
+        rows = without_statuses(event, rows)
+    watched = list(event.repositories.order_by("pk").values_list("name", flat=True))
+    home = issue.repository.name if issue else next(iter([*names, *watched]), "")
+    is_whole = bool(source.repository) if issue else not source.scanned
+    changes = plan_tasks(event, rows, home, is_whole=is_whole, is_scan=bool(source.scanned))
+
+    roles = (each.name for each in (event.proposal_repository, event.source_repository) if each)
+    repositories = sorted({name.lower(): name for name in (*names, *roles, *watched)}.values())
+    report = Report(event, not known, changes, repositories)
+    report.notes = [
+        *warnings_about(known or event, changes),
+        *_notes(report, source),
+        *prefix_warnings(actor, event, repositories),
+    ]
+    return report
+
+
+def _new_event(slug: str, source: Source) -> Event:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,60}", slug) or slug in _RESERVED_SLUGS:
         message = _("“%(slug)s” cannot name an event. Use up to 60 letters, digits and hyphens.")
         raise Refused("bad_slug", message % {"slug": slug})
-    event = Event.objects.create(
-        slug=slug, title=source.title[:MAX_SETTING] or slug, prefix=source.prefix or slug
-    )
+    return Event(slug=slug, title=source.title[:MAX_SETTING] or slug, prefix=source.prefix or slug)
+
+
+def _create_event(actor: Person | None, slug: str, source: Source) -> Event:
+    (event := _new_event(slug, source)).save()
     if actor:
         Membership.objects.create(event=event, person=actor, role=Membership.Role.ORGANIZER)
     team = Membership.objects.filter(event=source.team_of).exclude(person=actor)
@@ -133,18 +170,20 @@ def _suggested_settings(source: Source, watched: list[str]) -> dict[str, str]:
     return source.settings | ({"proposals": proposals} if is_watched else {})
 
 
-def _attach_issue(actor: Person | None, event: Event, snapshot: RepositorySnapshot, number: int) -> None:
-    if hasattr(event, "issue"):
-        if (event.issue.repository.github_id, event.issue.number) != (snapshot.id, number):
-            message = _("This event follows %(issue)s. Import another issue as a new event.")
-            raise Refused("other_issue", message % {"issue": event.issue.ref})
-    else:
-        require_administrator(actor)
-        repository = repository_named(snapshot.name)
-        TrackingIssue.objects.create(
-            event=event, repository=repository, number=number, imported_at=timezone.now()
-        )
-    store_repository(event.issue.repository, snapshot)
+def _stored_repository(snapshot: RepositorySnapshot) -> Repository:
+    """The snapshot is as old as the preview, so it never makes a private repository public."""
+    same = Repository.objects.filter(github_id=snapshot.id, is_sample=False).order_by("pk")
+    repository = same.filter(name=snapshot.name).last() or same.last() or repository_named(snapshot.name)
+    if snapshot.private or not repository.is_known_private:
+        store_repository(repository, snapshot)
+    return repository
+
+
+def _attach_issue(event: Event, repository: Repository, source: Source, changes: TaskChanges) -> None:
+    digest = digest_of([row for _task, row in changes.listed])
+    read = {"body": source.issue_body, "etag": "", "rows_digest": digest, "rows_problem": ""}
+    new = {"repository": repository, "number": source.issue_number, "imported_at": timezone.now()}
+    TrackingIssue.objects.update_or_create(event=event, defaults=read, create_defaults=read | new)
     outbox.request(Job.Kind.COMMENTS, [event.pk])
 
 
@@ -169,14 +208,16 @@ def _notes(report: Report, source: Source) -> list[str]:
         notes.append(message % {"names": ", ".join(unwatched)})
     elif not watched:
         notes.append(_("No repository is watched yet, so no pull request will be found."))
-    if unseen := report.event.repositories.filter(github_id=None, private=True):
+    read = Repository.objects.exclude(github_id=None, private=True).values_list("name", flat=True)
+    seen = {name.lower() for name in (*read, source.repository.name if source.repository else "")}
+    if unseen := [name for name in report.repositories if name.lower() not in seen]:
         message = _("Only its team sees the event until GitHub says that these are public: %(names)s")
-        notes.append(message % {"names": ", ".join(repository.name for repository in unseen)})
+        notes.append(message % {"names": ", ".join(unseen)})
     return notes
 
 
 def _unchanged_statuses(report: Report) -> dict[str, str]:
-    """By id, the status of each task that has the same one before and after the import."""
-    before = {task.number: getattr(task, "status", None) for task, _row in report.changes.listed}
-    after = report.event.tasks.with_status().values_list("number", "status")
-    return {number: Status(status).slug for number, status in after if status == before.get(number)}
+    """By id, the status of each task whose work the import leaves as it is."""
+    restaffed = report.changes.work.tasks
+    kept = (task for task, _row in report.changes.listed if task.pk and task.sort_key not in restaffed)
+    return {task.number: Status(task.status).slug for task in kept}

@@ -8,7 +8,7 @@ from tracker.actions.events import configure_event
 from tracker.actions.holds import update_holds
 from tracker.actions.links import relink_all
 from tracker.actions.sources import tasks_in
-from tracker.actions.tasks import store_tasks, without_statuses
+from tracker.actions.tasks import plan_tasks, save_tasks, without_statuses
 from tracker.models import Repository, TrackingIssue
 from tracker.parsing.ids import sort_key
 from tracker.parsing.listed import digest_of
@@ -25,9 +25,10 @@ def follow_issue(issue: TrackingIssue, body: str, etag: str) -> None:
         with transaction.atomic(), translation.override(event.published_language):
             rows = tasks_in(body).tasks
             if (digest := digest_of(rows)) != issue.rows_digest:
-                changes = store_tasks(
+                changes = plan_tasks(
                     event, without_statuses(event, rows), issue.repository.name, is_whole=True
                 )
+                save_tasks(event, changes)
                 issue.rows_digest, is_news = digest, True
                 if changes.added:
                     relink_all(event)

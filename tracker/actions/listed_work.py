@@ -2,53 +2,133 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from tracker.actions.people import people_named
-from tracker.models import Activity, Claim, Event, Link, Person, Ruling, Status, Task
+from django.utils import timezone
+
+from tracker.actions.people import known_people, people_named
+from tracker.models import Activity, Claim, Event, Link, Person, Ruling, Share, Status, Task
+from tracker.models.standings import standings
 from tracker.parsing.listed import ListedTask, ListedWork
 
 BATCH = 1000
-Place = tuple[int, int | None]  # a task, and a person or nobody
+Who = int | str | None  # a person's key, the login in lower case of someone new, or nobody
+Place = tuple[str, Who]  # with a task's sort key
 Entry = tuple[int, str, int | None]  # a status, and a pull request's repository and number if there is one
 
 
-def store_listed_work(
-    event: Event, listed: Sequence[tuple[Task, ListedTask]], home_repository: str, now: datetime
-) -> set[int]:
-    """Say which tasks changed. The list never revives a claim that has ended. Hold the event's lock."""
-    people = people_named((work.login for _, row in listed for work in row.work if work.login), event)
+class NewLink(NamedTuple):
+    task: str  # its sort key
+    who: Who
+    entry: Entry
+
+
+@dataclass
+class WorkChanges:
+    new_logins: dict[str, str] = field(default_factory=dict)  # as they are spelt, by their lower case
+    claims: list[Place] = field(default_factory=list)
+    added: list[NewLink] = field(default_factory=list)
+    outdated: list[Link] = field(default_factory=list)
+    shares: dict[str, dict[str, int]] = field(default_factory=dict)  # by sort key and login
+
+    @property
+    def tasks(self) -> set[str]:
+        """The sort keys of those whose people or statuses change."""
+        changed = {*(task for task, _who in self.claims), *(link.task for link in self.added), *self.shares}
+        return changed | {link.task.sort_key for link in self.outdated}
+
+
+def plan_listed_work(
+    event: Event, listed: Sequence[tuple[Task, ListedTask]], home_repository: str
+) -> WorkChanges:
+    """It writes nothing. The list never revives a claim that has ended, and never overrules an organizer."""
+    logins = {work.login.lower(): work.login for _, row in listed for work in row.work if work.login}
+    people = {login: person.pk for login, person in known_people(logins, event).items()}
+    changes = WorkChanges({lowered: login for lowered, login in logins.items() if lowered not in people})
     claims = Claim.objects.filter(task__event=event)
-    ever = set(claims.values_list("task", "person"))
-    ended = ever - set(claims.live().values_list("task", "person"))
-    has_statuses = any(row.work for _, row in listed)
+    ever: set[Place] = set(claims.values_list("task__sort_key", "person"))
+    ended = ever - set(claims.live().values_list("task__sort_key", "person"))
     known = _known_from_github(event)
     blocked = set(Person.objects.blocked_from(event).values_list("pk", flat=True))
     ruled = set(event.rulings.in_force().filter(kind=Ruling.Kind.STATUS).values_list("task", flat=True))
-    newcomers = []
-    shown: dict[Place, list[Entry]] = {(task.pk, None): [] for task, _ in listed if has_statuses}
+    shared = set(event.rulings.filter(shares__isnull=False).values_list("task", flat=True))
+
+    has_statuses = any(row.work for _, row in listed)
+    shown: dict[Place, list[Entry]] = {(task.sort_key, None): [] for task, _ in listed if has_statuses}
     for task, row in listed:
-        for work in row.work if task.pk not in ruled else ():
-            person = people[work.login.lower()].pk if work.login else None
-            is_barred = person in blocked and work.status != "done"
-            if is_barred or _is_known(work, known.get((task.pk, person)), home_repository):
+        if task.pk in ruled:
+            continue
+        if row.shares and task.pk not in shared and _are_valid(row.shares):
+            changes.shares[task.sort_key] = dict(row.shares)
+        for work in row.work:
+            who: Who = people.get(work.login.lower(), work.login.lower()) or None
+            place = task.sort_key, who
+            is_barred = who in blocked and work.status != "done"
+            if is_barred or _is_known(work, known.get(place), home_repository):
                 continue
-            if (task.pk, person) not in ended or Status[work.status.upper()] >= Status.PARTLY_DONE:
-                shown[task.pk, person] = _entries(work, home_repository)
-            if person and (task.pk, person) not in ever:
-                newcomers.append({"task_id": task.pk, "person_id": person})
+            if place not in ended or Status[work.status.upper()] >= Status.PARTLY_DONE:
+                shown[place] = _entries(work, home_repository)
+            if who and place not in ever:
+                ever.add(place)
+                changes.claims.append(place)
+    _plan_links(event, shown, changes)
+    return changes
+
+
+def save_listed_work(event: Event, changes: WorkChanges, tasks: Sequence[Task]) -> None:
+    """Hold the event's lock, as when it was planned."""
+    now, task_keys = timezone.now(), {task.sort_key: task.pk for task in tasks}
+    people = people_named(changes.new_logins.values(), event)
+
+    def key_of(who: Who) -> int | None:
+        return people[who].pk if isinstance(who, str) else who
+
+    newcomers = [{"task_id": task_keys[task], "person_id": key_of(who)} for task, who in changes.claims]
     Claim.objects.bulk_create((Claim(source=Claim.Source.LIST, since=now, **who) for who in newcomers), BATCH)
     Activity.objects.bulk_create(
         (Activity(event=event, verb=Activity.Verb.LISTED, at=now, **who) for who in newcomers), BATCH
     )
-    return {who["task_id"] for who in newcomers} | _replace_links(event, shown)
+    Link.objects.filter(pk__in=[link.pk for link in changes.outdated]).delete()
+    links = (
+        Link(
+            task_id=task_keys[task],
+            listed_person_id=key_of(who),
+            listed_status=status,
+            listed_repository=repository,
+            listed_number=number,
+        )
+        for task, who, (status, repository, number) in changes.added
+    )
+    Link.objects.bulk_create(links, BATCH)
+    if changes.shares:
+        _save_shares(event, changes.shares)
+
+
+def _save_shares(event: Event, shares: dict[str, dict[str, int]]) -> None:
+    """As rulings, which an organizer can undo."""
+    people = people_named((login for percents in shares.values() for login in percents), event)
+    for standing in standings(event, event.tasks.filter(sort_key__in=shares)):
+        if standing.status == Status.DONE:
+            task, finisher = standing.task, standing.finisher.person if standing.finisher else None
+            ruling = event.rulings.create(kind=Ruling.Kind.CREDIT, task=task, finisher=finisher)
+            Share.objects.bulk_create(
+                Share(ruling=ruling, person=people[login.lower()], percent=percent)
+                for login, percent in shares[task.sort_key].items()
+            )
+            event.activity.create(verb=Activity.Verb.CREDIT, task=task, ruling=ruling, at=timezone.now())
+
+
+def _are_valid(shares: Sequence[tuple[str, int]]) -> bool:
+    percents = [percent for _login, percent in shares]
+    return min(percents) > 0 and sum(percents) <= 100
 
 
 def _known_from_github(event: Event) -> dict[Place, dict[tuple[str, int], int]]:
     """The status that each linked pull request gives, for each person of whom the list has not spoken."""
     links = Link.objects.filter(task__event=event)
-    listed = set(links.listed().values_list("task", "listed_person"))
-    facts = ("task", "pull__author", "pull__repository__name", "pull__number", "status")
+    listed = set(links.listed().values_list("task__sort_key", "listed_person"))
+    facts = ("task__sort_key", "pull__author", "pull__repository__name", "pull__number", "status")
     known: dict[Place, dict[tuple[str, int], int]] = defaultdict(dict)
     for task, person, repository, number, status in links.named().with_status().values_list(*facts):
         if (task, person) not in listed:
@@ -74,32 +154,16 @@ def _entries(work: ListedWork, home_repository: str) -> list[Entry]:
     return entries or ([(status, "", None)] if status > Status.CLAIMED else [])
 
 
-def _replace_links(event: Event, shown: dict[Place, list[Entry]]) -> set[int]:
+def _plan_links(event: Event, shown: dict[Place, list[Entry]], changes: WorkChanges) -> None:
     """A row that names another in someone's place takes back their unfinished work, never their credit."""
-    staffed = {task for task, person in shown if person}
+    staffed = {task for task, who in shown if who}
     links = Link.objects.listed().filter(task__event=event)
     unconfirmed = set(links.unconfirmed().values_list("pk", flat=True))
-    outdated = {}
-    for link in links:
-        entries = shown.get((link.task_id, link.listed_person_id))
+    for link in links.select_related("task").defer("task__title", "task__paths", "task__as_listed"):
+        entries = shown.get((link.task.sort_key, link.listed_person_id))
         stored = (link.listed_status or 0, link.listed_repository, link.listed_number)
         if entries and stored in entries:
             entries.remove(stored)
-        elif entries is not None or (link.task_id in staffed and link.pk in unconfirmed):
-            outdated[link.pk] = link.task_id
-    Link.objects.filter(pk__in=outdated).delete()
-    added = Link.objects.bulk_create(
-        (
-            Link(
-                task_id=task,
-                listed_person_id=person,
-                listed_status=status,
-                listed_repository=name,
-                listed_number=number,
-            )
-            for (task, person), entries in shown.items()
-            for status, name, number in entries
-        ),
-        BATCH,
-    )
-    return {*outdated.values(), *(link.task_id for link in added)}
+        elif entries is not None or (link.task.sort_key in staffed and link.pk in unconfirmed):
+            changes.outdated.append(link)
+    changes.added = [NewLink(task, who, entry) for (task, who), entries in shown.items() for entry in entries]

@@ -51,12 +51,17 @@ def _learn(logins: dict[int, str]) -> dict[int, Person]:
     return people
 
 
-def people_named(logins: Iterable[str], event: Event | None = None) -> dict[str, Person]:
-    """The person behind each GitHub login, in lower case. Those not known yet are added without an id."""
-    spellings = {login.lower(): login for login in logins}
-    people = {person.login.lower(): person for person in Person.objects.on_github().named(*spellings)}
+def known_people(logins: Iterable[str], event: Event | None = None) -> dict[str, Person]:
+    """The person behind each GitHub login that is known, by that login in lower case."""
+    people = {person.login.lower(): person for person in Person.objects.on_github().named(*set(logins))}
     aliases = Alias.objects.filter(Q(event=None) | Q(event=event)).select_related("person").order_by("pk")
-    people |= {alias.login.lower(): alias.person for alias in aliases}
+    return people | {alias.login.lower(): alias.person for alias in aliases}
+
+
+def people_named(logins: Iterable[str], event: Event | None = None) -> dict[str, Person]:
+    """Like ``known_people``, but those who are not known yet are added without an id."""
+    spellings = {login.lower(): login for login in logins}
+    people = known_people(spellings, event)
     added = [Person(login=login) for lowered, login in spellings.items() if lowered not in people]
     return people | {person.login.lower(): person for person in Person.objects.bulk_create(added)}
 

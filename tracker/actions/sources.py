@@ -73,7 +73,9 @@ def from_event(event: Event, keep: str) -> Source:
         TaskList(rows),
         event.title,
         event.prefix,
-        settings=typed_settings(event) | {"since": timezone.now().isoformat(timespec="seconds"), "until": ""},
+        settings=typed_settings(event)
+        | {"since": timezone.now().isoformat(timespec="seconds"), "until": ""}
+        | {"private": str(not event.is_public).lower()},
         repositories=[repository.name for repository in event.repositories.filter(is_sample=False)],
         team_of=event.pk,
     )

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused
-from tracker.actions.listed_work import store_listed_work
+from tracker.actions.listed_work import WorkChanges, plan_listed_work, save_listed_work
 from tracker.actions.log import log
 from tracker.actions.notices import tell_holders
 from tracker.models import Activity, Event, Status, Task
@@ -26,19 +26,28 @@ class TaskChanges:
     dropped: list[Task] = field(default_factory=list)  # no longer listed, and so withdrawn
     kept: list[Task] = field(default_factory=list)  # no longer listed, but someone works on it
 
+    unseen: list[Task] = field(default_factory=list)  # changed only in what the next import goes by
+    old_values: dict[str, dict[str, object]] = field(default_factory=dict)  # by sort key and field
+    work: WorkChanges = field(default_factory=WorkChanges)
 
-def store_tasks(
+    def whose_withdrawal_is(self, withdrawn: bool) -> list[Task]:
+        """The tasks that this withdraws, or else those that it restores."""
+        flipped = (task for task in self.updated if "withdrawn" in self.old_values.get(task.sort_key, ()))
+        return [task for task in (*flipped, *self.dropped) if task.withdrawn == withdrawn]
+
+
+def plan_tasks(
     event: Event, listed: Sequence[ListedTask], home_repository: str, *, is_whole: bool, is_scan: bool = False
 ) -> TaskChanges:
-    """A bare ``#12`` in the list is in ``home_repository``. Only a whole list withdraws. Hold the lock."""
-    now = timezone.now()
+    """It writes nothing. A bare ``#12`` is in ``home_repository``. Only a whole list withdraws tasks."""
     existing = list(event.tasks.with_status())
-    was_withdrawn = {task.pk for task in existing if task.withdrawn}
     changes = TaskChanges(listed=list(zip(_match(event, existing, listed), listed, strict=True)))
-    unseen: list[Task] = []  # changed only in what the next import goes by
+    _refuse_shifted_ids(existing, changes.listed)
     # A column that the list does not have, or leaves empty throughout, erases nothing.
     fields = [name for name in _FIELDS if name == "withdrawn" or any(getattr(row, name) for row in listed)]
     for task, row in changes.listed:
+        if task.pk and row.title == row.id:  # a list without titles
+            row = replace(row, title=task.as_listed.get("title", task.title))
         if task.is_from_site and row.id and row.title not in (task.title, task.as_listed.get("title")):
             message = _("No.%(id)s is “%(title)s”, which was added on the site. Give the row another id.")
             raise Refused("id_taken", message % {"id": task.number, "title": task.title})
@@ -49,8 +58,11 @@ def store_tasks(
         differing = {name for name, value in facts.items() if getattr(task, name) != value}
         if not task.pk:
             changes.added.append(task)
+        elif old := {name: getattr(task, name) for name in _FIELDS if name in differing}:
+            changes.updated.append(task)
+            changes.old_values[task.sort_key] = old
         elif differing:
-            (changes.updated if differing.intersection(_FIELDS) else unseen).append(task)
+            changes.unseen.append(task)
         vars(task).update(facts)
     still_listed = {task.pk for task, _row in changes.listed}
     for task in existing:
@@ -59,23 +71,61 @@ def store_tasks(
             task.is_listed = not task.withdrawn
             (changes.dropped if task.withdrawn else changes.kept).append(task)
 
+    changes.work = plan_listed_work(event, changes.listed, home_repository)
+    restaffed = changes.work.tasks - changes.old_values.keys()
+    changes.updated += [task for task, _row in changes.listed if task.pk and task.sort_key in restaffed]
+    return changes
+
+
+def save_tasks(event: Event, changes: TaskChanges) -> None:
+    """Hold the event's lock, as when they were planned."""
     Task.objects.bulk_create(changes.added, batch_size=1000)
     Task.objects.bulk_create(
-        changes.updated + changes.dropped + unseen,
+        dict.fromkeys(changes.updated + changes.dropped + changes.unseen),
         batch_size=1000,
         update_conflicts=True,
         unique_fields=["id"],
         update_fields=[*_FIELDS, "is_listed", "as_listed"],
     )
-    flipped = [task for task in existing if task.withdrawn != (task.pk in was_withdrawn)]
-    log([task for task in flipped if task.withdrawn], Activity.Verb.WITHDRAWN, None, now)
-    tell_holders([task for task in flipped if task.withdrawn])
-    log([task for task in flipped if not task.withdrawn], Activity.Verb.RESTORED, None, now)
-    restaffed = store_listed_work(event, changes.listed, home_repository, now) - {
-        task.pk for task in changes.updated
+    log(withdrawn := changes.whose_withdrawal_is(True), Activity.Verb.WITHDRAWN, None, timezone.now())
+    tell_holders(withdrawn)
+    log(changes.whose_withdrawal_is(False), Activity.Verb.RESTORED, None, timezone.now())
+    save_listed_work(event, changes.work, [task for task, _row in changes.listed])
+
+
+def _refuse_shifted_ids(existing: Sequence[Task], listed: Sequence[tuple[Task, ListedTask]]) -> None:
+    """When a row is added or removed and the ids are filled down again, work would land on other tasks."""
+    rows = {task.sort_key: row for task, row in listed}
+
+    def is_same(task: Task, row: ListedTask | None) -> bool:
+        versions = (task, _as_listed(task))
+        has_title = row and row.title in (row.id, *(each.title for each in versions))
+        return bool(
+            row and has_title and (not row.paths or any(list(row.paths) == v.paths for v in versions))
+        )
+
+    moved_away = {
+        name: task
+        for task in existing
+        if not is_same(task, rows.get(task.sort_key))
+        for name in (_as_listed(task).title, (_as_listed(task).title, *_as_listed(task).paths))
     }
-    changes.updated += [task for task in existing if task.pk in restaffed]
-    return changes
+    for task, row in listed:
+        if not row.id or (task.pk and is_same(task, row)):
+            continue
+        keeps_title = task.pk and row.title == _as_listed(task).title
+        other = moved_away.get((row.title, *row.paths)) or (not keeps_title and moved_away.get(row.title))
+        if other and other is not task and any(_has_work(each) for each in (task, other)):
+            message = _(
+                "“%(title)s” is No.%(old)s, but the list now calls it No.%(new)s. "
+                "Claims and points would move to other tasks. "
+                "Give each row its old id and new rows new ids, or remove the id column."
+            )
+            raise Refused("ids_moved", message % {"title": row.title, "old": other.number, "new": row.id})
+
+
+def _has_work(task: Task) -> bool:
+    return bool(task.pk) and task.status != Status.OPEN
 
 
 def without_statuses(event: Event, rows: Sequence[ListedTask]) -> list[ListedTask]:
@@ -85,7 +135,7 @@ def without_statuses(event: Event, rows: Sequence[ListedTask]) -> list[ListedTas
     def stays_withdrawn(row: ListedTask) -> bool:
         return row.withdrawn and (sort_key(row.id) if row.id else row.title) in withdrawn
 
-    return [replace(row, work=(), withdrawn=row.is_struck or stays_withdrawn(row)) for row in rows]
+    return [replace(row, work=(), shares=(), withdrawn=row.is_struck or stays_withdrawn(row)) for row in rows]
 
 
 def _found_again(task: Task, row: ListedTask) -> dict[str, object]:

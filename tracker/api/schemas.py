@@ -72,6 +72,9 @@ class TaskOut(BaseModel):
     paths: list[str]
     status: TaskStatus
     done_by: str | None
+    shares: dict[str, int] = Field(
+        description="Each person's percent of the credit, where an organizer ruled."
+    )
     claims: list[WorkOut]
 
 

@@ -33,6 +33,7 @@ def task_json(standing: Standing) -> dict[str, object]:
         "paths": standing.task.paths,
         "status": standing.status.slug,
         "done_by": standing.done_by and standing.done_by.handle,
+        "shares": {person.handle: percent for person, percent in standing.shares.items()},
         "claims": [
             {
                 "login": work.person.handle,

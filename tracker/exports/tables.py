@@ -5,13 +5,20 @@ from tracker.models import Event
 from tracker.models.credit import awards_of, leaderboard
 from tracker.models.standings import standings
 from tracker.models.work import Standing, Work
+from tracker.parsing.writing import written_shares
 
 Row = list[str | int | float]
 
 
 def task_rows(event: Event) -> list[Row]:
     header: Row = ["id", "title", "track", "difficulty", "status", "people", "reviewer", "files", "url"]
-    return [[*header, "faults"], *map(_task_row, standings(event))]
+    tasks = standings(event)
+    rows = [[*header, "faults"], *map(_task_row, tasks)]
+    if any(each.shares for each in tasks):
+        shares = ({person.handle: percent for person, percent in each.shares.items()} for each in tasks)
+        for row, cell in zip(rows, ["shares", *map(written_shares, shares)], strict=True):
+            row.append(cell)
+    return rows
 
 
 def result_rows(event: Event) -> list[Row]:

@@ -4,6 +4,7 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 
 from tracker.actions import Refused
+from tracker.actions.import_effects import marks_of
 from tracker.actions.imports import Report, Source, import_list
 from tracker.actions.sources import from_file
 from tracker.parsing.titles import title_for
@@ -43,12 +44,11 @@ def _read(typed: str) -> Source:
 
 
 def _print_tasks(report: Report) -> None:
-    for task, row in report.changes.listed:
-        people = ", ".join(f"{work.login} {work.status}".strip() for work in row.work)
-        print(
-            *filter(None, [task.number, task.title, task.track, people, task.withdrawn and "withdrawn"]),
-            sep="\t",
-        )
+    changes, marks = report.changes, {} if report.created else marks_of(report.changes)
+    for task, shown in [*((t, row.work) for t, row in changes.listed), *((t, ()) for t in changes.dropped)]:
+        people = ", ".join(f"{work.login} {work.status}".strip() for work in shown)
+        cells = [task.number, task.title, task.track, people, task.withdrawn and "withdrawn"]
+        print(*filter(None, [*cells, marks.get(task.sort_key)]), sep="\t")
 
 
 def _print_summary(report: Report) -> None:

@@ -14,6 +14,7 @@ class Column(Enum):
     PATH = auto()
     URL = auto()
     FAULTS = auto()
+    SHARES = auto()
     TRACK = auto()
     DIFFICULTY = auto()
     REVIEWER = auto()
@@ -54,6 +55,7 @@ _HEADERS = {
     Column.TITLE: r"标题|title|^(?:任务|题目|赛题|task)(?: ?名称?| name| issue)?$",
     Column.URL: r"^(?:url|link|链接|网址)$",
     Column.FAULTS: r"^faults$",
+    Column.SHARES: r"^shares$",
     Column.PATH: r"文件|路径|\b(?:files?|paths?|pages?)\b",
     Column.ASIDE: r"备注|参考|reference|行号|类[型别]|分类|优先级|[分积][值分]"
     r"|^(?:notes?|type|category|priority|points|line)$",

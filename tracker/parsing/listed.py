@@ -31,6 +31,7 @@ class ListedTask:
     work: tuple[ListedWork, ...] = ()
     is_struck: bool = False  # and not only withdrawn by the word in a status cell
     faults: str = ""  # what a scan found
+    shares: tuple[tuple[str, int], ...] = ()  # each login's percent of the credit, where an organizer ruled
 
 
 @dataclass(frozen=True, slots=True)

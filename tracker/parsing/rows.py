@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from tracker.parsing.cells import PATH, has_other_words, read_entries
+from tracker.parsing.cells import LOGIN, PATH, has_other_words, read_entries
 from tracker.parsing.columns import WORK_COLUMNS, Column, Columns
 from tracker.parsing.listed import ListedTask, TaskList, work_of
 from tracker.parsing.markdown import MAX_TEXT
@@ -13,6 +13,9 @@ from tracker.parsing.work_cells import WorkCell, doubts_about, entries_of
 
 SPELT_COLUMNS = WORK_COLUMNS | {Column.ID, Column.FINISHER, Column.REVIEWER}
 _FOLDER = re.compile(r"(?<![^\s,;])(?:[\w.-]+/)+(?![^\s,;])")
+
+
+_SHARE = re.compile(rf"@({LOGIN}) ([0-9]{{1,3}})%")
 
 
 @dataclass
@@ -42,6 +45,9 @@ class Row:
             work=work_of(entries),
             is_struck=self.is_struck,
             faults=self._first(Column.FAULTS),
+            shares=tuple(
+                (login, int(percent)) for login, percent in _SHARE.findall(self._first(Column.SHARES))
+            ),
         )
 
     def report(self, task: ListedTask, found: TaskList, number: str = "") -> None:

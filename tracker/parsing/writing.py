@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 Rows = Sequence[Sequence[object]]
 # What a spreadsheet would run. An apostrophe before it keeps it text, and is taken off again on import.
@@ -15,6 +15,11 @@ _LIVE = re.compile(r"[@#]|:(?=//|[\w+-]+:)|\b(?:gh(?=-\d)|www(?=\.))", re.IGNORE
 def inert(text: str) -> str:
     """For a comment on GitHub: one line that marks nothing up, mentions nobody and links nothing."""
     return _LIVE.sub("\\g<0>\u200b", _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split())))
+
+
+def written_shares(percents: Mapping[str, int]) -> str:
+    """For a list's ``shares`` column. A local account means nothing on another site."""
+    return ", ".join(f"@{login} {percent}%" for login, percent in percents.items() if ":" not in login)
 
 
 def csv_text(rows: Rows) -> str:

@@ -39,7 +39,7 @@ def edit(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
             return redirect("settings", slug)
     context = {
         "form": form,
-        "warnings": prefix_warnings(person, event),
+        "warnings": prefix_warnings(person, event, event.repositories.values_list("name", flat=True)),
         "member_form": MemberForm(),
         "members": event.memberships.select_related("person").order_by("pk"),
         "blocks": event.blocks.select_related("person").order_by("pk"),

@@ -13,6 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from tracker.actions import sources
 from tracker.actions.drafts import keep_draft, source_of, start_scan
+from tracker.actions.import_effects import marks_of
 from tracker.actions.imports import Report, Source, import_list
 from tracker.actions.settings import typed_settings
 from tracker.models import Draft, Event, Person, Status
@@ -111,15 +112,18 @@ def _preview(request: HttpRequest, person: Person, found: Draft, source: Source)
 
 
 def _described(report: Report) -> dict[str, Any]:
-    listed = report.changes.listed
+    """What changes comes first, so that a long list hides none of it."""
+    listed, marks = report.changes.listed, {} if report.created else marks_of(report.changes)
+    tasks = [*((task, ()) for task in report.changes.dropped), *((task, row.work) for task, row in listed)]
+    tasks.sort(key=lambda pair: pair[0].sort_key not in marks)
     rows = [
-        (task, [(work, Status[work.status.upper()]) for work in row.work])
-        for task, row in listed[:ROWS_PREVIEWED]
+        (task, marks.get(task.sort_key), [(work, Status[work.status.upper()]) for work in shown])
+        for task, shown in tasks[:ROWS_PREVIEWED]
     ]
     return {
         "report": report,
         "rows": rows,
-        "rows_left_out": len(listed) - len(rows),
+        "rows_left_out": len(tasks) - len(rows),
         "withdrawn": Status.WITHDRAWN,
         "example_title": title_for(report.event.prefix, [listed[0][0].number if listed else "1"]),
     }

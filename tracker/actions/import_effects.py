@@ -1,0 +1,101 @@
+"""What an import would do to each task, and to the people who work on them."""
+
+from collections.abc import Iterator
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tracker.actions.task_form import TaskForm
+from tracker.actions.tasks import TaskChanges
+from tracker.models import Event, Status, Task
+from tracker.models.credit import awards_of
+from tracker.models.losses import described_losses
+from tracker.models.standings import standings
+from tracker.models.work import Standing
+
+_MOST_NAMED = 20
+
+
+def marks_of(changes: TaskChanges) -> dict[str, str]:
+    """By sort key: whether a task is new, withdrawn, or changed and from what. The others have no mark."""
+    marks = {task.sort_key: _("New") for task in changes.added}
+    restaffed = changes.work.tasks
+    for task in changes.updated:
+        old_values = changes.old_values.get(task.sort_key, {})
+        parts = [_old_value(name, old) for name, old in old_values.items()]
+        if task.sort_key in restaffed:
+            parts.append(_("people or status"))
+        marks[task.sort_key] = _("Changed: %(what)s") % {"what": "; ".join(parts)}
+    return marks | {task.sort_key: _("Withdrawn now") for task in changes.whose_withdrawal_is(True)}
+
+
+def _old_value(name: str, old: object) -> str:
+    if name == "withdrawn":
+        return _("it was withdrawn")
+    field = TaskForm.base_fields.get(name)
+    value = " ".join(old) if isinstance(old, list) else old
+    return _("%(name)s was “%(value)s”") % {"name": field.label if field else name, "value": value}
+
+
+def warnings_about(event: Event, changes: TaskChanges) -> list[str]:
+    """Claims and credit that would be lost, and second holders. Ask before the changes are saved."""
+    withdrawn = {task.sort_key for task in changes.whose_withdrawal_is(True)}
+    affected = withdrawn | changes.work.tasks
+    before = {each.task.sort_key: each for each in standings(event) if each.task.sort_key in affected}
+    claims = [
+        (each.task.number, work.person.handle)
+        for key, each in before.items()
+        for work in each.work
+        if key in withdrawn and not each.status.is_settled and work.has_claim and work.person
+    ]
+    uncredited = withdrawn | set(_with_another_finisher(changes, before))
+    awards = [] if event.closed_at else awards_of(event, [before[key] for key in uncredited])
+    points = {(award.task.number, award.person.handle): award.points for award in awards}
+    warnings = described_losses(claims, points)
+    if event.exclusive and (crowded := list(_second_holders(changes, before))):
+        names = "; ".join([*crowded[:_MOST_NAMED], "…"] if len(crowded) > _MOST_NAMED else crowded)
+        warnings.append(_("These tasks will have more than one holder: %(names)s") % {"names": names})
+    return warnings
+
+
+def _with_another_finisher(changes: TaskChanges, before: dict[str, Standing]) -> Iterator[str]:
+    """The done tasks of which the list takes back its "done", or gives it to someone else."""
+    finishes = [link for link in changes.work.added if link.entry[0] == Status.DONE]
+    finishers = {(link.task, link.who) for link in finishes}
+    # Work that only a list shows counts as the earliest.
+    displaced = {link.task for link in finishes if link.who and not link.entry[2]}
+    taken_back = {
+        (link.task.sort_key, link.listed_person_id)
+        for link in changes.work.outdated
+        if link.listed_status == Status.DONE
+    }
+    for key, standing in before.items():
+        if (
+            not (finisher := standing.finisher)
+            or not finisher.person
+            or (key, finisher.person.pk) in finishers
+        ):
+            continue
+        if (key, finisher.person.pk) in taken_back or (
+            key in displaced and finisher.pulls and not standing.shares
+        ):
+            yield key
+
+
+def _second_holders(changes: TaskChanges, before: dict[str, Standing]) -> Iterator[str]:
+    joined, now = {task for task, _who in changes.work.claims}, timezone.now()
+    for task, row in changes.listed:
+        if (
+            task.sort_key not in joined
+            or _is_settled(task)
+            or any(work.status == "done" for work in row.work)
+        ):
+            continue
+        holders = before[task.sort_key].holders_besides(None, now) if task.sort_key in before else []
+        names = [*(work.person.handle for work in holders if work.person), *(work.login for work in row.work)]
+        if len(people := {name.lower(): name for name in names if name}) > 1:
+            yield f"No.{task.number} ({', '.join(people.values())})"
+
+
+def _is_settled(task: Task) -> bool:
+    return task.withdrawn or bool(task.pk and Status(task.status).is_settled)
