@@ -14,6 +14,13 @@ from tests.support.services import Site
 
 RELEASED = sorted((Path(__file__).parents[1] / "backups").glob("*.gz"))
 RENAMED = {("tracker.pullrequest", "pushed_by"): "pushed_before"}
+# What only says how far the work has come. A restore or a migration resets it, and the work is done again.
+RESET = {
+    "tracker.job": {"leased_until", "lease", "sent_at"},
+    "tracker.pullrequest": {"etags", "details_of"},
+    "tracker.repository": {"cursor"},
+    "tracker.run": {"is_outdated"},
+}
 
 
 def tables_in(file):
@@ -41,7 +48,7 @@ def test_a_backup_of_every_release_opens_whole(any_site, released):
     for name, rows in then.items():
         for old, new in zip(rows, now[name], strict=True):
             old = {RENAMED.get((name, column), column): value for column, value in old.items()}
-            kept = old.keys() - ({"leased_until", "lease", "sent_at"} if name == "tracker.job" else set())
+            kept = old.keys() - RESET.get(name, set())
             assert {column: new[column] for column in kept} == {column: old[column] for column in kept}, name
     (any_site.folder / "list.md").write_text(table(1))
     any_site.run("import", "list.md", "--event=next")
@@ -140,3 +147,28 @@ def test_a_later_release_migrates_what_it_restores(any_site):
 
 def test_there_is_no_backup_of_a_mistyped_folder(site):
     assert "Check DOCATHON_DATA_DIR" in site.attempt("backup", "empty.gz").stderr
+
+
+def test_rulings_and_dismissals_of_migration_0002_mean_what_they_should(any_site):
+    """In that backup, each task's title says what was done to it."""
+    any_site.run("restore", RELEASED[0].parent / "cases" / "migration-0002.gz")
+    tasks = {task["title"]: task for task in any_site.export("tea")["tasks"]}
+    assert {name: (task["status"], task["done_by"], task["shares"]) for name, task in tasks.items()} == {
+        "shared": ("done", "ann", {"ann": 70, "bob": 30}),
+        "shared, unlinked, finished by another": ("done", "cat", {}),
+        "listed as done, shared": ("done", "dan", {"dan": 50}),
+        "set as done, shared": ("done", "eve", {"eve": 60, "fay": 40}),
+        "claimed, set to open": ("open", None, {}),
+        "merged, set to open": ("open", None, {}),
+        "set to open, claimed": ("claimed", None, {}),
+        "in review, with dismissals": ("in_review", None, {}),
+    }
+    any_site.run("backup", "again.gz")
+    stored = tables_in(any_site.folder / "again.gz")
+    assert [row["extra_data"] for row in stored["socialaccount.socialaccount"]] == [{"login": "olga"}]
+    (any_site.folder / "docs").mkdir()
+    page = "".join(f"[Step {number}](gone.md)\n\n" for number in range(5)) + "[Last](lost.md)\n"
+    (any_site.folder / "docs" / "a.md").write_text(page)
+    findings = json.loads(any_site.attempt("lint", "--repo=docs", "--format=json").stdout)["findings"]
+    assert [row["places"] for row in stored["tracker.dismissal"]] == [each["places"] for each in findings]
+    assert [len(each["places"]) for each in findings] == [5, 1]

@@ -4,10 +4,36 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("tracker", "0004_privacy"),
+        ("tracker", "0002_pauses_and_changes"),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Heartbeat",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.TextField(unique=True)),
+                ("places", models.PositiveIntegerField()),
+                ("expires_at", models.DateTimeField()),
+            ],
+        ),
         migrations.RemoveField(
             model_name="run",
             name="is_outdated",
@@ -23,6 +49,16 @@ class Migration(migrations.Migration):
             field=models.JSONField(default=list),
         ),
         migrations.AddField(
+            model_name="event",
+            name="is_private",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="event",
+            name="phase",
+            field=models.TextField(default="running"),
+        ),
+        migrations.AddField(
             model_name="finding",
             name="places",
             field=models.JSONField(default=list),
@@ -31,6 +67,13 @@ class Migration(migrations.Migration):
             model_name="link",
             name="holds",
             field=models.BooleanField(default=True),
+        ),
+        migrations.AddField(
+            model_name="post",
+            name="person",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="tracker.person"
+            ),
         ),
         migrations.AddField(
             model_name="pullrequest",
@@ -51,6 +94,11 @@ class Migration(migrations.Migration):
             model_name="pullrequest",
             name="counted_title",
             field=models.TextField(default=""),
+        ),
+        migrations.AddField(
+            model_name="pullrequest",
+            name="is_hidden",
+            field=models.BooleanField(default=False),
         ),
         migrations.AddField(
             model_name="pullrequest",
@@ -93,6 +141,23 @@ class Migration(migrations.Migration):
             field=models.PositiveIntegerField(null=True),
         ),
         migrations.AddField(
+            model_name="repository",
+            name="checked_at",
+            field=models.DateTimeField(null=True),
+        ),
+        migrations.AddField(
+            model_name="repository",
+            name="is_internal",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="ruling",
+            name="finisher",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="tracker.person"
+            ),
+        ),
+        migrations.AddField(
             model_name="ruling",
             name="parent",
             field=models.ForeignKey(
@@ -111,6 +176,11 @@ class Migration(migrations.Migration):
             model_name="run",
             name="findings_left_out",
             field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name="trackingissue",
+            name="typed_names",
+            field=models.JSONField(default=dict),
         ),
         migrations.AlterField(
             model_name="activity",
@@ -152,7 +222,27 @@ class Migration(migrations.Migration):
                     ("setting", "Setting changed"),
                     ("kept_private", "Event kept private"),
                     ("repository_removed", "Repository removed"),
+                    ("blocked", "Blocked"),
+                    ("unblocked", "Unblocked"),
+                    ("flooded", "Too many comments: some were not read"),
+                    ("not_on_github", "Taken off the team: GitHub knows no such login"),
                 ]
+            ),
+        ),
+        migrations.AlterField(
+            model_name="claim",
+            name="end",
+            field=models.TextField(
+                choices=[
+                    ("released", "Released"),
+                    ("retracted", "Retracted"),
+                    ("revoked", "Revoked"),
+                    ("blocked", "Blocked"),
+                    ("expired", "Expired"),
+                    ("taken_over", "Taken Over"),
+                    ("merged", "Merged"),
+                ],
+                default="",
             ),
         ),
         migrations.AlterField(
@@ -175,6 +265,44 @@ class Migration(migrations.Migration):
                     ("scan", "Scan"),
                     ("rescan", "Rescan"),
                 ]
+            ),
+        ),
+        migrations.AlterField(
+            model_name="job",
+            name="problem",
+            field=models.TextField(
+                choices=[
+                    ("anonymous_limit", "Anonymous Limit"),
+                    ("rate_limit", "Rate Limit"),
+                    ("sparing", "Sparing"),
+                    ("not_found", "Not Found"),
+                    ("denied", "Denied"),
+                    ("write_cap", "Write Cap"),
+                    ("locked", "Locked"),
+                    ("rejected", "Rejected"),
+                    ("failed", "Failed"),
+                    ("internal", "Internal"),
+                ],
+                default="",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="post",
+            name="problem",
+            field=models.TextField(
+                choices=[
+                    ("anonymous_limit", "Anonymous Limit"),
+                    ("rate_limit", "Rate Limit"),
+                    ("sparing", "Sparing"),
+                    ("not_found", "Not Found"),
+                    ("denied", "Denied"),
+                    ("write_cap", "Write Cap"),
+                    ("locked", "Locked"),
+                    ("rejected", "Rejected"),
+                    ("failed", "Failed"),
+                    ("internal", "Internal"),
+                ],
+                default="",
             ),
         ),
         migrations.AlterField(
@@ -207,5 +335,33 @@ class Migration(migrations.Migration):
                     ("aside", "Aside"),
                 ]
             ),
+        ),
+        migrations.CreateModel(
+            name="Block",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "event",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="blocks",
+                        to="tracker.event",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="blocks",
+                        to="tracker.person",
+                    ),
+                ),
+            ],
         ),
     ]
