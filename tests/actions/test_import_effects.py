@@ -34,7 +34,13 @@ def event():
 
 @pytest.mark.parametrize(
     "titles",
-    ["steep sip rinse", "boil pour steep sip rinse", "steep pour sip rinse", "pour steep dry rinse sip"],
+    [
+        "steep sip rinse",
+        "boil pour steep sip rinse",
+        "steep pour sip rinse",
+        "pour steep dry rinse sip",
+        "boil POUR Steep. SIP rinse",
+    ],
 )
 def test_ids_that_were_filled_down_again_are_refused(event, titles):
     before = exported(event)

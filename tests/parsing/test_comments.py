@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -105,3 +107,12 @@ def test_short_rows_under_a_wide_header_are_not_filled_up():
     wide = "|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "x\n" * 200 + "\n"
     assert len(list(markdown.parse(wide * 3).iter())) < len(wide * 3)
     assert len(list(markdown.parse("| a | b |\n|-|-|\nx\ny").iter("td"))) == 4
+
+
+def test_a_run_of_accents_is_normalized_in_pieces(monkeypatch):
+    lengths, normalize = [], unicodedata.normalize
+    monkeypatch.setattr(
+        unicodedata, "normalize", lambda form, text: lengths.append(len(text)) or normalize(form, text)
+    )
+    assert read_comment("/claim 1\n" + "\u0f73" * 65000).intents == {"1": "claim"}
+    assert max(lengths) <= 100

@@ -50,6 +50,8 @@ UNSURE = [
         "✅?",
         "✅ 40%",
         "almost ✅",
+        "✅ rejected",
+        "✅ approved to start",
         "✅ done by Friday",
     ),
 ]

@@ -164,7 +164,8 @@ def close(pull, at=None, commit=None):
     edit(pull, at, state="closed", closed_at=stamp(at))
 
 
-def merge(pull, at=None):
+def merge(pull, at=None, commits=()):
+    pull["merged_commits"] = list(commits)
     _add_event(pull, "merged", at)
     close(pull, at)
     pull["merged_at"] = pull["closed_at"]
@@ -293,6 +294,10 @@ class FakeGitHub:
                 return "review", _on(repo.reviews, number)
             case ["pulls", number, "comments"] if int(number) in repo.pulls:
                 return "line comment", _on(repo.line_comments, number)
+            case ["commits", commit, "pulls"]:
+                return "listed pull", [
+                    p for p in repo.pulls.values() if commit in p.get("merged_commits", ())
+                ]
             case ["commits", commit, "statuses"]:
                 return "status", [status for status in reversed(repo.statuses) if status["sha"] == commit]
             case ["pulls"]:

@@ -7,9 +7,10 @@ from tests.support.factories import (
     make_local,
     make_person,
     people_on,
+    statuses,
     title,
 )
-from tests.support.fake_github import merge
+from tests.support.fake_github import close, merge
 from tracker.actions import Refused
 from tracker.actions.task_edits import flag_task
 from tracker.models import Block
@@ -75,3 +76,19 @@ def test_the_team_cannot_be_blocked(event, start, organize):
     organize(event)
     with pytest.raises(Refused, match="Take that role away first"):
         start("--set=blocked=olga")
+
+
+def test_what_a_bot_lands_still_counts(event, docs, start, sync):
+    start("--set=blocked=eve")
+    docs.commit("Add pour (#101)")
+    close(docs.pulls[101])
+    sync()
+    assert statuses(event) == {"3": "done"}
+
+
+def test_a_local_account_is_blocked_by_its_name_and_an_unknown_one_is_asked_about(event, organize, client):
+    claim(event, make_local("troll"), "9")
+    organize(event)
+    assert "Check the spelling" in client.post("/events/tea/settings/blocked/", {"block": "trol"}).text
+    client.post("/events/tea/settings/blocked/", {"block": "troll", "confirmed": ""})
+    assert "9" not in people_on(event)

@@ -170,7 +170,8 @@ def test_a_role_does_not_wait_for_a_login_that_nobody_has(github, start, sync):
         ("hidden", "/claim 1 for @ann", ["ann"]),
         ("member", "/claim 1 @ann will do it", None),
         ("member", "/claim 1 with @ann", ["member"]),
-        ("member", "【报名】: 1 @ann", ["member"]),
+        ("member", "【报名】: 1 @ann", None),
+        ("eve", "【报名】: 1 @member", ["eve"]),
         ("eve", "/claim 1 @ann", None),
         ("eve", "/claim 1 @Eve", ["eve"]),
         ("eve", "/claim 1 cc @member", ["eve"]),
@@ -184,3 +185,12 @@ def test_only_a_maintainer_claims_for_someone_else(docs, start, sync, login, bod
     edit(comment, body="Never mind")
     sync()
     assert people_on(event) == {}
+
+
+def test_a_comment_that_was_not_edited_keeps_its_claim_under_stricter_rules(docs, start, sync):
+    event = start()
+    comment = docs.comment(1, "eve", "/claim 1")
+    sync()
+    comment["body"] = "/claim 1 @mentor"  # as if an earlier release had accepted these words
+    sync()
+    assert people_on(event) == {"1": ["eve"]}

@@ -86,6 +86,10 @@ def test_a_title_that_was_corrected_just_before_the_merge_counts(docs, start, sy
         ("Add pour another way\n\nSupersedes #101", False),
         ("Add pour\n\nCloses teapot/other#101", False),
         ("Add pour (#1010)", False),
+        ("Fix a typo (#102)\n\nPR-URL: #101", False),
+        ("Fix a typo\n\nPR-URL: #101\n\nPR-URL: #102", False),
+        ("Add pour\n\nSupersedes and closes #101", False),
+        ("Alternative to #101\n\nCloses #101", False),
     ],
 )
 def test_a_pull_request_is_done_when_a_commit_on_the_base_branch_names_it(
@@ -167,3 +171,116 @@ def test_a_revert_cannot_be_edited_into_a_merged_pull_request(docs, start, sync)
     edit(typo_fix, later(2), title=f'Revert "{title("1")}"', body="Reverts teapot/docs#101")
     sync()
     assert finishers(event) == {"1": "ann"}
+
+
+@pytest.mark.parametrize("message", ["Fix a typo (#101)", "Fix a typo\n\nCloses #101"])
+def test_a_commit_of_another_pull_request_lands_nothing_by_itself(
+    docs, start, sync, organize, client, message
+):
+    event = start()
+    decoy = docs.pull(title("1-12"), "eve")
+    merge(docs.pull("Fix a typo", "eve"), commits=[docs.commit(message)])
+    close(decoy)
+    sync()
+    organize(event)
+    assert (finishers(event), "may be someone else" in client.get(ATTENTION).text) == ({}, True)
+
+
+def test_a_landed_pull_request_gains_nothing_by_being_reopened(docs, start, sync, organize, client):
+    event = start()
+    typo_fix = docs.pull("Fix a typo", "eve")
+    docs.commit("Fix a typo (#101)")
+    close(typo_fix)
+    sync()
+    edit(typo_fix, later(1), state="open", closed_at=None, title=title("1-12"))
+    close(typo_fix, later(2))
+    sync()
+    organize(event)
+    assert (finishers(event), "Count it for No.1-12" in client.get(ATTENTION).text) == ({}, True)
+
+
+def test_without_a_token_a_title_of_many_tasks_is_still_checked(docs, start, sync, settings):
+    settings.GITHUB_TOKEN = ""
+    merge(typo_fix := docs.pull("Fix a typo", "eve", at=later(-30)), later(-20))
+    edit(typo_fix, later(-10), title=title("1-12"))
+    event = start()
+    sync()
+    assert finishers(event) == {}
+
+
+@pytest.mark.parametrize(
+    "words", ["Revert #101 and #102", "Revert PR #101, #102.", f'[Docs] Revert "{title("1-2")}"']
+)
+def test_other_ways_to_write_a_revert(docs, start, sync, words):
+    event = start()
+    merge(docs.pull(title("1"), "ann"))
+    merge(docs.pull(title("2"), "ann"))
+    merge(docs.pull(words, "member", body="Reverts teapot/docs#101"), later(1))
+    sync()
+    assert finishers(event) == ({"2": "ann"} if "Docs]" in words else {})
+
+
+def test_a_revert_that_a_bot_lands_counts(docs, start, sync):
+    event = start()
+    merge(docs.pull(title("1"), "ann"))
+    revert = docs.pull(f'Revert "{title("1")}"', "member")
+    sync()
+    docs.commit(f"{revert['title']} (#102)")
+    close(revert, later(1))
+    sync()
+    assert finishers(event) == {}
+
+
+@pytest.mark.parametrize(
+    ("words", "body", "edited", "is_asked"),
+    [
+        ("Revert a stray space", "", "Reverts #101", True),
+        ("Revert a stray space", "<!--\nReverts #101\n-->", None, False),
+        ("Revert a part of #101", "", None, True),
+        ("Take back the new page", "Reverts teapot/docs#101", None, True),
+    ],
+)
+def test_an_unsure_revert_takes_nothing_by_itself(
+    docs, start, sync, organize, client, words, body, edited, is_asked
+):
+    event = start()
+    merge(docs.pull(title("1"), "ann"))
+    merge(revert := docs.pull(words, "eve", body=body), later(1))
+    if edited:
+        edit(revert, later(2), body=edited)
+    sync()
+    organize(event)
+    assert finishers(event) == {"1": "ann"}
+    assert ("may have been reverted by #102" in client.get(ATTENTION).text) == is_asked
+
+
+@pytest.mark.parametrize("message", ['Revert "Add pour (#101)"', 'Revert "Pour"\n\nThis reverts commit {}.'])
+def test_a_pushed_revert_is_a_question_until_the_work_lands_again(
+    docs, start, sync, organize, client, time_machine, message
+):
+    event = start()
+    merge(docs.pull(title("1"), "ann"))
+    commit = docs.commit("Add pour (#101)")
+    sync()
+    organize(event)
+    for words, is_asked in ((message.format(commit), True), ("Add pour (#101)", False)):
+        docs.commit(words)
+        time_machine.move_to(timezone.now() + timedelta(hours=7))
+        sync()
+        assert ("#101 may have been reverted" in client.get(ATTENTION).text) == is_asked
+
+
+@pytest.mark.parametrize("later_pulls", [0, 100])
+def test_a_closed_pull_request_that_github_hides_is_hidden(
+    docs, start, sync, client, time_machine, later_pulls
+):
+    start()
+    close(docs.pull(title("1") + " rude words", "eve"))
+    for _ in range(later_pulls):
+        close(docs.pull("Not ours", "bob"), later(1))
+    sync()
+    assert "rude words" in client.get("/events/tea/pulls/teapot/docs/101/").text
+    del docs.pulls[101]
+    time_machine.move_to(timezone.now() + timedelta(hours=7 * bool(later_pulls)))
+    sync()
+    assert client.get("/events/tea/pulls/teapot/docs/101/").status_code == 404

@@ -64,11 +64,12 @@ def test_a_flood_costs_less_than_as_many_honest_sign_ups(docs, start, sync, orga
 
 
 @pytest.mark.publishes
+@pytest.mark.parametrize(("comments", "is_next_read"), [(100, True), (450, False)])
 def test_one_person_gets_a_few_replies_an_hour_and_waits_for_the_others(
-    docs, start, sync, unpaced, time_machine
+    docs, start, sync, unpaced, time_machine, comments, is_next_read
 ):
     start(ON)
-    for _ in range(450):
+    for _ in range(comments):
         docs.comment(1, "eve", "7")
     docs.comment(1, "ann", "/claim 99")
     sync()
@@ -80,7 +81,7 @@ def test_one_person_gets_a_few_replies_an_hour_and_waits_for_the_others(
     assert len(docs.posted(1)) == 6
     time_machine.shift(timedelta(hours=1))
     sync()
-    assert len(docs.posted(1)) == 7
+    assert len(docs.posted(1)) == 6 + is_next_read
 
 
 @pytest.mark.publishes
@@ -124,3 +125,13 @@ def test_a_minimized_sign_up_holds_nothing(docs, start, sync):
     edit(comment, minimized=None)
     sync()
     assert len(people_on(event)) == 5
+
+
+def test_editing_comments_uses_up_the_same_hour(docs, start, sync):
+    event = start(body=table(350))
+    comments = [docs.comment(1, "eve", "Hello") for _ in range(3)]
+    for verb in ("claim", "unclaim", "claim"):
+        for comment in comments:
+            edit(comment, body=f"/{verb} 1-350")
+        sync()
+    assert (people_on(event), event.activity.filter(verb="flooded").count()) == ({}, 1)

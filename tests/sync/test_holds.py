@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.factories import claim, exported, exported_pulls, make_person, people_on, statuses, title
-from tests.support.fake_github import edit, label, merge
+from tests.support.fake_github import close, edit, label, merge
 
 WITH_FILES = "| No. | Task | File |\n|-|-|-|\n" + "".join(
     f"| {n} | Tea {n} | docs/{n}.md |\n" for n in range(1, 41)
@@ -78,3 +78,34 @@ def test_a_mistyped_number_is_replaced_by_the_suggested_one(docs, start, sync, o
     assert exported_pulls(event)[101]["tasks"] == ["32"]
     rule("undo", ruling=event.rulings.get(kind="link").pk)
     assert exported_pulls(event)[101]["tasks"] == ["23"]
+
+
+def test_retitling_gathers_no_claims_past_the_limit(docs, start, sync):
+    event, pull = start("--set=claim_limit=2"), docs.pull("Draft", "eve")
+    for ids in ("1-2", "3-4", "5-6", "7-8"):
+        edit(pull, title=title(ids))
+        docs.comment(1, "eve", f"/claim {ids}")
+        sync()
+    close(pull)
+    sync()
+    assert list(people_on(event)) == ["1", "2", "3", "4"]
+
+
+def test_organizers_hear_of_one_who_holds_very_many_tasks(docs, start, sync, organize, client):
+    event = start(body=WITH_FILES)
+    docs.pull(title("1-40"), "eve", {f"docs/{number}.md": "\n" for number in range(1, 41)})
+    sync()
+    rule = organize(event)
+    assert "The open pull requests of eve hold 40 tasks." in client.get("/events/tea/attention/").text
+    rule("block", person="eve")
+    assert statuses(event) == {}
+
+
+def test_a_listed_pull_request_that_is_labelled_as_spam_holds_nothing(docs, start, sync):
+    pull = docs.pull("Mine", "eve")
+    event = start(body="| No. | Task | Status |\n|-|-|-|\n| 1 | pour | 🚧 #101 |")
+    sync()
+    assert statuses(event) == {"1": "in_review"}
+    label(pull, "spam")
+    sync()
+    assert statuses(event) == {}

@@ -6,8 +6,21 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from tests.support.factories import GOOD_PAGE, PAGE_PATH, exported_pulls, people_on, statuses, table, title
+from tests.support.factories import (
+    GOOD_PAGE,
+    PAGE_PATH,
+    claim,
+    exported_pulls,
+    make_person,
+    people_on,
+    statuses,
+    table,
+    title,
+)
 from tests.support.fake_github import TOKEN
+from tracker.actions import outbox
+from tracker.models import Job
+from tracker.sync.jobs import perform
 
 BOARD = "/events/tea/"
 
@@ -112,3 +125,16 @@ def test_a_pull_request_that_github_hides_holds_nothing_and_cannot_be_read(
     docs.pulls[101] = pull
     sync()
     assert (statuses(event), is_shown(page)) == ({"1": "in_review"}, True)
+
+
+@pytest.mark.publishes
+def test_publishing_does_not_follow_an_issue_into_a_private_repository(docs, github, start, sync, unpaced):
+    event = start("--set=publish=true")
+    sync()
+    docs.transfer(1, secret := github.repo("teapot/secret", private=True), 7)
+    secret.edit_issue(7, table(21))
+    claim(event, make_person("ann"), "1")
+    github.seen.clear()
+    perform(outbox.lease(Job.objects.get(kind="publish").pk, even_if_early=True), timezone.now())
+    assert any("/issues/7" in request.path for request in github.seen)
+    assert (event.tasks.count(), github.writes) == (20, [])

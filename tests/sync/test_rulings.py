@@ -8,6 +8,7 @@ from tests.support.factories import (
     claim,
     exported,
     exported_pulls,
+    import_text,
     make_event,
     make_local,
     make_person,
@@ -289,3 +290,20 @@ def test_releasing_a_claim_says_when_a_pull_request_still_holds_the_task(event, 
     client.force_login(eve.user)
     said = client.post("/events/tea/tasks/4/release/", follow=True).text
     assert ("teapot/docs#104 still holds task 4" in said, "You released" in said) == (True, False)
+
+
+def test_a_pull_request_can_be_moved_back(docs, start, sync, organize):
+    event = start()
+    merge(docs.pull(title("1"), "ann"))
+    sync()
+    rule = organize(event)
+    for task in "232":
+        rule("move", tasks=task, pull="101")
+        assert statuses(event) == {task: "done"}
+
+
+def test_a_task_that_was_set_to_open_follows_the_list_again(start, organize):
+    event = start()
+    organize(event)("status", tasks="1", status="open")
+    import_text("| No. | Task | Claimed by | Status |\n|-|-|-|-|\n| 1 | pour | @bob | done |")
+    assert statuses(event)["1"] == "done"

@@ -333,3 +333,11 @@ def test_a_keyword_that_would_close_the_tracking_issue_draws_a_warning(docs, tur
     docs.pull(title("1"), "ann", body=body)
     turn()
     assert ("will close the event" in client.get("/events/tea/queue/").text) == is_told
+
+
+def test_any_reviewer_can_take_back_an_approval_command(docs, turn, tick):
+    docs.pull(title("1"), "ann", at=tick())
+    docs.comment(101, "member-a", "/lgtm", tick())
+    assert turn()[0] == "merge"
+    docs.comment(101, "member-b", "/lgtm cancel", tick())
+    assert turn()[0] == "reviewer"

@@ -1,11 +1,24 @@
-from concurrent.futures import ThreadPoolExecutor
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Barrier
 
 import requests
 
-from tests.support.factories import table
+from tests.support.factories import PREFIX, table, title
+from tests.support.fake_github import merge
 
 RACERS = 16
+# An import that stops, just before it commits, until a line arrives.
+PAUSED_IMPORT = """
+import sys, django
+django.setup()
+from docathon.cli import main
+from tracker.actions import events
+relink_all = events.relink_all
+events.relink_all = lambda event: (relink_all(event), print("linked", flush=True), input())
+sys.exit(main())
+"""
 
 
 def test_racing_claims_have_one_winner_and_never_pass_the_limit(any_site):
@@ -32,3 +45,24 @@ def test_racing_claims_have_one_winner_and_never_pass_the_limit(any_site):
     holders = [[claim["login"] for claim in task["claims"]] for task in any_site.export("tea")["tasks"]]
     assert list(map(len, holders[:3])) == [1, 1, 1]
     assert holders.count(["greedy"]) == 3
+
+
+def test_a_new_event_gets_a_pull_request_that_is_read_during_its_import(any_site, github):
+    docs = github.repo("teapot/docs")
+    any_site.run("import", docs.issue(1, table(3)), "--event=old", "--prefix=Old")
+    any_site.run("sync")
+    merge(docs.pull(title("1"), "ann"))
+    command = [sys.executable, "-c", PAUSED_IMPORT, "import", docs.issue(2, table(3)), "--event=tea"]
+    environment = any_site.environment | {"DJANGO_SETTINGS_MODULE": "docathon.settings"}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with (
+        subprocess.Popen([*command, f"--prefix={PREFIX}"], env=environment, **pipes) as importing,
+        ThreadPoolExecutor() as pool,
+    ):
+        assert importing.stdout.readline() == "linked\n"
+        syncing = pool.submit(any_site.run, "sync")
+        wait([syncing], timeout=3)  # It may well be waiting for the import.
+        importing.communicate("\n")
+        syncing.result()
+    any_site.run("sync")
+    assert any_site.export("tea")["tasks"][0]["status"] == "done"

@@ -138,3 +138,29 @@ def test_a_misspelt_team_member_is_told_of(event, client):
     member = add_member(actor=event.organizers().get(), event=event, name="rtia", role="reviewer")
     note_lookup(member.person, None)
     assert "GitHub knows nobody called rtia" in client.get(f"{E}attention/").text
+
+
+def test_finishing_a_task_for_another_names_the_claim_that_it_ends(client, event):
+    form = {"do": "move", "tasks": "1-2", "pull": "7", "reason": "Agreed"}
+    assert "1 claim will end: ann (No.2)" in client.post(f"{E}rulings/", form).text
+
+
+def test_going_ahead_asks_again_if_more_would_be_lost(client, event):
+    form = {"change": "withdraw", "task": ["2", "3"]}
+
+    def answer_to(question):
+        return form | {"confirmed": re.search(r'name="confirmed" value="(\w+)"', question.text)[1]}
+
+    first = client.post(f"{E}tasks/", form)
+    claim(event, make_person("bob"), "3")
+    second = client.post(f"{E}tasks/", answer_to(first))
+    assert "2 claims will end" in second.text
+    client.post(f"{E}tasks/", answer_to(second))
+    assert statuses(event)["3"] == "withdrawn"
+
+
+def test_making_an_event_private_names_the_holders(client, event):
+    Repository.objects.update(private=False)
+    Event.objects.update(is_private=False)
+    question = client.post(f"{E}settings/", settings_form(event, private="true"))
+    assert "Invite those who hold its tasks: ann (No.2)" in question.text

@@ -15,7 +15,14 @@ from tracker.models import Activity, Block, Claim, Event, Membership, Person, Pu
 from tracker.models.standings import standings
 
 
-def events_of(person: Person) -> QuerySet[Event]:
+def person_to_block(name: str, event: Event | None) -> Person:
+    """A bare name is a local account's, if nobody on GitHub is known by it."""
+    namesakes = Person.objects.named(name.strip())
+    local = namesakes.filter(kind=Person.Kind.LOCAL).first()
+    return local if local and not namesakes.exclude(github_id=None).exists() else person_named(name, event)
+
+
+def _events_of(person: Person) -> QuerySet[Event]:
     """Those in which a block from the site changes something."""
     is_active = Q(pk__in=person.activity.values("event")) | Q(pk__in=person.claims.values("task__event"))
     return Event.objects.filter(is_active | Q(pk__in=person.pulls.values("intake__event")))
@@ -53,7 +60,7 @@ def unblock(*, actor: Person | None, person: Person, event: Event | None) -> Non
 
 def set_blocked(*, actor: Person | None, event: Event, logins: Sequence[str]) -> None:
     """Block these people from the event, and nobody else."""
-    wanted = [person_named(login, event) for login in logins]
+    wanted = [person_to_block(login, event) for login in logins]
     for person in Person.objects.filter(blocks__event=event).exclude(pk__in=[each.pk for each in wanted]):
         unblock(actor=actor, person=person, event=event)
     for person in wanted:
@@ -66,7 +73,7 @@ def _locked_events(actor: Person | None, person: Person, event: Event | None) ->
         return Event.objects.filter(pk=event.pk).lock()
     require_administrator(actor)
     Event.objects.lock()  # All, so that no claim slips in anywhere.
-    return list(events_of(person))
+    return list(_events_of(person))
 
 
 def _restore_claims(event: Event, person: Person) -> None:

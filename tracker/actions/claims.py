@@ -198,7 +198,8 @@ def obstacle(event: Event, standing: Standing, person: Person | None, at: dateti
 
 
 def _over_limit(event: Event, standing: Standing, load: int) -> Refused | None:
-    if 0 < event.claim_limit <= load and _counts(standing.status):
+    # Past the limit, even a task in review is refused: retitling a pull request could gather them all.
+    if 0 < event.claim_limit < load + _counts(standing.status):
         message = ngettext(
             "The limit is %(limit)d task at a time. Open a pull request for yours, or release it.",
             "The limit is %(limit)d tasks at a time. Open a pull request for one of yours, or release one.",

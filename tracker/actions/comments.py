@@ -11,7 +11,7 @@ from django.utils import timezone
 from tracker.actions import lock, touch_only
 from tracker.actions.claims import add_claims, end_claims, grant
 from tracker.actions.log import log
-from tracker.actions.sign_ups import NOTHING, SignUp, read_sign_ups, weight_of
+from tracker.actions.sign_ups import NOTHING, SignUp, of_latest_hour, read_sign_ups, weight_of
 from tracker.github.snapshots import CommentSnapshot
 from tracker.models import Activity, Claim, Command, Event, Person, Task, TrackingIssue
 from tracker.models.standings import standings
@@ -38,8 +38,8 @@ def store_comments(
                 signups.change(command, NOTHING, timezone.now())
     unique = {comment.id: comment for comment in comments}.values()
     in_order = sorted(unique, key=lambda comment: _asked_at(issue, comment))
-    batch, weight = [], 0
-    for sign_up in read_sign_ups(issue.event, in_order, is_maintainer):
+    batch, weight, spent = [], 0, dict(issue.weight_spent)
+    for sign_up in read_sign_ups(issue.event, in_order, spent, is_maintainer):
         batch.append(sign_up)
         if (weight := weight + weight_of(sign_up.request.intents)) >= WEIGHT_PER_BATCH:
             _store_batch(issue, batch)
@@ -50,7 +50,7 @@ def store_comments(
     for comment in (comment for comment in in_order if comment.author):
         key = str(comment.author and comment.author.id)
         heard[key] = max(heard.get(key, ""), comment.created_at.isoformat())
-    TrackingIssue.objects.filter(pk=issue.pk).update(last_heard=heard)
+    TrackingIssue.objects.filter(pk=issue.pk).update(last_heard=heard, weight_spent=of_latest_hour(spent))
 
 
 def remember_pages(issue: TrackingIssue, pages: list[dict[str, object]]) -> None:
@@ -71,6 +71,8 @@ def _store_batch(issue: TrackingIssue, batch: Sequence[SignUp]) -> None:
             old = known.get(comment.id)
             if person in blocked or (old and comment.updated_at < old.updated_at):
                 continue
+            if old and request.unclear and comment.updated_at == old.updated_at:
+                continue  # It was not edited, so a new doubt of ours must not end a claim.
             if old and old.person != person:  # It is now for someone else.
                 signups.change(old, NOTHING, comment.updated_at)
                 old = None

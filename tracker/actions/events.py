@@ -63,7 +63,8 @@ def configure_event(
         if name.lower() not in watched:
             require_administrator(actor)
             require_real(event)
-            event.repositories.add(repository_named(name))
+            (repository := repository_named(name)).hold_watchers()
+            event.repositories.add(repository)
     checks = event.profile, event.source_repository_id
     before = typed_settings(event)
     apply_settings(event, settings)

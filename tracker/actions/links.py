@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef
 
 from tracker.actions import outbox, touch_all, touch_only
 from tracker.actions.holds import update_holds
@@ -58,6 +58,9 @@ def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
     listed = [link for link in links if link.listed_status is not None] + _attach_listed(event, pulls)
     if barred := [link.pk for link in listed if (link.task_id, link.pull_id) in ruled_out]:
         Link.objects.filter(pk__in=barred).delete()
+    counted = {pull.pk for pull in wanted}
+    if flipped := [link.pk for link in listed if link.holds != (link.pull_id in counted)]:
+        Link.objects.filter(pk__in=flipped).update(holds=~F("holds"))
     after = named | {(link.task_id, link.pull_id) for link in listed if link.pull_id} - ruled_out
     if before or after:
         Activity.objects.bulk_create(_link_activity(event, before - ruled_out, after, by_pk))
@@ -68,7 +71,7 @@ def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
         request_details([by_pk[pk] for pk in waiting])
         tasks = {task for task, _ in before | after} | {link.task_id for link in listed}
         touch_only(event, tasks=tasks, pulls={pull for _, pull in before | after})
-    _request_endings(event, wanted, {pk for _, pk in after})
+    _request_endings(event, pulls, {pk for _, pk in after})
     take_in(event, pulls)
 
 
@@ -100,7 +103,7 @@ def _request_endings(event: Event, pulls: Sequence[PullRequest], linked: set[int
 
     def may_count(pull: PullRequest) -> bool:
         is_relevant = named_tasks(pull.title, event.prefix) or (
-            reverted_in_title(pull.title) and not pull.counted_title
+            reverted_in_title(pull.title) and (pull.may_have_landed or not pull.counted_title)
         )
         return pull.pk in linked or (pull.created_at >= event.since and bool(is_relevant))
 

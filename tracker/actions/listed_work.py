@@ -51,13 +51,12 @@ def plan_listed_work(
     ended = ever - set(claims.live().values_list("task__sort_key", "person"))
     known = _known_from_github(event)
     blocked = set(Person.objects.blocked_from(event).values_list("pk", flat=True))
-    ruled = set(event.rulings.in_force().filter(kind=Ruling.Kind.STATUS).values_list("task", flat=True))
     shared = set(event.rulings.filter(shares__isnull=False).values_list("task", flat=True))
 
     has_statuses = any(row.work for _, row in listed)
     shown: dict[Place, list[Entry]] = {(task.sort_key, None): [] for task, _ in listed if has_statuses}
     for task, row in listed:
-        if task.pk in ruled:
+        if task.pinned_status is not None:
             continue
         if row.shares and task.pk not in shared and _are_valid(row.shares):
             changes.shares[task.sort_key] = dict(row.shares)

@@ -40,11 +40,13 @@ _OBSERVED = (
 _ENDING = (
     "state",
     "counted_title",
-    "later_titles",
+    "other_titles",
     "reverts",
+    "is_revert_unsure",
     "is_title_unsure",
     "may_have_landed",
     "landed_commit",
+    "doubted_commit",
 )
 _MOST_TITLES = 20
 
@@ -53,8 +55,9 @@ _MOST_TITLES = 20
 def hide_pull(pull: PullRequest) -> None:
     """GitHub hides an archived pull request, and those of a flagged account. It may show them again."""
     events = pull.repository.events.lock()
-    closed = {"state": PullRequest.State.CLOSED, "closed_at": timezone.now(), "is_hidden": True}
-    if PullRequest.objects.open().filter(pk=pull.pk).update(title="", counted_title="", etags={}, **closed):
+    closed = {"state": PullRequest.State.CLOSED, "closed_at": pull.closed_at or timezone.now()}
+    unmerged = PullRequest.objects.filter(pk=pull.pk, is_hidden=False).exclude(state=PullRequest.State.MERGED)
+    if unmerged.update(is_hidden=True, title="", counted_title="", other_titles=[], etags={}, **closed):
         pull.refresh_from_db()
         pull.runs.all().delete()
         for event in events:
@@ -89,6 +92,8 @@ def store_pulls(
             )
             pull.partial = any(map(is_partial, pull.titles))
         if changed:
+            repository.hold_watchers()
+            events = repository.events.lock()  # An event may have begun to watch it while we waited.
             PullRequest.objects.bulk_create(
                 changed.values(),
                 update_conflicts=True,
@@ -105,15 +110,22 @@ def store_pulls(
                 ],
             )
             _follow_changes(repository, events, stored, changed)
+            if not repository.is_sample and any(pull.closed_at for pull in changed.values()):
+                first_at = timezone.now() + Job.HISTORY_INTERVAL
+                history = Job(kind=Job.Kind.HISTORY, subject=repository.pk, not_before=first_at)
+                Job.objects.bulk_create([history], ignore_conflicts=True)
 
 
 @transaction.atomic
-def store_ending(pull: PullRequest, **facts: Any) -> None:
+def store_ending(pull: PullRequest, earlier_titles: Sequence[str] = (), **facts: Any) -> None:
     """What was found out about how ``pull`` ended, unless it has changed since it was read."""
     events = pull.repository.events.lock()
     row = PullRequest.objects.filter(pk=pull.pk, updated_at=pull.updated_at, state=pull.state)
     if not (old := row.first()):
         return
+    if earlier_titles:
+        first, *others = earlier_titles[:_MOST_TITLES]
+        facts |= {"counted_title": first, "other_titles": [*others, old.counted_title, *old.other_titles]}
     new = row.get()
     vars(new).update(facts)
     new.partial = any(map(is_partial, new.titles))
@@ -137,23 +149,27 @@ def _ending(
     is_closed = new.state == PullRequest.State.CLOSED
     if old and new.closed_at and (_state_on_github(old), old.closed_at) == (new.state, new.closed_at):
         kept = {name: getattr(old, name) for name in _ENDING}
-        if new.title != old.title and old.title not in (old.counted_title, *old.later_titles):
-            is_endless = len(old.later_titles) >= _MOST_TITLES  # Then none of them names a task.
-            kept["later_titles"] = [""] if is_endless else [*old.later_titles, old.title]
+        if new.title != old.title and old.title not in (old.counted_title, *old.other_titles):
+            is_endless = len(old.other_titles) >= _MOST_TITLES  # Then none of them names a task.
+            kept["other_titles"] = [""] if is_endless else [*old.other_titles, old.title]
         return kept | {"may_have_landed": is_closed and not old.landed_commit}
     is_edited = old.title != new.title if old else bool(new.closed_at and new.updated_at > new.closed_at)
     is_unsure = is_edited and new.state != PullRequest.State.OPEN
     title = new.title
     if is_unsure and (old or not is_history):  # Its events will tell. Until then it gains nothing.
         title = old.counted_title if old else ""
+    reverts = reverted_number(new.body, repository.name)
+    was_seen_before = old and old.state == PullRequest.State.OPEN and old.reverts == reverts
     return {
         "state": new.state,
         "counted_title": title,
-        "later_titles": [],
-        "reverts": reverted_number(new.body, repository.name),
+        "other_titles": [],
+        "reverts": reverts,
+        "is_revert_unsure": bool(new.closed_at and new.updated_at > new.closed_at and not was_seen_before),
         "is_title_unsure": is_unsure,
         "may_have_landed": is_closed,
         "landed_commit": "",
+        "doubted_commit": "",
     }
 
 

@@ -1,5 +1,9 @@
 """A merged pull request that was reverted no longer finishes its tasks."""
 
+from collections.abc import Mapping
+from datetime import datetime
+
+from django.db import transaction
 from django.utils import timezone
 
 from tracker.actions import touch_all
@@ -10,11 +14,11 @@ from tracker.parsing.references import reverted_in_title
 def follow_reverts(repository: Repository) -> None:
     """Hold the locks of the repository's events."""
     merged = repository.pulls.filter(state=PullRequest.State.MERGED)
-    reverts = list(merged.filter(counted_title__istartswith="revert").order_by("-closed_at", "-number"))
-    reverted_at = {}
+    reverts = list(merged.filter(counted_title__icontains="revert").order_by("-closed_at", "-number"))
+    reverted_at: dict[int, datetime] = {}
     for revert in reverts:  # The latest first, since a revert that was itself reverted does not count.
-        if revert.pk not in reverted_at and (target := _target_of(revert)):
-            reverted_at[target] = revert.closed_at or revert.updated_at
+        if revert.pk not in reverted_at:
+            reverted_at |= dict.fromkeys(_targets_of(revert), revert.closed_at or revert.updated_at)
     known = set(repository.pulls.filter(is_reverted=True).values_list("pk", flat=True))
     if known == reverted_at.keys():
         return
@@ -31,13 +35,27 @@ def follow_reverts(repository: Repository) -> None:
     touch_all(repository.events.all())
 
 
-def _target_of(revert: PullRequest) -> int | None:
-    """The key of the merged pull request that it names by number, or else by title."""
+@transaction.atomic
+def note_reverting_commits(repository: Repository, commits: Mapping[int, str]) -> None:
+    """By the number of the pull request. Anyone can write such a commit message, so an organizer decides."""
+    repository.events.lock()
+    merged = repository.pulls.filter(state=PullRequest.State.MERGED)
+    if dict(merged.exclude(doubted_commit="").values_list("number", "doubted_commit")) != commits:
+        merged.exclude(doubted_commit="").update(doubted_commit="")
+        for number, commit in commits.items():
+            merged.filter(number=number).update(doubted_commit=commit)
+        touch_all(repository.events.all())
+
+
+def _targets_of(revert: PullRequest) -> list[int]:
+    """The keys of the merged pull requests that it names by number, or else by title."""
     if not (quoted := reverted_in_title(revert.counted_title)):
-        return None
-    title, number = quoted[0], revert.reverts or quoted[1]
+        return []
+    described = [revert.reverts] if revert.reverts and not revert.is_revert_unsure else []
     earlier = PullRequest.objects.exclude(pk=revert.pk).filter(
         repository=revert.repository_id, state=PullRequest.State.MERGED, closed_at__lte=revert.closed_at
     )
-    named = earlier.filter(number=number) if number else earlier.filter(counted_title=title)
-    return named.order_by("closed_at").values_list("pk", flat=True).last()
+    keys = earlier.order_by("-closed_at").values_list("pk", flat=True)
+    if numbers := [*described, *quoted.numbers]:
+        return list(keys.filter(number__in=numbers))
+    return list(keys.filter(counted_title=quoted.title)[:1])

@@ -90,7 +90,9 @@ class Bench:
 
     def link(self, tasks: Sequence[Task], pull: PullRequest) -> None:
         for task in tasks:
-            if not self._repeats(Ruling.Kind.LINK, task, pull=pull):
+            if not (
+                task.links.filter(pull=pull).exists() and self._repeats(Ruling.Kind.LINK, task, pull=pull)
+            ):
                 self._rule(Ruling.Kind.LINK, task=task, pull=pull)
         relink(self.event, [PullRequest.objects.get(pk=pull.pk)])
 

@@ -1,9 +1,8 @@
 """Reading who asks for what in each comment, within a limit on the work that one person can cause."""
 
 import logging
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence, Sized
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 from typing import NamedTuple
 
@@ -33,9 +32,15 @@ def weight_of(intents: Sized) -> int:
 
 
 def read_sign_ups(
-    event: Event, comments: Sequence[CommentSnapshot], is_maintainer: Callable[[str], bool | None]
+    event: Event,
+    comments: Sequence[CommentSnapshot],
+    spent: dict[str, int],
+    is_maintainer: Callable[[str], bool | None],
 ) -> Iterator[SignUp]:
-    """The comments that ask for something, and those that did before they were edited."""
+    """The comments that ask for something, and those that did before they were edited.
+
+    It adds their weights to ``spent``, which goes by hour and author.
+    """
     known = set(event.commands.values_list("comment_id", flat=True))
     costs = {
         comment.id: reading_cost(comment.body) if _is_by_a_person(event, comment) else 0
@@ -45,45 +50,33 @@ def read_sign_ups(
         comment for comment in comments if comment.author and (costs[comment.id] or comment.id in known)
     ]
     people = identify(comment.author for comment in wanted)
-    spent, flooded, is_maintainer = _spent_before(event, wanted), set(), cache(is_maintainer)
+    flooded, is_maintainer = {}, cache(is_maintainer)
     for comment in wanted:
         assert comment.author
         author = people[comment.author.id]
-        hour = _hour(comment.updated_at)
+        key = f"{comment.updated_at:%Y-%m-%dT%H} {comment.author.id}"
         if not costs[comment.id]:
             yield SignUp(comment, author, NOTHING)
-        elif spent[author.pk, hour] < WEIGHT_PER_HOUR:
+        elif spent.setdefault(key, 0) < WEIGHT_PER_HOUR:
             request = _request(comment)
-            spent[author.pk, hour] += weight_of(request.intents) + costs[comment.id] // 200
+            spent[key] += weight_of(request.intents) + costs[comment.id] // 200
             if request != NOTHING or comment.id in known:
                 yield _for_whom(event, SignUp(comment, author, request), is_maintainer)
         else:
-            flooded.add((author, hour))
-    for author, hour in flooded:
-        _note_flood(event, author, hour)
+            flooded[key] = author, comment.updated_at
+    for author, at in flooded.values():
+        _note_flood(event, author, at)
+
+
+def of_latest_hour(spent: dict[str, int]) -> dict[str, int]:
+    hour = max(spent, default="").partition(" ")[0]
+    return {key: weight for key, weight in spent.items() if key.startswith(hour)}
 
 
 def _is_by_a_person(event: Event, comment: CommentSnapshot) -> bool:
     return bool(
         comment.author and not comment.author.is_bot and comment.author.login.lower() not in event.bots
     )
-
-
-def _hour(at: datetime) -> datetime:
-    return at.replace(minute=0, second=0, microsecond=0)
-
-
-def _spent_before(event: Event, comments: Sequence[CommentSnapshot]) -> Counter[tuple[int, datetime]]:
-    """The weight of the other sign-ups, by person and hour."""
-    spent: Counter[tuple[int, datetime]] = Counter()
-    if comments:
-        ids, start = {each.id for each in comments}, _hour(min(each.updated_at for each in comments))
-        for command in event.commands.filter(updated_at__gte=start).only(
-            "comment_id", "person", "intents", "updated_at", "event"
-        ):
-            if command.comment_id not in ids:
-                spent[command.person_id, _hour(command.updated_at)] += weight_of(command.intents)
-    return spent
 
 
 def _request(comment: CommentSnapshot) -> Request:
@@ -111,7 +104,10 @@ def _for_whom(event: Event, sign_up: SignUp, is_maintainer: Callable[[str], bool
 
 
 @transaction.atomic
-def _note_flood(event: Event, person: Person, hour: datetime) -> None:
+def _note_flood(event: Event, person: Person, at: datetime) -> None:
+    """Once an hour."""
     lock(event)
-    if event.activity.get_or_create(verb=Activity.Verb.FLOODED, person=person, at=hour)[1]:
+    floods = event.activity.filter(verb=Activity.Verb.FLOODED, person=person)
+    if not floods.filter(at__gt=at - timedelta(hours=1)).exists():
+        event.activity.create(verb=Activity.Verb.FLOODED, person=person, at=at)
         touch(event)

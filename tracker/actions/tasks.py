@@ -1,5 +1,6 @@
 """Bringing an event's tasks in line with a list, without losing anyone's work."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
@@ -99,7 +100,7 @@ def _refuse_shifted_ids(existing: Sequence[Task], listed: Sequence[tuple[Task, L
 
     def is_same(task: Task, row: ListedTask | None) -> bool:
         versions = (task, _as_listed(task))
-        has_title = row and row.title in (row.id, *(each.title for each in versions))
+        has_title = row and (row.title == row.id or _words(row) in map(_words, versions))
         return bool(
             row and has_title and (not row.paths or any(list(row.paths) == v.paths for v in versions))
         )
@@ -108,13 +109,13 @@ def _refuse_shifted_ids(existing: Sequence[Task], listed: Sequence[tuple[Task, L
         name: task
         for task in existing
         if not is_same(task, rows.get(task.sort_key))
-        for name in (_as_listed(task).title, (_as_listed(task).title, *_as_listed(task).paths))
+        for name in (_words(_as_listed(task)), (_words(_as_listed(task)), *_as_listed(task).paths))
     }
     for task, row in listed:
         if not row.id or (task.pk and is_same(task, row)):
             continue
-        keeps_title = task.pk and row.title == _as_listed(task).title
-        other = moved_away.get((row.title, *row.paths)) or (not keeps_title and moved_away.get(row.title))
+        keeps_title = task.pk and _words(row) == _words(_as_listed(task))
+        other = moved_away.get((_words(row), *row.paths)) or (not keeps_title and moved_away.get(_words(row)))
         if other and other is not task and any(_has_work(each) for each in (task, other)):
             message = _(
                 "“%(title)s” is No.%(old)s, but the list now calls it No.%(new)s. "
@@ -122,6 +123,10 @@ def _refuse_shifted_ids(existing: Sequence[Task], listed: Sequence[tuple[Task, L
                 "Give each row its old id and new rows new ids, or remove the id column."
             )
             raise Refused("ids_moved", message % {"title": row.title, "old": other.number, "new": row.id})
+
+
+def _words(task: Task | ListedTask) -> str:
+    return " ".join(re.findall(r"\w+", task.title.casefold())) or task.title
 
 
 def _has_work(task: Task) -> bool:

@@ -17,7 +17,10 @@ class RulingIn(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     do: Literal["assign", "release", "link", "unlink", "move", "status", "credit", "withdraw", "undo"] = (
-        Field(description="`move` links a pull request to these tasks, and unlinks it from all others.")
+        Field(
+            description="`move` links a pull request to these tasks, and unlinks it from all others. "
+            "So does `link`, for the tasks that are suggested in place of a mistyped number."
+        )
     )
     reason: Text
     tasks: Text = Field("", examples=["8、28-30"], description="For all but `undo`.")

@@ -124,6 +124,14 @@ class Client:
             return None
         return EndingSnapshot.from_json(events, closed_at) if len(events) < most else None
 
+    def merged_pulls_with(self, repository: str, commit: str) -> set[int]:
+        """The numbers of the merged pull requests that brought the commit in."""
+        try:
+            pulls = self._get(f"/repos/{repository}/commits/{commit}/pulls")[0]
+        except NotFound:
+            return set()
+        return {pull["number"] for pull in pulls if pull.get("merged_at")}
+
     def is_maintainer(self, repository: str, login: str) -> bool | None:
         """Whether they may at least triage there. None if our credentials may not ask."""
         try:

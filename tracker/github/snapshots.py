@@ -134,19 +134,26 @@ class EndingSnapshot:
 
     title: str | None  # what it was then, if it has been changed since
     commit: str  # that closed it, if any
+    earlier_titles: list[str]  # that it was closed with before
 
     @classmethod
     def from_json(cls, events: list[Json], closed_at: datetime) -> Self:
         """The events come oldest first."""
         title, commit, has_ended = None, "", False
+        earlier_titles: list[str] = []
+        is_title_of_a_closing = False
         for event in events:
             if event["event"] in ("closed", "merged"):
                 title, commit, has_ended = None, event.get("commit_id") or "", True
+                is_title_of_a_closing = True
             elif event["event"] == "renamed" and title is None:
-                at = datetime.fromisoformat(event["created_at"])
+                at, old = datetime.fromisoformat(event["created_at"]), _text(event["rename"]["from"])
                 if at > closed_at or (at == closed_at and has_ended):
-                    title = _text(event["rename"]["from"])
-        return cls(title, commit)
+                    title = old
+                elif is_title_of_a_closing:
+                    earlier_titles.append(old)
+                is_title_of_a_closing = False
+        return cls(title, commit, earlier_titles)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from tracker.actions import outbox
 from tracker.github.errors import GitHubError
 from tracker.management.events import event_named
-from tracker.models import Event, Job, Post, PullRequest, TrackingIssue, Write
+from tracker.models import Event, Job, Post, PullRequest, Repository, TrackingIssue, Write
 from tracker.models.budget import next_slot
 from tracker.models.outbox import has_credentials
 from tracker.sync.jobs import perform
@@ -32,7 +32,9 @@ def run(options: Namespace) -> int:
     events = [event_named(options.slug)] if options.slug else list(Event.objects.all())
     started_at = timezone.now()
     failures = _read_all(events, RECHECKED_PULLS)
-    for job in [*_jobs(events, Job.Kind.RESCAN), *_jobs(events, Job.Kind.CLOCK)]:
+    repositories = Repository.objects.filter(events__in=events)
+    histories = Job.objects.due().filter(kind=Job.Kind.HISTORY, subject__in=repositories)
+    for job in [*histories, *_jobs(events, Job.Kind.RESCAN), *_jobs(events, Job.Kind.CLOCK)]:
         perform(job)
     for job in Job.objects.filter(kind=Job.Kind.EMAIL):
         perform(job)

@@ -97,12 +97,22 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="pullrequest",
+            name="doubted_commit",
+            field=models.TextField(default=""),
+        ),
+        migrations.AddField(
+            model_name="pullrequest",
             name="is_hidden",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
             model_name="pullrequest",
             name="is_locked",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="pullrequest",
+            name="is_revert_unsure",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
@@ -127,13 +137,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="pullrequest",
-            name="later_titles",
-            field=models.JSONField(default=list),
+            name="may_have_landed",
+            field=models.BooleanField(default=False),
         ),
         migrations.AddField(
             model_name="pullrequest",
-            name="may_have_landed",
-            field=models.BooleanField(default=False),
+            name="other_titles",
+            field=models.JSONField(default=list),
         ),
         migrations.AddField(
             model_name="pullrequest",
@@ -180,6 +190,11 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="trackingissue",
             name="typed_names",
+            field=models.JSONField(default=dict),
+        ),
+        migrations.AddField(
+            model_name="trackingissue",
+            name="weight_spent",
             field=models.JSONField(default=dict),
         ),
         migrations.AlterField(
@@ -256,6 +271,7 @@ class Migration(migrations.Migration):
                     ("details", "Details"),
                     ("validate", "Validate"),
                     ("ending", "Ending"),
+                    ("history", "History"),
                     ("publish", "Publish"),
                     ("prune", "Prune"),
                     ("ping", "Ping"),

@@ -58,6 +58,8 @@ def tie_credit_to_its_work(apps: Any, schema_editor: object) -> None:
         candidates += [
             person for person, verb in people if verb == "merged" and row.task.pinned_status != DONE
         ]
+        if row.task.pinned_status != DONE:  # Then work had finished it, even if the log does not say whose.
+            candidates += sorted(filter(None, finishers))
         row.ruling.finisher_id = next(iter(candidates), None)
         row.ruling.save(update_fields=["finisher"])
 

@@ -3,18 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from django.db.models import F
+from django.db.models import Count, F, Max, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from tracker.models.events import Event
 from tracker.models.matters import Kind, Matter, Remedy
-from tracker.models.people import name_of
+from tracker.models.people import Person, name_of
 from tracker.models.pulls import Link, PullRequest
 from tracker.models.reviews import Remark
 from tracker.models.status import Status
 from tracker.models.submissions import Submission
 from tracker.parsing.ids import sort_key, written_ids
+from tracker.parsing.references import mentioned_numbers
 from tracker.parsing.titles import is_partial, named_tasks
+
+MANY_TASKS = 20
 
 
 def retitled_merges(event: Event, keys: set[str]) -> Iterator[Matter]:
@@ -27,7 +30,7 @@ def retitled_merges(event: Event, keys: set[str]) -> Iterator[Matter]:
     merged = PullRequest.objects.filter(
         repository__events=event, state=PullRequest.State.MERGED, created_at__gte=event.since
     )
-    retitled = merged.filter(is_title_unsure=False).exclude(title=F("counted_title"), later_titles=[])
+    retitled = merged.filter(is_title_unsure=False).exclude(title=F("counted_title"), other_titles=[])
     for pull in retitled.select_related("repository", "author").order_by("pk"):
         wanted = ids_in(pull.title)
         if wanted.keys() <= (counted := pull.counted_ids(event.prefix)):
@@ -50,23 +53,67 @@ def retitled_merges(event: Event, keys: set[str]) -> Iterator[Matter]:
         yield Matter(Kind.ENDING, subject, text, pull.updated_at, [remedy], url=pull.url)
 
 
-def labelled_as_merged(event: Event) -> Iterator[Matter]:
-    """Those for which no commit was found. Anyone who may triage can add a label."""
-    closed = Link.objects.filter(task__event=event, pull__state=PullRequest.State.CLOSED).exclude(
-        pull__labels=[]
-    )
+def possible_landings(event: Event) -> Iterator[Matter]:
+    """Anyone who may triage can add a label, and any author can name a pull request in a commit."""
     unfinished = event.tasks.with_status().filter(status__lt=Status.DONE)
-    links = closed.filter(task__in=unfinished.values("pk")).order_by("pull", "task__sort_key")
+    links = Link.objects.filter(task__in=unfinished.values("pk"), pull__state=PullRequest.State.CLOSED)
+    for pull, ids in _ids_by_pull(links.exclude(pull__labels=[], pull__doubted_commit="")).items():
+        if pull.doubted_commit:
+            text = _("#%(number)d is closed. Commit %(commit)s names it, but may be someone else's work.")
+        elif pull.has_label("merged", "landed"):
+            text = _(
+                "#%(number)d is closed and labelled as merged, but no commit on its base branch names it."
+            )
+        else:
+            continue
+        text %= {"number": pull.number, "commit": pull.doubted_commit[:7]}
+        yield Matter(Kind.ENDING, str(pull.pk), text, pull.updated_at, [_done_remedy(ids, pull)], pull=pull)
+
+
+def possible_reverts(event: Event) -> Iterator[Matter]:
+    """Where the words of a revert are unusual, or may have been added after its merge."""
+    merged = PullRequest.objects.filter(
+        repository__events=event, state=PullRequest.State.MERGED, is_reverted=False
+    )
+    reverts = merged.filter(Q(counted_title__icontains="revert") | Q(reverts__isnull=False))
+    suspects = {
+        (revert.repository_id, number): revert
+        for revert in reverts.order_by("number")
+        for number in (revert.reverts, *mentioned_numbers(revert.counted_title))
+    }
+    named = Q(number__in=[number for _repository, number in suspects if number]) | ~Q(doubted_commit="")
+    links = Link.objects.filter(task__event=event, pull__in=merged.filter(named))
+    for pull, ids in _ids_by_pull(links).items():
+        revert = suspects.get((pull.repository_id, pull.number))
+        if by := pull.doubted_commit[:7] or (revert and revert != pull and f"#{revert.number}"):
+            text = _("#%(number)d may have been reverted by %(by)s.") % {"number": pull.number, "by": by}
+            remedy = Remedy("unlink", _("Unlink #%(number)d") % {"number": pull.number}, ids, pull=pull)
+            yield Matter(
+                Kind.ENDING, f"{pull.pk} {by}", text, (revert or pull).updated_at, [remedy], pull=pull
+            )
+
+
+def _ids_by_pull(links: QuerySet[Link]) -> dict[PullRequest, str]:
     ids_of = defaultdict(list)
-    for link in links.select_related("task", "pull__repository", "pull__author"):
-        if link.pull and link.pull.has_label("merged", "landed"):
-            ids_of[link.pull].append(link.task.number)
-    for pull, ids in ids_of.items():
-        text = _("#%(number)d is closed and labelled as merged, but no commit on its base branch names it.")
-        remedy = _done_remedy(written_ids(dict.fromkeys(ids)), pull)
-        yield Matter(
-            Kind.ENDING, str(pull.pk), text % {"number": pull.number}, pull.updated_at, [remedy], pull=pull
-        )
+    in_order = links.order_by("pull", "task__sort_key")
+    for link in in_order.select_related("task", "pull__repository", "pull__author"):
+        assert link.pull
+        ids_of[link.pull].append(link.task.number)
+    return {pull: written_ids(dict.fromkeys(ids)) for pull, ids in ids_of.items()}
+
+
+def hoarders(event: Event) -> Iterator[Matter]:
+    """A pull request that touches every task's file holds them all, whatever the claim limit."""
+    held = Link.objects.filter(task__event=event, pull__state=PullRequest.State.OPEN, holds=True)
+    counts = held.values("pull__author").annotate(
+        count=Count("task", distinct=True), at=Max("pull__created_at")
+    )
+    for row in counts.filter(count__gt=MANY_TASKS, pull__author__isnull=False).order_by("pull__author"):
+        person = Person.objects.get(pk=row["pull__author"])
+        text = _("The open pull requests of %(name)s hold %(count)d tasks.")
+        text %= {"name": person.handle, "count": row["count"]}
+        remedy = Remedy("block", _("Block"), person=person)
+        yield Matter(Kind.PEOPLE, f"holds {person.pk}", text, row["at"], [remedy])
 
 
 def _done_remedy(ids: str, pull: PullRequest) -> Remedy:

@@ -38,6 +38,10 @@ class Repository(models.Model):
         """And not only unread."""
         return self.private and bool(self.github_id or self.checked_at)
 
+    def hold_watchers(self) -> None:
+        """Until the transaction ends, no other one can make an event watch it. Lock events first."""
+        list(Repository.objects.select_for_update(no_key=True).filter(pk=self.pk).values_list("pk"))
+
     def url(self, path: str = "") -> str:
         """Empty for the sample, which GitHub does not have."""
         return "" if self.is_sample else f"{settings.GITHUB_URL}/{self.name}{path}"
@@ -180,6 +184,7 @@ class TrackingIssue(models.Model):
     rows_digest = models.TextField(default="")  # of what it says of its tasks, statuses aside
     rows_problem = models.TextField(default="")  # why its latest edit could not be followed
     last_heard = models.JSONField(default=dict)  # by GitHub id: whatever a holder writes is a sign of life
+    weight_spent = models.JSONField(default=dict)  # on reading each person's comments of the latest hour
     typed_names = models.JSONField(default=dict)  # by task id: logins that were typed into its row by hand
 
     @property

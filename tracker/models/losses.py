@@ -19,7 +19,7 @@ Place = tuple[str, str]  # a task's id and a person's handle
 @dataclass(frozen=True)
 class Holdings:
     claims: set[Place]
-    done: set[str]
+    finishes: set[Place]
     points: dict[Place, Decimal]
     is_public: bool
 
@@ -34,13 +34,18 @@ class Holdings:
             for work in each.work
             if work.has_claim and work.person and not each.status.is_settled
         }
-        done = {each.task.number for each in tasks if each.status == Status.DONE}
+        finishes = {
+            (each.task.number, person.handle)
+            for each in tasks
+            for person in (each.done_by, *each.shares)
+            if person and each.status == Status.DONE
+        }
         points = {(award.task.number, award.person.handle): award.points for award in awards_of(event, tasks)}
-        return cls(claims, done, points, event.is_public)
+        return cls(claims, finishes, points, event.is_public)
 
     def losses(self, after: "Holdings") -> list[str]:
         """A sentence for each kind of thing that is lost between this and ``after``."""
-        claims = [place for place in self.claims - after.claims if place[0] not in after.done]
+        claims = list(self.claims - after.claims - after.finishes)
         points = {
             place: had - after.points.get(place, 0)
             for place, had in self.points.items()
@@ -49,6 +54,9 @@ class Holdings:
         sentences = described_losses(claims, points)
         if after.is_public and not self.is_public:
             sentences.append(_("Anyone will be able to see this event, with its tasks, people and history."))
+        if self.is_public and not after.is_public and after.claims:
+            message = _("Only the team will see this event. Invite those who hold its tasks: %(names)s.")
+            sentences.append(message % {"names": _named(list(after.claims))})
         return sentences
 
 

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Self
 
 from django.conf import settings
@@ -54,6 +55,7 @@ class Job(models.Model):
         DETAILS = "details"  # of an open pull request, when it changes and now and then
         VALIDATE = "validate"  # a pull request, once
         ENDING = "ending"  # how a pull request ended, once
+        HISTORY = "history"  # of a repository's ended pull requests, again and again
         PUBLISH = "publish"  # of an event, for as long as publishing is on
         PRUNE = "prune"  # the whole site, again and again
         PING = "ping"  # shows that a worker is there
@@ -76,9 +78,11 @@ class Job(models.Model):
         INTERNAL = "internal"  # a fault of our own
 
     # These fetch with git, so they have a queue of their own.
-    HEAVY = (Kind.VALIDATE, Kind.ENDING, Kind.SCAN, Kind.RESCAN, Kind.HEAVY_PING)
+    HEAVY = (Kind.VALIDATE, Kind.ENDING, Kind.HISTORY, Kind.SCAN, Kind.RESCAN, Kind.HEAVY_PING)
     OF_PULLS = (Kind.DETAILS, Kind.VALIDATE, Kind.ENDING)
     OF_EVENTS = (Kind.COMMENTS, Kind.PEOPLE, Kind.CLOCK, Kind.RESCAN, Kind.PUBLISH)
+
+    HISTORY_INTERVAL = timedelta(hours=6)
 
     kind = models.TextField(choices=Kind)
     subject = models.BigIntegerField()

@@ -47,7 +47,7 @@ class PullRequest(models.Model):
     title = models.TextField()
     # Its author can edit the title after the end. That can drop a task, but never add one.
     counted_title = models.TextField(default="")  # as it was when it ended
-    later_titles = models.JSONField(default=list)  # between that and today's
+    other_titles = models.JSONField(default=list)  # between that and today's, or at an earlier closing
     partial = models.BooleanField()
     author = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="pulls")
     state = models.TextField(choices=State)
@@ -59,13 +59,15 @@ class PullRequest(models.Model):
     is_locked = models.BooleanField(default=False)
     closes = models.JSONField(default=list)  # the issues that its description closes, as owner/name#1
     reverts = models.PositiveIntegerField(null=True)  # the number that its description gives
+    is_revert_unsure = models.BooleanField(default=False)  # That may have been added after the merge.
     is_reverted = models.BooleanField(default=False)
     # How it ended, where the list of pull requests does not tell.
     is_title_unsure = models.BooleanField(default=False)  # It may have been edited after the end.
-    may_have_landed = models.BooleanField(
-        default=False
-    )  # It is closed, and nobody has looked for its commit.
+    may_have_landed = models.BooleanField(default=False)  # Nobody has looked for its commit yet.
     landed_commit = models.TextField(default="")  # from a merge bot; GitHub calls such a one closed
+    doubted_commit = models.TextField(
+        default=""
+    )  # It may have landed a closed one, or reverted a merged one.
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
@@ -104,7 +106,7 @@ class PullRequest(models.Model):
         """Every title that it has had since its merge. Any other goes by today's alone."""
         if self.state != self.State.MERGED:
             return [self.title]
-        return list(dict.fromkeys([self.counted_title, *self.later_titles, self.title]))
+        return list(dict.fromkeys([self.counted_title, *self.other_titles, self.title]))
 
     def counted_ids(self, prefix: str) -> set[str]:
         """The sort keys of the tasks that all those titles name."""

@@ -152,5 +152,10 @@ class Conversation:
 
 
 def _latest_verdicts(remarks: Sequence[Remark]) -> list[Remark]:
-    """One for each person. A comment is no verdict."""
-    return list({each.person_id: each for each in remarks if each.kind != Remark.Kind.COMMENTED}.values())
+    """One for each person. A comment is no verdict, and a command takes back anyone's approval command."""
+    verdicts: dict[int, Remark] = {}
+    for each in (each for each in remarks if each.kind != Remark.Kind.COMMENTED):
+        if each.source == Remark.Source.COMMENTS and each.kind != Remark.Kind.APPROVED:
+            verdicts = {who: v for who, v in verdicts.items() if v.source != Remark.Source.COMMENTS}
+        verdicts[each.person_id] = each
+    return list(verdicts.values())

@@ -24,7 +24,7 @@ class Request:
     intents: dict[str, Intent] = field(default_factory=dict)
     unclear: bool = False
     for_login: str = ""  # as in "/claim 1 @ann", which only a maintainer may write
-    names_someone: bool = False  # A slash command mentions someone, but is not plainly for them.
+    names_someone: bool = False  # A command mentions someone, but is not plainly for them.
 
 
 MAX_READ = 4000  # characters of one comment, without what it quotes
@@ -111,9 +111,8 @@ def _request(lines: list[str]) -> Request:
             intents |= dict.fromkeys(tasks.ids, intent)
             if len(intents) > MAX_IDS:
                 return Request(unclear=True)
-            others = [login for login in _MENTION.findall(tasks.rest) if not is_bot(login)]
-            logins.add(for_login[1] if for_login and others else "")
-            names_someone |= bool(command["slashed"] and others and not for_login)
+            logins.add(for_login[1] if for_login and not is_bot(for_login[1]) else "")
+            names_someone |= not for_login and not all(map(is_bot, _MENTION.findall(tasks.rest)))
             line = tasks.rest
     if len(logins) > 1:
         return Request(unclear=True)

@@ -42,7 +42,11 @@ class IdList:
 
 def plain(text: str) -> str:
     """Full-width digits and marks as their ASCII twins, without invisible characters."""
-    return re.sub("[\u200b-\u200f\u2060\ufe0f\ufeff]", "", unicodedata.normalize("NFKC", text))
+    if text.isascii():
+        return text
+    # In pieces, because the time to normalize a run of accents grows with the square of its length.
+    pieces = (unicodedata.normalize("NFKC", text[start : start + 100]) for start in range(0, len(text), 100))
+    return re.sub("[\u200b-\u200f\u2060\ufe0f\ufeff]", "", "".join(pieces))
 
 
 def single_id(text: str) -> str | None:

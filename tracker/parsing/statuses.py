@@ -51,6 +51,7 @@ _DOUBT = re.compile(
     r"\b(?:not|no(?!\.)|never|cannot|almost|nearly|mostly|half|partly|partial(?:ly)?|only|except|but|draft|rfc"
     r"|will|would|should|must|may|might|maybe|perhaps|probably|be|soon|tomorrow|next|eta|due|expected|planned"
     r"|if|once|when|until|unless|after|before|pending|a?waiting|needs?|still|yet|reverted|reopened)\b|n['’]t\b"
+    r"|\b(?:rejected|refused|declined|wrong|invalid|failed|broken|duplicate|to start)\b|驳回|拒绝|错误|失败"
     r"|\bby\b(?! *@)|[前未没不待将快差半仅只但除若需还吗]|[预估]计|计划|预期|基本|几乎|部分"
     r"|初[步稿]|可能|大概|争取|准备|马上|如果|是否|正在|明天|下周|设计文档|[?%❌✗✘⏳]|[0-9] ?/ ?[0-9]",
     re.IGNORECASE,

@@ -19,7 +19,7 @@ _PARTIAL = re.compile(
 # "[Green Tea Docs No.1]" belongs to another event than "Tea Docs".
 _LONGER_PREFIX = re.compile(r"[\[【]\s*+(?!docathon\W*$)[^\[\]【】]*\w\s*$", re.IGNORECASE)
 _ENDING_IN_NO = re.compile(r"\s*(?<![a-z])no(?:\s*[.．])?$", re.IGNORECASE)
-_REVERT = re.compile(r"\s*revert\b\s*[\"'“:\[【]", re.IGNORECASE)
+_REVERTED = re.compile(r"(?:^|(?<=[\]】:]))\s*revert\b\s*[\"'“:\[【].*", re.IGNORECASE)
 _PREFIX_BEFORE_NUMBER = re.compile(
     r"(?:^|[\[【`])([^\[\]【】`|\n]{2,80}?)[\]】]?\s*(?<![a-z])no\s*\.\s*(?:[0-9x<{*]|[^\x00-\x7f])",
     re.IGNORECASE | re.MULTILINE,
@@ -28,9 +28,7 @@ _PREFIX_BEFORE_NUMBER = re.compile(
 
 def named_tasks(title: str, prefix: str) -> tuple[str, ...]:
     """The ids that follow the prefix directly. A title with an unreadable range names none."""
-    title = plain(title)
-    if _REVERT.match(title):
-        return ()
+    title = _REVERTED.sub("", plain(title))
     tags = [tag for tag in _tag(prefix).finditer(title) if not _LONGER_PREFIX.search(title, 0, tag.start())]
     try:
         ids = [id_ for tag in tags for id_ in leading_ids(title[tag.end() :]).ids]
@@ -41,9 +39,9 @@ def named_tasks(title: str, prefix: str) -> tuple[str, ...]:
 
 def nearly_named_tasks(title: str, prefix: str) -> tuple[str, ...]:
     """The ids in a title whose prefix is misspelt or scrambled. "Sprint 5" is not near "Sprint 6"."""
-    title = plain(title)
+    title = _REVERTED.sub("", plain(title))
     number = re.search(r"(?<![a-z])no\s*[.:,]?\s*#?(?=[0-9]|[a-z]{1,3}-[0-9])", title, re.IGNORECASE)
-    if not number or _REVERT.match(title):
+    if not number:
         return ()
     before, wanted = (
         re.sub(r"[\W_]|docathon", "", text.lower()) for text in (title[: number.start()], plain(prefix))

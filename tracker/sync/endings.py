@@ -1,6 +1,7 @@
 """Finding out how a pull request ended: under which title, and whether a merge bot landed it."""
 
 import re
+from functools import cache, partial
 
 from tracker.actions.pulls import store_ending
 from tracker.github.changes import later_commits
@@ -9,22 +10,29 @@ from tracker.github.mirror import fetch_commits
 from tracker.github.snapshots import EndingSnapshot
 from tracker.models import PullRequest
 from tracker.models.outbox import has_credentials
-from tracker.parsing.references import lands, reverted_in_title
+from tracker.parsing.references import closes, origin_of, replaces, reverted_in_title
 from tracker.sync.mirrors import commits_mirror, remote_of
+
+FEW_TASKS = 3
 
 
 def read_ending(client: Client, pull: PullRequest) -> None:
+    ask = cache(partial(client.ending, pull.repository.name, pull.number, pull.closed_at or pull.updated_at))
     # Without a token there are too few requests to ask about every pull request from before the import.
-    is_worth_asking = has_credentials() or pull.counted_title != pull.title
-    ending = None
-    if is_worth_asking and pull.closed_at:
-        ending = client.ending(pull.repository.name, pull.number, pull.closed_at)
+    is_worth_asking = has_credentials() or pull.counted_title != pull.title or pull.links.count() > FEW_TASKS
+    ending = ask() if is_worth_asking else None
     if pull.is_title_unsure:
         store_ending(pull, counted_title=_title_at_the_end(pull, ending), is_title_unsure=False)
-    if pull.may_have_landed:
-        commit = _landed_commit(pull, ending.commit if ending else "")
-        state = PullRequest.State.MERGED if commit else PullRequest.State.CLOSED
-        store_ending(pull, state=state, landed_commit=commit, may_have_landed=False)
+    if not pull.may_have_landed:
+        return
+    commit, is_sure = _landing(client, pull, ending.commit if ending else "")
+    if is_sure:
+        # Unlike a merged one, its author can reopen it, rename it and close it again.
+        earlier = events.earlier_titles if (events := ask()) else []
+        facts = {"state": PullRequest.State.MERGED, "landed_commit": commit, "doubted_commit": ""}
+        store_ending(pull, earlier_titles=earlier, may_have_landed=False, **facts)
+    else:
+        store_ending(pull, doubted_commit=commit, may_have_landed=False)
 
 
 def _title_at_the_end(pull: PullRequest, ending: EndingSnapshot | None) -> str:
@@ -34,19 +42,23 @@ def _title_at_the_end(pull: PullRequest, ending: EndingSnapshot | None) -> str:
     return pull.title if pull.updated_at == pull.closed_at else pull.counted_title or pull.title
 
 
-def _landed_commit(pull: PullRequest, closing_commit: str) -> str:
-    """The commit on its base branch, or on the default one, that has its work. Empty if it was reverted."""
-    repository = pull.repository
-    mirror, mention = commits_mirror(repository), re.compile(rf"[#/-]{pull.number}\b")
-    for branch in fetch_commits(mirror, **remote_of(repository), branch=pull.base_ref):
-        for commit, message in later_commits(
-            mirror, branch, base=pull.base_sha, since=pull.created_at
-        ).items():
+def _landing(client: Client, pull: PullRequest, closing_commit: str) -> tuple[str, bool]:
+    """A commit on its base or default branch that closed or names it, and if that is surely its work."""
+    name, number, doubted = pull.repository.name, pull.number, ""
+    mirror, mention = commits_mirror(pull.repository), re.compile(rf"[#/-]{number}\b")
+    for branch in fetch_commits(mirror, **remote_of(pull.repository), branch=pull.base_ref):
+        commits = later_commits(mirror, branch, base=pull.base_sha, since=pull.created_at)
+        for commit, message in commits.items():
             if commit != closing_commit and not mention.search(message):
                 continue
-            quoted = reverted_in_title(message.partition("\n")[0])
-            if quoted and quoted[1] == pull.number:
-                return ""
-            if lands(message, repository.name, pull.number, closed_it=commit == closing_commit):
-                return commit
-    return ""
+            reverted = reverted_in_title(message.partition("\n")[0])
+            if reverted and number in reverted.numbers:
+                return "", False
+            origin = origin_of(message, name)
+            if not (origin == number or commit == closing_commit or closes(message, name, number)):
+                continue
+            is_anothers = origin not in (None, number) or replaces(message, name, number)
+            if not is_anothers and client.merged_pulls_with(name, commit) <= {number}:
+                return commit, True
+            doubted = doubted or commit
+    return doubted, False

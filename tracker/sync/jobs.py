@@ -19,6 +19,7 @@ from tracker.sync.comments import read_comments
 from tracker.sync.details import read_details
 from tracker.sync.emails import send_notices
 from tracker.sync.endings import read_ending
+from tracker.sync.history import read_history
 from tracker.sync.mirrors import prune_mirrors
 from tracker.sync.people import look_up_people
 from tracker.sync.problems import problem_of
@@ -147,6 +148,15 @@ def _read_ending(job: Job) -> None:
     outbox.settle(job, again_at=None)
 
 
+def _read_history(job: Job) -> None:
+    repository = Repository.objects.filter(
+        pk=job.subject, events__isnull=False, events__closed_at=None
+    ).first()
+    if repository:
+        read_history(github(), repository)
+    outbox.settle(job, again_at=timezone.now() + Job.HISTORY_INTERVAL if repository else None)
+
+
 def _validate(job: Job) -> None:
     pulls = PullRequest.objects.open().filter(
         pk=job.subject, repository__events__isnull=False, repository__is_sample=False
@@ -206,6 +216,7 @@ _OTHER_WORK = {
     Job.Kind.HEAVY_PING: _ping,
     Job.Kind.VALIDATE: _validate,
     Job.Kind.ENDING: _read_ending,
+    Job.Kind.HISTORY: _read_history,
     Job.Kind.CLOCK: _run_clock,
     Job.Kind.EMAIL: _send_email,
     Job.Kind.SCAN: _scan,

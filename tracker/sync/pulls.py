@@ -6,15 +6,15 @@ A walk that runs downwards can meet an item twice but never skips one, and can s
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
-from django.db.models import Min
+from django.db.models import Min, Q
 
 from tracker.actions import outbox
 from tracker.actions.links import note_missing_pull, waiting_links
-from tracker.actions.pulls import store_pulls
+from tracker.actions.pulls import hide_pull, store_pulls
 from tracker.github.client import Client, Page
 from tracker.github.errors import GitHubError, NotFound, RateLimited
 from tracker.github.snapshots import PullSnapshot
-from tracker.models import Job, Repository
+from tracker.models import Job, PullRequest, Repository
 from tracker.sync.repositories import read_repository
 
 PAGES_PER_TURN = 10
@@ -101,7 +101,7 @@ def _read_page(client: Client, repository: Repository, cursor: Cursor) -> Cursor
         covered = cursor.covered if 0 < cursor.covered.start <= since else Coverage(since, since)
         page = client.pulls(repository.name, etag=covered.etag)
         if page:
-            _ask_about_missing_pulls(repository, page)
+            _ask_about_missing_pulls(client, repository, page)
             latest = max((pull.updated_at.timestamp() for pull in page.items), default=covered.end)
             goal = Coverage(covered.start, latest, page.etag)
             cursor = Cursor(cursor.covered, goal=goal, stop_at=covered.end - OVERLAP_SECONDS)
@@ -118,11 +118,23 @@ def _read_page(client: Client, repository: Repository, cursor: Cursor) -> Cursor
     return cursor
 
 
-def _ask_about_missing_pulls(repository: Repository, first_page: Page[PullSnapshot]) -> None:
+def _ask_about_missing_pulls(client: Client, repository: Repository, first_page: Page[PullSnapshot]) -> None:
     """One that belongs on the first page, and is not there, may have been hidden."""
-    missing = repository.pulls.open().exclude(details_of=None)
+    missing = repository.pulls.filter(is_hidden=False).exclude(state=PullRequest.State.MERGED)
     missing = missing.exclude(number__in=[pull.number for pull in first_page.items])
     if first_page.next_url and first_page.items:
         missing = missing.filter(updated_at__gt=first_page.items[-1].updated_at)
-    if pks := list(missing.values_list("pk", flat=True)):
-        outbox.request(Job.Kind.DETAILS, pks)
+    is_shown = Q(links__isnull=False) | Q(intake__isnull=False)
+    for pull in missing.filter(is_shown).distinct():
+        if pull.state == PullRequest.State.OPEN:
+            outbox.request(Job.Kind.DETAILS, [pull.pk])
+        else:
+            hide_if_gone(client, pull)
+
+
+def hide_if_gone(client: Client, pull: PullRequest) -> None:
+    try:
+        client.pull(pull.repository.name, pull.number)
+    except NotFound:
+        read_repository(client, pull.repository)  # This raises if the whole repository is out of sight.
+        hide_pull(pull)

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from tracker.actions.issue_rows import follow_issue, note_typed_names
 from tracker.actions.notices import mark_delivered
-from tracker.actions.outbox import backoff
+from tracker.actions.outbox import backoff, request
 from tracker.actions.posts import (
     NotYet,
     begin_write,
@@ -170,6 +170,9 @@ class Sending:
         issue, login, repairs = item.issue, writer.login, owed_repairs(item)
         fresh, _etag = writer.client.issue(writer.repository, writer.number)
         assert fresh
+        if fresh.repository.lower() != writer.repository.lower():  # Its poll decides whether to follow it.
+            request(Job.Kind.COMMENTS, [issue.event_id])
+            raise NotFound("transferred")
         if fresh.body != issue.body:  # The tasks must follow an edit before their cells are written.
             follow_issue(issue, fresh.body, "")
         for write in repairs:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -17,12 +18,16 @@ from tracker.views.common import origin_of
 class Unconfirmed(Exception):
     def __init__(self, sentences: list[str]) -> None:
         self.sentences = sentences
+        self.digest = sha256(ascii(sentences).encode()).hexdigest()
 
 
 @contextmanager
 def asking_first(request: HttpRequest, *events: Event, warnings: Iterable[str] = ()) -> Iterator[None]:
-    """Makes the change, but takes it back and asks if it loses anything, or if there are ``warnings``."""
-    if "confirmed" in request.POST:
+    """Makes the change, but takes it back and asks if it loses anything, or if there are ``warnings``.
+
+    ``confirmed`` names the question that was answered, so a new loss is asked about. Empty, it allows any.
+    """
+    if request.POST.get("confirmed") == "":
         yield
         return
     with transaction.atomic():
@@ -30,8 +35,9 @@ def asking_first(request: HttpRequest, *events: Event, warnings: Iterable[str] =
         yield
         after = [Holdings.of(event) for event in sorted(events, key=lambda event: event.pk)]
         losses = [sentence for old, new in zip(before, after, strict=True) for sentence in old.losses(new)]
-        if sentences := [*warnings, *losses]:
-            raise Unconfirmed(sentences)
+        question = Unconfirmed([*warnings, *losses])
+        if question.sentences and question.digest != request.POST.get("confirmed"):
+            raise question
 
 
 class ConfirmationMiddleware(MiddlewareMixin):
@@ -44,9 +50,9 @@ class ConfirmationMiddleware(MiddlewareMixin):
             (name, value)
             for name in request.POST
             for value in request.POST.getlist(name)
-            if name not in ("csrfmiddlewaretoken", "back")
+            if name not in ("csrfmiddlewaretoken", "back", "confirmed")
         ]
-        context = {"sentences": error.sentences, "sent": sent, "back": origin_of(request)}
+        context = {"question": error, "sent": sent, "back": origin_of(request)}
         response = render(request, "confirm.html", context)
         response["HX-Reselect"] = "#content"
         return reswap(retarget(response, "#content"), "outerHTML")

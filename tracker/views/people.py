@@ -11,10 +11,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from tracker.actions.accounts import set_administrator
-from tracker.actions.blocks import block, events_of, unblock
+from tracker.actions.blocks import block, person_to_block, unblock
 from tracker.actions.invitations import invite, open_invitations, revoke_invitation
-from tracker.actions.people import bind, person_named
-from tracker.models import Block, Person
+from tracker.actions.people import bind
+from tracker.models import Block, Event, Person
 from tracker.parsing.markdown import one_line
 from tracker.views.common import absolute_url, organized_event, reporting_refusal, require, signed_in
 from tracker.views.confirmation import asking_first
@@ -63,15 +63,19 @@ def change_blocks(request: HttpRequest, person: Person, slug: str = "") -> HttpR
                 unblock(actor=person, person=each.person, event=event)
                 messages.success(request, _("%(name)s is no longer blocked.") % {"name": each.person.handle})
         if "block" in request.POST:
-            other = person_named(one_line(request.POST.get("block", "")), event)
-            warning = _(
-                "%(name)s will not be able to claim or flag, and their open pull requests will not count."
-            )
-            events = [event] if event else events_of(other)
-            with asking_first(request, *events, warnings=[warning % {"name": other.handle}]):
+            other = person_to_block(one_line(request.POST.get("block", "")), event)
+            events = [event] if event else Event.objects.all()
+            with asking_first(request, *events, warnings=_blocking(other)):
                 block(actor=person, person=other, event=event)
             messages.success(request, _("%(name)s is blocked.") % {"name": other.handle})
     return redirect("settings", slug) if event else redirect("people")
+
+
+def _blocking(person: Person) -> list[str]:
+    warnings = [_("%(name)s will not be able to claim or flag, and their open pull requests will not count.")]
+    if not (person.github_id or person.is_local):
+        warnings.append(_("Nobody called %(name)s has been seen here. Check the spelling."))
+    return [warning % {"name": person.handle} for warning in warnings]
 
 
 @require_POST
