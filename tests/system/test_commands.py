@@ -45,6 +45,7 @@ def test_the_worker_validates_what_a_command_beside_it_imported(any_site, github
             "reviewer": None,
             "finished_by": [],
             "collisions": [],
+            "unconfirmed_reviews": [],
         }
     ]
 
