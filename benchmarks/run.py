@@ -71,9 +71,10 @@ def measure(site, github, tasks, pulls):
     yield "`import` of an issue", command(site, "import", issue, "--event=tea", *settings)
     yield "`sync`, the first", command(site, "sync")
     docs.pull(f"[Tea No.{tasks}]", "ann", {f"docs/api/paddle/brew{n}__cn.rst": PAGE for n in range(5)})
+    docs.pulls[pulls + 1]["mergeable"] = True  # Otherwise it is asked about again and again.
     yield "`sync`, validating five pages", command(site, "sync")
     for number in range(1, tasks // 10):
-        pull = docs.pull(f"[Tea No.{tasks - number // 2}]", f"writer-{number}")
+        pull = docs.pull(f"[Tea No.{tasks - number // 2}]", f"writer-{number}", mergeable=True)
         docs.review(pull, f"member-{number % 7}", ("APPROVED", "COMMENTED", "DISMISSED")[number % 3])
     yield "`sync`, a new empty pull request for each ten tasks", command(site, "sync")
     github.seen.clear()

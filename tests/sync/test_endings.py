@@ -284,3 +284,26 @@ def test_a_closed_pull_request_that_github_hides_is_hidden(
     time_machine.move_to(timezone.now() + timedelta(hours=7 * bool(later_pulls)))
     sync()
     assert client.get("/events/tea/pulls/teapot/docs/101/").status_code == 404
+
+
+def test_one_fetch_serves_all_pull_requests_that_were_read_before_it(docs, github, start, sync):
+    def fetches_for(numbers):
+        for number in numbers:
+            close(docs.pull(title(str(number)), "ann"))
+        paths = []
+        github.before_git = paths.append
+        sync()
+        return sum("info/refs" in path for path in paths)
+
+    start()
+    assert (fetches_for(range(1, 6)), fetches_for([6])) == (1, 1)
+
+
+def test_a_commit_that_is_pushed_after_the_closing_is_found(docs, start, sync, time_machine):
+    event = start()
+    close(docs.pull(title("1"), "ann"))
+    sync()
+    docs.commit("Add pour (#101)")
+    time_machine.move_to(timezone.now() + timedelta(hours=7))
+    sync()
+    assert finishers(event) == {"1": "ann"}

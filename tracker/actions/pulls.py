@@ -130,7 +130,8 @@ def store_ending(pull: PullRequest, earlier_titles: Sequence[str] = (), **facts:
     vars(new).update(facts)
     new.partial = any(map(is_partial, new.titles))
     new.save(update_fields=[*facts, "partial"])
-    _follow_changes(pull.repository, events, {pull.number: old}, {pull.number: new})
+    if (old.state, old.titles) != (new.state, new.titles):
+        _follow_changes(pull.repository, events, {pull.number: old}, {pull.number: new})
     touch_all(pull.repository.events.all())  # Publishers wait for this.
 
 

@@ -1,10 +1,14 @@
 """Bare repositories that hold every commit they are asked for, but only the blobs that lint reads."""
 
+import json
 import os
 import re
+import time
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from hashlib import sha256
 from pathlib import Path
 
 from filelock import FileLock
@@ -55,14 +59,25 @@ def fetch_source(mirror: Path, *, clone_url: str, token: str) -> bool:
     return bool(blobs)
 
 
-def fetch_commits(mirror: Path, *, clone_url: str, token: str, branch: str) -> list[str]:
-    """Bring in the commits, but no files, of the default branch and of this one. Returns their refs."""
+def fetch_commits(mirror: Path, *, clone_url: str, token: str, branch: str, as_of: datetime) -> list[str]:
+    """Bring in the commits, but no files, of the default branch and of this one. Returns their heads.
+
+    A fetch that began after ``as_of`` will do, so that one serves all the pull requests of a first sync.
+    """
+    note = mirror / f"fetched-{sha256(branch.encode()).hexdigest()}"
+    with suppress(FileNotFoundError, ValueError):
+        started_at, heads = json.loads(note.read_text())
+        if started_at > as_of.timestamp():
+            return list(heads)
     # A pattern, because the branch may have been deleted, and git refuses a plain name that is missing.
     wanted = [f"+refs/heads/{branch}*:refs/branches/{branch}*"] if branch else []
     with _opened(mirror, clone_url, token) as git:
+        started_at = time.time()
         git.run(*_QUIET_FETCH, "--filter=tree:0", "--prune", "origin", "+HEAD:refs/fetched", *wanted)
-        refs = git.text("for-each-ref", "--format=%(refname)").splitlines()
-    return [ref for ref in refs if ref in ("refs/fetched", f"refs/branches/{branch}")]
+        refs = map(str.split, git.text("for-each-ref", "--format=%(objectname) %(refname)").splitlines())
+        heads = sorted({head for head, ref in refs if ref in ("refs/fetched", f"refs/branches/{branch}")})
+        note.write_text(json.dumps([started_at, heads]))
+    return heads
 
 
 def fetch_blobs(mirror: Path, blobs: Iterable[str], *, clone_url: str, token: str, head: str) -> None:

@@ -3,6 +3,8 @@
 import re
 from functools import cache, partial
 
+from django.utils import timezone
+
 from tracker.actions.pulls import store_ending
 from tracker.github.changes import later_commits
 from tracker.github.client import Client
@@ -46,7 +48,8 @@ def _landing(client: Client, pull: PullRequest, closing_commit: str) -> tuple[st
     """A commit on its base or default branch that closed or names it, and if that is surely its work."""
     name, number, doubted = pull.repository.name, pull.number, ""
     mirror, mention = commits_mirror(pull.repository), re.compile(rf"[#/-]{number}\b")
-    for branch in fetch_commits(mirror, **remote_of(pull.repository), branch=pull.base_ref):
+    seen_at = pull.seen_at or timezone.now()
+    for branch in fetch_commits(mirror, **remote_of(pull.repository), branch=pull.base_ref, as_of=seen_at):
         commits = later_commits(mirror, branch, base=pull.base_sha, since=pull.created_at)
         for commit, message in commits.items():
             if commit != closing_commit and not mention.search(message):

@@ -1,33 +1,39 @@
-"""What changes after a pull request has ended, and shows in no list: a pushed revert, or its being hidden."""
+"""What happens after a pull request has ended, and shows in no list: a late landing, a revert, a hiding."""
 
 import re
 from collections.abc import Mapping
 
-from django.db.models import Min
+from django.utils import timezone
 
 from tracker.actions.reverts import note_reverting_commits
 from tracker.github.changes import later_commits
 from tracker.github.client import Client
 from tracker.github.mirror import fetch_commits
-from tracker.models import PullRequest, Repository
+from tracker.models import Link, PullRequest, Repository
 from tracker.models.outbox import has_credentials
 from tracker.parsing.references import origin_of, reverted_in_title
+from tracker.sync.endings import read_ending
 from tracker.sync.mirrors import commits_mirror, remote_of
 from tracker.sync.pulls import hide_if_gone
 
 
 def read_history(client: Client, repository: Repository) -> None:
-    pulls = repository.pulls.filter(links__task__event__closed_at=None, links__isnull=False).distinct()
-    merged = pulls.filter(state=PullRequest.State.MERGED)
-    if since := merged.aggregate(since=Min("created_at"))["since"]:
-        mirror = commits_mirror(repository)
-        [branch] = fetch_commits(mirror, **remote_of(repository), branch="")
-        commits = later_commits(mirror, branch, base=merged.earliest("created_at").base_sha, since=since)
-        landed = dict(merged.exclude(landed_commit="").values_list("landed_commit", "number"))
-        note_reverting_commits(repository, _reverting_commits(commits, repository.name, landed))
-    if has_credentials():
-        for pull in pulls.filter(state=PullRequest.State.CLOSED, is_hidden=False):
+    links = Link.objects.filter(task__event__closed_at=None)
+    ended = repository.pulls.filter(pk__in=links.values("pull"), is_hidden=False).exclude(closed_at=None)
+    if not (first := ended.order_by("created_at").first()):
+        return
+    mirror, name = commits_mirror(repository), repository.name
+    [head] = fetch_commits(mirror, **remote_of(repository), branch="", as_of=timezone.now())
+    commits = later_commits(mirror, head, base=first.base_sha, since=first.created_at)
+    landed = dict(ended.exclude(landed_commit="").values_list("landed_commit", "number"))
+    note_reverting_commits(repository, _reverting_commits(commits, name, landed))
+    mentioned = set(re.findall(r"(?:#|/pull/)([0-9]+)\b", " ".join(commits.values())))
+    for pull in ended.filter(state=PullRequest.State.CLOSED):
+        if has_credentials():
             hide_if_gone(client, pull)
+        if str(pull.number) in mentioned and not pull.doubted_commit:
+            pull.may_have_landed, pull.seen_at = True, timezone.now()
+            read_ending(client, pull)
 
 
 def _reverting_commits(commits: Mapping[str, str], name: str, landed: Mapping[str, int]) -> dict[int, str]:
