@@ -137,7 +137,7 @@ def requests_to_time(pull):
         time.sleep(0.1)
         return visitor.get(url, HTTP_IF_NONE_MATCH=answer(visitor.get(url))["ETag"])
 
-    yield "Floor: `/healthz`", get(visitor, "/healthz"), 200
+    yield "`/healthz`, which writes a row", get(visitor, "/healthz"), 200
     for name, page in {"Board": "", "Queue": "queue/", "Progress": "progress/"}.items():
         yield f"{name}, unchanged", get(visitor, page), 200
         yield f"{name}, unchanged, signed in", get(member, page), 200
