@@ -41,7 +41,7 @@ def require_reviewer(actor: Person, event: Event) -> None:
 
 
 def require_unblocked(person: Person, event: Event) -> None:
-    if Person.objects.blocked_from(event).filter(pk=person.pk).exists():
+    if event.has_blocked(person):
         raise Refused("blocked", _("%(name)s is blocked from this event.") % {"name": person.handle})
 
 

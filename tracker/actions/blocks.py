@@ -53,7 +53,7 @@ def unblock(*, actor: Person | None, person: Person, event: Event | None) -> Non
     if not person.blocks.filter(event=event).delete()[0]:
         return
     for each in events:
-        if not Person.objects.blocked_from(each).filter(pk=person.pk).exists():
+        if not each.has_blocked(person):
             _restore_claims(each, person)
             _follow(each, actor, person, Activity.Verb.UNBLOCKED)
 

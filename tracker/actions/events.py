@@ -96,10 +96,8 @@ def configure_event(
 def _log_settings(actor: Person | None, event: Event, before: Mapping[str, str]) -> None:
     """Each row has the old value, so that the change can be taken back."""
     for name, value in typed_settings(event).items():
-        if value != before[name] and name not in (
-            "source",
-            "proposals",
-        ):  # Those may name a private repository.
+        may_name_a_private_repository = name in ("source", "proposals")
+        if value != before[name] and not may_name_a_private_repository:
             reason = f"{name}: {before[name][:MAX_SETTING] or '-'} → {value[:MAX_SETTING] or '-'}"
             event.activity.create(
                 verb=Activity.Verb.SETTING, organizer=actor, reason=reason, at=timezone.now()

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from tracker.actions import touch_only
 from tracker.models import Event, Link, PullRequest, Ruling, Run
@@ -45,10 +45,7 @@ def update_holds(event: Event, pulls: Sequence[PullRequest] | None = None) -> No
                 unproven[pull.author_id] += 1
                 holds = not event.claim_limit or unproven[pull.author_id] <= event.claim_limit
             if link.holds != holds:
-                link.holds = holds
                 changed.append(link)
-    for holds in (True, False):
-        if pks := [link.pk for link in changed if link.holds == holds]:
-            Link.objects.filter(pk__in=pks).update(holds=holds)
     if changed:
+        Link.objects.filter(pk__in=[link.pk for link in changed]).update(holds=~F("holds"))
         touch_only(event, tasks={link.task_id for link in changed})

@@ -8,8 +8,7 @@ from django.utils.translation import gettext as _
 from tracker.actions.task_form import TaskForm
 from tracker.actions.tasks import TaskChanges
 from tracker.models import Event, Status, Task
-from tracker.models.credit import awards_of
-from tracker.models.losses import described_losses
+from tracker.models.losses import claims_in, described_losses, points_in
 from tracker.models.standings import standings
 from tracker.models.work import Standing
 
@@ -40,17 +39,12 @@ def _old_value(name: str, old: object) -> str:
 def warnings_about(event: Event, changes: TaskChanges) -> list[str]:
     """Claims and credit that would be lost, and second holders. Ask before the changes are saved."""
     withdrawn = {task.sort_key for task in changes.whose_withdrawal_is(True)}
-    affected = withdrawn | changes.work.tasks
+    if not (affected := withdrawn | changes.work.tasks):
+        return []
     before = {each.task.sort_key: each for each in standings(event) if each.task.sort_key in affected}
-    claims = [
-        (each.task.number, work.person.handle)
-        for key, each in before.items()
-        for work in each.work
-        if key in withdrawn and not each.status.is_settled and work.has_claim and work.person
-    ]
+    claims = claims_in(each for key, each in before.items() if key in withdrawn)
     uncredited = withdrawn | set(_with_another_finisher(changes, before))
-    awards = [] if event.closed_at else awards_of(event, [before[key] for key in uncredited])
-    points = {(award.task.number, award.person.handle): award.points for award in awards}
+    points = {} if event.closed_at else points_in(event, [before[key] for key in uncredited])
     warnings = described_losses(claims, points)
     if event.exclusive and (crowded := list(_second_holders(changes, before))):
         names = "; ".join([*crowded[:_MOST_NAMED], "…"] if len(crowded) > _MOST_NAMED else crowded)

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from tracker.actions.people import known_people, people_named
 from tracker.models import Activity, Claim, Event, Link, Person, Ruling, Share, Status, Task
+from tracker.models.rulings import are_valid_shares
 from tracker.models.standings import standings
 from tracker.parsing.listed import ListedTask, ListedWork
 
@@ -58,7 +59,7 @@ def plan_listed_work(
     for task, row in listed:
         if task.pinned_status is not None:
             continue
-        if row.shares and task.pk not in shared and _are_valid(row.shares):
+        if task.pk not in shared and are_valid_shares([percent for _login, percent in row.shares]):
             changes.shares[task.sort_key] = dict(row.shares)
         for work in row.work:
             who: Who = people.get(work.login.lower(), work.login.lower()) or None
@@ -116,11 +117,6 @@ def _save_shares(event: Event, shares: dict[str, dict[str, int]]) -> None:
                 for login, percent in shares[task.sort_key].items()
             )
             event.activity.create(verb=Activity.Verb.CREDIT, task=task, ruling=ruling, at=timezone.now())
-
-
-def _are_valid(shares: Sequence[tuple[str, int]]) -> bool:
-    percents = [percent for _login, percent in shares]
-    return min(percents) > 0 and sum(percents) <= 100
 
 
 def _known_from_github(event: Event) -> dict[Place, dict[tuple[str, int], int]]:

@@ -1,6 +1,7 @@
 """Storing what GitHub says about pull requests."""
 
 from collections.abc import Sequence
+from copy import copy
 from typing import Any
 
 from django.db import transaction
@@ -126,7 +127,7 @@ def store_ending(pull: PullRequest, earlier_titles: Sequence[str] = (), **facts:
     if earlier_titles:
         first, *others = earlier_titles[:_MOST_TITLES]
         facts |= {"counted_title": first, "other_titles": [*others, old.counted_title, *old.other_titles]}
-    new = row.get()
+    new = copy(old)
     vars(new).update(facts)
     new.partial = any(map(is_partial, new.titles))
     new.save(update_fields=[*facts, "partial"])

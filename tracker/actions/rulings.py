@@ -40,6 +40,7 @@ from tracker.models import (
 )
 from tracker.models.claims import ClaimQuerySet
 from tracker.models.pulls import LinkQuerySet
+from tracker.models.rulings import are_valid_shares
 from tracker.models.standings import standing_of
 
 _LISTED = ("listed_person_id", "listed_status", "listed_repository", "listed_number")
@@ -161,7 +162,7 @@ class Bench:
             self.unlink([task], pull)
 
     def share_credit(self, task: Task, shares: Mapping[Person, int]) -> None:
-        if not shares or min(shares.values()) < 1 or sum(shares.values()) > 100:
+        if not are_valid_shares(shares.values()):
             raise Refused("bad_shares", _("Give each person 1% or more, and all together 100% at most."))
         if (standing := standing_of(self.event, task)).status != Status.DONE:
             raise Refused(
@@ -197,7 +198,7 @@ class Bench:
 
     def _revive(self, task: Task, claim: Claim) -> None:
         live = task.claims.live().exclude(ended_by=claim.ended_by)
-        is_blocked = Person.objects.blocked_from(self.event).filter(pk=claim.person_id).exists()
+        is_blocked = self.event.has_blocked(claim.person)
         is_held = live.filter(person=claim.person).exists()
         if is_blocked or is_held or (claim.granted_by and claim.granted_by.undone_at):
             return

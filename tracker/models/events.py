@@ -146,6 +146,9 @@ class Event(models.Model):
             more_private = more_private.filter(is_internal=False)
         return not (self.is_private or more_private.exists())
 
+    def has_blocked(self, person: Person) -> bool:
+        return Person.objects.blocked_from(self).filter(pk=person.pk).exists()
+
     def is_over(self, at: datetime) -> bool:
         return bool(self.closed_at or (self.until and at > self.until))
 

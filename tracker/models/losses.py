@@ -1,5 +1,6 @@
 """What a change takes away from people: claims, credit and privacy."""
 
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Self
@@ -11,6 +12,7 @@ from tracker.models.credit import awards_of
 from tracker.models.events import Event
 from tracker.models.standings import standings
 from tracker.models.status import Status
+from tracker.models.work import Standing
 
 _MOST_NAMED = 8
 Place = tuple[str, str]  # a task's id and a person's handle
@@ -28,24 +30,17 @@ class Holdings:
         """As the event is now, in this transaction."""
         event = Event.objects.get(pk=event.pk)
         tasks = standings(event)
-        claims = {
-            (each.task.number, work.person.handle)
-            for each in tasks
-            for work in each.work
-            if work.has_claim and work.person and not each.status.is_settled
-        }
         finishes = {
             (each.task.number, person.handle)
             for each in tasks
             for person in (each.done_by, *each.shares)
             if person and each.status == Status.DONE
         }
-        points = {(award.task.number, award.person.handle): award.points for award in awards_of(event, tasks)}
-        return cls(claims, finishes, points, event.is_public)
+        return cls(claims_in(tasks), finishes, points_in(event, tasks), event.is_public)
 
     def losses(self, after: "Holdings") -> list[str]:
         """A sentence for each kind of thing that is lost between this and ``after``."""
-        claims = list(self.claims - after.claims - after.finishes)
+        claims = self.claims - after.claims - after.finishes
         points = {
             place: had - after.points.get(place, 0)
             for place, had in self.points.items()
@@ -56,11 +51,24 @@ class Holdings:
             sentences.append(_("Anyone will be able to see this event, with its tasks, people and history."))
         if self.is_public and not after.is_public and after.claims:
             message = _("Only the team will see this event. Invite those who hold its tasks: %(names)s.")
-            sentences.append(message % {"names": _named(list(after.claims))})
+            sentences.append(message % {"names": _named(after.claims)})
         return sentences
 
 
-def described_losses(claims: list[Place], points: dict[Place, Decimal]) -> list[str]:
+def claims_in(tasks: Iterable[Standing]) -> set[Place]:
+    return {
+        (each.task.number, work.person.handle)
+        for each in tasks
+        for work in each.work
+        if work.has_claim and work.person and not each.status.is_settled
+    }
+
+
+def points_in(event: Event, tasks: Sequence[Standing]) -> dict[Place, Decimal]:
+    return {(award.task.number, award.person.handle): award.points for award in awards_of(event, tasks)}
+
+
+def described_losses(claims: set[Place], points: dict[Place, Decimal]) -> list[str]:
     sentences = []
     if claims:
         message = ngettext(
@@ -75,11 +83,11 @@ def described_losses(claims: list[Place], points: dict[Place, Decimal]) -> list[
             count,
         )
         total = f"{sum(points.values(), Decimal()).normalize():f}"
-        sentences.append(message % {"count": count, "points": total, "names": _named(list(points))})
+        sentences.append(message % {"count": count, "points": total, "names": _named(points)})
     return sentences
 
 
-def _named(places: list[Place]) -> str:
+def _named(places: Collection[Place]) -> str:
     in_order = sorted(places, key=lambda place: (len(place[0]), place))
     names = [f"{person} (No.{task})" for task, person in in_order[:_MOST_NAMED]]
     return ", ".join([*names, "…"] if len(places) > _MOST_NAMED else names)

@@ -65,9 +65,7 @@ class PullRequest(models.Model):
     is_title_unsure = models.BooleanField(default=False)  # It may have been edited after the end.
     may_have_landed = models.BooleanField(default=False)  # Nobody has looked for its commit yet.
     landed_commit = models.TextField(default="")  # from a merge bot; GitHub calls such a one closed
-    doubted_commit = models.TextField(
-        default=""
-    )  # It may have landed a closed one, or reverted a merged one.
+    doubted_commit = models.TextField(default="")  # may have landed a closed one, or reverted a merged one
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)

@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from typing import Self
 
 from django.db import models
@@ -64,3 +65,7 @@ class SetAsideLink(models.Model):
     listed_status = models.IntegerField(choices=Status)
     listed_repository = models.TextField()
     listed_number = models.PositiveIntegerField(null=True)
+
+
+def are_valid_shares(percents: Collection[int]) -> bool:
+    return bool(percents) and min(percents) >= 1 and sum(percents) <= 100

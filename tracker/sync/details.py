@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from tracker.actions.details import store_details
-from tracker.actions.pulls import hide_pull, store_pulls
+from tracker.actions.pulls import store_pulls
 from tracker.github.client import Client
 from tracker.github.errors import NotFound
 from tracker.github.snapshots import Account, RemarkSnapshot
 from tracker.models import PullRequest, Remark
 from tracker.models.outbox import has_credentials
-from tracker.sync.repositories import read_repository
+from tracker.sync.pulls import follow_missing_pull
 
 MOST_ASKED = 10  # people, in one reading
 
@@ -20,8 +20,7 @@ def read_details(client: Client, pull: PullRequest) -> None:
     try:
         details, etags["pull"] = client.details(name, pull.number, etags.get("pull", ""))
     except NotFound:
-        read_repository(client, pull.repository)  # This raises if the whole repository is out of sight.
-        hide_pull(pull)
+        follow_missing_pull(client, pull)
         return
     if details:
         # A comment is tied to the head that it was read with, so that must be the latest.

@@ -22,8 +22,8 @@ def read_history(client: Client, repository: Repository) -> None:
     ended = repository.pulls.filter(pk__in=links.values("pull"), is_hidden=False).exclude(closed_at=None)
     if not (first := ended.order_by("created_at").first()):
         return
-    mirror, name = commits_mirror(repository), repository.name
-    [head] = fetch_commits(mirror, **remote_of(repository), branch="", as_of=timezone.now())
+    mirror, name, now = commits_mirror(repository), repository.name, timezone.now()
+    [head] = fetch_commits(mirror, **remote_of(repository), branch="", as_of=now)
     commits = later_commits(mirror, head, base=first.base_sha, since=first.created_at)
     landed = dict(ended.exclude(landed_commit="").values_list("landed_commit", "number"))
     note_reverting_commits(repository, _reverting_commits(commits, name, landed))
@@ -32,7 +32,7 @@ def read_history(client: Client, repository: Repository) -> None:
         if has_credentials():
             hide_if_gone(client, pull)
         if str(pull.number) in mentioned and not pull.doubted_commit:
-            pull.may_have_landed, pull.seen_at = True, timezone.now()
+            pull.may_have_landed, pull.seen_at = True, now  # One time for all, so that they share a fetch.
             read_ending(client, pull)
 
 

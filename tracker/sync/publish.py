@@ -6,10 +6,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone, translation
 
 from tracker.actions.outbox import backoff
-from tracker.actions.posts import (
-    NotYet,
-    update_post,
-)
+from tracker.actions.posts import NotYet, update_post
 from tracker.models import Event, Job, Post, Write
 from tracker.models.budget import PeoplesWrites, next_slot
 from tracker.publishing import plan

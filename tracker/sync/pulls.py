@@ -136,5 +136,9 @@ def hide_if_gone(client: Client, pull: PullRequest) -> None:
     try:
         client.pull(pull.repository.name, pull.number)
     except NotFound:
-        read_repository(client, pull.repository)  # This raises if the whole repository is out of sight.
-        hide_pull(pull)
+        follow_missing_pull(client, pull)
+
+
+def follow_missing_pull(client: Client, pull: PullRequest) -> None:
+    read_repository(client, pull.repository)  # This raises if the whole repository is out of sight.
+    hide_pull(pull)

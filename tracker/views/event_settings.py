@@ -97,7 +97,7 @@ def delete(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     require(person.is_administrator)
     if request.method != "POST":
         held = Holdings.of(event)
-        losses = described_losses(list(held.claims), held.points)
+        losses = described_losses(held.claims, held.points)
         return render(request, "events/delete.html", {"event": event, "losses": losses})
     delete_event(actor=person, event=event)
     messages.success(request, _("The event is deleted."))
