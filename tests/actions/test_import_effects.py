@@ -70,7 +70,7 @@ def test_the_preview_marks_each_row_and_names_what_is_lost(event, tmp_path, caps
     said = capsys.readouterr().out
     for line in (
         "1\tpour slowly\tChanged: Title was “pour”",
-        "2\tsteep\tbob claimed\tChanged: people or status",
+        "2\tsteep\tbob claimed\tChanged: Status was “Claimed (ann)”",
         "3\tsip\twithdrawn\tWithdrawn now",
         "9\tdry\tNew",
         "4\trinse\twithdrawn\tWithdrawn now",

@@ -15,17 +15,29 @@ from tracker.models.work import Standing
 _MOST_NAMED = 20
 
 
-def marks_of(changes: TaskChanges) -> dict[str, str]:
-    """By sort key: whether a task is new, withdrawn, or changed and from what. The others have no mark."""
+def marks_of(event: Event, changes: TaskChanges) -> dict[str, str]:
+    """By sort key: whether a task is new, withdrawn, or changed and from what. Ask before they are saved."""
     marks = {task.sort_key: _("New") for task in changes.added}
-    restaffed = changes.work.tasks
+    restaffed = _standings_of(event, changes.work.tasks)
     for task in changes.updated:
         old_values = changes.old_values.get(task.sort_key, {})
         parts = [_old_value(name, old) for name, old in old_values.items()]
         if task.sort_key in restaffed:
-            parts.append(_("people or status"))
+            parts.append(_old_work(restaffed[task.sort_key]))
         marks[task.sort_key] = _("Changed: %(what)s") % {"what": "; ".join(parts)}
     return marks | {task.sort_key: _("Withdrawn now") for task in changes.whose_withdrawal_is(True)}
+
+
+def _standings_of(event: Event, keys: set[str]) -> dict[str, Standing]:
+    return (
+        {each.task.sort_key: each for each in standings(event) if each.task.sort_key in keys} if keys else {}
+    )
+
+
+def _old_work(standing: Standing) -> str:
+    people = ", ".join(work.person.handle for work in standing.work if work.person)
+    value = f"{standing.status.label} ({people})" if people else standing.status.label
+    return _("%(name)s was “%(value)s”") % {"name": _("Status"), "value": value}
 
 
 def _old_value(name: str, old: object) -> str:
@@ -39,9 +51,7 @@ def _old_value(name: str, old: object) -> str:
 def warnings_about(event: Event, changes: TaskChanges) -> list[str]:
     """Claims and credit that would be lost, and second holders. Ask before the changes are saved."""
     withdrawn = {task.sort_key for task in changes.whose_withdrawal_is(True)}
-    if not (affected := withdrawn | changes.work.tasks):
-        return []
-    before = {each.task.sort_key: each for each in standings(event) if each.task.sort_key in affected}
+    before = _standings_of(event, withdrawn | changes.work.tasks)
     claims = claims_in(each for key, each in before.items() if key in withdrawn)
     uncredited = withdrawn | set(_with_another_finisher(changes, before))
     points = {} if event.closed_at else points_in(event, [before[key] for key in uncredited])

@@ -44,7 +44,7 @@ def _read(typed: str) -> Source:
 
 
 def _print_tasks(report: Report) -> None:
-    changes, marks = report.changes, {} if report.created else marks_of(report.changes)
+    changes, marks = report.changes, {} if report.created else marks_of(report.event, report.changes)
     for task, shown in [*((t, row.work) for t, row in changes.listed), *((t, ()) for t in changes.dropped)]:
         people = ", ".join(f"{work.login} {work.status}".strip() for work in shown)
         cells = [task.number, task.title, task.track, people, task.withdrawn and "withdrawn"]

@@ -113,7 +113,7 @@ def _preview(request: HttpRequest, person: Person, found: Draft, source: Source)
 
 def _described(report: Report) -> dict[str, Any]:
     """What changes comes first, so that a long list hides none of it."""
-    listed, marks = report.changes.listed, {} if report.created else marks_of(report.changes)
+    listed, marks = report.changes.listed, {} if report.created else marks_of(report.event, report.changes)
     tasks = [*((task, ()) for task in report.changes.dropped), *((task, row.work) for task, row in listed)]
     tasks.sort(key=lambda pair: pair[0].sort_key not in marks)
     rows = [
