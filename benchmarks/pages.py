@@ -21,15 +21,15 @@ from django.urls import path
 from django.utils import timezone
 
 from docathon import urls
-from tracker.actions import limits, touch
-from tracker.actions.accounts import first_administrator
+from tracker import rate_limits
+from tracker.actions.accounts import first_administrator, issue_token
+from tracker.actions.base import mark_changed
 from tracker.actions.claims import claim_tasks
-from tracker.actions.pulls import store_pulls
-from tracker.actions.tokens import issue_token
+from tracker.actions.github.pulls import store_pulls
 from tracker.github.snapshots import Account, PullSnapshot
 from tracker.models import Claim, Event, Link, Status, Task
-from tracker.models.cached import forget_all
-from tracker.views.page_cache import forget_pages
+from tracker.queries.cache import forget_all
+from tracker.views.helpers.page_cache import forget_pages
 
 ROW = engines["django"].from_string(
     """<tr><td>{{ task.number }}</td>
@@ -100,7 +100,7 @@ def requests_to_time(pull):
     cookie = f"sessionid={client.cookies['sessionid'].value}; csrftoken={'c' * 32}"
     member = RequestFactory(**defaults, HTTP_COOKIE=cookie)
     script = RequestFactory(**defaults, HTTP_AUTHORIZATION=f"Bearer {issue_token(person=user.person)}")
-    limits.CHANGES_PER_MINUTE = 10**6
+    rate_limits.CHANGES_PER_MINUTE = 10**6
     in_sight = event.tasks.with_status().filter(status__lt=Status.DONE)[:20]
     free = itertools.cycle([task.number for task in in_sight])
 
@@ -130,7 +130,7 @@ def requests_to_time(pull):
         return retitle
 
     def reconfigured(page):
-        return lambda: touch(event) or get(visitor, page)()
+        return lambda: mark_changed(event) or get(visitor, page)()
 
     def pulse():
         url = f"/events/tea/pulse/?version={Event.objects.get(slug='tea').version}"

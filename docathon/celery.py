@@ -8,10 +8,10 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "docathon.settings")
 
 def make_app() -> Celery:
     celery = Celery(
-        "docathon", broker=settings.REDIS_URL or "memory://localhost", include=["tracker.sync.workers"]
+        "docathon", broker=settings.REDIS_URL or "memory://localhost", include=["tracker.jobs.worker"]
     )
     celery.conf.update(
-        beat_scheduler="tracker.sync.workers:Sweeper",
+        beat_scheduler="tracker.jobs.worker:Sweeper",
         broker_connection_max_retries=None,
         broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.2},
         task_default_queue="sync",

@@ -48,8 +48,8 @@ def _run_with_database(options: Namespace) -> int:
     except (ImproperlyConfigured, OSError) as error:
         return _refuse(_("The settings cannot be used: %(reason)s") % {"reason": error})
 
-    from tracker.actions import Refused
-    from tracker.management.database import migrate
+    from tracker.commands.migrate import migrate
+    from tracker.refusals import Refused
 
     translation.activate(LANGUAGE)
     try:
@@ -93,7 +93,7 @@ def make_parser() -> ArgumentParser:
     )
 
     add = command(
-        "import", "tracker.management.imports", _("Create or update an event from a task list.")
+        "import", "tracker.commands.imports", _("Create or update an event from a task list.")
     ).add_argument
     add("source", metavar="SOURCE", help=_("an issue's URL, OWNER/NAME#N, or a .md, .csv or .xlsx file"))
     add("--event", required=True, metavar="SLUG", help=_("the event's name in addresses"))
@@ -107,12 +107,10 @@ def make_parser() -> ArgumentParser:
     add("--set", action="append", default=[], metavar="NAME=VALUE", help=_("an event setting"))
     add("--dry-run", action="store_true", help=_("show what would be imported, and save nothing"))
 
-    add = command(
-        "sync", "tracker.management.sync", _("Read GitHub, validate and publish, once.")
-    ).add_argument
+    add = command("sync", "tracker.commands.sync", _("Read GitHub, validate and publish, once.")).add_argument
     add("slug", nargs="?", metavar="SLUG", help=_("one event (default: all)"))
 
-    add = command("export", "tracker.management.export", _("Print an event's tasks or results.")).add_argument
+    add = command("export", "tracker.commands.export", _("Print an event's tasks or results.")).add_argument
     add("slug", metavar="SLUG")
     add(
         "--format", choices=["json", "csv", "xlsx", "markdown"], help=_("default: as FILE ends, or else json")
@@ -121,28 +119,26 @@ def make_parser() -> ArgumentParser:
     add("--output", type=Path, metavar="FILE", help=_("write to a file"))
 
     add = command(
-        "token", "tracker.management.token", _("Print an API token for each GitHub login.")
+        "token", "tracker.commands.token", _("Print an API token for each GitHub login.")
     ).add_argument
     add("logins", nargs="+", metavar="LOGIN", help=_("GitHub login, or local:NAME"))
     add("--revoke", action="store_true", help=_("revoke all their tokens instead"))
 
     add = command(
-        "backup", "tracker.management.backup", _("Save all data to a file, while the site runs.")
+        "backup", "tracker.commands.backup", _("Save all data to a file, while the site runs.")
     ).add_argument
     add("file", metavar="FILE", help=_("a new file, or - for standard output"))
 
-    add = command("restore", "tracker.management.restore", _("Load a backup into the database.")).add_argument
+    add = command("restore", "tracker.commands.restore", _("Load a backup into the database.")).add_argument
     add("file", metavar="FILE", help=_("a backup, or - for standard input"))
     add("--force", action="store_true", help=_("replace the data that is there"))
 
-    command(
-        "migrate", "tracker.management.database", _("Create or upgrade the database, and do nothing else.")
-    )
+    command("migrate", "tracker.commands.migrate", _("Create or upgrade the database, and do nothing else."))
 
-    command("doctor", "tracker.management.doctor", _("Check the set-up, and say how to mend it."))
+    command("doctor", "tracker.commands.doctor", _("Check the set-up, and say how to mend it."))
     command(
         "admin-link",
-        "tracker.management.admin_link",
+        "tracker.commands.admin_link",
         _("Print a one-time sign-in link for the first administrator."),
     )
 

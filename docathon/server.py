@@ -19,12 +19,12 @@ from waitress.server import create_server
 
 from docathon.celery import make_app
 from docathon.wsgi import application
-from tracker.actions import Refused, outbox
-from tracker.actions.accounts import first_administrator
-from tracker.actions.sign_in import sign_in_path
-from tracker.management.admin_link import ADDRESS_FILE, site_address
+from tracker.actions import job_queue
+from tracker.actions.accounts import first_administrator, sign_in_path
+from tracker.commands.admin_link import ADDRESS_FILE, site_address
+from tracker.jobs.worker import SYNC_QUEUE, VALIDATION_QUEUE, Sweeper
+from tracker.refusals import Refused
 from tracker.sample.loading import load_sample
-from tracker.sync.workers import SYNC_QUEUE, VALIDATION_QUEUE, Sweeper
 
 WEB_THREADS = 4
 REPOSITORIES_AT_ONCE = {SYNC_QUEUE: 6, VALIDATION_QUEUE: 3}
@@ -38,7 +38,7 @@ def run(options: Namespace) -> int:
         raise Refused("no_redis", _("Separate processes reach each other through Redis. Set REDIS_URL."))
     parts = {name: _PARTS[name](options) for name in options.only or _PARTS}
     if not settings.REDIS_URL:
-        outbox.forget_leases()
+        job_queue.forget_leases()
     threads = [Thread(target=start, name=name, daemon=True) for name, start in parts.items()]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):

@@ -119,14 +119,14 @@ INSTALLED_APPS = [
     "allauth.socialaccount.providers.github",
 ]
 MIDDLEWARE = [
-    "tracker.views.metrics.timing",
+    "tracker.middleware.timing",
     "tracker.views.traffic.counting",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "tracker.api.errors_as_json",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "tracker.views.repeats.RepeatedFormsMiddleware",
+    "tracker.middleware.RepeatedFormsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -135,7 +135,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "tracker.views.confirmation.ConfirmationMiddleware",
+    "tracker.middleware.ConfirmationMiddleware",
 ]
 ROOT_URLCONF = "docathon.urls"
 WSGI_APPLICATION = "docathon.wsgi.application"
@@ -149,7 +149,7 @@ TEMPLATES = [
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
-                "tracker.views.common.site",
+                "tracker.views.helpers.common.site",
             ],
         },
     }
@@ -198,14 +198,14 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_REDIRECT_URL = "home"
 PASSWORD_RESET_TIMEOUT = 24 * 3600  # how long the administrator's link lasts
-ACCOUNT_ADAPTER = "tracker.accounts.AccountAdapter"
+ACCOUNT_ADAPTER = "tracker.sign_in.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 # A whole classroom may sign in from one address, so the tight limit is on the account.
 ACCOUNT_RATE_LIMITS = {"login": "1500/m/ip", "signup": "600/m/ip", "login_failed": "600/m/ip,5/5m/key"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
 ACCOUNT_USERNAME_BLACKLIST = ["admin"]
-SOCIALACCOUNT_ADAPTER = "tracker.accounts.GitHubAdapter"
+SOCIALACCOUNT_ADAPTER = "tracker.sign_in.GitHubAdapter"
 SOCIALACCOUNT_ONLY = bool(GITHUB_CLIENT_ID)
 SOCIALACCOUNT_PROVIDERS: dict[str, dict[str, object]] = {"github": {}}
 if GITHUB_CLIENT_ID:

@@ -8,8 +8,10 @@ from hypothesis import settings as hypothesis_settings
 
 from tests.support import services
 from tests.support.fake_github import SECRET, TOKEN, FakeGitHub
-from tracker.models.cached import forget_all
-from tracker.views.page_cache import forget_pages
+from tracker.queries.cache import forget_all
+from tracker.views.helpers.page_cache import forget_pages
+
+pytest_plugins = ["tests.support.github_fixtures", "tests.support.site_fixtures"]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

@@ -1,9 +1,9 @@
 import pytest
 
 from tests.support.factories import claim, import_text, make_event, make_person, people_on, statuses
-from tracker.actions import Refused
 from tracker.actions.claims import release_task
 from tracker.models import Activity, Claim
+from tracker.refusals import Refused
 
 pytestmark = pytest.mark.django_db
 

@@ -1,11 +1,11 @@
 import pytest
 
 from tests.support.factories import claim, import_text, make_event, make_local, make_person, people_on
-from tracker.actions import Refused
 from tracker.actions.accounts import first_administrator
 from tracker.actions.people import bind, identify, person_of
 from tracker.github.snapshots import Account
 from tracker.models import Membership, Person
+from tracker.refusals import Refused
 
 pytestmark = pytest.mark.django_db
 

@@ -5,9 +5,9 @@ from base64 import b64decode
 from django.contrib.auth.models import User
 
 from tracker.actions.claims import claim_tasks
-from tracker.actions.imports import Source, import_list
+from tracker.actions.importing.lists import ImportSource, import_list
+from tracker.actions.importing.sources import tasks_in
 from tracker.actions.people import identify, person_of
-from tracker.actions.sources import tasks_in
 from tracker.exports.documents import as_json
 from tracker.github.snapshots import Account
 from tracker.models import Person, Repository
@@ -75,7 +75,7 @@ def import_text(text, slug="tea", repositories=(), are_public=True, **settings):
     for name in repositories if are_public else ():
         Repository.objects.get_or_create(name=name, defaults={"private": False})
     settings = {name: str(value) for name, value in settings.items()}
-    source = Source(tasks_in(text), prefix=PREFIX)
+    source = ImportSource(tasks_in(text), prefix=PREFIX)
     return import_list(actor=None, slug=slug, source=source, repositories=repositories, settings=settings)
 
 

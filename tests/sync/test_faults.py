@@ -18,12 +18,13 @@ from tests.support.factories import (
     title,
 )
 from tests.support.fake_github import TOKEN, edit, merge
-from tracker.actions import outbox
-from tracker.actions.events import add_member, configure_event
+from tracker.actions import job_queue
+from tracker.actions.events import configure_event
+from tracker.actions.team import add_member
+from tracker.commands import doctor, imports
 from tracker.github import connection
-from tracker.management import doctor, imports
+from tracker.jobs.runner import perform
 from tracker.models import Event, Finding, Job, Write
-from tracker.sync.jobs import perform
 
 pytestmark = [pytest.mark.publishes, pytest.mark.usefixtures("unpaced")]
 
@@ -162,11 +163,11 @@ def test_one_refused_write_stalls_no_other_and_the_organizer_sees_it(
 def test_a_worker_that_lost_its_lease_writes_nothing(event, docs, github, sync, time_machine):
     for job in Job.objects.reading(event):
         perform(job)
-    slow = outbox.lease(Job.objects.get(kind="publish").pk)
-    time_machine.move_to(timezone.now() + outbox.LEASE)
-    assert outbox.lease(slow.pk)
+    slow = job_queue.lease(Job.objects.get(kind="publish").pk)
+    time_machine.move_to(timezone.now() + job_queue.LEASE)
+    assert job_queue.lease(slow.pk)
     perform(slow)
-    assert (github.writes, outbox.lease(slow.pk, even_if_early=True)) == ([], None)
+    assert (github.writes, job_queue.lease(slow.pk, even_if_early=True)) == ([], None)
 
 
 def test_an_expired_token_loses_nothing(event, docs, github, sync):

@@ -9,10 +9,11 @@ from django.utils import timezone
 
 from tests.support.factories import people_on, table
 from tests.support.fake_github import edit
-from tracker.actions import outbox
-from tracker.models import Job, Write, budget
+from tracker.actions import job_queue
+from tracker.jobs.runner import perform
+from tracker.models import Job, Write
 from tracker.parsing import markdown
-from tracker.sync.jobs import perform
+from tracker.queries import write_budget
 
 ON = "--set=publish=true"
 WIDE = "/claim 1\n\n" + ("|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "x\n" * 250 + "\n") * 43
@@ -97,14 +98,14 @@ def test_events_take_turns_at_writing(docs, start, sync, request, time_machine, 
     for _ in range(60 if by == "workers" else 0):
         time_machine.shift(timedelta(seconds=0.5))
         for job in Job.objects.due().order_by("subject"):
-            perform(outbox.lease(job.pk))
+            perform(job_queue.lease(job.pk))
     slugs = list(Write.objects.order_by("pk").values_list("post__event__slug", flat=True))
     assert slugs[:6].count("coffee") == 3
 
 
 @pytest.mark.publishes
 def test_a_busy_event_leaves_writes_for_a_quiet_one(docs, start, sync, unpaced, monkeypatch):
-    monkeypatch.setattr(budget, "WRITES_PER_HOUR", 12)
+    monkeypatch.setattr(write_budget, "WRITES_PER_HOUR", 12)
     start(ON)
     start(ON, slug="quiet", issue=2, prefix="Quiet")
     for number in range(1, 21):

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 
 from tests.support.factories import exported, exported_pulls, title
 from tests.support.fake_github import close, edit, merge
-from tracker.actions import outbox
+from tracker.actions import job_queue
+from tracker.jobs.runner import perform
 from tracker.models import Event, Job, Repository
 from tracker.parsing.authorship import marker
 from tracker.parsing.lists import read_task_list
-from tracker.sync.jobs import perform
 
 BODY = "| No. | Task | Status |\n|-|-|-|\n" + "".join(f"| {n} | brew {n} | |\n" for n in range(1, 7))
 MOVES = "claim claim unclear rewrite delete open open retitle close reopen merge add strike".split()
@@ -103,7 +103,7 @@ def test_the_last_poll_gives_what_a_fresh_sync_gives(
                 deliver(*late.pop(chance.randrange(len(late))))
             for _ in range(chance.randrange(8)):
                 if jobs := list(Job.objects.due().order_by("pk")):
-                    perform(outbox.lease(chance.choice(jobs).pk))
+                    perform(job_queue.lease(chance.choice(jobs).pk))
         github.before_answer = github.after_write = lambda path: None
         time_machine.shift(timedelta(seconds=21))
         sync()

@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from tests.support.factories import make_event, statuses, title
 from tests.support.fake_github import TOKEN, edit, merge
-from tracker.actions import outbox
+from tracker.actions import job_queue
+from tracker.jobs.runner import perform, poll_interval
 from tracker.models import Job, PullRequest
-from tracker.sync.jobs import perform, poll_interval
 
 
 def fill(repo, count):
@@ -63,10 +63,10 @@ def test_the_first_sync_says_when_it_resumes_and_goes_on_where_it_stopped(
     github.budget = None
     github.seen.clear()
     sync(expect=1)
-    assert (github.seen, outbox.unsent()) == ([], [])
+    assert (github.seen, job_queue.take_unannounced()) == ([], [])
 
     settings.GITHUB_TOKEN = TOKEN
-    assert len(outbox.unsent()) == 2
+    assert len(job_queue.take_unannounced()) == 2
     docs.pull(title("2"), "ann")
     sync()
     assert "&page=3&" in github.seen[0].path
@@ -141,24 +141,27 @@ def test_an_event_hides_when_its_repository_turns_private(docs, start, sync, set
 
 def test_a_job_goes_to_one_worker_and_a_lost_message_is_sent_again(start):
     start()
-    assert (sorted(outbox.unsent()), outbox.unsent()) == (["clock", "comments", "pulls"], [])
+    assert (sorted(job_queue.take_unannounced()), job_queue.take_unannounced()) == (
+        ["clock", "comments", "pulls"],
+        [],
+    )
     taken = Job.objects.get(kind="pulls").pk
-    assert [bool(outbox.lease(taken)), bool(outbox.lease(taken))] == [True, False]
-    Job.objects.exclude(kind="clock").update(sent_at=timezone.now() - outbox.RESEND_AFTER)
-    assert outbox.unsent() == ["comments"]
+    assert [bool(job_queue.lease(taken)), bool(job_queue.lease(taken))] == [True, False]
+    Job.objects.exclude(kind="clock").update(sent_at=timezone.now() - job_queue.RESEND_AFTER)
+    assert job_queue.take_unannounced() == ["comments"]
 
 
 def test_reviews_are_read_after_whatever_else_is_due(db):
     for kind in (Job.Kind.DETAILS, Job.Kind.COMMENTS, Job.Kind.PUBLISH):
-        outbox.request(kind, [1])
-    assert [outbox.lease_next(heavy=False).kind for _ in range(3)] == ["comments", "publish", "details"]
+        job_queue.request(kind, [1])
+    assert [job_queue.lease_next(heavy=False).kind for _ in range(3)] == ["comments", "publish", "details"]
 
 
 def test_work_asked_for_while_it_runs_stays_owed(db):
-    outbox.request(Job.Kind.VALIDATE, [1])
-    running = outbox.lease(Job.objects.get().pk)
-    outbox.request(Job.Kind.VALIDATE, [1])
-    outbox.settle(running, again_at=None)
+    job_queue.request(Job.Kind.VALIDATE, [1])
+    running = job_queue.lease(Job.objects.get().pk)
+    job_queue.request(Job.Kind.VALIDATE, [1])
+    job_queue.finish(running, again_at=None)
     assert Job.objects.due().count() == 1
 
 

@@ -18,9 +18,9 @@ from tests.support.factories import (
     title,
 )
 from tests.support.fake_github import TOKEN
-from tracker.actions import outbox
+from tracker.actions import job_queue
+from tracker.jobs.runner import perform
 from tracker.models import Job
-from tracker.sync.jobs import perform
 
 BOARD = "/events/tea/"
 
@@ -135,6 +135,6 @@ def test_publishing_does_not_follow_an_issue_into_a_private_repository(docs, git
     secret.edit_issue(7, table(21))
     claim(event, make_person("ann"), "1")
     github.seen.clear()
-    perform(outbox.lease(Job.objects.get(kind="publish").pk, even_if_early=True), timezone.now())
+    perform(job_queue.lease(Job.objects.get(kind="publish").pk, even_if_early=True), timezone.now())
     assert any("/issues/7" in request.path for request in github.seen)
     assert (event.tasks.count(), github.writes) == (20, [])

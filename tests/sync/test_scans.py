@@ -6,8 +6,8 @@ import pytest
 from docathon.cli import main
 from tests.support.factories import GOOD_PAGE, PAGE_PATH, WRONG_PAGE, exported, make_local, title
 from tests.support.fake_github import merge
+from tracker.jobs.runner import perform
 from tracker.models import Event, Job, Notice
-from tracker.sync.jobs import perform
 
 LIBRARY = {
     "paddle/__init__.py": "from . import nn\n__all__ = ['pour_', 'steep_', 'nn', '_x']\n__all__ += ['sip']",

@@ -10,10 +10,10 @@ from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
 from tests.support.factories import PNG, claim, import_text, make_event, make_local, make_person
-from tests.views.test_queue import FINDING, open_pull
-from tracker.actions.repositories import hide_repository
-from tracker.actions.runs import Result, store_run
-from tracker.actions.tokens import issue_token
+from tests.support.pulls import FINDING, open_pull
+from tracker.actions.accounts import issue_token
+from tracker.actions.github.repositories import hide_repository
+from tracker.actions.github.runs import RunResult, store_run
 from tracker.api import api
 from tracker.models import Draft, Membership
 
@@ -101,7 +101,7 @@ def event(settings):
     ).event
     claim(event, make_person("secret-ann"), "1")
     store_run(
-        open_pull(event, 1, "1"), Result(pages=1, findings=[FINDING], pictures={"abc": ("image/png", PNG)})
+        open_pull(event, 1, "1"), RunResult(pages=1, findings=[FINDING], pictures={"abc": ("image/png", PNG)})
     )
     return event
 

@@ -4,10 +4,8 @@ import pytest
 
 from docathon.logs import WithoutSecrets
 from tests.support.factories import claim, make_event, make_local, make_person, people_on
-from tracker.actions.accounts import first_administrator
+from tracker.actions.accounts import first_administrator, issue_token, owner_of, sign_in_path
 from tracker.actions.notices import set_email
-from tracker.actions.sign_in import sign_in_path
-from tracker.actions.tokens import issue_token, owner_of
 from tracker.models import Membership
 
 pytestmark = pytest.mark.django_db

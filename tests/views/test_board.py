@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from tests.support.factories import claim, import_text, make_event, make_person, people_on, title
-from tracker.actions.pulls import store_pulls
+from tracker.actions.github.pulls import store_pulls
 from tracker.github.snapshots import Account, PullSnapshot
 from tracker.views.traffic import counting
 
@@ -12,7 +12,7 @@ pytestmark = pytest.mark.django_db
 
 
 def shown(response):
-    return [standing.task.number for standing in response.context["page"]]
+    return [state.task.number for state in response.context["page"]]
 
 
 def open_pulls(event, ids, login="writer"):

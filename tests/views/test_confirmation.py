@@ -17,10 +17,10 @@ from tests.support.factories import (
     statuses,
     title,
 )
-from tracker.actions.events import add_member
+from tracker.actions.github.pulls import store_pulls
 from tracker.actions.people import note_lookup
-from tracker.actions.pulls import store_pulls
 from tracker.actions.settings import typed_settings
+from tracker.actions.team import add_member
 from tracker.github.snapshots import Account, PullSnapshot
 from tracker.models import Event, Repository
 

@@ -2,8 +2,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.support.factories import exported, make_event, make_local, make_person, table
+from tracker.jobs.runner import perform
 from tracker.models import Event, Job, Membership
-from tracker.sync.jobs import perform
 
 pytestmark = pytest.mark.django_db
 

@@ -15,12 +15,12 @@ from tests.support.factories import (
     table,
 )
 from tests.support.services import free_port
-from tracker.actions import Refused
 from tracker.actions.settings import typed_settings
+from tracker.jobs.runner import perform
 from tracker.models import Event, Job, Membership
 from tracker.parsing.difficulty import level_of
+from tracker.refusals import Refused
 from tracker.sample.loading import load_sample
-from tracker.sync.jobs import perform
 
 pytestmark = pytest.mark.django_db
 

@@ -1,40 +1,17 @@
-from datetime import timedelta
-
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
 
-from tests.support.factories import import_text, make_event, make_person, title
-from tracker.actions.details import store_details
-from tracker.actions.events import add_member
-from tracker.actions.pulls import store_pulls
-from tracker.actions.runs import Result, store_run
-from tracker.github.snapshots import Account, PullSnapshot, RemarkSnapshot
-from tracker.models import Dismissal, PullRequest
-from tracker.models.cached import forget_all
+from tests.support.factories import import_text, make_event, make_person
+from tests.support.pulls import FINDING, open_pull, review
+from tracker.actions.github.runs import RunResult, store_run
+from tracker.actions.team import add_member
+from tracker.models import Dismissal
+from tracker.queries.cache import forget_all
 
 pytestmark = pytest.mark.django_db
 
 QUEUE, PULL = "/events/tea/queue/", "/events/tea/pulls/o/r/1/"
-FINDING = {"path": "a.rst", "line": 1, "rule": "x", "severity": "error", "fix": None, "fingerprint": "f1"}
-FINDING["messages"] = {"en": "Wrong.", "zh_hans": "错。"}
-FINDING["places"] = ["p1"]
-
-
-def open_pull(event, number, tasks, *, author=None, days=0, **facts):
-    at = timezone.now() - timedelta(days=days)
-    account = Account(author or number, f"writer-{author or number}")
-    snapshot = PullSnapshot(
-        number, title(tasks), account, facts.pop("state", "open"), at, at, head_sha="a", **facts
-    )
-    store_pulls(event.repositories.get(), [snapshot])
-    return PullRequest.objects.get(number=number, repository__events=event)
-
-
-def review(pull, kind):
-    remark = RemarkSnapshot(1, Account(9999, "maintainer"), timezone.now(), kind, is_maintainer=True)
-    store_details(pull, None, {"reviews": [remark]}, {})
 
 
 def sections(response):
@@ -108,7 +85,7 @@ def test_taking_handing_over_and_dropping_show_in_the_load(event, client):
 
 def test_only_another_reviewer_dismisses_and_gives_a_reason(event, client):
     author = make_person("writer-1", 1)
-    store_run(open_pull(event, 1, "1"), Result(pages=1, findings=[FINDING]))
+    store_run(open_pull(event, 1, "1"), RunResult(pages=1, findings=[FINDING]))
     form = {"finding": "f1", "reason": "<b>An alias</b>"}
     client.force_login(author.user)
     assert "Fix 1 error in #1" in client.get(PULL).text
@@ -137,7 +114,7 @@ def test_a_reviewer_whom_the_list_names_needs_no_other_role(event, client):
 
 def test_a_dismissal_stays_within_its_event(event, client):
     make_event(slug="cups", repositories=["o/r"])
-    store_run(open_pull(event, 1, "1"), Result(pages=1, findings=[FINDING]))
+    store_run(open_pull(event, 1, "1"), RunResult(pages=1, findings=[FINDING]))
     client.force_login(reviewer(event, "sam").user)
     client.post(f"{PULL}dismiss/", {"finding": "f1", "reason": "Our secret"})
     assert "Our secret" in client.get(PULL).text
@@ -162,7 +139,7 @@ def test_the_queue_costs_the_same_queries_at_5_and_500_pull_requests(client):
     for numbers in (range(1, 6), range(6, 501)):
         for number in numbers:
             pull = open_pull(event, number, str(number // 2 + 1))
-            store_run(pull, Result(paths=[f"{number}.rst"], pages=1, findings=[FINDING]))
+            store_run(pull, RunResult(paths=[f"{number}.rst"], pages=1, findings=[FINDING]))
             review(pull, ("commented", "approved")[number % 2])
         forget_all()
         with CaptureQueriesContext(connection) as queries:

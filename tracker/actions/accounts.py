@@ -1,14 +1,22 @@
 """Those who sign in: making administrators, and leaving."""
 
+import secrets
+
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import User
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, require_administrator, touch_every_event
+from tracker.actions.base import touch_every_event
 from tracker.actions.claims import end_claims
 from tracker.actions.people import person_of
-from tracker.models import Activity, Claim, Person
+from tracker.actions.permissions import require_administrator
+from tracker.models import Activity, ApiToken, Claim, Person
+from tracker.parsing.markdown import one_line
+from tracker.refusals import Refused
 
 
 @transaction.atomic
@@ -41,3 +49,47 @@ def delete_account(*, person: Person) -> None:
     User.objects.filter(person=person).delete()
     anonymous = {"login": f"deleted-{person.pk}"} if person.is_local else {}
     Person.objects.filter(pk=person.pk).update(email="", language="", **anonymous)
+
+
+class _Tokens(PasswordResetTokenGenerator):
+    key_salt = "docathon sign-in link"
+
+    def _make_hash_value(self, user: AbstractBaseUser, timestamp: int) -> str:
+        # Django's own drops the microseconds, which would let a link work twice within one second.
+        return f"{user.pk}|{user.password}|{user.last_login}|{timestamp}"
+
+
+def sign_in_path(user: User) -> str:
+    return reverse("sign-in-link", args=[user.pk, _Tokens().make_token(user)])
+
+
+@transaction.atomic
+def redeem(user_id: int, token: str) -> User | None:
+    user = User.objects.select_for_update().filter(pk=user_id, is_active=True).first()
+    if not (user and _Tokens().check_token(user, token)):
+        return None
+    user.last_login = timezone.now()
+    user.save(update_fields=["last_login"])
+    return user
+
+
+MOST_TOKENS = 50
+
+
+def issue_token(*, person: Person, name: str = "") -> str:
+    """Only its digest is kept, so this is the one time that it can be shown."""
+    if person.tokens.count() >= MOST_TOKENS:
+        raise Refused(
+            "tokens", _("There are %(count)d tokens already. Revoke one first.") % {"count": MOST_TOKENS}
+        )
+    token = f"docathon_{secrets.token_urlsafe(32)}"
+    person.tokens.create(name=one_line(name)[:100], digest=ApiToken.digest_of(token))
+    return token
+
+
+def revoke_tokens(*, person: Person, pk: int | None = None) -> int:
+    return (person.tokens.filter(pk=pk) if pk is not None else person.tokens.all()).delete()[0]
+
+
+def owner_of(token: str) -> Person | None:
+    return Person.objects.select_related("user").filter(tokens__digest=ApiToken.digest_of(token)).first()

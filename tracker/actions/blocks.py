@@ -7,12 +7,14 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, require_administrator, require_organizer, touch
-from tracker.actions.claims import end_claims, obstacle
-from tracker.actions.links import relink
+from tracker.actions.base import mark_changed
+from tracker.actions.claims import end_claims, why_not_claimable
+from tracker.actions.github.links import relink
 from tracker.actions.people import person_named
+from tracker.actions.permissions import require_administrator, require_organizer
 from tracker.models import Activity, Block, Claim, Event, Membership, Person, PullRequest
-from tracker.models.standings import standings
+from tracker.queries.task_states import task_states
+from tracker.refusals import Refused
 
 
 def person_to_block(name: str, event: Event | None) -> Person:
@@ -78,8 +80,8 @@ def _locked_events(actor: Person | None, person: Person, event: Event | None) ->
 
 def _restore_claims(event: Event, person: Person) -> None:
     ended, now = person.claims.filter(task__event=event, end=Claim.End.BLOCKED), timezone.now()
-    tasks = standings(event, event.tasks.filter(pk__in=ended.values("task")))
-    free = [each.task.pk for each in tasks if not obstacle(event, each, person, now)]
+    tasks = task_states(event, event.tasks.filter(pk__in=ended.values("task")))
+    free = [each.task.pk for each in tasks if not why_not_claimable(event, each, person, now)]
     latest = dict(ended.filter(task__in=free).order_by("pk").values_list("task", "pk"))
     Claim.objects.filter(pk__in=latest.values()).update(ended_at=None, end="", exclusive=False, active_at=now)
     ended.update(end=Claim.End.REVOKED)  # The others are lost, also to a later unblocking.
@@ -89,4 +91,4 @@ def _follow(event: Event, actor: Person | None, person: Person, verb: Activity.V
     event.activity.create(verb=verb, person=person, organizer=actor, at=timezone.now())
     pulls = person.pulls.filter(repository__events=event).exclude(state=PullRequest.State.MERGED)
     relink(event, list(pulls.select_related("repository")))
-    touch(event)
+    mark_changed(event)

@@ -10,16 +10,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from tracker.actions import Refused, lock, require_unblocked, touch, touch_only
-from tracker.actions.limits import pace
-from tracker.actions.log import log
+from tracker.actions.base import lock, log, mark_changed, touch_only
 from tracker.actions.notices import notify
+from tracker.actions.permissions import require_unblocked
 from tracker.models import Activity, Claim, Event, Link, Notice, Person, PullRequest, Reminder, Status, Task
-from tracker.models.idleness import idle_since
 from tracker.models.prepared import Prepared, stand_ins
-from tracker.models.standings import standings
-from tracker.models.work import Standing
 from tracker.parsing.ids import MAX_IDS, UnreadableIds, read_ids, sort_key
+from tracker.queries.idle_claims import idle_since
+from tracker.queries.task_states import TaskState, task_states
+from tracker.rate_limits import limit_changes
+from tracker.refusals import Refused
 
 SUGGESTIONS = 5
 _OPEN_WORK = Q(pull=None) | Q(pull__state=PullRequest.State.OPEN)
@@ -49,7 +49,7 @@ class Outcome:
 @transaction.atomic
 def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
     """Claim what can be claimed of ids typed like ``8、28-30``. Asking twice changes nothing."""
-    pace(person)
+    limit_changes(person)
     try:
         ids = read_ids(typed)
     except UnreadableIds:
@@ -59,7 +59,7 @@ def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
         raise Refused("forbidden", _("This event is for those invited."))
     event = lock(event)
     require_unblocked(person, event)
-    outcome = grant(event, person, ids, source=Claim.Source.SITE, at=timezone.now())
+    outcome = claim_by_the_rules(event, person, ids, source=Claim.Source.SITE, at=timezone.now())
     if outcome.refused:
         outcome.free = free_tasks(event, besides=outcome.refused)
     return outcome
@@ -67,7 +67,7 @@ def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
 
 @transaction.atomic
 def release_task(*, task: Task, person: Person) -> None:
-    pace(person)
+    limit_changes(person)
     lock(task.event)
     if not end_claims(task.event, person, [task.number], end=Claim.End.RELEASED, at=timezone.now()):
         raise Refused("not_held", _("You hold no claim on task %(id)s.") % {"id": task.number})
@@ -77,57 +77,59 @@ def free_tasks(event: Event, besides: Collection[str] = ()) -> list[str]:
     return [number for (number,) in _first_free.raw_rows(event.pk) if number not in besides][:SUGGESTIONS]
 
 
-def _pulls_ahead(standing: Standing, person: Person) -> list[str]:
+def _pulls_ahead(state: TaskState, person: Person) -> list[str]:
     return [
         _("#%(number)d by %(name)s is also open for No.%(ids)s.")
-        % {"number": work.pulls[-1].number, "name": work.person.handle, "ids": standing.task.number}
-        for work in standing.work
+        % {"number": work.pulls[-1].number, "name": work.person.handle, "ids": state.task.number}
+        for work in state.participants
         if work.person and work.person != person and work.in_review_since and work.pulls
     ]
 
 
-def grant(event: Event, person: Person, ids: Sequence[str], *, source: Claim.Source, at: datetime) -> Outcome:
+def claim_by_the_rules(
+    event: Event, person: Person, ids: Sequence[str], *, source: Claim.Source, at: datetime
+) -> Outcome:
     """Apply the event's rules to each id in turn. Hold the event's lock."""
-    asked_for = standings(event, event.tasks.with_ids(*ids))
-    if any(work.is_stale for standing in asked_for for work in standing.work):
+    asked_for = task_states(event, event.tasks.with_ids(*ids))
+    if any(work.is_stale for state in asked_for for work in state.participants):
         forget_answered_reminders(event, idle_since(event))
-        asked_for = standings(event, event.tasks.with_ids(*ids))
-    found = {standing.task.sort_key: standing for standing in asked_for}
+        asked_for = task_states(event, event.tasks.with_ids(*ids))
+    found = {state.task.sort_key: state for state in asked_for}
     load = _load(event, person) if event.claim_limit else 0
     outcome = Outcome()
     granted: list[Task] = []
     for id_ in ids:
-        if not (standing := found.get(sort_key(id_))):
+        if not (state := found.get(sort_key(id_))):
             outcome.refused[id_] = Refused("task_unknown", _("This event has no such task."))
             continue
-        mine = standing.work_of(person)
-        if mine and mine.has_claim and not standing.status.is_settled:
-            outcome.claimed.append(standing.task.number)
-            restart_clock(person, [standing.task.pk], timezone.now())
+        mine = state.participant_for(person)
+        if mine and mine.has_claim and not state.status.is_settled:
+            outcome.claimed.append(state.task.number)
+            restart_clock(person, [state.task.pk], timezone.now())
             if mine.is_reminded:
-                touch_only(event, tasks=[standing.task.pk])
-        elif refusal := obstacle(event, standing, person, at) or _over_limit(event, standing, load):
+                touch_only(event, tasks=[state.task.pk])
+        elif refusal := why_not_claimable(event, state, person, at) or _over_limit(event, state, load):
             outcome.refused[id_] = refusal
         else:
-            outcome.claimed.append(standing.task.number)
-            granted.append(standing.task)
-            outcome.warnings += _pulls_ahead(standing, person)
-            load += _counts(standing.status)
-            _take_over(event, standing, person, at)
+            outcome.claimed.append(state.task.number)
+            granted.append(state.task)
+            outcome.warnings += _pulls_ahead(state, person)
+            load += _counts(state.status)
+            _take_over(event, state, person, at)
     if granted:
         add_claims(granted, person, source=source, at=at, exclusive=event.exclusive)
         touch_only(event, tasks=[task.pk for task in granted])
     return outcome
 
 
-def _take_over(event: Event, standing: Standing, person: Person, at: datetime) -> None:
-    for work in standing.work if event.exclusive else ():
+def _take_over(event: Event, state: TaskState, person: Person, at: datetime) -> None:
+    for work in state.participants if event.exclusive else ():
         if work.is_stale and work.person == person:
-            restart_clock(person, [standing.task.pk], at)
+            restart_clock(person, [state.task.pk], at)
         elif work.is_stale and work.person:
-            end_claims(event, work.person, [standing.task.number], end=Claim.End.TAKEN_OVER, at=at)
-            if work.person.reminders.filter(task=standing.task, is_released=False).update(is_released=True):
-                notify(Notice.Kind.TAKEN_OVER, [(work.person, standing.task)])
+            end_claims(event, work.person, [state.task.number], end=Claim.End.TAKEN_OVER, at=at)
+            if work.person.reminders.filter(task=state.task, is_released=False).update(is_released=True):
+                notify(Notice.Kind.TAKEN_OVER, [(work.person, state.task)])
 
 
 def restart_clock(person: Person, tasks: Sequence[int], at: datetime) -> None:
@@ -144,7 +146,7 @@ def forget_answered_reminders(event: Event, idle: Mapping[tuple[int, int], datet
         if (task, person) not in idle or idle[task, person] > since
     ]:
         Reminder.objects.filter(pk__in=answered).delete()
-        touch(event)
+        mark_changed(event)
 
 
 def add_claims(
@@ -175,17 +177,17 @@ def end_claims(
     return tasks
 
 
-def obstacle(event: Event, standing: Standing, person: Person | None, at: datetime) -> Refused | None:
+def why_not_claimable(event: Event, state: TaskState, person: Person | None, at: datetime) -> Refused | None:
     """Why the task itself cannot be claimed, whatever else the person holds."""
     if event.is_over(at):
         return Refused("event_over", _("The event is over."))
     if at < event.since:
         return Refused("event_not_begun", _("The event has not begun."))
-    if standing.status == Status.WITHDRAWN:
+    if state.status == Status.WITHDRAWN:
         return Refused("task_withdrawn", _("Withdrawn by the organizers."))
-    if standing.status == Status.DONE:
+    if state.status == Status.DONE:
         return Refused("task_done", _("Already done."))
-    if event.exclusive and (holders := standing.holders_besides(person, at)):
+    if event.exclusive and (holders := state.holders_besides(person, at)):
         names = [
             work.person.handle if work.person else ", ".join(pull.ref for pull in work.pulls)
             for work in holders
@@ -197,9 +199,9 @@ def obstacle(event: Event, standing: Standing, person: Person | None, at: dateti
     return None
 
 
-def _over_limit(event: Event, standing: Standing, load: int) -> Refused | None:
+def _over_limit(event: Event, state: TaskState, load: int) -> Refused | None:
     # Past the limit, even a task in review is refused: retitling a pull request could gather them all.
-    if 0 < event.claim_limit < load + _counts(standing.status):
+    if 0 < event.claim_limit < load + _counts(state.status):
         message = ngettext(
             "The limit is %(limit)d task at a time. Open a pull request for yours, or release it.",
             "The limit is %(limit)d tasks at a time. Open a pull request for one of yours, or release one.",

@@ -8,39 +8,37 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import (
-    Refused,
-    lock,
-    outbox,
+from tracker.actions import job_queue
+from tracker.actions.base import lock, mark_changed
+from tracker.actions.blocks import set_blocked
+from tracker.actions.github.holds import update_holds
+from tracker.actions.github.links import relink_all
+from tracker.actions.github.repositories import keep_private, repository_named
+from tracker.actions.permissions import (
     require_administrator,
     require_organizer,
     require_real,
     require_running,
-    require_unblocked,
-    touch,
 )
-from tracker.actions.blocks import set_blocked
-from tracker.actions.holds import update_holds
-from tracker.actions.links import relink_all
-from tracker.actions.people import person_named
-from tracker.actions.repositories import keep_private, repository_name, repository_named
 from tracker.actions.settings import MAX_SETTING, apply_settings, typed_logins, typed_settings
+from tracker.forms.inputs import repository_name
 from tracker.models import (
     Activity,
     Claim,
     Event,
     Job,
     Link,
-    Membership,
     Person,
     PullRequest,
     Reminder,
     Repository,
     TrackingIssue,
 )
-from tracker.models.credit import Award, awards_of
+from tracker.models.awards import Award
 from tracker.parsing.markdown import without_controls
 from tracker.parsing.titles import overlap
+from tracker.queries.scores import awards_of
+from tracker.refusals import Refused
 
 
 @transaction.atomic
@@ -76,20 +74,20 @@ def configure_event(
         _log_settings(actor, event, before)
     if (event.profile, event.source_repository_id) != checks:
         waiting = PullRequest.objects.open().of(event).filter(repository__is_sample=False)
-        outbox.request(Job.Kind.VALIDATE, waiting.values_list("pk", flat=True))
+        job_queue.request(Job.Kind.VALIDATE, waiting.values_list("pk", flat=True))
     if tasks_changed or _what_links_go_by(event) != linking:
         relink_all(event)
     update_holds(event)
     if not event.is_sample:
-        outbox.request(Job.Kind.CLOCK, [event.pk])
+        job_queue.request(Job.Kind.CLOCK, [event.pk])
     if event.publish_since:
         require_real(event)
         _require_own_issue(event)
-        outbox.request(Job.Kind.PUBLISH, [event.pk])
+        job_queue.request(Job.Kind.PUBLISH, [event.pk])
     else:
         Job.objects.filter(kind=Job.Kind.PUBLISH, subject=event.pk).delete()
-    outbox.request(Job.Kind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
-    touch(event)
+    job_queue.request(Job.Kind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
+    mark_changed(event)
     return event
 
 
@@ -162,16 +160,16 @@ def _note_closing(actor: Person, event: Event, closed_at: datetime | None) -> No
     Event.objects.filter(pk=event.pk).update(closed_at=closed_at)
     verb = Activity.Verb.EVENT_CLOSED if closed_at else Activity.Verb.EVENT_REOPENED
     event.activity.create(verb=verb, organizer=actor, at=timezone.now())
-    touch(event)
+    mark_changed(event)
 
 
 @transaction.atomic
 def retry_now(*, actor: Person, event: Event) -> None:
     require_organizer(actor, event)
     for job in Job.objects.of(event).exclude(problem=""):
-        outbox.request(Job.Kind(job.kind), [job.subject])
+        job_queue.request(Job.Kind(job.kind), [job.subject])
     event.posts.exclude(problem="").update(retry_at=timezone.now())
-    touch(event)
+    mark_changed(event)
 
 
 @transaction.atomic
@@ -194,7 +192,7 @@ def remove_repository(*, actor: Person, event: Event, repository: Repository) ->
         keep_private(Event.objects.filter(pk=event.pk))
     for role in ("proposal_repository", "source_repository", "scanned_repository"):
         Event.objects.filter(pk=event.pk, **{role: repository}).update(**{role: None})
-    touch(event)
+    mark_changed(event)
 
 
 @transaction.atomic
@@ -211,29 +209,3 @@ def remove_sample(*, actor: Person) -> None:
     Event.objects.filter(is_sample=True).delete()
     Repository.objects.filter(is_sample=True).delete()
     Person.objects.filter(kind=Person.Kind.SAMPLE).delete()
-
-
-@transaction.atomic
-def add_member(*, actor: Person, event: Event, name: str, role: Membership.Role) -> Membership:
-    require_organizer(actor, event)
-    lock(event)
-    person = person_named(name)
-    _keep_own_role(actor, person)
-    require_unblocked(person, event)
-    if not (person.is_local or person.github_id or event.is_sample):
-        outbox.request(Job.Kind.PEOPLE, [event.pk])
-    touch(event)
-    return Membership.objects.update_or_create(event=event, person=person, defaults={"role": role})[0]
-
-
-@transaction.atomic
-def remove_member(*, actor: Person, membership: Membership) -> None:
-    require_organizer(actor, membership.event)
-    _keep_own_role(actor, membership.person)
-    membership.delete()
-    touch(membership.event)
-
-
-def _keep_own_role(actor: Person, person: Person) -> None:
-    if person == actor and not actor.is_administrator:
-        raise Refused("own_role", _("Ask another organizer to change your own role."))

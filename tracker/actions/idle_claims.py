@@ -6,14 +6,21 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, lock, require_unblocked, touch
-from tracker.actions.claims import add_claims, end_claims, forget_answered_reminders, obstacle, restart_clock
-from tracker.actions.limits import pace
-from tracker.actions.log import log
+from tracker.actions.base import lock, log, mark_changed
+from tracker.actions.claims import (
+    add_claims,
+    end_claims,
+    forget_answered_reminders,
+    restart_clock,
+    why_not_claimable,
+)
 from tracker.actions.notices import notify
+from tracker.actions.permissions import require_unblocked
 from tracker.models import Activity, Claim, Event, Job, Notice, Person, Reminder, Task
-from tracker.models.idleness import Hold, idle_since
-from tracker.models.standings import standing_of
+from tracker.queries.idle_claims import Hold, idle_since
+from tracker.queries.task_states import state_of
+from tracker.rate_limits import limit_changes
+from tracker.refusals import Refused
 
 # A reading that is older than this may have missed a push. Without a token, polls are this rare.
 _FRESH = timedelta(hours=2)
@@ -24,7 +31,7 @@ def run_clock(event: Event) -> None:
     event, now = lock(event), timezone.now()
     if event.phase != event.phase_at(now):
         Event.objects.filter(pk=event.pk).update(phase=event.phase_at(now))
-        touch(event)
+        mark_changed(event)
     idle = idle_since(event) if event.remind_hours and not event.is_over(now) else {}
     forget_answered_reminders(event, idle)
     reminders = list(Reminder.objects.filter(task__event=event).select_related("task", "person", "notice"))
@@ -40,19 +47,19 @@ def run_clock(event: Event) -> None:
 
 @transaction.atomic
 def keep_working(*, task: Task, person: Person) -> None:
-    pace(person)
+    limit_changes(person)
     event, now = lock(task.event), timezone.now()
     require_unblocked(person, event)
-    standing = standing_of(event, task)
-    if not (work := standing.work_of(person)) or not (work.has_claim or work.in_review_since):
+    state = state_of(event, task)
+    if not (work := state.participant_for(person)) or not (work.has_claim or work.in_review_since):
         raise Refused("not_held", _("You hold no claim on task %(id)s.") % {"id": task.number})
     if not work.has_claim:  # It is held by a pull request, and only a claim can remember this.
-        if refusal := obstacle(event, standing, person, now):
+        if refusal := why_not_claimable(event, state, person, now):
             raise refusal
         add_claims([task], person, source=Claim.Source.SITE, at=now, exclusive=False)
     restart_clock(person, [task.pk], now)
     log([task], Activity.Verb.STILL_WORKING, person, now)
-    touch(event)
+    mark_changed(event)
 
 
 def _remind(event: Event, holds: dict[Hold, datetime], now: datetime) -> None:
@@ -67,7 +74,7 @@ def _remind(event: Event, holds: dict[Hold, datetime], now: datetime) -> None:
         Activity(event=event, task=notice.task, person=notice.person, verb=Activity.Verb.REMINDED, at=now)
         for notice in notices
     )
-    touch(event)
+    mark_changed(event)
 
 
 def _follow_up(event: Event, reminder: Reminder, now: datetime, is_in_sync: bool) -> None:
@@ -86,7 +93,7 @@ def _follow_up(event: Event, reminder: Reminder, now: datetime, is_in_sync: bool
         log([task], Activity.Verb.STALE, person, now)
     reminder.is_stale = True
     reminder.save()
-    touch(event)
+    mark_changed(event)
 
 
 def _is_in_sync(event: Event, now: datetime) -> bool:

@@ -10,8 +10,9 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, require_administrator
+from tracker.actions.permissions import require_administrator
 from tracker.models import ApiToken, Invitation, Person
+from tracker.refusals import Refused
 
 DAYS_VALID = 7
 

@@ -8,7 +8,7 @@ from django.db.models import Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from tracker.actions import outbox
+from tracker.actions import job_queue
 from tracker.models import Claim, Job, Notice, Person, Task
 
 
@@ -25,7 +25,7 @@ def notify(kind: Notice.Kind, recipients: Iterable[tuple[Person, Task]]) -> list
         for person, task in recipients
     )
     if by_email := {notice.person_id for notice in notices if notice.owes_email}:
-        outbox.request(Job.Kind.EMAIL, by_email)
+        job_queue.request(Job.Kind.EMAIL, by_email)
     return notices
 
 

@@ -9,16 +9,12 @@ from django.db.models import F, ManyToOneRel, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import (
-    Refused,
-    checked_reason,
-    require_administrator,
-    require_organizer,
-    touch_every_event,
-)
+from tracker.actions.base import checked_reason, touch_every_event
+from tracker.actions.permissions import require_administrator, require_organizer
 from tracker.github.snapshots import Account
 from tracker.models import Activity, Alias, Claim, Event, Membership, Person
 from tracker.parsing.cells import LOGIN
+from tracker.refusals import Refused
 
 
 def identify(accounts: Iterable[Account | None]) -> dict[int, Person]:

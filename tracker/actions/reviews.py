@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused, checked_reason, lock, require_reviewer, touch_only
+from tracker.actions.base import checked_reason, lock, touch_only
+from tracker.actions.permissions import require_reviewer
 from tracker.models import (
     Assignment,
     Dismissal,
@@ -15,10 +16,11 @@ from tracker.models import (
     PullRequest,
     Run,
 )
+from tracker.refusals import Refused
 
 
 @transaction.atomic
-def assign(*, actor: Person, event: Event, pull: PullRequest, reviewer: Person | None) -> None:
+def set_reviewer(*, actor: Person, event: Event, pull: PullRequest, reviewer: Person | None) -> None:
     """Take it, hand it over, or with no reviewer drop it."""
     require_reviewer(actor, event)
     lock(event)

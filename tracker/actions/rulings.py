@@ -10,19 +10,11 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import (
-    Refused,
-    checked_reason,
-    lock,
-    outbox,
-    require_organizer,
-    require_running,
-    require_unblocked,
-    touch,
-)
-from tracker.actions.links import relink
-from tracker.actions.log import log
+from tracker.actions import job_queue
+from tracker.actions.base import checked_reason, lock, log, mark_changed
+from tracker.actions.github.links import relink
 from tracker.actions.notices import notify, tell_holders
+from tracker.actions.permissions import require_organizer, require_running, require_unblocked
 from tracker.models import (
     Activity,
     Claim,
@@ -41,25 +33,26 @@ from tracker.models import (
 from tracker.models.claims import ClaimQuerySet
 from tracker.models.pulls import LinkQuerySet
 from tracker.models.rulings import are_valid_shares
-from tracker.models.standings import standing_of
+from tracker.queries.task_states import state_of
+from tracker.refusals import Refused
 
 _LISTED = ("listed_person_id", "listed_status", "listed_repository", "listed_number")
 
 
 @dataclass(frozen=True)
-class Bench:
+class Corrections:
     """An organizer at work on a locked event, for one reason."""
 
     actor: Person
     event: Event
     reason: str
-    matter: str  # what needed attention, and with this no longer does
+    attention_item: str  # what needed attention, and with this no longer does
     made: list[Ruling] = field(default_factory=list)
 
     def assign(self, task: Task, person: Person) -> None:
         """Where claims are exclusive, whoever held the task loses it."""
-        standing = standing_of(self.event, task)
-        if standing.status.is_settled:
+        state = state_of(self.event, task)
+        if state.status.is_settled:
             raise Refused("task_settled", _("Task %(id)s is done or withdrawn.") % {"id": task.number})
         if not self.event.is_visible_to(person):
             raise Refused("not_invited", _("Invite %(name)s to this event first.") % {"name": person.handle})
@@ -80,7 +73,7 @@ class Bench:
         )
         task.reminders.filter(person=person).delete()
         if not (person.github_id or person.is_local):
-            outbox.request(Job.Kind.PEOPLE, [self.event.pk])
+            job_queue.request(Job.Kind.PEOPLE, [self.event.pk])
         notify(Notice.Kind.ASSIGNED, [(person, task)])
 
     def release(self, task: Task, person: Person) -> None:
@@ -124,8 +117,8 @@ class Bench:
 
     def set_status(self, task: Task, status: Status, credited: Person | None = None) -> None:
         """Where nothing was merged, a task that is set as done is credited to its only worker."""
-        standing = standing_of(self.event, task)
-        workers = [work.person for work in standing.work if work.person and not standing.finisher]
+        state = state_of(self.event, task)
+        workers = [work.person for work in state.participants if work.person and not state.finisher]
         if credited and status != Status.DONE:
             raise Refused(
                 "not_done", _("Name a person only for a task that is done. To give it to them, assign it.")
@@ -134,14 +127,8 @@ class Bench:
             raise Refused(
                 "whose", _("Several people work on task %(id)s. Say who did it.") % {"id": task.number}
             )
-        keeps_credit = (
-            credited == standing.done_by if credited else not (standing.shares and standing.finisher)
-        )
-        if (
-            standing.status == status
-            and keeps_credit
-            and self._repeats(Ruling.Kind.STATUS, task, status=status)
-        ):
+        keeps_credit = credited == state.done_by if credited else not (state.shares and state.finisher)
+        if state.status == status and keeps_credit and self._repeats(Ruling.Kind.STATUS, task, status=status):
             return
         with self._as_one():
             ruling = self._rule(Ruling.Kind.STATUS, task=task, status=status)
@@ -164,13 +151,13 @@ class Bench:
     def share_credit(self, task: Task, shares: Mapping[Person, int]) -> None:
         if not are_valid_shares(shares.values()):
             raise Refused("bad_shares", _("Give each person 1% or more, and all together 100% at most."))
-        if (standing := standing_of(self.event, task)).status != Status.DONE:
+        if (state := state_of(self.event, task)).status != Status.DONE:
             raise Refused(
                 "not_done", _("Task %(id)s is not done, so it has no credit yet.") % {"id": task.number}
             )
-        if standing.shares == shares and self._repeats(Ruling.Kind.CREDIT, task):
+        if state.shares == shares and self._repeats(Ruling.Kind.CREDIT, task):
             return
-        finisher = standing.finisher and standing.finisher.person
+        finisher = state.finisher and state.finisher.person
         ruling = self._rule(Ruling.Kind.CREDIT, task=task, finisher=finisher)
         Share.objects.bulk_create(Share(ruling=ruling, person=who, percent=n) for who, n in shares.items())
 
@@ -214,14 +201,14 @@ class Bench:
     def _repeats(self, kind: Ruling.Kind, task: Task | None, **facts: Any) -> bool:
         """Whether the task's latest ruling is this very one, as when a request is sent twice."""
         last = self.event.rulings.in_force().filter(task=task, parent=None).order_by("pk").last()
-        wanted = {"kind": kind, "matter": self.matter} | facts
+        wanted = {"kind": kind, "matter": self.attention_item} | facts
         if not last or any(getattr(last, name) != value for name, value in wanted.items()):
             return False
         self.made.append(last)
         return True
 
     def _rule(self, kind: Ruling.Kind, **facts: Any) -> Ruling:
-        ruling = self.event.rulings.create(kind=kind, matter=self.matter, **facts)
+        ruling = self.event.rulings.create(kind=kind, matter=self.attention_item, **facts)
         self.made.append(ruling)
         self._log(Activity.Verb.REVOKED if kind == Ruling.Kind.RELEASE else Activity.Verb(kind), ruling)
         return ruling
@@ -234,14 +221,16 @@ class Bench:
 
 
 @contextmanager
-def ruling_on(event: Event, *, actor: Person, reason: str, matter: str = "") -> Iterator[Bench]:
+def correcting(
+    event: Event, *, actor: Person, reason: str, attention_item: str = ""
+) -> Iterator[Corrections]:
     """One transaction, so that a refusal takes back all that was ruled within it."""
     with transaction.atomic():
         require_organizer(actor, event)
         event = lock(event)
         require_running(event)
-        yield Bench(actor, event, checked_reason(reason), matter)
-        touch(event)
+        yield Corrections(actor, event, checked_reason(reason), attention_item)
+        mark_changed(event)
 
 
 def _revoke(ruling: Ruling, claims: ClaimQuerySet) -> None:

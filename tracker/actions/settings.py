@@ -10,8 +10,8 @@ from zoneinfo import available_timezones
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused
-from tracker.actions.repositories import repository_name, repository_named
+from tracker.actions.github.repositories import repository_named
+from tracker.forms.inputs import repository_name
 from tracker.lint.profiles import PROFILES
 from tracker.models import Event, Repository
 from tracker.models.events import BEFORE_GITHUB
@@ -19,6 +19,7 @@ from tracker.parsing.cells import LOGIN
 from tracker.parsing.ids import plain
 from tracker.parsing.markdown import without_controls
 from tracker.parsing.titles import bare_prefix
+from tracker.refusals import Refused
 
 MAX_SETTING = 200
 MAX_INSTRUCTIONS = 20_000

@@ -6,31 +6,33 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused
 from tracker.actions.blocks import block
-from tracker.actions.events import add_member
 from tracker.actions.people import person_named
-from tracker.actions.reviews import assign
-from tracker.actions.rulings import Bench, ruling_on
-from tracker.actions.task_edits import tasks_typed
+from tracker.actions.reviews import set_reviewer
+from tracker.actions.rulings import Corrections, correcting
+from tracker.actions.team import add_member
+from tracker.forms.inputs import tasks_typed
 from tracker.models import Event, Membership, Person, PullRequest, Ruling, Status, Task
-from tracker.models.queue import submissions
 from tracker.parsing.cells import REPOSITORY
 from tracker.parsing.ids import plain
 from tracker.parsing.markdown import one_line
+from tracker.queries.queue import submissions
+from tracker.refusals import Refused
 
 _PULL = re.compile(rf"(?:(?:https?://[^/]+/)?({REPOSITORY})(?:#|/pull/)|#)?([0-9]{{1,9}})(?:[/?#]\S*)?")
 
 
 def rule_as_typed(*, actor: Person, event: Event, form: Mapping[str, Any]) -> list[Ruling]:
     """The rulings that this made: one for each task."""
-    with ruling_on(event, actor=actor, reason=form.get("reason", ""), matter=field(form, "matter")) as bench:
-        _carry_out(bench, form)
-    return bench.made
+    with correcting(
+        event, actor=actor, reason=form.get("reason", ""), attention_item=field(form, "item")
+    ) as corrections:
+        _carry_out(corrections, form)
+    return corrections.made
 
 
-def _carry_out(bench: Bench, form: Mapping[str, Any]) -> None:
-    event, do, who = bench.event, form.get("do"), field(form, "person")
+def _carry_out(corrections: Corrections, form: Mapping[str, Any]) -> None:
+    event, do, who = corrections.event, form.get("do"), field(form, "person")
 
     def tasks() -> list[Task]:
         return tasks_typed(event, field(form, "tasks"))
@@ -38,43 +40,46 @@ def _carry_out(bench: Bench, form: Mapping[str, Any]) -> None:
     match do:
         case "assign":
             for task in tasks():
-                bench.assign(task, person_named(who, event))
+                corrections.assign(task, person_named(who, event))
         case "release":
             for task in tasks():
-                bench.release(task, person_named(who, event))
+                corrections.release(task, person_named(who, event))
         case "link" | "move":
             pull = _pull(event, field(form, "pull"))
             is_instead = do == "move" or tasks() == _suggested_for(event, pull)
-            (bench.move if is_instead else bench.link)(tasks(), pull)
+            (corrections.move if is_instead else corrections.link)(tasks(), pull)
         case "unlink":
-            bench.unlink(tasks(), _pull(event, field(form, "pull")))
+            corrections.unlink(tasks(), _pull(event, field(form, "pull")))
         case "block":
-            block(actor=bench.actor, event=event, person=person_named(who, event))
+            block(actor=corrections.actor, event=event, person=person_named(who, event))
         case "reviewer":
-            add_member(actor=bench.actor, event=event, name=who, role=Membership.Role.REVIEWER)
+            add_member(actor=corrections.actor, event=event, name=who, role=Membership.Role.REVIEWER)
         case "status" if (status := field(form, "status").upper()) in Status.names:
             for task in tasks():
-                bench.set_status(task, Status[status], person_named(who, event) if who else None)
+                corrections.set_status(task, Status[status], person_named(who, event) if who else None)
         case "credit":
             for task in tasks():
-                bench.share_credit(task, _shares(event, field(form, "shares")))
+                corrections.share_credit(task, _shares(event, field(form, "shares")))
         case "done":
             for task in tasks():
-                bench.set_status(task, Status.DONE, person_named(who, event) if who else None)
+                corrections.set_status(task, Status.DONE, person_named(who, event) if who else None)
         case "withdraw":
             for task in tasks():
-                bench.set_status(task, Status.WITHDRAWN)
+                corrections.set_status(task, Status.WITHDRAWN)
         case "take":
-            assign(
-                actor=bench.actor, event=event, pull=_pull(event, field(form, "pull")), reviewer=bench.actor
+            set_reviewer(
+                actor=corrections.actor,
+                event=event,
+                pull=_pull(event, field(form, "pull")),
+                reviewer=corrections.actor,
             )
-        case "ignore" if bench.matter:
+        case "ignore" if corrections.attention_item:
             about = _pull(event, field(form, "pull")) if form.get("pull") else None
-            bench.ignore(tasks()[0] if form.get("tasks") else None, about)
+            corrections.ignore(tasks()[0] if form.get("tasks") else None, about)
         case "undo" if re.fullmatch(r"[0-9]{1,9}", pk := field(form, "ruling")) and (
             ruling := event.rulings.filter(pk=pk).first()
         ):
-            bench.undo(ruling)
+            corrections.undo(ruling)
         case _:
             raise Refused("unknown_ruling", _("There is no such ruling, or a part of it is missing."))
 

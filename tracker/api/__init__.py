@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
-from tracker.actions import Refused
 from tracker.api import claims, events, pulls, rulings, tasks
 from tracker.api.access import TokenAuth
+from tracker.refusals import Refused
 
 _STATUSES = {"forbidden": 403, "invalid": 422, "rate_limited": 429}
 

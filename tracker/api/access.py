@@ -3,9 +3,9 @@ from django.shortcuts import get_object_or_404
 from ninja.errors import AuthenticationError
 from ninja.security import HttpBearer
 
-from tracker.actions.tokens import owner_of
+from tracker.access import event_for
+from tracker.actions.accounts import owner_of
 from tracker.models import Event, Person, Task
-from tracker.sync.visibility import event_for
 
 
 class TokenAuth(HttpBearer):

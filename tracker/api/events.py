@@ -7,9 +7,9 @@ from tracker.api.access import ANYONE, SignedRequest, caller, visible_event
 from tracker.api.schemas import ActivityOut, EventOut, Page, Paging, ProgressOut, ScoreOut, Text, or_errors
 from tracker.exports.documents import score_json
 from tracker.models import Activity, Event, Status
-from tracker.models.cached import scores_in
-from tracker.models.progress import progress_of, status_counts
 from tracker.parsing.ids import sort_key
+from tracker.queries.cache import cached_scores
+from tracker.queries.progress import progress_of, status_counts
 
 router = Router(tags=["events"])
 
@@ -59,7 +59,7 @@ def get_progress(request: HttpRequest, slug: str) -> object:
 
 @router.get("/{slug}/results", auth=ANYONE, response=or_errors(Page[ScoreOut]))
 def list_results(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
-    return paging.of(scores_in(visible_event(request, slug)), score_json)
+    return paging.of(cached_scores(visible_event(request, slug)), score_json)
 
 
 @router.get("/{slug}/activity", auth=ANYONE, response=or_errors(Page[ActivityOut]))

@@ -5,15 +5,16 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
 from pydantic import BaseModel
 
-from tracker.actions import require_reviewer, reviews
+from tracker.actions import reviews
+from tracker.actions.permissions import require_reviewer
 from tracker.api.access import ANYONE, SignedRequest, visible_event, whose
 from tracker.api.schemas import Page, Paging, PullOut, PullWithFindings, Reason, Text, TurnName, or_errors
 from tracker.exports.documents import pull_json
 from tracker.models import Event, Person, PullRequest
-from tracker.models.cached import open_submissions
-from tracker.models.filters import matching_pulls
-from tracker.models.queue import past_submissions
-from tracker.models.submissions import Submission
+from tracker.queries.cache import cached_submissions
+from tracker.queries.filters import matching_pulls
+from tracker.queries.queue import past_submissions
+from tracker.queries.submissions import Submission
 
 ONE_PULL = "/{slug}/pulls/{owner}/{name}/{number}"
 router = Router(tags=["pull requests"])
@@ -69,7 +70,7 @@ def get_pull(request: HttpRequest, slug: str, owner: str, name: str, number: int
 def list_queue(request: HttpRequest, slug: str, query: Query[QueueQuery]) -> object:
     """Open pull requests by turn, and then the longest wait first."""
     found = matching_pulls(
-        open_submissions(visible_event(request, slug)), query.model_dump(), whose(request, query.mine)
+        cached_submissions(visible_event(request, slug)), query.model_dump(), whose(request, query.mine)
     )
     return query.of([each for each in found if query.turn in (None, each.turn)], pull_json)
 
@@ -84,7 +85,7 @@ def set_reviewer(
     pull, reviewer = _pull(event, owner, name, number), None
     if body.login is not None:
         reviewer = reviews.reviewer_among(event, Person.objects.with_handle(body.login.removeprefix("@")))
-    reviews.assign(actor=request.auth, event=event, pull=pull, reviewer=reviewer)
+    reviews.set_reviewer(actor=request.auth, event=event, pull=pull, reviewer=reviewer)
     return Status(204, None)
 
 
@@ -120,5 +121,5 @@ def _pull(event: Event, owner: str, name: str, number: int) -> PullRequest:
 def _submissions(event: Event, pks: list[int]) -> list[Submission]:
     """In that order. One that has opened since the event was read is left out."""
     past = past_submissions(event, PullRequest.objects.filter(pk__in=pks))
-    found = {each.pull.pk: each for each in (*open_submissions(event), *past)}
+    found = {each.pull.pk: each for each in (*cached_submissions(event), *past)}
     return [found[pk] for pk in pks if pk in found]

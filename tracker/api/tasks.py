@@ -4,15 +4,15 @@ from django.http import HttpRequest
 from ninja import Query, Router, Status
 from pydantic import BaseModel, ConfigDict, Field
 
-from tracker.actions import Refused
-from tracker.actions.task_edits import add_task, edit_tasks, flag_task
-from tracker.actions.task_form import TaskForm
+from tracker.actions.tasks import add_task, edit_tasks, flag_task
 from tracker.api.access import ANYONE, SignedRequest, visible_event, visible_task, whose
 from tracker.api.schemas import Page, Paging, Reason, TaskOut, TaskStatus, Text, or_errors
 from tracker.exports.documents import task_json
+from tracker.forms.tasks import TaskForm
 from tracker.models import Task
-from tracker.models.filters import matching_tasks
-from tracker.models.standings import standing_of
+from tracker.queries.filters import matching_tasks
+from tracker.queries.task_states import state_of
+from tracker.refusals import Refused
 
 router = Router(tags=["tasks"])
 
@@ -84,7 +84,7 @@ def flag(request: SignedRequest, slug: str, task_id: str, body: Reason) -> Statu
 
 
 def _task(task: Task) -> dict[str, object]:
-    return task_json(standing_of(task.event, task))
+    return task_json(state_of(task.event, task))
 
 
 def _checked(body: TaskFacts, title: str) -> dict[str, Any]:

@@ -3,44 +3,44 @@
 from decimal import Decimal
 
 from tracker.models import Event, PullRequest
-from tracker.models.credit import Award, Score, awards_of, leaderboard
-from tracker.models.queue import past_submissions, submissions
-from tracker.models.standings import standings
-from tracker.models.submissions import Submission
-from tracker.models.work import Standing
+from tracker.models.awards import Award
+from tracker.queries.queue import past_submissions, submissions
+from tracker.queries.scores import Score, awards_of, leaderboard
+from tracker.queries.submissions import Submission
+from tracker.queries.task_states import TaskState, task_states
 
 
 def as_json(event: Event) -> dict[str, object]:
     pulls = submissions(event) + past_submissions(event, PullRequest.objects.linked_to(event))
     pulls.sort(key=lambda each: (each.pull.repository.name, each.pull.number))
-    tasks = standings(event)
+    tasks = task_states(event)
     return {
         "event": {"slug": event.slug, "title": event.title, "prefix": event.prefix},
-        "tasks": [task_json(standing) for standing in tasks],
+        "tasks": [task_json(state) for state in tasks],
         "pulls": [pull_json(submission) for submission in pulls],
         "results": [score_json(score) for score in leaderboard(event, awards_of(event, tasks))],
     }
 
 
-def task_json(standing: Standing) -> dict[str, object]:
+def task_json(state: TaskState) -> dict[str, object]:
     return {
-        "id": standing.task.number,
-        "title": standing.task.title,
-        "track": standing.task.track or None,
-        "difficulty": standing.task.difficulty or None,
-        "reviewer": standing.task.reviewer or None,
-        "url": standing.task.url or None,
-        "paths": standing.task.paths,
-        "status": standing.status.slug,
-        "done_by": standing.done_by and standing.done_by.handle,
-        "shares": {person.handle: percent for person, percent in standing.shares.items()},
+        "id": state.task.number,
+        "title": state.task.title,
+        "track": state.task.track or None,
+        "difficulty": state.task.difficulty or None,
+        "reviewer": state.task.reviewer or None,
+        "url": state.task.url or None,
+        "paths": state.task.paths,
+        "status": state.status.slug,
+        "done_by": state.done_by and state.done_by.handle,
+        "shares": {person.handle: percent for person, percent in state.shares.items()},
         "claims": [
             {
                 "login": work.person.handle,
                 "status": work.status.slug,
                 "pulls": [pull.ref for pull in work.pulls],
             }
-            for work in standing.work
+            for work in state.participants
             if work.person
         ],
     }

@@ -2,17 +2,16 @@
 
 from tracker.exports.documents import plain_number
 from tracker.models import Event
-from tracker.models.credit import awards_of, leaderboard
-from tracker.models.standings import standings
-from tracker.models.work import Standing, Work
 from tracker.parsing.writing import written_shares
+from tracker.queries.scores import awards_of, leaderboard
+from tracker.queries.task_states import Participant, TaskState, task_states
 
 Row = list[str | int | float]
 
 
 def task_rows(event: Event) -> list[Row]:
     header: Row = ["id", "title", "track", "difficulty", "status", "people", "reviewer", "files", "url"]
-    tasks = standings(event)
+    tasks = task_states(event)
     rows = [[*header, "faults"], *map(_task_row, tasks)]
     if any(each.shares for each in tasks):
         shares = ({person.handle: percent for person, percent in each.shares.items()} for each in tasks)
@@ -31,21 +30,21 @@ def result_rows(event: Event) -> list[Row]:
     return rows
 
 
-def _task_row(standing: Standing) -> Row:
-    task = standing.task
+def _task_row(state: TaskState) -> Row:
+    task = state.task
     # The first to finish comes first, which is how an import knows whose credit it is.
-    in_order = sorted(standing.work, key=lambda work: work is not standing.finisher)
+    in_order = sorted(state.participants, key=lambda work: work is not state.finisher)
     people = (
         " ".join([work.status.slug, f"@{work.person.login}", *(pull.ref for pull in work.pulls)])
         for work in in_order
-        if work.person and not work.person.is_local and not _only_shares(standing, work)
+        if work.person and not work.person.is_local and not _only_shares(state, work)
     )
     return [
         int(task.number) if task.number.isdigit() else task.number,
         task.title,
         task.track,
         task.difficulty,
-        standing.status.slug,
+        state.status.slug,
         "\n".join(people),
         task.reviewer and f"@{task.reviewer}",
         " ".join(task.paths),
@@ -54,6 +53,6 @@ def _task_row(standing: Standing) -> Row:
     ]
 
 
-def _only_shares(standing: Standing, work: Work) -> bool:
+def _only_shares(state: TaskState, work: Participant) -> bool:
     """Listed as done, they would pass for the first to finish."""
-    return bool(standing.finisher and work.person in standing.shares and not work.finish)
+    return bool(state.finisher and work.person in state.shares and not work.finish)

@@ -1,12 +1,12 @@
 """Tables, constraints and queries. The database holds facts; status is a query over them."""
 
 from tracker.models.activity import Activity
+from tracker.models.awards import Award
 from tracker.models.claims import Claim, Command
-from tracker.models.credit import Award
 from tracker.models.drafts import Draft
 from tracker.models.events import Event, Membership, Repository, SampleLoad, TrackingIssue
+from tracker.models.jobs import Heartbeat, Job, Pause
 from tracker.models.notices import Notice, Reminder
-from tracker.models.outbox import Heartbeat, Job, Pause
 from tracker.models.people import Alias, ApiToken, Block, Invitation, Person
 from tracker.models.posts import Delivery, Post, Write
 from tracker.models.pulls import Intake, Link, PullRequest

@@ -3,7 +3,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tracker.models.events import Event, Repository
-from tracker.models.outbox import Job
+from tracker.models.jobs import Job
 from tracker.models.people import Person
 
 

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Collection
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
 from django.db import models
@@ -186,3 +187,18 @@ class Link(models.Model):
             ),
             models.CheckConstraint(condition=~Q(pull=None, listed_status=None), name="named_or_listed"),
         ]
+
+
+@dataclass(frozen=True)
+class PullMention:
+    repository: str
+    number: int
+    is_sample: bool | None = field(default=False, compare=False)
+
+    @property
+    def ref(self) -> str:
+        return f"{self.repository}#{self.number}"
+
+    @property
+    def url(self) -> str:
+        return Repository(name=self.repository, is_sample=bool(self.is_sample)).url(f"/pull/{self.number}")

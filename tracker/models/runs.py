@@ -46,7 +46,7 @@ class Run(models.Model):
 
 
 class FindingQuerySet(models.QuerySet["Finding"]):
-    def standing(self, dismissals: models.QuerySet[Dismissal]) -> Self:
+    def not_dismissed(self, dismissals: models.QuerySet[Dismissal]) -> Self:
         dismissals = dismissals.filter(pull=OuterRef("run__pull"), fingerprint=OuterRef("fingerprint"))
         return self.exclude(Exists(dismissals))
 

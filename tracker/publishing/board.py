@@ -6,16 +6,16 @@ from collections import Counter
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
-from tracker.models import Status, TrackingIssue, statistics
-from tracker.models.standings import standings
-from tracker.models.typed_names import names_without_work
-from tracker.models.work import Standing
+from tracker.models import Status, TrackingIssue
 from tracker.parsing.ids import sort_key
 from tracker.parsing.lists import BLOCK_END, BLOCK_START, OUR_BLOCK, read_task_list
 from tracker.parsing.table_edits import SourceRow, edit_rows
 from tracker.parsing.writing import inert
 from tracker.publishing.cells import Style, mark, shown_work, status_cells, work_line
 from tracker.publishing.wording import mention, site_link
+from tracker.queries import statistics
+from tracker.queries.task_states import TaskState, task_states
+from tracker.queries.typed_names import names_without_work
 
 MAX_CHARACTERS = 65_000  # GitHub takes 65,536, and the organizer needs room to edit.
 _BOT_BOARD, _BOT_COUNTS = (
@@ -30,13 +30,13 @@ class TooLong(Exception):
 
 class Board:
     def __init__(self, issue: TrackingIssue) -> None:
-        self.issue, self.standings = issue, standings(issue.event)
-        self._by_key = {each.task.sort_key: each for each in self.standings}
-        titles = [each.task.as_listed.get("title", each.task.title) for each in self.standings]
+        self.issue, self.states = issue, task_states(issue.event)
+        self._by_key = {each.task.sort_key: each for each in self.states}
+        titles = [each.task.as_listed.get("title", each.task.title) for each in self.states]
         counts = Counter(titles)
         self._typed_names = names_without_work(issue)
         self._by_title = {
-            title: each for title, each in zip(titles, self.standings, strict=True) if counts[title] == 1
+            title: each for title, each in zip(titles, self.states, strict=True) if counts[title] == 1
         }
 
     def updated(self, body: str) -> str:
@@ -99,7 +99,7 @@ class Board:
     def _summary(self) -> str:
         stages = [pgettext("task status", "Claimed"), _("Submitted"), pgettext("task status", "Done")]
         rows = [[_("Track"), _("Tasks"), *stages], ["---", *["--:"] * 4]]
-        for track in statistics.tracks(self.standings):
+        for track in statistics.tracks(self.states):
             rates = (f"{count} ({percent}%)" for count, percent in track.rates)
             rows.append([inert(track.name) or _("All tasks"), str(track.total), *rates])
         return "\n".join(f"| {' | '.join(row)} |" for row in rows)
@@ -108,7 +108,7 @@ class Board:
         old_names = [line.split("|")[1].strip() for line in old.splitlines() if line.startswith("|")][2:]
         text = "| 任务方向 | 任务数量 | 提交作品 / 任务认领 | 提交率 | 完成 | 完成率 |\n"
         text += "| :----: | :----: | :----:  | :----: | :----: | :----: |\n"
-        for track in statistics.tracks(self.standings):
+        for track in statistics.tracks(self.states):
             claimed, submitted, done = (count for count, _percent in track.rates)
             name = inert(track.name) or (old_names[0] if len(old_names) == 1 else "全部")
             rates = [round(100 * count / track.total, 2) for count in (submitted, done)]
@@ -117,20 +117,20 @@ class Board:
         return text
 
     def _counts(self) -> str:
-        done = (each for each in self.standings if each.status == Status.DONE and each.done_by)
+        done = (each for each in self.states if each.status == Status.DONE and each.done_by)
         counts = Counter(person for each in done for person in each.shares or [each.done_by])
         return " ".join(f"{mention(person)} ({count})" for person, count in counts.items())
 
     def _listing(self, placed: set[int | None], body: str) -> str:
         """The tasks that have no status cell. An open one shows only if the issue gives it no number."""
         others = [
-            each for each in self.standings if each.task.pk not in placed and each.status != Status.WITHDRAWN
+            each for each in self.states if each.task.pk not in placed and each.status != Status.WITHDRAWN
         ]
         numbered = {sort_key(row.id) for row in read_task_list(body).tasks if row.id} if others else set()
         shown = (each for each in others if each.status != Status.OPEN or each.task.sort_key not in numbered)
         return "\n".join(map(self._line, shown))
 
-    def _line(self, standing: Standing) -> str:
-        work = (work_line(each, self.issue.repository, Style.PLAIN) for each in shown_work(standing))
-        status = ", ".join(work) or mark(standing.status, Style.PLAIN)
-        return f"- No.{standing.task.number} {inert(standing.task.title[:100])} {status}".rstrip()
+    def _line(self, state: TaskState) -> str:
+        work = (work_line(each, self.issue.repository, Style.PLAIN) for each in shown_work(state))
+        status = ", ".join(work) or mark(state.status, Style.PLAIN)
+        return f"- No.{state.task.number} {inert(state.task.title[:100])} {status}".rstrip()

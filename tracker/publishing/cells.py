@@ -8,7 +8,7 @@ from enum import Enum, auto
 from django.utils.translation import get_language
 
 from tracker.models import Repository, Status
-from tracker.models.work import PullMention, Standing, Work
+from tracker.models.pulls import PullMention
 from tracker.parsing import markdown
 from tracker.parsing.cells import cell_text, has_other_words, other_words, read_entries
 from tracker.parsing.columns import Column
@@ -16,6 +16,7 @@ from tracker.parsing.listed import ListedWork, work_of
 from tracker.parsing.table_edits import SourceRow
 from tracker.parsing.writing import inert
 from tracker.publishing.wording import mention, reference
+from tracker.queries.task_states import Participant, TaskState
 
 
 class Style(Enum):
@@ -40,10 +41,10 @@ _BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
 
 
 def status_cells(
-    row: SourceRow, standing: Standing, here: Repository, style: Style, typed_names: Set[str]
+    row: SourceRow, state: TaskState, here: Repository, style: Style, typed_names: Set[str]
 ) -> dict[int, str]:
     """New content by position. It keeps the ``typed_names``, which someone wrote into the row by hand."""
-    cells = _new_cells(row, standing, here, style)
+    cells = _new_cells(row, state, here, style)
     for index in cells if typed_names else ():
         for line in _BREAK.split(row.cells[index]):
             logins = _logins(line)
@@ -57,30 +58,30 @@ def _logins(source: str) -> set[str]:
     return {login.lower() for entry in read_entries(_text(source)) for login in entry.logins}
 
 
-def _new_cells(row: SourceRow, standing: Standing, here: Repository, style: Style) -> dict[int, str]:
+def _new_cells(row: SourceRow, state: TaskState, here: Repository, style: Style) -> dict[int, str]:
     """A row that already says the right thing keeps the organizer's way of saying it."""
     columns = {kind: indexes[0] for kind, indexes in row.table.columns.items()}
     if row.task.is_struck:
         return {}
     cells = {}
     if (index := columns.get(Column.FINISHER)) is not None:
-        finishers = [mention(person) for person in standing.shares or filter(None, [standing.done_by])]
+        finishers = [mention(person) for person in state.shares or filter(None, [state.done_by])]
         if not has_other_words(_text(row.cells[index])) and row.cells[index].lower().split() != [
             name.lower() for name in finishers
         ]:
             cells[index] = " ".join(finishers)
-    if style in (Style.BADGES, Style.PLAIN) and _is_current(row, standing):
+    if style in (Style.BADGES, Style.PLAIN) and _is_current(row, state):
         return cells
     people = columns.get(Column.PEOPLE, columns.get(Column.STATUS, columns.get(Column.PULLS, 0)))
     has_pulls = columns.get(Column.PULLS, people) != people
-    shown = shown_work(standing)
+    shown = shown_work(state)
     lines = [work_line(work, here, style, with_pulls=not has_pulls, linked=not row.is_html) for work in shown]
     for old in _BREAK.split(row.cells[people]) if style in (Style.BADGES, Style.PLAIN) else ():
         listed = [_listed_facts(work) for work in work_of(read_entries(_text(old)))]
         for index, work in enumerate(shown):
             if listed == [_facts(work)] and _is_status_line(old):
                 lines[index] = old.strip()
-    cells[people] = _beside_remarks(row.cells[people], lines or [mark(standing.status, style)])
+    cells[people] = _beside_remarks(row.cells[people], lines or [mark(state.status, style)])
     if has_pulls:
         pulls = " ".join(
             reference(pull.repository, pull.number, here) for work in shown for pull in work.pulls
@@ -88,24 +89,24 @@ def _new_cells(row: SourceRow, standing: Standing, here: Repository, style: Styl
         cells[columns[Column.PULLS]] = _beside_remarks(row.cells[columns[Column.PULLS]], [pulls])
     if columns.get(Column.STATUS, people) != people:
         index = columns[Column.STATUS]
-        cells[index] = _beside_remarks(row.cells[index], [mark(standing.status, style)])
+        cells[index] = _beside_remarks(row.cells[index], [mark(state.status, style)])
     if (index := columns.get(Column.ID)) is not None:
         used = {found[1] for text in row.table.texts if (found := _MARKED_ID.match(text[index]))}
-        emoji = _EMOJI.get(standing.status, "🔵" * ("🔵" in used and standing.status == Status.OPEN))
-        if used and not (standing.status == Status.IN_REVIEW and row.cells[index].startswith("🟢")):
+        emoji = _EMOJI.get(state.status, "🔵" * ("🔵" in used and state.status == Status.OPEN))
+        if used and not (state.status == Status.IN_REVIEW and row.cells[index].startswith("🟢")):
             cells[index] = emoji + _MARKED_ID.sub("", row.cells[index])
     return cells
 
 
-def shown_work(standing: Standing) -> list[Work]:
+def shown_work(state: TaskState) -> list[Participant]:
     """Nobody is shown as further than the task, whose status an organizer may have set."""
-    if standing.status in (Status.OPEN, Status.WITHDRAWN):
+    if state.status in (Status.OPEN, Status.WITHDRAWN):
         return []
-    return [replace(work, status=min(work.status, standing.status)) for work in standing.work]
+    return [replace(work, status=min(work.status, state.status)) for work in state.participants]
 
 
 def work_line(
-    work: Work, here: Repository, style: Style, *, with_pulls: bool = True, linked: bool = True
+    work: Participant, here: Repository, style: Style, *, with_pulls: bool = True, linked: bool = True
 ) -> str:
     def written(pull: PullMention) -> str:
         if style == Style.BADGES and linked:
@@ -126,7 +127,7 @@ def mark(status: Status, style: Style) -> str:
     return _EMOJI.get(status) or (chinese if get_language() == "zh-hans" else english)
 
 
-def _facts(work: Work) -> tuple[object, ...]:
+def _facts(work: Participant) -> tuple[object, ...]:
     return (
         work.person.handle.lower() if work.person else "",
         work.status.slug,
@@ -138,10 +139,10 @@ def _listed_facts(work: ListedWork) -> tuple[object, ...]:
     return work.login.lower(), work.status, *sorted(pull.number for pull in work.pulls)
 
 
-def _is_current(row: SourceRow, standing: Standing) -> bool:
-    listed, ours = set(map(_listed_facts, row.task.work)), set(map(_facts, shown_work(standing)))
-    is_told = bool(ours) or standing.status in (Status.OPEN, Status.WITHDRAWN)
-    return is_told and listed == ours and row.task.withdrawn == (standing.status == Status.WITHDRAWN)
+def _is_current(row: SourceRow, state: TaskState) -> bool:
+    listed, ours = set(map(_listed_facts, row.task.work)), set(map(_facts, shown_work(state)))
+    is_told = bool(ours) or state.status in (Status.OPEN, Status.WITHDRAWN)
+    return is_told and listed == ours and row.task.withdrawn == (state.status == Status.WITHDRAWN)
 
 
 def _beside_remarks(old: str, lines: list[str]) -> str:

@@ -24,10 +24,10 @@ from tracker.models import (
     Repository,
     TrackingIssue,
 )
-from tracker.models.budget import REPLIES_PER_PERSON
-from tracker.models.queue import submissions
-from tracker.models.submissions import Submission
 from tracker.publishing import pulls, replies
+from tracker.queries.queue import submissions
+from tracker.queries.submissions import Submission
+from tracker.queries.write_budget import REPLIES_PER_PERSON
 
 REACTIONS_PER_PERSON = 10
 _TOLD_ON_GITHUB = (Notice.Kind.REMINDER, Notice.Kind.EXPIRED, Notice.Kind.TAKEN_OVER)
@@ -158,13 +158,13 @@ def _for_pulls(event: Event, since: datetime) -> Iterator[Item]:
                 shared[each.pull].append(each)
     runs = [each.run for each in own.values() if each.run]
     findings = defaultdict(list)
-    for finding in Finding.objects.standing(event.dismissals.all()).filter(run__in=runs):
+    for finding in Finding.objects.not_dismissed(event.dismissals.all()).filter(run__in=runs):
         findings[finding.run_id].append(finding)
     for pull, each in own.items():
         if each.run and pull.updated_at >= since and all(other.event.pk > event.pk for other in shared[pull]):
             yield from _for_pull(each, findings[each.run.pk], shared[pull])
     if not Job.objects.first_readings(event).exists():  # A closed one may turn out to have been landed.
-        yield from _farewells(event)
+        yield from _for_ended_pulls(event)
 
 
 def _for_pull(each: Submission, findings: list[Finding], others: list[Submission]) -> Iterator[Item]:
@@ -184,7 +184,7 @@ def _for_pull(each: Submission, findings: list[Finding], others: list[Submission
         yield Suggestions(*place, "suggestions", version, pull.head_sha, comments, person=author)
 
 
-def _farewells(event: Event) -> Iterator[Item]:
+def _for_ended_pulls(event: Event) -> Iterator[Item]:
     """A comment that is there must not go on giving advice."""
     posts = Post.objects.filter(event=event, key="pull").exclude(comment_id=None, is_unsure=False)
     places = set(posts.values_list("repository", "number"))
@@ -194,10 +194,10 @@ def _farewells(event: Event) -> Iterator[Item]:
     for pull in found.select_related("repository"):
         if (pull.repository_id, pull.number) in places and pull not in still_linked:
             place = pull.repository, pull.number
-            text = partial(pulls.farewell, pull)
+            text = partial(pulls.closing_text, pull)
             yield Comment(*place, "pull", pull.state, text, pull.created_at, person=pull.author_id)
             if pull.state == PullRequest.State.OPEN:
-                status = {"state": "success", "description": pulls.farewell(pull)}
+                status = {"state": "success", "description": pulls.closing_text(pull)}
                 yield CommitStatus(*place, "status", "unlinked", pull.head_sha, status, person=pull.author_id)
 
 

@@ -6,11 +6,12 @@ from django.utils.translation import gettext as _
 
 from tracker.github.snapshots import Json
 from tracker.models import Finding, Preview, PullRequest, Run
-from tracker.models.advice import Note, advice_to_author, corrected_title, notes_on
-from tracker.models.submissions import Submission
 from tracker.parsing.authorship import marker
 from tracker.parsing.writing import inert
-from tracker.publishing.wording import fenced, reference, site_link, site_url
+from tracker.publishing.wording import fenced, reference, site_link
+from tracker.queries.advice import Note, advice_to_author, corrected_title, notes_on
+from tracker.queries.submissions import Submission
+from tracker.site_config import site_url
 
 MOST_LISTED = 30
 MOST_SUGGESTIONS = 20
@@ -50,7 +51,7 @@ def _note(note: Note, pull: PullRequest) -> str:
     )
 
 
-def farewell(pull: PullRequest) -> str:
+def closing_text(pull: PullRequest) -> str:
     return {
         "merged": _("Merged. Thank you!"),
         "closed": _("This pull request is closed, and no longer holds its tasks."),

@@ -9,11 +9,11 @@ from django.utils.translation import gettext as _
 
 from tracker.actions.claims import free_tasks
 from tracker.models import Command, Event, Notice
-from tracker.models.standings import standings
 from tracker.parsing.comments import Intent
 from tracker.parsing.ids import written_ids
 from tracker.parsing.writing import inert
 from tracker.publishing.wording import mention
+from tracker.queries.task_states import task_states
 
 _MOST_NAMED = 30
 
@@ -35,7 +35,7 @@ def reply_to(event: Event, command: Command) -> str:
     refused = defaultdict(list)
     for id_, code in command.refusals.items():
         refused[code].append(id_)
-    taken = standings(event, event.tasks.with_ids(*refused.get("task_taken", ())))
+    taken = task_states(event, event.tasks.with_ids(*refused.get("task_taken", ())))
     holders = {
         work.person.handle
         for each in taken

@@ -1,12 +1,11 @@
 import re
 from collections.abc import Sequence
 
-from django.conf import settings
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from tracker.models import Person, Repository
 from tracker.parsing.writing import inert
+from tracker.site_config import site_url
 
 
 def mention(person: Person | None) -> str:
@@ -18,11 +17,6 @@ def mention(person: Person | None) -> str:
 
 def reference(repository: str, number: int, here: Repository) -> str:
     return f"#{number}" if repository.lower() == here.name.lower() else f"{repository}#{number}"
-
-
-def site_url(name: str, *arguments: object) -> str:
-    """Empty unless the site has a public address."""
-    return settings.SITE_URL and settings.SITE_URL + reverse(name, args=arguments)
 
 
 def site_link(text: str, name: str, *arguments: object) -> str:

@@ -5,10 +5,10 @@ from tempfile import TemporaryDirectory
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.actions.comments import store_comments
-from tracker.actions.details import store_details
-from tracker.actions.imports import Source, import_list
-from tracker.actions.pulls import store_pulls
+from tracker.actions.github.comments import store_comments
+from tracker.actions.github.details import store_details
+from tracker.actions.github.pulls import store_pulls
+from tracker.actions.importing.lists import ImportSource, import_list
 from tracker.github.snapshots import Account, CommentSnapshot, PullSnapshot, RemarkSnapshot
 from tracker.lint.git import Git
 from tracker.models import Event, Job, Person, PullRequest, Remark, Repository, SampleLoad, TrackingIssue
@@ -53,7 +53,9 @@ def _load_event(sample: SampleEvent, repository: Repository, issue_number: int, 
     now = timezone.now()
     opening = now - timedelta(days=sample.days_ago)
     rows = [ListedTask(str(number), title) for number, title in enumerate(sample.tasks, 1)]
-    source = Source(TaskList(rows), sample.title, sample.prefix, settings={"since": opening.isoformat()})
+    source = ImportSource(
+        TaskList(rows), sample.title, sample.prefix, settings={"since": opening.isoformat()}
+    )
     event = import_list(actor=None, slug=sample.slug, source=source).event
     Event.objects.filter(pk=event.pk).update(is_sample=True)
     Job.objects.filter(kind__in=Job.OF_EVENTS, subject=event.pk).delete()

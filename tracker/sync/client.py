@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 
-from tracker.actions.pauses import note_limit, paused_until
+from tracker.actions.job_queue import note_limit, paused_until
 from tracker.github.client import Client
 from tracker.github.credentials import Credentials
 from tracker.github.errors import RateLimited

@@ -4,14 +4,14 @@ from contextlib import suppress
 from hashlib import sha256
 from typing import Any
 
-from tracker.actions.comments import remember_pages, store_comments
-from tracker.actions.issue_rows import follow_issue, follow_transfer
-from tracker.actions.repositories import keep_private, repository_named
+from tracker.actions.github.comments import remember_pages, store_comments
+from tracker.actions.github.issue_rows import follow_issue, follow_transfer
+from tracker.actions.github.repositories import keep_private, repository_named
 from tracker.github.client import PAGE_SIZE, Client
 from tracker.github.errors import GitHubError, Gone, NotFound
 from tracker.github.snapshots import CommentSnapshot, IssueSnapshot
 from tracker.models import Event, TrackingIssue
-from tracker.models.outbox import has_credentials
+from tracker.site_config import has_credentials
 from tracker.sync.pulls import read_latest_pulls
 from tracker.sync.repositories import read_repository
 

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from tracker.actions.details import store_details
-from tracker.actions.pulls import store_pulls
+from tracker.actions.github.details import store_details
+from tracker.actions.github.pulls import store_pulls
 from tracker.github.client import Client
 from tracker.github.errors import NotFound
 from tracker.github.snapshots import Account, RemarkSnapshot
 from tracker.models import PullRequest, Remark
-from tracker.models.outbox import has_credentials
+from tracker.site_config import has_credentials
 from tracker.sync.pulls import follow_missing_pull
 
 MOST_ASKED = 10  # people, in one reading

@@ -12,16 +12,15 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from tracker.actions import outbox
+from tracker.actions import job_queue
 from tracker.github.client import Client
 from tracker.github.errors import Denied, GitHubError, NotFound
 from tracker.github.mirror import can_fetch
 from tracker.lint.git import Git, GitError
 from tracker.models import Delivery, Event, Job, Repository
-from tracker.models.outbox import has_credentials
+from tracker.queries.problems import explain_error, failures_of
+from tracker.site_config import has_credentials
 from tracker.sync.client import github
-from tracker.sync.failures import failures_of
-from tracker.sync.problems import explain_error
 
 WORKER_SECONDS = 4
 _FEW_REQUESTS = 0.1
@@ -40,10 +39,10 @@ class Check:
     text: str
 
 
-def examine() -> list[Check]:
+def run_checks() -> list[Check]:
     """It writes nothing to GitHub."""
     for kind in (Job.Kind.PING, Job.Kind.HEAVY_PING):
-        outbox.request(kind, [0])
+        job_queue.request(kind, [0])
     deadline, client = time.monotonic() + WORKER_SECONDS, github()
     checks = [_credentials(client)]
     if checks[0].health != Health.BAD:

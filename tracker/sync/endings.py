@@ -5,14 +5,14 @@ from functools import cache, partial
 
 from django.utils import timezone
 
-from tracker.actions.pulls import store_ending
+from tracker.actions.github.pulls import store_ending
 from tracker.github.changes import later_commits
 from tracker.github.client import Client
 from tracker.github.mirror import fetch_commits
 from tracker.github.snapshots import EndingSnapshot
 from tracker.models import PullRequest
-from tracker.models.outbox import has_credentials
 from tracker.parsing.references import closes, origin_of, replaces, reverted_in_title
+from tracker.site_config import has_credentials
 from tracker.sync.mirrors import commits_mirror, remote_of
 
 FEW_TASKS = 3

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 from django.utils import timezone
 
-from tracker.actions.reverts import note_reverting_commits
+from tracker.actions.github.reverts import note_reverting_commits
 from tracker.github.changes import later_commits
 from tracker.github.client import Client
 from tracker.github.mirror import fetch_commits
 from tracker.models import Link, PullRequest, Repository
-from tracker.models.outbox import has_credentials
 from tracker.parsing.references import origin_of, reverted_in_title
+from tracker.site_config import has_credentials
 from tracker.sync.endings import read_ending
 from tracker.sync.mirrors import commits_mirror, remote_of
 from tracker.sync.pulls import hide_if_gone

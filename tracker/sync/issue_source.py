@@ -9,9 +9,8 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from tracker.actions import Refused
-from tracker.actions.imports import Source
-from tracker.actions.sources import commonest, tasks_in
+from tracker.actions.importing.lists import ImportSource
+from tracker.actions.importing.sources import commonest, tasks_in
 from tracker.github.client import Client
 from tracker.github.errors import GitHubError
 from tracker.github.snapshots import IssueSnapshot
@@ -19,8 +18,9 @@ from tracker.models import Event
 from tracker.parsing.cells import REPOSITORY
 from tracker.parsing.ids import sort_key
 from tracker.parsing.titles import named_tasks, prefixes_in
+from tracker.queries.problems import explain_error
+from tracker.refusals import Refused
 from tracker.sync.client import github
-from tracker.sync.problems import explain_error
 
 _ISSUE = re.compile(
     rf"(?:(?:https?://)?(?P<host>[^/\s]+[.:][^/\s]+)/)?(?P<repository>{REPOSITORY})"
@@ -33,7 +33,7 @@ def is_issue(typed: str) -> bool:
     return bool(_ISSUE.fullmatch(typed.strip()))
 
 
-def from_issue(typed: str) -> Source:
+def from_issue(typed: str) -> ImportSource:
     """Only the configured GitHub is asked, whatever address was typed."""
     if not (match := _ISSUE.fullmatch(typed.strip())):
         raise Refused("bad_issue", _("Give the issue's address, or write it as OWNER/NAME#123."))
@@ -52,7 +52,7 @@ def from_issue(typed: str) -> Source:
         raise Refused("github", explain_error(error, subject)) from None
     opening = {"since": issue.created_at.isoformat()}
     tasks = tasks_in(issue.body)
-    source = Source(tasks, issue.title, "", repository, issue.number, opening, issue_body=issue.body)
+    source = ImportSource(tasks, issue.title, "", repository, issue.number, opening, issue_body=issue.body)
     prefix = commonest(prefixes_in(issue.body))
     if not prefix:
         # A suggestion is not worth failing for.
@@ -61,7 +61,7 @@ def from_issue(typed: str) -> Source:
     return replace(source, prefix=prefix)
 
 
-def _prefix_of_pulls(client: Client, source: Source, repository: str, issue: IssueSnapshot) -> str:
+def _prefix_of_pulls(client: Client, source: ImportSource, repository: str, issue: IssueSnapshot) -> str:
     """Ask the pull requests that the list links, then those that mention the issue, then the latest."""
     known = {sort_key(task.id or str(row)) for row, task in enumerate(source.task_list.tasks, 1)}
     taken = set(Event.objects.filter(repositories__name=repository).values_list("prefix", flat=True))

@@ -3,7 +3,7 @@ from django.db.models import Q
 from tracker.actions.people import note_lookup
 from tracker.github.client import Client
 from tracker.models import Person
-from tracker.models.outbox import has_credentials
+from tracker.site_config import has_credentials
 
 
 def look_up_people(client: Client, event_pk: int) -> None:

@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone, translation
 
-from tracker.actions.outbox import backoff
-from tracker.actions.posts import NotYet, update_post
+from tracker.actions.github.posts import NotYet, update_post
+from tracker.actions.job_queue import backoff
 from tracker.models import Event, Job, Post, Write
-from tracker.models.budget import PeoplesWrites, next_slot
 from tracker.publishing import plan
-from tracker.sync.sending import Sending, owed_repairs
+from tracker.queries.write_budget import PeoplesWrites, next_slot
+from tracker.sync.writes import WriteAttempt, owed_repairs
 
 # Bursts of claims become one edit of the issue. In a busy hour, answers get the writes that are left.
 BOARD_GAP, BUSY_BOARD_GAP, BUSY_WRITES = timedelta(seconds=10), timedelta(minutes=5), 200
@@ -19,7 +19,7 @@ GIVE_WAY = timedelta(seconds=1.5)  # longer than it takes to wake the worker of 
 IDLE_INTERVAL = timedelta(minutes=15)
 
 
-def publish_turn(job: Job, event: Event, hurried_since: datetime | None = None) -> datetime:
+def publish_next(job: Job, event: Event, forced_since: datetime | None = None) -> datetime:
     """Do what is owed, up to one write, and say when to come back.
 
     In a hurry, nothing waits for its time but what has failed since the hurry began.
@@ -30,8 +30,8 @@ def publish_turn(job: Job, event: Event, hurried_since: datetime | None = None) 
     posts = {(post.repository_id, post.number, post.key): post for post in event.posts.all()}
     failed = [post for post in posts.values() if post.problem and post.failed_at]
     if (
-        hurried_since
-        and sum(post.failed_at >= hurried_since for post in failed if post.failed_at) >= MOST_FAILURES
+        forced_since
+        and sum(post.failed_at >= forced_since for post in failed if post.failed_at) >= MOST_FAILURES
     ):
         return now + backoff(0)
     # What is refused three times over lacks a permission, and trying the rest would use up everyone's writes.
@@ -55,18 +55,18 @@ def publish_turn(job: Job, event: Event, hurried_since: datetime | None = None) 
                 continue
             if refusals[_sort_of(post)] >= 3 and not post.problem:
                 continue
-            if (ready_at := served.wait(item.person, item.key) or _ready_at(item, post, hurried_since)) > now:
+            if (ready_at := served.wait(item.person, item.key) or _ready_at(item, post, forced_since)) > now:
                 waits.append(ready_at)
                 continue
             try:
-                if Sending(job, item, post).attempt():
-                    return _next_turn(event)
+                if WriteAttempt(job, item, post).attempt():
+                    return _next_write_time(event)
             except NotYet as wait:
                 return wait.until
     return min(waits)
 
 
-def _next_turn(event: Event) -> datetime:
+def _next_write_time(event: Event) -> datetime:
     """Events take turns: if another waits for the next slot, it gets it."""
     slot = next_slot(event.pk)
     waiting = Job.objects.filter(kind=Job.Kind.PUBLISH, not_before__lte=slot).exclude(subject=event.pk)
@@ -77,15 +77,15 @@ def _sort_of(post: Post) -> tuple[int, str]:
     return post.repository_id, post.key.partition(":")[0]
 
 
-def _ready_at(item: plan.Item, post: Post, hurried_since: datetime | None) -> datetime:
+def _ready_at(item: plan.Item, post: Post, forced_since: datetime | None) -> datetime:
     now = timezone.now()
     if post.problem:
-        has_just_failed = hurried_since and post.failed_at and post.failed_at >= hurried_since
+        has_just_failed = forced_since and post.failed_at and post.failed_at >= forced_since
         if has_just_failed:
             return max(post.retry_at, now + BOARD_GAP)
-        return now - IDLE_INTERVAL if hurried_since else post.retry_at
+        return now - IDLE_INTERVAL if forced_since else post.retry_at
     last = post.writes.order_by("pk").last() if isinstance(item, plan.IssueBody) and post.pk else None
-    if last and not hurried_since:
+    if last and not forced_since:
         is_busy = Write.objects.filter(at__gt=now - timedelta(hours=1)).count() > BUSY_WRITES
         return last.at + (BUSY_BOARD_GAP if is_busy else BOARD_GAP)
     return now - IDLE_INTERVAL

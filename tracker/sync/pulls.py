@@ -3,59 +3,23 @@
 A walk that runs downwards can meet an item twice but never skips one, and can stop at any page.
 """
 
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Self
+from dataclasses import asdict, replace
 
 from django.db.models import Min, Q
 
-from tracker.actions import outbox
-from tracker.actions.links import note_missing_pull, waiting_links
-from tracker.actions.pulls import hide_pull, store_pulls
+from tracker.actions import job_queue
+from tracker.actions.github.links import note_missing_pull, waiting_links
+from tracker.actions.github.pulls import hide_pull, store_pulls
 from tracker.github.client import Client, Page
 from tracker.github.errors import GitHubError, NotFound, RateLimited
 from tracker.github.snapshots import PullSnapshot
 from tracker.models import Job, PullRequest, Repository
+from tracker.queries.polling import Coverage, Cursor
 from tracker.sync.repositories import read_repository
 
-PAGES_PER_TURN = 10
-LISTED_PULLS_PER_TURN = 5
+PAGES_PER_RUN = 10
+LISTED_PULLS_PER_RUN = 5
 OVERLAP_SECONDS = 120
-
-
-@dataclass(frozen=True)
-class Coverage:
-    """Every change between these Unix times is stored, and the first page had this ETag."""
-
-    start: float = 0
-    end: float = 0
-    etag: str = ""
-
-
-@dataclass(frozen=True)
-class Cursor:
-    covered: Coverage = field(default_factory=Coverage)
-    # The rest describes a walk that is under way.
-    next_url: str = ""
-    goal: Coverage = field(default_factory=Coverage)
-    stop_at: float = 0
-    reached: float = 0
-    count: int = 0
-
-    @classmethod
-    def of(cls, repository: Repository) -> Self:
-        spans: dict[str, Any] = {
-            name: Coverage(**repository.cursor.get(name, {})) for name in ("covered", "goal")
-        }
-        return cls(**repository.cursor | spans)
-
-    @property
-    def fraction(self) -> float:
-        """How far the walk has come, by the dates that it has passed."""
-        return min(1, (self.goal.end - self.reached) / max(1, self.goal.end - self.stop_at))
-
-
-def cursor_of(job: Job) -> Cursor:
-    return Cursor.of(Repository.objects.get(pk=job.subject)) if job.kind == Job.Kind.PULLS else Cursor()
 
 
 def read_pulls(client: Client, repository: Repository) -> bool:
@@ -63,7 +27,7 @@ def read_pulls(client: Client, repository: Repository) -> bool:
     cursor = Cursor.of(repository)
     if not cursor.next_url:
         read_repository(client, repository)
-    for _ in range(PAGES_PER_TURN):
+    for _ in range(PAGES_PER_RUN):
         cursor = _read_page(client, repository, cursor)
         if not cursor.next_url:
             _read_listed_pulls(client, repository)
@@ -81,7 +45,7 @@ def read_latest_pulls(client: Client, repository: Repository) -> None:
 def _read_listed_pulls(client: Client, repository: Repository) -> None:
     """Those that a list shows as under way, but that are older than the walk reaches."""
     numbers = waiting_links(repository).values_list("listed_number", flat=True).distinct()
-    for number in filter(None, numbers[:LISTED_PULLS_PER_TURN]):
+    for number in filter(None, numbers[:LISTED_PULLS_PER_RUN]):
         try:
             store_pulls(repository, [client.pull(repository.name, number)])
         except NotFound:
@@ -127,7 +91,7 @@ def _ask_about_missing_pulls(client: Client, repository: Repository, first_page:
     is_shown = Q(links__isnull=False) | Q(intake__isnull=False)
     for pull in missing.filter(is_shown).distinct():
         if pull.state == PullRequest.State.OPEN:
-            outbox.request(Job.Kind.DETAILS, [pull.pk])
+            job_queue.request(Job.Kind.DETAILS, [pull.pk])
         else:
             hide_if_gone(client, pull)
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from tracker.actions.repositories import hide_repository, store_repository
+from tracker.actions.github.repositories import hide_repository, store_repository
 from tracker.github.client import Client
 from tracker.github.errors import Denied, NotFound
 from tracker.models import Repository

@@ -5,21 +5,22 @@ from collections.abc import Callable
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from tracker.actions.drafts import Scan, update_draft
-from tracker.actions.imports import Source
-from tracker.actions.repositories import repository_named
-from tracker.actions.rescans import store_rescan
+from tracker.actions.github.repositories import repository_named
+from tracker.actions.importing.drafts import update_draft
+from tracker.actions.importing.lists import ImportSource
+from tracker.actions.importing.rescans import store_rescan
+from tracker.forms.imports import Scan
 from tracker.github.errors import GitHubError
 from tracker.github.mirror import fetch_pages, fetch_source
 from tracker.lint.config import RULES
 from tracker.lint.git import GitError
 from tracker.models import Draft, Event, Repository
 from tracker.parsing.listed import ListedTask, TaskList
+from tracker.queries.problems import explain_error
 from tracker.scan.proposals import MISSING, Proposal
-from tracker.sync.children import ChildFailed, reading_options, run_child
+from tracker.sync.child_processes import ChildFailed, reading_options, run_child
 from tracker.sync.client import github
 from tracker.sync.mirrors import pages_mirror, remote_of, source_mirror
-from tracker.sync.problems import explain_error
 from tracker.sync.pulls import read_latest_pulls
 from tracker.sync.repositories import read_repository
 
@@ -73,7 +74,7 @@ def rescan(event: Event) -> None:
     store_rescan(event, is_fixed, started_at)
 
 
-def _proposed(draft: Draft, scan: Scan) -> Source:
+def _proposed(draft: Draft, scan: Scan) -> ImportSource:
     update_draft(draft, stage=Draft.Stage.FETCHING)
     repository, source = (
         repository_named(scan.repository),
@@ -87,7 +88,7 @@ def _proposed(draft: Draft, scan: Scan) -> Source:
     rows = [
         ListedTask(None, title, paths=(path,) if path else (), faults=faults) for title, path, faults in found
     ]
-    return Source(
+    return ImportSource(
         TaskList(rows),
         title=repository.name,
         prefix="Add Docs" if scan.kind == MISSING else "Fix Docs",

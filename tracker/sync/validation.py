@@ -9,13 +9,13 @@ from pathlib import Path
 from threading import BoundedSemaphore
 from typing import Any
 
-from tracker.actions.runs import Result, store_run
+from tracker.actions.github.runs import RunResult, store_run
 from tracker.github.changes import read_change, read_pictures
 from tracker.github.mirror import fetch_blobs, fetch_change, fetch_source
 from tracker.lint.git import GitError
 from tracker.lint.running import cores
 from tracker.models import Event, Finding, PullRequest, Repository, Run
-from tracker.sync.children import MEMORY_BYTES, ChildFailed, reading_options, run_child
+from tracker.sync.child_processes import MEMORY_BYTES, ChildFailed, reading_options, run_child
 from tracker.sync.mirrors import pages_mirror, prune_mirrors, remote_of, source_mirror
 
 SECONDS = 60
@@ -50,7 +50,7 @@ def validate(pull: PullRequest) -> None:
     try:
         fetch_change(mirror, **remote, number=pull.number, base=pull.base_sha, head=pull.head_sha)
     except GitError:
-        store_run(pull, Result(failure=Run.Failure.FETCH))
+        store_run(pull, RunResult(failure=Run.Failure.FETCH))
         raise
     fetch = partial(fetch_blobs, mirror, **remote, head=pull.head_sha)
     if source:
@@ -79,7 +79,7 @@ def check(
     basis: str = "",
 ) -> None:
     change = read_change(repo, pull.base_sha, pull.head_sha)
-    result = Result(lacking, change.paths, change.committed_at, basis=basis)
+    result = RunResult(lacking, change.paths, change.committed_at, basis=basis)
     if not change.paths:
         store_run(pull, result)
         return

@@ -12,7 +12,8 @@ from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 
 from tracker.models import Event, Person, PullRequest, Status
-from tracker.models.work import PullMention, Work
+from tracker.models.pulls import PullMention
+from tracker.queries.task_states import Participant
 
 register = template.Library()
 
@@ -72,7 +73,7 @@ def pull_url(event: Event, pull: PullRequest) -> str:
 
 
 @register.filter
-def who(work: Work) -> SafeString:
+def who(work: Participant) -> SafeString:
     pulls = format_html_join(" ", "{}", ([pull_link(pull)] for pull in work.pulls))
     mark = format_html(' <span class="tag warning">{}</span>', _("stale")) if work.is_stale else ""
     return format_html("{}{} {}", name(work.person), mark, pulls)

@@ -6,10 +6,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from tracker.actions.accounts import delete_account
-from tracker.actions.tokens import issue_token, revoke_tokens
+from tracker.actions.accounts import delete_account, issue_token, revoke_tokens
 from tracker.models import Person
-from tracker.views.common import reporting_refusal, signed_in
+from tracker.views.helpers.common import reporting_refusal, signed_in
 
 
 @never_cache

@@ -1,7 +1,7 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
-from tracker.views.common import render_event, visible_event
+from tracker.views.helpers.common import render_event, visible_event
 
 ROWS_PER_PAGE = 100
 

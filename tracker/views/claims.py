@@ -9,11 +9,11 @@ from django.views.decorators.http import require_POST
 
 from tracker.actions.claims import Outcome, claim_tasks, release_task
 from tracker.actions.idle_claims import keep_working
-from tracker.actions.task_edits import flag_task
+from tracker.actions.tasks import flag_task
 from tracker.models import Person
-from tracker.models.standings import standing_of
 from tracker.parsing.titles import title_for
-from tracker.views.common import go_back, reporting_refusal, signed_in, visible_event
+from tracker.queries.task_states import state_of
+from tracker.views.helpers.common import go_back, reporting_refusal, signed_in, visible_event
 
 IDS_SHOWN = 12
 
@@ -47,7 +47,7 @@ def release(request: HttpRequest, person: Person, slug: str, number: str) -> Htt
     task = get_object_or_404(event.tasks.numbered(number))
     with reporting_refusal(request):
         release_task(task=task, person=person)
-        if pulls := standing_of(event, task).pulls_that_hold(person):
+        if pulls := state_of(event, task).pulls_that_hold(person):
             message = _(
                 "Your claim has ended, but %(pull)s still holds task %(id)s. "
                 "To free the task, close that pull request or take the number out of its title."

@@ -4,18 +4,14 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from tracker.actions.events import (
-    add_member,
-    configure_event,
-    delete_event,
-    prefix_warnings,
-    remove_member,
-    remove_repository,
-)
+from tracker.actions.events import configure_event, delete_event, prefix_warnings, remove_repository
 from tracker.actions.settings import typed_settings
+from tracker.actions.team import add_member, remove_member
+from tracker.forms.people import MemberForm
+from tracker.forms.settings import SettingsForm
 from tracker.models import Event, Membership, Person, PullRequest, Repository
-from tracker.models.losses import Holdings, described_losses
-from tracker.views.common import (
+from tracker.queries.losses import Holdings, described_losses
+from tracker.views.helpers.common import (
     organized_event,
     render_event,
     reporting_refusal,
@@ -23,8 +19,7 @@ from tracker.views.common import (
     signed_in,
     visible_event,
 )
-from tracker.views.confirmation import asking_first
-from tracker.views.forms import MemberForm, SettingsForm
+from tracker.views.helpers.confirmation import asking_first
 
 
 @signed_in

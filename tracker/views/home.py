@@ -2,9 +2,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from tracker.models import Event, Task
-from tracker.views.common import viewer
-from tracker.views.next_steps import next_steps
-from tracker.views.tallies import tally_of
+from tracker.queries.next_steps import next_steps
+from tracker.queries.progress import status_counts_of
+from tracker.views.helpers.common import viewer
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -19,7 +19,7 @@ def home(request: HttpRequest) -> HttpResponse:
             if event.pk in involved:
                 steps += next_steps(event, person, event.tasks.involving([person]))
     context = {
-        "events": [(event, tally_of(event)) for event in events],
+        "events": [(event, status_counts_of(event)) for event in events],
         "has_sample": any(event.is_sample for event in events),
         "steps": [step for step in steps if not step.is_over],
         "past_steps": [step for step in steps if step.is_over],

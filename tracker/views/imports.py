@@ -11,16 +11,17 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django_htmx.http import HttpResponseClientRefresh
 
-from tracker.actions import sources
-from tracker.actions.drafts import keep_draft, source_of, start_scan
-from tracker.actions.import_effects import marks_of
-from tracker.actions.imports import Report, Source, import_list
+from tracker.actions.importing import sources
+from tracker.actions.importing.drafts import keep_draft, source_of, start_scan
+from tracker.actions.importing.lists import ImportReport, ImportSource, import_list
+from tracker.actions.importing.preview import marks_of
 from tracker.actions.settings import typed_settings
+from tracker.forms.imports import CopyForm, ScanForm, SourceForm
+from tracker.forms.settings import NewEventForm
 from tracker.models import Draft, Event, Person, Status
 from tracker.parsing.titles import title_for
 from tracker.sync.issue_source import from_issue
-from tracker.views.common import organized_event, reporting_refusal, require, signed_in
-from tracker.views.forms import CopyForm, NewEventForm, ScanForm, SourceForm
+from tracker.views.helpers.common import organized_event, reporting_refusal, require, signed_in
 
 ROWS_PREVIEWED = 500
 _FORMS = {"list": SourceForm, "scan": ScanForm, "copy": CopyForm}
@@ -65,7 +66,7 @@ def draft(request: HttpRequest, person: Person, pk: int) -> HttpResponse:
     return _preview(request, person, found, source)
 
 
-def _read(given: dict[str, Any]) -> Source:
+def _read(given: dict[str, Any]) -> ImportSource:
     if original := given.get("original"):
         return sources.from_event(original, given["keep"])
     if file := given["file"]:
@@ -73,7 +74,7 @@ def _read(given: dict[str, Any]) -> Source:
     return from_issue(given["issue"]) if given.get("issue") else sources.from_text(given["text"])
 
 
-def _suggestions(source: Source) -> dict[str, Any]:
+def _suggestions(source: ImportSource) -> dict[str, Any]:
     stem = slugify(source.prefix or source.title)[:50].strip("-") or "docathon"
     slugs = (stem if attempt == 1 else f"{stem}-{attempt}" for attempt in count(1))
     slug = next(slug for slug in slugs if not Event.objects.filter(slug=slug).exists())
@@ -87,7 +88,7 @@ def _suggestions(source: Source) -> dict[str, Any]:
     }
 
 
-def _preview(request: HttpRequest, person: Person, found: Draft, source: Source) -> HttpResponse:
+def _preview(request: HttpRequest, person: Person, found: Draft, source: ImportSource) -> HttpResponse:
     """The form is for a new event: an existing one keeps its settings."""
     event, is_saving = found.event, "save" in request.POST
     form = None if event else NewEventForm(request.POST or _suggestions(source))
@@ -111,7 +112,7 @@ def _preview(request: HttpRequest, person: Person, found: Draft, source: Source)
     return render(request, "imports/preview.html", context)
 
 
-def _described(report: Report) -> dict[str, Any]:
+def _described(report: ImportReport) -> dict[str, Any]:
     """What changes comes first, so that a long list hides none of it."""
     listed, marks = report.changes.listed, {} if report.created else marks_of(report.event, report.changes)
     tasks = [*((task, ()) for task in report.changes.dropped), *((task, row.work) for task, row in listed)]

@@ -1,29 +1,16 @@
 """Prometheus metrics, for an administrator's token alone."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from django.db.models import Count, Min
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
-from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, CollectorRegistry, Histogram, generate_latest
+from prometheus_client import CONTENT_TYPE_LATEST, REGISTRY, CollectorRegistry, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from tracker.actions.tokens import owner_of
+from tracker.actions.accounts import owner_of
 from tracker.models import Claim, Delivery, Job, Post
-
-_requests = Histogram("docathon_request_seconds", "Time to answer, in this process.", ["view", "status"])
-
-
-def timing(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    def timed(request: HttpRequest) -> HttpResponse:
-        started, response = time.perf_counter(), get_response(request)
-        view = request.resolver_match.view_name if request.resolver_match else ""
-        _requests.labels(view, response.status_code).observe(time.perf_counter() - started)
-        return response
-
-    return timed
 
 
 def metrics(request: HttpRequest) -> HttpResponse:

@@ -1,4 +1,3 @@
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core import signing
@@ -7,22 +6,19 @@ from django.core.mail import send_mail
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import get_language, gettext_lazy
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from tracker.actions.notices import mark_delivered, set_email
+from tracker.forms.people import EmailForm
 from tracker.models import Person
 from tracker.models.notices import notices_for
-from tracker.views.common import absolute_url, require, signed_in
+from tracker.views.helpers.common import absolute_url, require, signed_in
 
 NOTICES_SHOWN = 200
 _SECONDS_BETWEEN_MAILS = 60
 _signer = signing.TimestampSigner(salt="email address")
-
-
-class EmailForm(forms.Form):
-    email = forms.EmailField(label=gettext_lazy("Email address"), required=False)
 
 
 @signed_in

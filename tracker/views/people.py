@@ -3,7 +3,8 @@ from urllib.parse import quote
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.db.models import Q
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -14,11 +15,20 @@ from tracker.actions.accounts import set_administrator
 from tracker.actions.blocks import block, person_to_block, unblock
 from tracker.actions.invitations import invite, open_invitations, revoke_invitation
 from tracker.actions.people import bind
-from tracker.models import Block, Event, Person
+from tracker.forms.people import InvitationForm
+from tracker.models import Award, Block, Event, Person, Share, Task
 from tracker.parsing.markdown import one_line
-from tracker.views.common import absolute_url, organized_event, reporting_refusal, require, signed_in
-from tracker.views.confirmation import asking_first
-from tracker.views.forms import InvitationForm
+from tracker.queries.scores import awards_of
+from tracker.queries.task_states import task_states
+from tracker.views.helpers.common import (
+    absolute_url,
+    organized_event,
+    reporting_refusal,
+    require,
+    signed_in,
+    viewer,
+)
+from tracker.views.helpers.confirmation import asking_first
 
 PEOPLE_PER_PAGE = 100
 
@@ -95,3 +105,27 @@ def change_person(request: HttpRequest, person: Person, pk: int) -> HttpResponse
         else:
             set_administrator(actor=person, person=other, is_administrator="administrator" in request.POST)
     return redirect("people")
+
+
+def contributor(request: HttpRequest, handle: str) -> HttpResponse:
+    """Someone with no work that the viewer may see has no page."""
+    if not (person := Person.objects.with_handle(handle).last()):
+        raise Http404
+    parts = []
+    credited = Q(pk__in=Share.objects.filter(person=person).values("ruling__task"))
+    credited |= Q(pk__in=Award.objects.filter(person=person).values("task"))
+    tasks = set((Task.objects.involving([person]) | Task.objects.filter(credited)).values_list("event", "pk"))
+    for event in (
+        Event.objects.visible_to(viewer(request)).filter(pk__in={pk for pk, _task in tasks}).order_by("-pk")
+    ):
+        found = task_states(event, event.tasks.filter(pk__in=[task for pk, task in tasks if pk == event.pk]))
+        awards = [award for award in awards_of(event, found) if award.person == person]
+        under_way = [
+            (s.task, work) for s in found if not s.status.is_settled and (work := s.participant_for(person))
+        ]
+        if awards or under_way:
+            parts.append((event, awards, sum(award.points for award in awards), under_way))
+    if not parts and person != viewer(request):
+        raise Http404
+    context = {"person": person, "parts": parts, "address": absolute_url(request, request.path)}
+    return render(request, "contributor.html", context)

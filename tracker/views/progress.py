@@ -8,14 +8,14 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
-from tracker.models import Event, statistics
-from tracker.models.cached import open_submissions, shared, standings_in
-from tracker.models.progress import progress_of
-from tracker.models.turns import Turn
-from tracker.views.charts import burn_up_chart
-from tracker.views.common import absolute_url, render_event, visible_event
-from tracker.views.page_cache import cached_page
-from tracker.views.tallies import Tally, tally_of
+from tracker.models import Event
+from tracker.queries import statistics
+from tracker.queries.cache import cached_submissions, cached_task_states, shared
+from tracker.queries.progress import StatusCounts, progress_of, status_counts_of
+from tracker.queries.turns import Turn
+from tracker.views.helpers.charts import burn_up_chart
+from tracker.views.helpers.common import absolute_url, render_event, visible_event
+from tracker.views.helpers.page_cache import cached_page
 
 CONTRIBUTORS_SHOWN = 500
 
@@ -32,30 +32,30 @@ def progress(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def badge(request: HttpRequest, slug: str) -> HttpResponse:
-    tally = tally_of(visible_event(request, slug))
-    text = f"{tally.done} / {tally.total}"
+    counts = status_counts_of(visible_event(request, slug))
+    text = f"{counts.done} / {counts.total}"
     width = 14 + 7 * len(text)
-    context = {"text": text, "width": width, "whole": 70 + width, "middle": 70 + width // 2, "tally": tally}
+    context = {"text": text, "width": width, "whole": 70 + width, "middle": 70 + width // 2, "counts": counts}
     response = render(request, "events/badge.svg", context, content_type="image/svg+xml")
     response["Cache-Control"] = "private, max-age=60"
     return response
 
 
 def _figures(event: Event) -> SafeString:
-    progress, people = progress_of(event), statistics.contributors(standings_in(event).values())
+    progress, people = progress_of(event), statistics.contributors(cached_task_states(event).values())
     tracks, turns = progress.tracks, progress.turns
     whole = statistics.Track("", sum((track.counts for track in tracks), Counter()))
     context: dict[str, Any] = {
         "event": event,
         "whole": whole,
-        "whole_tally": Tally(whole.counts),
-        "tracks": [(track, Tally(track.counts)) for track in tracks if len(tracks) > 1],
+        "whole_counts": StatusCounts(whole.counts),
+        "tracks": [(track, StatusCounts(track.counts)) for track in tracks if len(tracks) > 1],
         "burn_up": progress.burn_up,
         "chart": burn_up_chart(progress.burn_up, whole.total),
         "turns": turns.items(),
         "backlog": turns[Turn.REVIEWER] + turns[Turn.MERGE],
         "oldest": min(
-            (each.since for each in open_submissions(event) if each.turn == Turn.REVIEWER), default=None
+            (each.since for each in cached_submissions(event) if each.turn == Turn.REVIEWER), default=None
         ),
         "responses": progress.responses,
         "people": people[:CONTRIBUTORS_SHOWN],

@@ -8,15 +8,15 @@ from django.shortcuts import redirect
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from tracker.actions import require_real
 from tracker.actions.events import configure_event
+from tracker.actions.permissions import require_real
 from tracker.models import Command, Event, Person, Write
 from tracker.models.events import BEFORE_GITHUB
-from tracker.models.outbox import has_credentials
 from tracker.publishing import plan
 from tracker.publishing.board import Board, TooLong
 from tracker.publishing.replies import reply_to
-from tracker.views.common import organized_event, render_event, reporting_refusal, signed_in
+from tracker.site_config import has_credentials
+from tracker.views.helpers.common import organized_event, render_event, reporting_refusal, signed_in
 
 WRITES_PER_PAGE = 30
 COMMENTS_PREVIEWED = 3

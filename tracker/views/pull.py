@@ -10,13 +10,20 @@ from django.views.decorators.http import require_POST
 
 from tracker.actions import reviews
 from tracker.models import Event, Person, Picture, PullRequest
-from tracker.models.advice import advice_to_author, corrected_title, notes_on
-from tracker.models.cached import open_submissions
-from tracker.models.filters import matching_pulls
-from tracker.models.queue import past_submissions
 from tracker.parsing.ids import written_ids
-from tracker.views.changed_pages import changed_pages
-from tracker.views.common import go_back, render_event, reporting_refusal, signed_in, viewer, visible_event
+from tracker.queries.advice import advice_to_author, corrected_title, notes_on
+from tracker.queries.cache import cached_submissions
+from tracker.queries.filters import matching_pulls
+from tracker.queries.queue import past_submissions
+from tracker.views.helpers.changed_pages import changed_pages
+from tracker.views.helpers.common import (
+    go_back,
+    render_event,
+    reporting_refusal,
+    signed_in,
+    viewer,
+    visible_event,
+)
 
 OTHER_FILES_SHOWN = 50
 
@@ -24,7 +31,7 @@ OTHER_FILES_SHOWN = 50
 def pull(request: HttpRequest, slug: str, repository: str, number: str) -> HttpResponse:
     event, person = visible_event(request, slug), viewer(request)
     shown = _pull(event, repository, number)
-    waiting = open_submissions(event)
+    waiting = cached_submissions(event)
     found = [each for each in waiting if each.pull == shown]
     if not (found := found or past_submissions(event, PullRequest.objects.filter(pk=shown.pk))):
         return redirect("activity", slug)
@@ -75,7 +82,9 @@ def assign(request: HttpRequest, person: Person, slug: str, repository: str, num
         raise Http404
     reviewer = None if choice == "nobody" else get_object_or_404(Person, pk=choice)
     with reporting_refusal(request):
-        reviews.assign(actor=person, event=event, pull=_pull(event, repository, number), reviewer=reviewer)
+        reviews.set_reviewer(
+            actor=person, event=event, pull=_pull(event, repository, number), reviewer=reviewer
+        )
     return go_back(request, event)
 
 

@@ -9,13 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from tracker.models import Event, Person, PullRequest, Task
-from tracker.models.cached import open_submissions
-from tracker.models.filters import matching_pulls
-from tracker.models.submissions import Submission
-from tracker.models.turns import Turn
-from tracker.views.common import render_event, signed_in, viewer, visible_event
-from tracker.views.entries import entries
-from tracker.views.page_cache import cached_page
+from tracker.queries.cache import cached_submissions
+from tracker.queries.filters import matching_pulls
+from tracker.queries.submissions import Submission
+from tracker.queries.turns import Turn
+from tracker.views.helpers.common import render_event, signed_in, viewer, visible_event
+from tracker.views.helpers.page_cache import cached_page
+from tracker.views.helpers.pull_rows import pull_rows
 
 PULLS_PER_PAGE = 50
 
@@ -31,7 +31,9 @@ class Load:
 def queue(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
     team = [person.handle for person in event.reviewers()]
-    return render_event(request, "events/queue.html", event, _context(request, open_submissions(event), team))
+    return render_event(
+        request, "events/queue.html", event, _context(request, cached_submissions(event), team)
+    )
 
 
 @signed_in
@@ -43,7 +45,7 @@ def my_queue(request: HttpRequest, person: Person) -> HttpResponse:
         is_mine = Q(memberships__person=person) | Q(pk__in=own.values("links__task__event"))
         is_mine |= Q(pk__in=Task.objects.filter(reviewer__iexact=person.handle).values("event"))
         events = events.filter(is_mine | Q(pk__in=own.values("intake__event"))).distinct()
-    waiting = [submission for event in events for submission in open_submissions(event)]
+    waiting = [submission for event in events for submission in cached_submissions(event)]
     return render(request, "queue.html", _context(request, waiting, []) | {"spans_events": True})
 
 
@@ -52,7 +54,7 @@ def _context(request: HttpRequest, waiting: list[Submission], team: list[str]) -
     counts = Counter(submission.turn for submission in matching)
     shown = [each for each in matching if request.GET.get("turn", "") in ("", each.turn)]
     page = Paginator(shown, PULLS_PER_PAGE).get_page(request.GET.get("page"))
-    sections = groupby(entries(page.object_list), key=lambda entry: entry.submission.turn)
+    sections = groupby(pull_rows(page.object_list), key=lambda entry: entry.submission.turn)
     return {
         "page": page,
         "sections": [(turn, counts[turn], list(rows)) for turn, rows in sections],

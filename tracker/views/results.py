@@ -8,17 +8,18 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from tracker.actions.events import close_event, reopen_event
+from tracker.exports.files import FORMAT_BY_SUFFIX, FORMATS, exported
 from tracker.models import Person
-from tracker.models.cached import scores_in
-from tracker.views.common import (
+from tracker.queries.cache import cached_scores
+from tracker.views.helpers.common import (
     organized_event,
     render_event,
     reporting_refusal,
     signed_in,
     visible_event,
 )
-from tracker.views.confirmation import asking_first
-from tracker.views.page_cache import cached_page
+from tracker.views.helpers.confirmation import asking_first
+from tracker.views.helpers.page_cache import cached_page
 
 PEOPLE_PER_PAGE = 100
 
@@ -26,7 +27,7 @@ PEOPLE_PER_PAGE = 100
 @cached_page
 def results(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
-    page = Paginator(scores_in(event), PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(cached_scores(event), PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
     return render_event(request, "events/results.html", event, {"page": page})
 
 
@@ -41,3 +42,12 @@ def close(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
             request, _("The event is open again.") if reopening else _("The results are frozen.")
         )
     return redirect("results", slug)
+
+
+def export(request: HttpRequest, slug: str, what: str, suffix: str) -> HttpResponse:
+    event = visible_event(request, slug)
+    format_ = FORMAT_BY_SUFFIX[suffix]
+    headers = {"Content-Disposition": f'attachment; filename="{event.slug}-{what}.{suffix}"'}
+    return HttpResponse(
+        exported(event, format_, results=what == "results"), FORMATS[format_][1], headers=headers
+    )

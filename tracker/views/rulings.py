@@ -7,12 +7,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from tracker.actions import Refused
 from tracker.actions.people import merge_people, person_named
 from tracker.actions.typed_rulings import field, rule_as_typed
 from tracker.models import Person
-from tracker.views.common import go_back, organized_event, reporting_refusal, signed_in
-from tracker.views.confirmation import asking_first
+from tracker.refusals import Refused
+from tracker.views.helpers.common import go_back, organized_event, reporting_refusal, signed_in
+from tracker.views.helpers.confirmation import asking_first
 
 
 @require_POST

@@ -7,12 +7,12 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
+from tracker.actions.accounts import redeem
 from tracker.actions.events import remove_sample
-from tracker.actions.outbox import write_heartbeat
-from tracker.actions.sign_in import redeem
+from tracker.actions.job_queue import write_heartbeat
 from tracker.models import Person
-from tracker.sync.doctor import examine
-from tracker.views.common import origin_of, require, signed_in
+from tracker.sync.doctor import run_checks
+from tracker.views.helpers.common import origin_of, require, signed_in
 
 
 def health(request: HttpRequest) -> HttpResponse:
@@ -43,7 +43,7 @@ def sign_in_link(request: HttpRequest, user_id: int, token: str) -> HttpResponse
 @signed_in
 def doctor(request: HttpRequest, person: Person) -> HttpResponse:
     require(person.is_administrator)
-    return render(request, "doctor.html", {"checks": examine() if request.method == "POST" else []})
+    return render(request, "doctor.html", {"checks": run_checks() if request.method == "POST" else []})
 
 
 @signed_in

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from tracker.actions.deliveries import receive
+from tracker.actions.github.webhooks import receive
 
 
 @csrf_exempt

@@ -1,0 +1,101 @@
+"""What a process has kept, and mended after each change, is what it would work out afresh."""
+
+from contextlib import suppress
+from unittest.mock import patch
+
+import pytest
+from django.db import connection, transaction
+from django.utils import timezone
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+
+from tests.support.factories import claim, make_event, make_local, make_person, title
+from tests.support.pulls import FINDING, open_pull, review
+from tracker.actions import reviews
+from tracker.actions.claims import release_task
+from tracker.actions.github.pulls import store_pulls
+from tracker.actions.github.runs import RunResult, store_run
+from tracker.actions.tasks import edit_tasks
+from tracker.github.snapshots import Account, PullSnapshot
+from tracker.models import Person, PullRequest
+from tracker.queries import cache
+from tracker.refusals import Refused
+from tracker.views.attention import open_items
+from tracker.views.helpers.page_cache import forget_pages
+
+pytestmark = pytest.mark.django_db
+MOVES = "claim release open open mistype merged closed elsewhere run review assign dismiss withdraw look look"
+PAGES = [f"/events/tea/{page}" for page in ("", "queue/", "progress/", "results/")]
+LISTS = [f"/api/v1/events/tea/{name}" for name in ("tasks", "pulls", "progress")]
+
+
+def play(event, root, move, who, number):
+    person, task, now = Person.objects.get(github_id=who), event.tasks.get(number=number), timezone.now()
+    pull = PullRequest.objects.filter(number=who).first()
+    match move:
+        case "claim":
+            claim(event, person, task.number)
+        case "release":
+            release_task(task=task, person=person)
+        case "open" | "mistype" | "merged" | "closed":
+            named = (
+                f"[Docathon][Tea Dogs No.{number}]" if move == "mistype" else title(f"{number}, {number + 1}")
+            )
+            state, closed_at = (move, now) if move in ("merged", "closed") else ("open", None)
+            author = Account(person.github_id, person.login)
+            snapshot = PullSnapshot(who, named, author, state, now, now, closed_at=closed_at, head_sha="a")
+            store_pulls(event.repositories.get(), [snapshot])
+        case "elsewhere":
+            author = Account(person.github_id, person.login)
+            snapshot = PullSnapshot(100 + who, "Unrelated", author, "merged", now, now, closed_at=now)
+            store_pulls(event.repositories.get(), [snapshot])
+        case "run" if pull:
+            store_run(pull, RunResult(pages=1, findings=[FINDING] * (number % 2)))
+        case "review" if pull:
+            review(pull, ("approved", "commented")[number % 2])
+        case "assign" if pull:
+            reviews.set_reviewer(actor=root, event=event, pull=pull, reviewer=root)
+        case "dismiss" if pull:
+            reviews.dismiss(actor=root, event=event, pull=pull, fingerprint="f1", reason="It is meant")
+        case "withdraw":
+            edit_tasks(actor=root, event=event, tasks=[task], facts={"withdrawn": not task.withdrawn})
+
+
+@settings(max_examples=12, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+@given(st.lists(st.tuples(st.sampled_from(MOVES.split()), st.integers(1, 3), st.integers(1, 3)), min_size=20))
+def test_kept_pages_and_lists_equal_fresh_ones(client, time_machine, steps):
+    def look():
+        forget_pages()
+        event.refresh_from_db()
+        return [open_items(event, root), *(client.get(path).text for path in PAGES + LISTS)]
+
+    time_machine.move_to(timezone.now(), tick=False)
+    with transaction.atomic():
+        event, root = make_event(3, repositories=["o/r"], claims="open"), make_local("root", True)
+        for who in range(1, 4):
+            make_person(f"writer-{who}", who)
+        look()
+        for move, who, number in [*steps, ("look", 1, 1)]:
+            time_machine.shift(60)
+            with suppress(Refused):
+                play(event, root, move, who, number)
+            if move == "look":
+                kept = look()
+                with patch.object(cache, "_slots", {}):
+                    assert kept == look()
+        transaction.set_rollback(True)
+
+
+def test_after_a_claim_or_a_push_only_what_changed_is_read(client):
+    event = make_event(40, repositories=["o/r"])
+    pulls = [open_pull(event, number, str(number)) for number in range(1, 11)]
+    for path in PAGES:
+        client.get(path)
+    claim(event, make_person("ann"), "40")
+    store_run(pulls[0], RunResult(pages=1, findings=[FINDING]))
+    asked = []
+    with connection.execute_wrapper(lambda execute, *query: asked.append(query[:2]) or execute(*query)):
+        assert ["ann" in client.get(path).text for path in PAGES[:3:2]] == [True, True]
+    for query in asked:
+        with connection.cursor() as cursor:
+            assert len(cursor.execute(*query).fetchall()) <= 2, query

@@ -1,0 +1,1 @@
+"""Storing what was read from GitHub, and what was written to it."""

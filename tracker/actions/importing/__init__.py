@@ -1,0 +1,1 @@
+"""Creating and updating an event from a task list."""

@@ -1,0 +1,226 @@
+"""Creating or updating an event from a task list."""
+
+import re
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tracker.actions import job_queue
+from tracker.actions.events import configure_event, prefix_warnings
+from tracker.actions.github.repositories import repository_named, store_repository
+from tracker.actions.importing.preview import warnings_about
+from tracker.actions.importing.reading_notes import reading_notes
+from tracker.actions.importing.tasks import TaskChanges, plan_tasks, save_tasks, without_statuses
+from tracker.actions.permissions import require_administrator, require_organizer, require_real
+from tracker.actions.settings import MAX_SETTING, apply_settings
+from tracker.forms.inputs import repository_name
+from tracker.github.snapshots import RepositorySnapshot
+from tracker.models import Event, Job, Membership, Person, Repository, Status, TrackingIssue
+from tracker.parsing.listed import TaskList, digest_of
+from tracker.refusals import Refused
+
+_RESERVED_SLUGS = {"new"}
+
+
+@dataclass(frozen=True)
+class ImportSource:
+    """A task list, and where it came from."""
+
+    task_list: TaskList
+    title: str = ""
+    prefix: str = ""  # a suggestion
+    repository: RepositorySnapshot | None = None
+    issue_number: int = 0
+    settings: dict[str, str] = field(default_factory=dict)  # for a new event
+    repositories: list[str] = field(default_factory=list)  # suggested likewise
+    issue_body: str = ""
+    team_of: int | None = None  # the event that is copied
+    scanned: str = ""  # the repository; what a scan finds adds to an event's tasks, and withdraws none
+
+    def linked_repositories(self, *statuses: str) -> list[str]:
+        """Where the list's pull requests are; with statuses, only those of people who have one."""
+        names = (
+            pull.repository
+            for task in self.task_list.tasks
+            for work in task.work
+            if not statuses or work.status in statuses
+            for pull in work.pulls
+        )
+        return list(dict.fromkeys(filter(None, names)))
+
+    def proposal_repository(self) -> str:
+        names = self.linked_repositories("proposal_open", "proposal_accepted")
+        return names[0] if len(names) == 1 and names != self.linked_repositories() else ""
+
+
+@dataclass
+class ImportReport:
+    event: Event
+    created: bool
+    changes: TaskChanges
+    repositories: list[str]
+    notes: list[str] = field(default_factory=list)
+
+
+def import_list(
+    *,
+    actor: Person | None,
+    slug: str,
+    source: ImportSource,
+    repositories: Sequence[str] = (),
+    settings: Mapping[str, str] = {},
+    dry_run: bool = False,
+) -> ImportReport:
+    """With ``dry_run`` it is only planned, which takes no lock and so holds up nobody."""
+    names = [source.repository.name] if source.repository else []
+    names += map(repository_name, repositories)
+    if dry_run:
+        return _plan(actor, Event.objects.filter(slug=slug).first(), slug, source, names, settings)
+    # Ahead of the event's lock, because this may lock every event.
+    home = source.repository and _stored_repository(source.repository)
+    with transaction.atomic():
+        known = next(iter(Event.objects.filter(slug=slug).lock()), None)
+        report = _plan(actor, known, slug, source, names, settings)
+        event = known or _create_event(actor, slug, source)
+        if report.created:
+            settings = _suggested_settings(source, names) | dict(settings)
+            for task in report.changes.added:
+                task.event = event
+        if home:
+            _attach_issue(event, home, source, report.changes)
+        save_tasks(event, report.changes)
+        report.event = configure_event(
+            actor=actor,
+            event=event,
+            settings=settings,
+            add_repositories=names,
+            tasks_changed=True,
+            is_new=report.created,
+        )
+        if scanned := event.repositories.filter(name__iexact=source.scanned).first():
+            Event.objects.filter(pk=event.pk).update(scanned_repository=scanned)
+        if any(work.login for _task, row in report.changes.listed for work in row.work):
+            job_queue.request(Job.Kind.PEOPLE, [event.pk])
+    return report
+
+
+def _plan(
+    actor: Person | None,
+    known: Event | None,
+    slug: str,
+    source: ImportSource,
+    names: list[str],
+    settings: Mapping[str, str],
+) -> ImportReport:
+    """The report's event has the new settings, and is not saved."""
+    if known:
+        require_organizer(actor, known)
+        require_real(known)
+        event = copy(known)
+    else:
+        require_administrator(actor)
+        event = _new_event(slug, source)
+        event.pk = 0  # which no row refers to
+        settings = _suggested_settings(source, names) | dict(settings)
+    apply_settings(event, settings)
+    issue, rows = getattr(event, "issue", None), source.task_list.tasks
+    if source.repository and not issue:
+        require_administrator(actor)
+    elif source.repository and issue:
+        if (issue.repository.github_id, issue.number) != (source.repository.id, source.issue_number):
+            message = _("This event follows %(issue)s. Import another issue as a new event.")
+            raise Refused("other_issue", message % {"issue": issue.ref})
+        rows = without_statuses(event, rows)
+    watched = list(event.repositories.order_by("pk").values_list("name", flat=True))
+    home = issue.repository.name if issue else next(iter([*names, *watched]), "")
+    is_whole = bool(source.repository) if issue else not source.scanned
+    changes = plan_tasks(event, rows, home, is_whole=is_whole, is_scan=bool(source.scanned))
+
+    roles = (each.name for each in (event.proposal_repository, event.source_repository) if each)
+    repositories = sorted({name.lower(): name for name in (*names, *roles, *watched)}.values())
+    report = ImportReport(event, not known, changes, repositories)
+    report.notes = [
+        *warnings_about(known or event, changes),
+        *_notes(report, source),
+        *prefix_warnings(actor, event, repositories),
+    ]
+    return report
+
+
+def _new_event(slug: str, source: ImportSource) -> Event:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,60}", slug) or slug in _RESERVED_SLUGS:
+        message = _("“%(slug)s” cannot name an event. Use up to 60 letters, digits and hyphens.")
+        raise Refused("bad_slug", message % {"slug": slug})
+    return Event(slug=slug, title=source.title[:MAX_SETTING] or slug, prefix=source.prefix or slug)
+
+
+def _create_event(actor: Person | None, slug: str, source: ImportSource) -> Event:
+    (event := _new_event(slug, source)).save()
+    if actor:
+        Membership.objects.create(event=event, person=actor, role=Membership.Role.ORGANIZER)
+    team = Membership.objects.filter(event=source.team_of).exclude(person=actor)
+    Membership.objects.bulk_create(Membership(event=event, person=old.person, role=old.role) for old in team)
+    return event
+
+
+def _suggested_settings(source: ImportSource, watched: list[str]) -> dict[str, str]:
+    proposals = source.proposal_repository()
+    is_watched = proposals.lower() in map(str.lower, watched)
+    return source.settings | ({"proposals": proposals} if is_watched else {})
+
+
+def _stored_repository(snapshot: RepositorySnapshot) -> Repository:
+    """The snapshot is as old as the preview, so it never makes a private repository public."""
+    same = Repository.objects.filter(github_id=snapshot.id, is_sample=False).order_by("pk")
+    repository = same.filter(name=snapshot.name).last() or same.last() or repository_named(snapshot.name)
+    if snapshot.private or not repository.is_known_private:
+        store_repository(repository, snapshot)
+    return repository
+
+
+def _attach_issue(event: Event, repository: Repository, source: ImportSource, changes: TaskChanges) -> None:
+    digest = digest_of([row for _task, row in changes.listed])
+    read = {"body": source.issue_body, "etag": "", "rows_digest": digest, "rows_problem": ""}
+    new = {"repository": repository, "number": source.issue_number, "imported_at": timezone.now()}
+    TrackingIssue.objects.update_or_create(event=event, defaults=read, create_defaults=read | new)
+    job_queue.request(Job.Kind.COMMENTS, [event.pk])
+
+
+def _notes(report: ImportReport, source: ImportSource) -> list[str]:
+    known = _unchanged_statuses(report) if source.task_list.doubts else {}
+    notes = reading_notes(source.task_list, known)
+    if report.created and report.event.prefix == report.event.slug and not source.prefix:
+        notes.append(
+            _(
+                "No title prefix was found, so the event's name stands in. "
+                "Set the one that your pull requests use."
+            )
+        )
+    if kept := report.changes.kept:
+        message = _(
+            "No longer listed, but kept because people work on them: %(ids)s. Strike a row to withdraw it."
+        )
+        notes.append(message % {"ids": ", ".join(task.number for task in kept)})
+    watched = {name.lower() for name in report.repositories}
+    if unwatched := [name for name in source.linked_repositories() if name.lower() not in watched]:
+        message = _("The list links pull requests in %(names)s. Add these repositories to follow them.")
+        notes.append(message % {"names": ", ".join(unwatched)})
+    elif not watched:
+        notes.append(_("No repository is watched yet, so no pull request will be found."))
+    read = Repository.objects.exclude(github_id=None, private=True).values_list("name", flat=True)
+    seen = {name.lower() for name in (*read, source.repository.name if source.repository else "")}
+    if unseen := [name for name in report.repositories if name.lower() not in seen]:
+        message = _("Only its team sees the event until GitHub says that these are public: %(names)s")
+        notes.append(message % {"names": ", ".join(unseen)})
+    return notes
+
+
+def _unchanged_statuses(report: ImportReport) -> dict[str, str]:
+    """By id, the status of each task whose work the import leaves as it is."""
+    restaffed = report.changes.work.tasks
+    kept = (task for task, _row in report.changes.listed if task.pk and task.sort_key not in restaffed)
+    return {task.number: Status(task.status).slug for task in kept}

@@ -1,0 +1,144 @@
+"""Reading a task list from a file, from pasted text, or from an earlier event."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import PurePath
+from typing import IO
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tracker.actions.importing.lists import ImportSource
+from tracker.actions.settings import typed_settings
+from tracker.forms.imports import MAX_LIST_BYTES, too_large
+from tracker.models import Event, Status
+from tracker.parsing.files import MAX_ROWS, Unreadable, csv_sheet, decoded, json_sheet
+from tracker.parsing.grid import BadRow
+from tracker.parsing.listed import ListedTask, TaskList
+from tracker.parsing.lists import RepeatedId, read_task_list
+from tracker.parsing.sheets import read_sheets
+from tracker.parsing.titles import prefixes_in
+from tracker.refusals import Refused
+
+_ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def from_file(name: str, file: IO[bytes]) -> ImportSource:
+    path = PurePath(name)
+    with _explaining(path.name):
+        content = _within_limit(file.read(MAX_LIST_BYTES + 1))
+        if content.startswith((_ZIP, _OLD_WORKBOOK)):
+            from tracker.parsing.workbooks import xlsx_sheets  # openpyxl is slow to import
+
+            return ImportSource(_some(read_sheets(xlsx_sheets(content))), title=path.stem)
+        text, encoding = decoded(content)
+        if path.suffix.lower() == ".json":
+            source = ImportSource(_some(read_sheets([json_sheet(text)])), title=path.stem)
+        elif path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+            source = ImportSource(_some(read_sheets([csv_sheet(text)])), title=path.stem)
+        else:
+            source = from_text(text, path.stem)
+    source.task_list.encoding = encoding
+    return source
+
+
+def from_text(text: str, name: str = "") -> ImportSource:
+    """Markdown, or else cells that were copied out of a spreadsheet."""
+    with _explaining(name):
+        _within_limit(text.encode(errors="replace"))
+        listed = read_task_list(text)
+        if not listed.tasks and "|" not in text:
+            listed = read_sheets([csv_sheet(text)])
+    heading = re.match(r"\s*# +(.+)", text)
+    return ImportSource(_some(listed), heading[1].strip() if heading else name, commonest(prefixes_in(text)))
+
+
+def tasks_in(markdown: str) -> TaskList:
+    with _explaining(""):
+        return _some(read_task_list(markdown))
+
+
+def from_event(event: Event, keep: str) -> ImportSource:
+    """Its rules, repositories and team, with "all", "unfinished" or "none" of its tasks, and no claim."""
+    highest = {"all": Status.DONE, "unfinished": Status.PARTLY_DONE, "none": -1}[keep]
+    rows = [
+        ListedTask(
+            t.number, t.title, t.url, t.track, t.difficulty, t.reviewer, tuple(t.paths), faults=t.faults
+        )
+        for t in event.tasks.with_status().filter(status__lte=highest)
+    ]
+    return ImportSource(
+        TaskList(rows),
+        event.title,
+        event.prefix,
+        settings=typed_settings(event)
+        | {"since": timezone.now().isoformat(timespec="seconds"), "until": ""}
+        | {"private": str(not event.is_public).lower()},
+        repositories=[repository.name for repository in event.repositories.filter(is_sample=False)],
+        team_of=event.pk,
+    )
+
+
+def commonest(prefixes: list[str]) -> str:
+    return Counter(prefixes).most_common(1)[0][0] if prefixes else ""
+
+
+def _within_limit(content: bytes) -> bytes:
+    if len(content) > MAX_LIST_BYTES:
+        raise Unreadable("size")
+    return content
+
+
+def _some(listed: TaskList) -> TaskList:
+    if not listed.tasks:
+        message = _(
+            "No tasks were found. List them as a checklist, or in a table under headers such as id and title."
+        )
+        raise Refused("no_tasks", message)
+    if len(listed.tasks) > MAX_ROWS:
+        raise Refused("too_large", too_large())
+    return listed
+
+
+@contextmanager
+def _explaining(name: str) -> Iterator[None]:
+    try:
+        yield
+    except RepeatedId as repeated:
+        message = _("Two tasks have the id %(id)s. Give one of them another id, or strike it out.")
+        raise Refused("repeated_id", message % {"id": repeated.args[0]}) from None
+    except BadRow as bad:
+        message = {
+            "repeated": _(
+                "Row %(row)s repeats the id %(value)s of row %(other)s. Give one of them another id."
+            ),
+            "id": _(
+                "Row %(row)s has “%(value)s” where an id like 8 or A-1 belongs. Correct or remove the row."
+            ),
+            "changed_id": _(
+                "Row %(row)s has “%(value)s” as its id, which looks like a date or a decimal number. "
+                "Format the column as text, and use ids like 8 or A-1."
+            ),
+            "formula": _(
+                "Row %(row)s has the formula “%(value)s”, but the file does not hold its result. "
+                "Open and save the file in a spreadsheet program, or type the value."
+            ),
+            "error": _("Row %(row)s has the error “%(value)s”. Correct the formula, or type the value."),
+            "title": _("Row %(row)s has no title. Give it one, or remove the row."),
+            "stray": _(
+                "Row %(row)s has more cells than the header: “%(value)s”. "
+                "Put a text that holds the separator in quotes."
+            ),
+            "quotes": _("Row %(row)s has a stray quotation mark, or a cell that is far too long."),
+        }[bad.fault]
+        raise Refused("bad_row", message % bad.facts) from None
+    except Unreadable as unreadable:
+        message = {
+            "encoding": _("%(name)s is not text in a known encoding. Save it as UTF-8."),
+            "workbook": _("%(name)s is no readable workbook. Save it as .xlsx or .csv, without a password."),
+            "json": _("%(name)s is not one of Docathon's JSON exports."),
+            "size": too_large(),
+        }[unreadable.args[0]]
+        raise Refused(unreadable.args[0], message % {"name": name}) from None

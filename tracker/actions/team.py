@@ -1,0 +1,40 @@
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from tracker.actions import job_queue
+from tracker.actions.base import lock, mark_changed
+from tracker.actions.people import person_named
+from tracker.actions.permissions import require_organizer, require_unblocked
+from tracker.models import (
+    Event,
+    Job,
+    Membership,
+    Person,
+)
+from tracker.refusals import Refused
+
+
+@transaction.atomic
+def add_member(*, actor: Person, event: Event, name: str, role: Membership.Role) -> Membership:
+    require_organizer(actor, event)
+    lock(event)
+    person = person_named(name)
+    _keep_own_role(actor, person)
+    require_unblocked(person, event)
+    if not (person.is_local or person.github_id or event.is_sample):
+        job_queue.request(Job.Kind.PEOPLE, [event.pk])
+    mark_changed(event)
+    return Membership.objects.update_or_create(event=event, person=person, defaults={"role": role})[0]
+
+
+@transaction.atomic
+def remove_member(*, actor: Person, membership: Membership) -> None:
+    require_organizer(actor, membership.event)
+    _keep_own_role(actor, membership.person)
+    membership.delete()
+    mark_changed(membership.event)
+
+
+def _keep_own_role(actor: Person, person: Person) -> None:
+    if person == actor and not actor.is_administrator:
+        raise Refused("own_role", _("Ask another organizer to change your own role."))

@@ -1,0 +1,24 @@
+import sys
+from argparse import Namespace
+
+from django.utils.translation import gettext as _
+
+from tracker.commands.common import event_named, whole_file
+from tracker.exports.files import FORMAT_BY_SUFFIX, exported
+from tracker.refusals import Refused
+
+
+def run(options: Namespace) -> None:
+    by_name = options.output and FORMAT_BY_SUFFIX.get(options.output.suffix[1:].lower())
+    content = exported(
+        event_named(options.slug), options.format or by_name or "json", results=options.results
+    )
+    if not options.output:
+        sys.stdout.buffer.write(content)
+        return
+    try:
+        with whole_file(options.output) as file:
+            file.write(content)
+    except OSError as error:
+        message = _("Cannot write %(name)s: %(reason)s.")
+        raise Refused("no_file", message % {"name": options.output, "reason": error.strerror}) from None

@@ -1,0 +1,1 @@
+"""What people type, checked once for pages, the API and commands."""

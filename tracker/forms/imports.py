@@ -1,0 +1,114 @@
+from dataclasses import dataclass, field
+
+from django import forms
+from django.utils.functional import lazy
+from django.utils.translation import get_language, gettext
+from django.utils.translation import gettext_lazy as _
+
+from tracker.actions.settings import MAX_SETTING, typed_paths
+from tracker.forms.inputs import repository_name
+from tracker.lint.config import RULES
+from tracker.models import Event
+from tracker.parsing.files import MAX_ROWS
+
+
+@dataclass(frozen=True)
+class Scan:
+    kind: str  # as in ``docathon scan``
+    repository: str
+    source: str = ""
+    only: list[str] = field(default_factory=list)
+    rules: list[str] = field(default_factory=list)
+    language: str = "en"  # in which to say why it failed
+
+
+MAX_LIST_BYTES = 20_000_000
+
+
+def too_large() -> str:
+    message = gettext(
+        "A task list can be %(size)d MB at most, with up to %(rows)d tasks. Split it into several events."
+    )
+    return message % {"size": MAX_LIST_BYTES // 1_000_000, "rows": MAX_ROWS}
+
+
+class SourceForm(forms.Form):
+    issue = forms.CharField(
+        label=_("Tracking issue"),
+        help_text=_("Its address, or OWNER/NAME#123. Sign-ups in its comments are followed."),
+        required=False,
+        widget=forms.TextInput({"placeholder": "https://github.com/OWNER/NAME/issues/123"}),
+    )
+    file = forms.FileField(
+        label=_("Spreadsheet or Markdown file"),
+        help_text=_("CSV, XLSX or Markdown, under headers such as id, title, track and difficulty."),
+        required=False,
+        widget=forms.FileInput(
+            {
+                "accept": ".csv,.tsv,.xlsx,.md,.txt,.json",
+                "data-most": MAX_LIST_BYTES,
+                "data-too-large": lazy(too_large, str)(),
+            }
+        ),
+    )
+    text = forms.CharField(
+        label=_("Pasted list"), required=False, strip=False, widget=forms.Textarea({"rows": 8})
+    )
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if not self.errors and sum(map(bool, [data.get("issue"), data["file"], data["text"].strip()])) != 1:
+            raise forms.ValidationError(_("Give one task list: an issue, a file or pasted text."))
+
+
+class CopyForm(forms.Form):
+    original = forms.ModelChoiceField(
+        Event.objects.order_by("-pk"), label=_("Earlier event"), to_field_name="slug", empty_label=None
+    )
+    keep = forms.ChoiceField(
+        label=_("Tasks"),
+        choices=[("unfinished", _("The unfinished ones")), ("all", _("All")), ("none", _("None yet"))],
+    )
+
+
+class ScanForm(forms.Form):
+    repository = forms.CharField(
+        label=_("Repository of the docs"), widget=forms.TextInput({"placeholder": "OWNER/NAME"})
+    )
+    kind = forms.ChoiceField(
+        label=_("Make a task of"),
+        choices=[("findings", _("Each page with errors")), ("missing", _("Each public object with no page"))],
+    )
+    source = forms.CharField(
+        label=_("Repository of the library's source"),
+        help_text=_("Needed to find objects, if it is another repository."),
+        required=False,
+        widget=forms.TextInput({"placeholder": "OWNER/NAME"}),
+    )
+    only = forms.CharField(
+        label=_("Only within"),
+        help_text=_("Optional. Folders, or names with wildcards."),
+        max_length=10 * MAX_SETTING,
+        required=False,
+        widget=forms.TextInput({"placeholder": "docs/api, package.*_"}),
+    )
+    rule = forms.ChoiceField(
+        label=_("Rule"),
+        choices=[("", _("All errors")), *((name, name) for name in sorted(RULES))],
+        required=False,
+    )
+
+    def scan(self) -> Scan:
+        data = self.cleaned_data
+        repository = repository_name(data["repository"])
+        source = (
+            repository_name(data["source"]) if data["source"] else repository * (data["kind"] == "missing")
+        )
+        return Scan(
+            data["kind"],
+            repository,
+            source,
+            typed_paths(data["only"]),
+            data["rule"].split(),
+            get_language() or "en",
+        )

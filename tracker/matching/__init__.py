@@ -1,0 +1,1 @@
+"""Which tasks a pull request or a comment is about."""

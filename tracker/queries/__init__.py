@@ -1,0 +1,1 @@
+"""All that is worked out from the tables. Nothing here writes."""

@@ -1,0 +1,56 @@
+"""One thing that an organizer has to look at, and the rulings that would settle it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from tracker.models.people import Person
+from tracker.models.pulls import PullRequest
+from tracker.models.tasks import Task
+
+
+class Kind(models.TextChoices):
+    SYNC = "sync", _("Sync failures")
+    ISSUE = "issue", _("Tracking issue")
+    PRIVATE = "private", _("Who sees it")
+    PEOPLE = "people", _("People")
+    ENDING = "ending", _("Credit to confirm")
+    REVIEWER = "reviewer", _("Reviewers to confirm")
+    STALE = "stale", _("Stale claims")
+    COLLISION = "collision", _("Collisions")
+    UNMATCHED = "unmatched", _("Unmatched pull requests")
+    UNKNOWN = "unknown", _("Unknown task numbers")
+    UNCLEAR = "unclear", _("Unclear sign-ups")
+    FLAGGED = "flagged", _("Flagged tasks")
+    SCAN = "scan", _("Scanned tasks")
+    PINNED = "pinned", _("Set statuses that are out of date")
+    OVERDUE = "overdue", _("Overdue reviews")
+
+
+@dataclass(frozen=True)
+class Button:
+    do: str  # "retry", or a case of actions/typed_rulings.py
+    label: str
+    tasks: str = ""  # as typed; empty if the organizer has to say which
+    person: Person | None = None
+    pull: PullRequest | None = None
+    ruling: int | None = None
+
+
+@dataclass(frozen=True)
+class AttentionItem:
+    kind: Kind
+    subject: str  # what it is about, which makes it the same matter tomorrow
+    text: str
+    at: datetime
+    buttons: Sequence[Button] = field(default_factory=list)
+    task: Task | None = None
+    pull: PullRequest | None = None
+    url: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}:{self.subject}"

@@ -1,0 +1,73 @@
+"""What a contributor should do next about each of their tasks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from django.utils.translation import gettext as _
+
+from tracker.models import Event, Person, PullRequest, Status
+from tracker.models.tasks import TaskQuerySet
+from tracker.parsing.titles import title_for
+from tracker.queries.advice import Note, advice_to_author, notes_on, rivals_of_claim
+from tracker.queries.cache import cached_submissions
+from tracker.queries.submissions import Submission
+from tracker.queries.task_states import Participant, TaskState, task_states
+
+
+@dataclass(frozen=True)
+class Step:
+    state: TaskState
+    advice: str
+    pull_title: str = ""  # when the step is to open a pull request
+    is_over: bool = False
+    pull: PullRequest | None = None
+    notes: Sequence[Note] = ()
+    is_reminded: bool = False
+
+
+def next_steps(event: Event, person: Person, tasks: TaskQuerySet) -> list[Step]:
+    mine = [(state, work) for state in task_states(event, tasks) if (work := state.participant_for(person))]
+    waiting = cached_submissions(event) if mine else []
+    own = {task: each for each in waiting if each.pull.author == person for task in each.tasks}
+    return [next_step(event, state, work, own.get(state.task), waiting) for state, work in mine]
+
+
+def next_step(
+    event: Event,
+    state: TaskState,
+    work: Participant,
+    own: Submission | None,
+    waiting: Sequence[Submission],
+) -> Step:
+    if state.status.is_settled:
+        step = _settled(state, work, own)
+    elif own:
+        step = Step(state, advice_to_author(own))
+    else:
+        step = _without_pull(event, state, work)
+    step = replace(step, is_reminded=work.is_reminded and not step.is_over)
+    if own:
+        return replace(step, pull=own.pull, notes=notes_on(own))
+    return step if step.is_over else replace(step, notes=rivals_of_claim(state.task, work.person, waiting))
+
+
+def _without_pull(event: Event, state: TaskState, work: Participant) -> Step:
+    if work.in_review_since:
+        return Step(state, _("Wait for a reviewer."))
+    advice = {
+        Status.PROPOSAL_ACCEPTED: _("Your proposal is accepted. Open a pull request with the work itself."),
+        Status.PARTLY_DONE: _("A part is merged. Open a pull request with the rest."),
+    }.get(work.status, _("Make the change and open a pull request."))
+    return Step(state, advice, title_for(event.prefix, [state.task.number]))
+
+
+def _settled(state: TaskState, work: Participant, submission: Submission | None) -> Step:
+    if state.status == Status.WITHDRAWN:
+        advice = _("The organizers withdrew this task.")
+    elif work.status == Status.DONE:
+        return Step(state, _("Done. Thank you!"), is_over=True)
+    else:
+        advice = _("Someone else finished this task.")
+    if submission:
+        advice += " " + _("Drop it from #%(number)d.") % {"number": submission.pull.number}
+    return Step(state, advice, is_over=not submission)

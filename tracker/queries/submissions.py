@@ -1,0 +1,136 @@
+"""A pull request as one event sees it."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from django.utils import timezone
+
+from tracker.matching.files import far_paths, untouched_tasks
+from tracker.models.events import Event
+from tracker.models.people import Person
+from tracker.models.pulls import PullRequest
+from tracker.models.runs import Finding, Run
+from tracker.models.status import Status
+from tracker.models.tasks import Task
+from tracker.queries.turns import Conversation, Reason, Turn, Wait
+
+
+@dataclass(frozen=True)
+class FinishedTask:
+    """Another pull request has finished the task. An imported list may name none."""
+
+    task: Task
+    winner: PullRequest | None
+
+
+@dataclass(frozen=True)
+class Collision:
+    """Someone else is on the same tasks or pages: by a claim, or with a pull request."""
+
+    person: Person | None
+    pull: PullRequest | None
+    tasks: list[Task] = field(default_factory=list)
+    paths: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Submission:
+    event: Event
+    pull: PullRequest
+    tasks: list[Task]
+    conversation: Conversation
+    counts: Counter[str] = field(default_factory=Counter)  # of the findings that stand, by severity
+    finishes: list[FinishedTask] = field(default_factory=list)
+    held: list[Task] = field(default_factory=list)  # those of its tasks that it holds while it is open
+    closes_issue: bool = False  # Merging it would close the tracking issue.
+    reviewer: str = ""
+    is_first: bool = False  # the author has had nothing merged here
+    collisions: list[Collision] = field(default_factory=list)
+    unnamed: list[Task] = field(default_factory=list)  # the tasks that it seems to be for, but does not name
+
+    @property
+    def run(self) -> Run | None:
+        return self.conversation.run
+
+    @property
+    def paths(self) -> list[str]:
+        return list(self.run.paths) if self.run else []
+
+    @property
+    def errors(self) -> int:
+        return self.counts[Finding.Severity.ERROR]
+
+    @cached_property
+    def unsettled_tasks(self) -> list[Task]:
+        return _unsettled(self.tasks)
+
+    @property
+    def suggested(self) -> list[Task]:
+        """What its title should name, where its files show that to be something else."""
+        if not (found := _unsettled(self.unnamed)) or (self.unsettled_tasks and not self.untouched):
+            return []
+        kept = [task for task in self.unsettled_tasks if task not in self.untouched]
+        return sorted(kept + found, key=lambda task: task.sort_key)
+
+    @cached_property
+    def working_on(self) -> list[Task]:
+        """The unfinished tasks that it holds, or else seems to be for."""
+        return _unsettled(self.held) or _unsettled(self.unnamed)
+
+    @property
+    def is_too_late(self) -> bool:
+        """All its tasks are settled, and its files do not show that it was meant for others."""
+        return bool(self.tasks) and not (self.unsettled_tasks or self.suggested)
+
+    @property
+    def winners(self) -> list[PullRequest]:
+        return list(
+            dict.fromkeys(
+                finish.winner for finish in self.finishes if finish.winner and finish.task in self.tasks
+            )
+        )
+
+    @cached_property
+    def wait(self) -> Wait | None:
+        if self.pull.state != PullRequest.State.OPEN:
+            return None
+        if self.is_too_late and all(task.status == Status.DONE for task in self.tasks):
+            merges = [winner.closed_at for winner in self.winners if winner.closed_at]
+            return Wait(Turn.SUPERSEDED, Reason.FINISHED, max([self.pull.created_at, *merges]))
+        return self.conversation.wait(self.errors)
+
+    @property
+    def turn(self) -> Turn | None:
+        return self.wait.turn if self.wait else None
+
+    @property
+    def since(self) -> datetime:
+        return self.wait.since if self.wait else self.pull.created_at
+
+    @property
+    def is_overdue(self) -> bool:
+        hours = self.event.response_hours
+        is_ours = self.turn in (Turn.REVIEWER, Turn.MERGE)
+        return bool(hours and is_ours and timezone.now() - self.since > timedelta(hours=hours))
+
+    @property
+    def is_proposal(self) -> bool:
+        return self.pull.repository_id == self.event.proposal_repository_id
+
+    @cached_property
+    def untouched(self) -> list[Task]:
+        return untouched_tasks(self.unsettled_tasks, self.paths) if self._has_targets else []
+
+    @cached_property
+    def far_paths(self) -> list[str]:
+        return far_paths(self.tasks, self.paths) if self._has_targets else []
+
+    @property
+    def _has_targets(self) -> bool:
+        return bool(self.paths) and not self.is_proposal
+
+
+def _unsettled(tasks: list[Task]) -> list[Task]:
+    return [task for task in tasks if not Status(task.status).is_settled]

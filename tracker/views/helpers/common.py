@@ -1,0 +1,112 @@
+"""What every page needs: who is looking, what they may see, and how to answer a form."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
+from django_htmx.http import HttpResponseClientRedirect
+
+from tracker.access import event_for
+from tracker.actions.people import person_of
+from tracker.models import Event, Person
+from tracker.models.notices import unread_notices
+from tracker.queries.cache import issue_of, open_pull_count
+from tracker.queries.polling import sync_state
+from tracker.refusals import Refused
+
+P = ParamSpec("P")
+
+
+def viewer(request: HttpRequest) -> Person | None:
+    user = request.user
+    return (getattr(user, "person", None) or person_of(user)) if user.is_authenticated else None
+
+
+def site(request: HttpRequest) -> dict[str, Any]:
+    """The context of every template."""
+    person = viewer(request)
+    return {
+        "viewer": person,
+        "github_sign_in": bool(settings.GITHUB_CLIENT_ID),
+        "needs_invitation": bool(settings.SITE_URL),
+        "unread": lambda: unread_notices(person) if person else 0,
+    }
+
+
+def signed_in(
+    view: Callable[Concatenate[HttpRequest, Person, P], HttpResponse],
+) -> Callable[Concatenate[HttpRequest, P], HttpResponse]:
+    """Hands the view the person, or sends a visitor to sign in and then back to the page they were on."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        if person := viewer(request):
+            return view(request, person, *args, **kwargs)
+        response = redirect_to_login(
+            request.get_full_path() if request.method == "GET" else origin_of(request) or "/"
+        )
+        return HttpResponseClientRedirect(response.url) if "HX-Request" in request.headers else response
+
+    return guarded
+
+
+def require(allowed: bool) -> None:
+    if not allowed:
+        raise PermissionDenied
+
+
+def visible_event(request: HttpRequest, slug: str) -> Event:
+    return event_for(viewer(request), slug)
+
+
+def organized_event(request: HttpRequest, slug: str) -> Event:
+    event = visible_event(request, slug)
+    require(event.is_organized_by(viewer(request)))
+    return event
+
+
+def render_event(request: HttpRequest, template: str, event: Event, context: dict[str, Any]) -> HttpResponse:
+    """A page under the event's heading and tabs."""
+    frame = {
+        "event": event,
+        "issue": issue_of(event),
+        "is_organizer": event.is_organized_by(viewer(request)),
+        "open_pulls": open_pull_count(event),
+        "sync": sync_state(event),
+        "is_over": event.is_over(timezone.now()),
+        "phase": event.phase_at(timezone.now()),
+    }
+    return render(request, template, frame | context)
+
+
+@contextmanager
+def reporting_refusal(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        if refusal.code == "forbidden":
+            raise PermissionDenied from None
+        messages.error(request, refusal.message)
+
+
+def absolute_url(request: HttpRequest, path: str) -> str:
+    return settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
+
+
+def go_back(request: HttpRequest, event: Event) -> HttpResponse:
+    return redirect(origin_of(request) or event)
+
+
+def origin_of(request: HttpRequest) -> str:
+    """The page that a form was on."""
+    url = request.POST.get("back") or request.headers.get("Referer", "")
+    return url if url_has_allowed_host_and_scheme(url, request.get_host()) else ""
