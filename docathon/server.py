@@ -19,11 +19,12 @@ from waitress.server import create_server
 
 from docathon.celery import make_app
 from docathon.wsgi import application
+from tracker import refusals
 from tracker.actions import job_queue
 from tracker.actions.accounts import first_administrator, sign_in_path
 from tracker.commands.admin_link import ADDRESS_FILE, site_address
-from tracker.jobs.worker import SYNC_QUEUE, VALIDATION_QUEUE, Sweeper
-from tracker.refusals import Refused
+from tracker.jobs.kinds import SYNC_QUEUE, VALIDATION_QUEUE
+from tracker.jobs.worker import Sweeper
 from tracker.sample.loading import load_sample
 
 WEB_THREADS = 4
@@ -35,7 +36,7 @@ _LOOPBACK = ("127.0.0.1", "::1", "localhost")
 
 def run(options: Namespace) -> int:
     if options.only and not settings.REDIS_URL:
-        raise Refused("no_redis", _("Separate processes reach each other through Redis. Set REDIS_URL."))
+        raise refusals.NO_REDIS()
     parts = {name: _PARTS[name](options) for name in options.only or _PARTS}
     if not settings.REDIS_URL:
         job_queue.forget_leases()
@@ -105,8 +106,7 @@ def _listen(host: str, port: int) -> socket.socket:
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
         )
     except (OSError, OverflowError) as error:
-        message = _("Cannot listen on %(host)s:%(port)d: %(reason)s. Choose another --port or --host.")
-        raise Refused("address", message % {"host": host, "port": port, "reason": error}) from None
+        raise refusals.CANNOT_LISTEN(host=host, port=port, reason=error) from None
     name = "127.0.0.1" if host in _EVERY_INTERFACE else f"[{host}]" if ":" in host else host
     # Without a public address, a site on every interface is reached by names that it cannot know.
     settings.ALLOWED_HOSTS.append("*" if host in _EVERY_INTERFACE and not settings.SITE_URL else name)

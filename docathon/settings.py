@@ -120,7 +120,6 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "tracker.middleware.timing",
-    "tracker.views.traffic.counting",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "tracker.api.errors_as_json",

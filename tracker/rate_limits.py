@@ -3,10 +3,9 @@
 import time
 
 from django.core.cache import cache
-from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.models import Person
-from tracker.refusals import Refused
 
 CHANGES_PER_MINUTE = 120
 
@@ -20,4 +19,4 @@ def allows(what: str, most: int, *, seconds: int) -> bool:
 def limit_changes(person: Person) -> None:
     """For what anyone who is signed in may do: claim, release and flag."""
     if not allows(f"person {person.pk}", CHANGES_PER_MINUTE, seconds=60):
-        raise Refused("rate_limited", _("That was too many changes at once. Wait a minute."))
+        raise refusals.TOO_MANY_CHANGES()

@@ -1,7 +1,254 @@
+"""The catalogue of refusals: every reason for which Docathon says no, with its code and its sentence.
+
+To add one, define it here and write ``raise refusals.ITS_NAME(placeholder=value)``. Pages, the API, commands
+and the bot's replies all use the same sentence. Programs rely on the codes, so a code never changes.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
 class Refused(Exception):
-    """A stable code for programs, and a sentence that tells a person what to do."""
+    """A code for programs, and a sentence that tells a person what to do."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
+
+
+@dataclass(frozen=True)
+class Refusal:
+    code: str
+    sentence: "StrOrPromise"
+
+    def __call__(self, **values: object) -> Refused:
+        """Returns the exception to raise, with the values put into the sentence."""
+        return Refused(self.code, self.sentence % values if values else str(self.sentence))
+
+
+CLAIM_REFUSALS: dict[str, Refusal] = {}
+
+
+def _claim_refusal(code: str, sentence: "StrOrPromise") -> Refusal:
+    """A claim comment stores only the code, and the bot's reply looks it up here.
+
+    So the sentence may use only what that reply knows: ``names`` (of the holders) and ``limit``.
+    """
+    CLAIM_REFUSALS[code] = Refusal(code, sentence)
+    return CLAIM_REFUSALS[code]
+
+
+# Claiming or releasing one task
+
+TASK_UNKNOWN = _claim_refusal("task_unknown", _("This event has no such task."))
+TASK_TAKEN = _claim_refusal("task_taken", _("Held by %(names)s."))
+TASK_DONE = _claim_refusal("task_done", _("Already done."))
+TASK_WITHDRAWN = _claim_refusal("task_withdrawn", _("Withdrawn by the organizers."))
+EVENT_NOT_BEGUN = _claim_refusal("event_not_begun", _("The event has not begun."))
+EVENT_OVER = _claim_refusal("event_over", _("The event is over."))
+CLAIM_LIMIT = _claim_refusal(
+    "claim_limit",
+    ngettext_lazy(
+        "The limit is %(limit)d task at a time. Open a pull request for yours, or release it.",
+        "The limit is %(limit)d tasks at a time. Open a pull request for one of yours, or release one.",
+        "limit",
+    ),
+)
+NOT_HELD = _claim_refusal("not_held", _("You have no claim on this task."))
+HELD_BY_PULL = _claim_refusal(
+    "held_by_pull", _("Your pull request still holds this task. Close it, or change its title.")
+)
+
+# Permissions
+
+NOT_ADMINISTRATOR = Refusal("forbidden", _("Only a site administrator can do this."))
+NOT_ORGANIZER = Refusal("forbidden", _("Only this event's organizers can do this."))
+NOT_REVIEWER = Refusal("forbidden", _("Only this event's reviewers can do this."))
+NOT_INVITED_TO_EVENT = Refusal("forbidden", _("This event is for those invited."))
+BLOCKED = Refusal("blocked", _("%(name)s is blocked from this event."))
+SAMPLE = Refusal("sample", _("The sample never contacts GitHub. Import an event of your own."))
+EVENT_CLOSED = Refusal("closed", _("This event is closed and its results are frozen. Reopen it first."))
+TOO_MANY_CHANGES = Refusal("rate_limited", _("That was too many changes at once. Wait a minute."))
+
+# Typed values
+
+UNREADABLE_IDS = Refusal(
+    "unreadable", _("Type only task numbers, like 8, 28-30: low to high, and at most %(most)d at once.")
+)
+UNKNOWN_TASKS = Refusal("task_unknown", _("Type only this event's task numbers, like 8, 28-30."))
+BAD_REPOSITORY = Refusal("bad_repository", _("“%(name)s” is not a repository. Write it as OWNER/NAME."))
+NO_REASON = Refusal("no_reason", _("Give a reason of at most %(most)d characters."))
+BAD_LOGIN = Refusal("bad_login", _("“%(name)s” is not a GitHub login."))
+UNKNOWN_LOCAL_ACCOUNT = Refusal("unknown_person", _("There is no local account called %(name)s."))
+UNKNOWN_SETTING = Refusal("bad_setting", _("There is no setting “%(name)s”. The settings are: %(names)s."))
+BAD_SETTING = Refusal("bad_setting", _("%(name)s: %(error)s"))
+INVALID = Refusal("invalid", "%(errors)s")
+
+# Events and their teams
+
+ISSUE_REPOSITORY_STAYS = Refusal("issue_repository", _("The tracking issue's repository has to stay."))
+ISSUE_TAKEN = Refusal("issue_taken", _("Another event publishes to %(issue)s. Turn that off first."))
+OWN_TEAM_ROLE = Refusal("own_role", _("Ask another organizer to change your own role."))
+HAS_ROLE = Refusal(
+    "has_role", _("%(name)s is an administrator, organizer or reviewer. Take that role away first.")
+)
+
+# Tasks
+
+BAD_TASK_ID = Refusal("bad_id", _("A task's id looks like 8 or A-1."))
+TASK_ID_EXISTS = Refusal("repeated_id", _("There is a task %(id)s already."))
+FLAGGED_ALREADY = Refusal("flagged", _("You have flagged this task already. The organizers have been told."))
+NOTHING_CHOSEN = Refusal("nothing_chosen", _("Tick the tasks to change."))
+BAD_BULK_VALUE = Refusal("bad_value", _("“%(value)s” cannot be used there."))
+
+# Reviews
+
+FINDING_GONE = Refusal("no_finding", _("That finding is gone. The author may have pushed."))
+CHOOSE_REVIEWER = Refusal("no_reviewer", _("Choose one of the event's reviewers."))
+OWN_PULL = Refusal("own_pull", _("An author cannot review their own pull request."))
+
+# Rulings
+
+UNKNOWN_RULING = Refusal("unknown_ruling", _("There is no such ruling, or a part of it is missing."))
+PULL_NOT_READ = Refusal(
+    "unknown_pull",
+    _("Pull request %(name)s has not been read from this event's repositories. Check its number."),
+)
+BAD_PULL = Refusal("unknown_pull", _("Write the pull request “%(name)s” as OWNER/NAME#123."))
+BAD_PERCENTAGE = Refusal("bad_shares", _("After each name, give one whole percentage or none."))
+PERSON_NAMED_TWICE = Refusal("bad_shares", _("Name each person once."))
+BAD_SHARES = Refusal("bad_shares", _("Give each person 1% or more, and all together 100% at most."))
+TASK_SETTLED = Refusal("task_settled", _("Task %(id)s is done or withdrawn."))
+INVITE_FIRST = Refusal("not_invited", _("Invite %(name)s to this event first."))
+NOTHING_TO_RELEASE = Refusal(
+    "not_held", _("%(name)s holds no claim on task %(id)s. If a pull request holds it, unlink that.")
+)
+NOT_LINKED = Refusal("not_linked", _("#%(number)d is not linked to task %(id)s."))
+PERSON_ONLY_IF_DONE = Refusal(
+    "not_done", _("Name a person only for a task that is done. To give it to them, assign it.")
+)
+SAY_WHO_DID_IT = Refusal("whose", _("Several people work on task %(id)s. Say who did it."))
+NO_CREDIT_YET = Refusal("not_done", _("Task %(id)s is not done, so it has no credit yet."))
+UNDONE_ALREADY = Refusal("undone", _("That ruling is undone already."))
+CLAIMED_SINCE = Refusal("task_taken", _("%(name)s has claimed task %(id)s since. Release that claim first."))
+
+# People and accounts
+
+OWN_ADMINISTRATOR_ROLE = Refusal("own_role", _("Ask another administrator to change your own role."))
+LAST_ADMINISTRATOR = Refusal("own_role", _("You are the only administrator. Make someone else one first."))
+TOO_MANY_TOKENS = Refusal("tokens", _("There are %(count)d tokens already. Revoke one first."))
+NO_INVITATION = Refusal("not_invited", _("Ask the site's administrator for an invitation."))
+NAME_TAKEN = Refusal("name_taken", _("That name has just been taken. If it was you, sign in."))
+NOT_BINDABLE = Refusal("not_bindable", _("Choose a local account and a GitHub login."))
+ALREADY_BOUND = Refusal("already_bound", _("%(login)s is already bound to another account."))
+NOT_MERGEABLE = Refusal("not_mergeable", _("Choose two different people, and keep a GitHub login."))
+ADMINISTRATOR_NOT_MERGEABLE = Refusal("not_mergeable", _("An administrator's record cannot be merged away."))
+MERGE_NEEDS_ADMINISTRATOR = Refusal(
+    "needs_administrator",
+    _("%(name)s has an account or works in other events. Ask a site administrator to merge them."),
+)
+NOT_IN_EVENT = Refusal("unknown_person", _("Nobody called %(name)s has worked in this event."))
+
+# Imports
+
+BAD_ISSUE = Refusal("bad_issue", _("Give the issue's address, or write it as OWNER/NAME#123."))
+OTHER_HOST = Refusal("other_host", _("This site reads issues from %(url)s only."))
+GITHUB_FAILED = Refusal("github", "%(explanation)s")
+BAD_SLUG = Refusal(
+    "bad_slug", _("“%(slug)s” cannot name an event. Use up to 60 letters, digits and hyphens.")
+)
+OTHER_ISSUE = Refusal("other_issue", _("This event follows %(issue)s. Import another issue as a new event."))
+REPOSITORY_NOT_WATCHED = Refusal("not_watched", _("Only a site administrator can add a repository."))
+NO_TASKS = Refusal(
+    "no_tasks",
+    _("No tasks were found. List them as a checklist, or in a table under headers such as id and title."),
+)
+REPEATED_ID = Refusal(
+    "repeated_id", _("Two tasks have the id %(id)s. Give one of them another id, or strike it out.")
+)
+ID_TAKEN = Refusal(
+    "id_taken", _("No.%(id)s is “%(title)s”, which was added on the site. Give the row another id.")
+)
+IDS_MOVED = Refusal(
+    "ids_moved",
+    _(
+        "“%(title)s” is No.%(old)s, but the list now calls it No.%(new)s. "
+        "Claims and points would move to other tasks. "
+        "Give each row its old id and new rows new ids, or remove the id column."
+    ),
+)
+CANNOT_READ_LIST = Refusal(
+    "no_file", _("Cannot read %(name)s: %(reason)s. Give a file, an issue's address or OWNER/NAME#123.")
+)
+_LIMITS = _(
+    "A task list can be %(size)d MB at most, with up to %(rows)d tasks. Split it into several events."
+)
+TOO_MANY_TASKS = Refusal("too_large", _LIMITS)
+# These two go by the fault that the reader of a list reports.
+BAD_ROWS = {
+    "repeated": Refusal(
+        "bad_row", _("Row %(row)s repeats the id %(value)s of row %(other)s. Give one of them another id.")
+    ),
+    "id": Refusal(
+        "bad_row",
+        _("Row %(row)s has “%(value)s” where an id like 8 or A-1 belongs. Correct or remove the row."),
+    ),
+    "changed_id": Refusal(
+        "bad_row",
+        _(
+            "Row %(row)s has “%(value)s” as its id, which looks like a date or a decimal number. "
+            "Format the column as text, and use ids like 8 or A-1."
+        ),
+    ),
+    "formula": Refusal(
+        "bad_row",
+        _(
+            "Row %(row)s has the formula “%(value)s”, but the file does not hold its result. "
+            "Open and save the file in a spreadsheet program, or type the value."
+        ),
+    ),
+    "error": Refusal(
+        "bad_row", _("Row %(row)s has the error “%(value)s”. Correct the formula, or type the value.")
+    ),
+    "title": Refusal("bad_row", _("Row %(row)s has no title. Give it one, or remove the row.")),
+    "stray": Refusal(
+        "bad_row",
+        _(
+            "Row %(row)s has more cells than the header: “%(value)s”. "
+            "Put a text that holds the separator in quotes."
+        ),
+    ),
+    "quotes": Refusal(
+        "bad_row", _("Row %(row)s has a stray quotation mark, or a cell that is far too long.")
+    ),
+}
+UNREADABLE_FILES = {
+    "encoding": Refusal("encoding", _("%(name)s is not text in a known encoding. Save it as UTF-8.")),
+    "workbook": Refusal(
+        "workbook", _("%(name)s is no readable workbook. Save it as .xlsx or .csv, without a password.")
+    ),
+    "json": Refusal("json", _("%(name)s is not one of Docathon's JSON exports.")),
+    "size": Refusal("size", _LIMITS),
+}
+
+# Commands
+
+NO_REDIS = Refusal("no_redis", _("Separate processes reach each other through Redis. Set REDIS_URL."))
+CANNOT_LISTEN = Refusal(
+    "address", _("Cannot listen on %(host)s:%(port)d: %(reason)s. Choose another --port or --host.")
+)
+UNKNOWN_EVENT = Refusal("unknown_event", _("There is no event “%(slug)s”. The events are: %(slugs)s"))
+NO_TOKENS = Refusal("no_tokens", _("%(name)s has no token."))
+NO_DATA = Refusal("no_data", _("There is no data in %(name)s. Check DOCATHON_DATA_DIR and DATABASE_URL."))
+CANNOT_WRITE = Refusal("no_file", _("Cannot write %(name)s: %(reason)s."))
+CANNOT_READ = Refusal("no_file", _("Cannot read %(name)s: %(reason)s."))
+NEWER_BACKUP = Refusal("newer", _("This backup is from a newer release. Upgrade Docathon first."))
+DATABASE_NOT_EMPTY = Refusal("not_empty", _("The database holds data already. To replace it, add --force."))
+DAMAGED_BACKUP = Refusal("damaged", _("This is not a whole backup of Docathon. Nothing was changed."))

@@ -10,6 +10,7 @@ from tracker.actions import job_queue
 from tracker.actions.accounts import issue_token
 from tracker.actions.github.runs import RunResult, store_run
 from tracker.exports.documents import as_json
+from tracker.jobs.kinds import JobKind
 from tracker.jobs.runner import perform
 from tracker.models import ApiToken, Delivery, Finding, Job, Person, Preview
 from tracker.rate_limits import CHANGES_PER_MINUTE
@@ -193,7 +194,7 @@ def test_old_deliveries_previews_and_mirrors_are_pruned(event, time_machine, set
     settings.DATA_DIR, mirror = tmp_path, GitRepo(tmp_path / "mirrors/1.git").folder
     for days, left in [(6, (1, 1, True)), (9, (0, 1, False)), (90, (0, 0, False))]:
         time_machine.move_to(timezone.now() + timedelta(days=days))
-        job_queue.request(Job.Kind.PRUNE, [0])
+        job_queue.request(JobKind.PRUNE, [0])
         perform(Job.objects.get(kind="prune"))
         assert (Delivery.objects.count(), Preview.objects.count(), mirror.exists()) == left
     assert Finding.objects.exists()

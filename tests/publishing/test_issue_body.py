@@ -61,7 +61,9 @@ def test_a_struck_row_shows_even_if_our_own_write_read_it_first(start, docs, syn
     claim(Event.objects.get(), make_person("ann"), "1")
     client.get("/api/v1/events/tea/tasks")
     docs.edit_issue(1, docs.issues[1]["body"].replace("steep", "~~steep~~"))
-    perform(job_queue.lease(Job.objects.get(kind="publish").pk), timezone.now())
+    job = job_queue.lease(Job.objects.get(kind="publish").pk)
+    job.forced_since = timezone.now()
+    perform(job)
     assert "@ann" in docs.issues[1]["body"]
     perform(Job.objects.get(kind="comments"))
     assert client.get("/api/v1/events/tea/tasks").json()["items"][1]["status"] == "withdrawn"

@@ -1,16 +1,16 @@
-"""What a process has kept, and mended after each change, is what it would work out afresh."""
+"""What a process has cached is what it would work out afresh."""
 
 from contextlib import suppress
 from unittest.mock import patch
 
 import pytest
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils import timezone
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.support.factories import claim, make_event, make_local, make_person, title
-from tests.support.pulls import FINDING, open_pull, review
+from tests.support.pulls import FINDING, review
 from tracker.actions import reviews
 from tracker.actions.claims import release_task
 from tracker.actions.github.pulls import store_pulls
@@ -19,8 +19,8 @@ from tracker.actions.tasks import edit_tasks
 from tracker.github.snapshots import Account, PullSnapshot
 from tracker.models import Person, PullRequest
 from tracker.queries import cache
+from tracker.queries.attention.collect import attention_items
 from tracker.refusals import Refused
-from tracker.views.attention import open_items
 from tracker.views.helpers.page_cache import forget_pages
 
 pytestmark = pytest.mark.django_db
@@ -67,7 +67,7 @@ def test_kept_pages_and_lists_equal_fresh_ones(client, time_machine, steps):
     def look():
         forget_pages()
         event.refresh_from_db()
-        return [open_items(event, root), *(client.get(path).text for path in PAGES + LISTS)]
+        return [attention_items(event, root), *(client.get(path).text for path in PAGES + LISTS)]
 
     time_machine.move_to(timezone.now(), tick=False)
     with transaction.atomic():
@@ -81,21 +81,6 @@ def test_kept_pages_and_lists_equal_fresh_ones(client, time_machine, steps):
                 play(event, root, move, who, number)
             if move == "look":
                 kept = look()
-                with patch.object(cache, "_slots", {}):
+                with patch.object(cache, "_slots_by_event", {}):
                     assert kept == look()
         transaction.set_rollback(True)
-
-
-def test_after_a_claim_or_a_push_only_what_changed_is_read(client):
-    event = make_event(40, repositories=["o/r"])
-    pulls = [open_pull(event, number, str(number)) for number in range(1, 11)]
-    for path in PAGES:
-        client.get(path)
-    claim(event, make_person("ann"), "40")
-    store_run(pulls[0], RunResult(pages=1, findings=[FINDING]))
-    asked = []
-    with connection.execute_wrapper(lambda execute, *query: asked.append(query[:2]) or execute(*query)):
-        assert ["ann" in client.get(path).text for path in PAGES[:3:2]] == [True, True]
-    for query in asked:
-        with connection.cursor() as cursor:
-            assert len(cursor.execute(*query).fetchall()) <= 2, query

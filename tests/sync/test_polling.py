@@ -7,8 +7,10 @@ from django.utils import timezone
 from tests.support.factories import make_event, statuses, title
 from tests.support.fake_github import TOKEN, edit, merge
 from tracker.actions import job_queue
-from tracker.jobs.runner import perform, poll_interval
+from tracker.jobs.kinds import JobKind
+from tracker.jobs.runner import perform
 from tracker.models import Job, PullRequest
+from tracker.queries.polling import poll_interval
 
 
 def fill(repo, count):
@@ -152,15 +154,15 @@ def test_a_job_goes_to_one_worker_and_a_lost_message_is_sent_again(start):
 
 
 def test_reviews_are_read_after_whatever_else_is_due(db):
-    for kind in (Job.Kind.DETAILS, Job.Kind.COMMENTS, Job.Kind.PUBLISH):
+    for kind in (JobKind.DETAILS, JobKind.COMMENTS, JobKind.PUBLISH):
         job_queue.request(kind, [1])
     assert [job_queue.lease_next(heavy=False).kind for _ in range(3)] == ["comments", "publish", "details"]
 
 
 def test_work_asked_for_while_it_runs_stays_owed(db):
-    job_queue.request(Job.Kind.VALIDATE, [1])
+    job_queue.request(JobKind.VALIDATE, [1])
     running = job_queue.lease(Job.objects.get().pk)
-    job_queue.request(Job.Kind.VALIDATE, [1])
+    job_queue.request(JobKind.VALIDATE, [1])
     job_queue.finish(running, again_at=None)
     assert Job.objects.due().count() == 1
 

@@ -19,8 +19,8 @@ from tests.support.factories import (
 )
 from tracker.actions.github.pulls import store_pulls
 from tracker.actions.people import note_lookup
-from tracker.actions.settings import typed_settings
 from tracker.actions.team import add_member
+from tracker.forms.settings import typed_settings
 from tracker.github.snapshots import Account, PullSnapshot
 from tracker.models import Event, Repository
 

@@ -15,7 +15,7 @@ from tests.support.factories import (
     table,
 )
 from tests.support.services import free_port
-from tracker.actions.settings import typed_settings
+from tracker.forms.settings import typed_settings
 from tracker.jobs.runner import perform
 from tracker.models import Event, Job, Membership
 from tracker.parsing.difficulty import level_of

@@ -8,15 +8,14 @@ from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
-from tracker.actions.base import touch_every_event
+from tracker import refusals
+from tracker.actions.base import mark_changed
 from tracker.actions.claims import end_claims
 from tracker.actions.people import person_of
 from tracker.actions.permissions import require_administrator
-from tracker.models import Activity, ApiToken, Claim, Person
+from tracker.models import Activity, ApiToken, Claim, Event, Person
 from tracker.parsing.markdown import one_line
-from tracker.refusals import Refused
 
 
 @transaction.atomic
@@ -30,16 +29,16 @@ def first_administrator() -> User:
 def set_administrator(*, actor: Person, person: Person, is_administrator: bool) -> None:
     require_administrator(actor)
     if person == actor:
-        raise Refused("own_role", _("Ask another administrator to change your own role."))
+        raise refusals.OWN_ADMINISTRATOR_ROLE()
     User.objects.filter(person=person).update(is_superuser=is_administrator)
 
 
 @transaction.atomic
 def delete_account(*, person: Person) -> None:
     """What GitHub shows of someone stays on the boards, under their login. A local name goes too."""
-    touch_every_event()
+    mark_changed(Event.objects.lock())
     if person.is_administrator and User.objects.filter(is_superuser=True).count() == 1:
-        raise Refused("own_role", _("You are the only administrator. Make someone else one first."))
+        raise refusals.LAST_ADMINISTRATOR()
     claims = person.claims.live().select_related("task__event")
     for claim in claims if person.is_local else claims.filter(source=Claim.Source.SITE):
         end_claims(claim.task.event, person, [claim.task.number], end=Claim.End.RELEASED, at=timezone.now())
@@ -79,9 +78,7 @@ MOST_TOKENS = 50
 def issue_token(*, person: Person, name: str = "") -> str:
     """Only its digest is kept, so this is the one time that it can be shown."""
     if person.tokens.count() >= MOST_TOKENS:
-        raise Refused(
-            "tokens", _("There are %(count)d tokens already. Revoke one first.") % {"count": MOST_TOKENS}
-        )
+        raise refusals.TOO_MANY_TOKENS(count=MOST_TOKENS)
     token = f"docathon_{secrets.token_urlsafe(32)}"
     person.tokens.create(name=one_line(name)[:100], digest=ApiToken.digest_of(token))
     return token

@@ -1,24 +1,14 @@
-from collections.abc import Collection, Iterable
+"""What nearly every action does: lock its event, log the change, and mark the event as changed."""
+
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
+from tracker.jobs.kinds import JobKind
 from tracker.models import Activity, Event, Job, Person, Task
-from tracker.parsing.markdown import one_line
-from tracker.queries.changes import recorded
-from tracker.refusals import Refused
-
-MAX_REASON = 500
-
-
-def checked_reason(typed: str) -> str:
-    reason = one_line(typed)
-    if not 0 < len(reason) <= MAX_REASON:
-        raise Refused("no_reason", _("Give a reason of at most %(most)d characters.") % {"most": MAX_REASON})
-    return reason
 
 
 def lock(event: Event) -> Event:
@@ -27,37 +17,18 @@ def lock(event: Event) -> Event:
     return current
 
 
-def mark_changed(event: Event) -> None:
-    touch_all(Event.objects.filter(pk=event.pk))
+def mark_changed(events: Event | Iterable[Event]) -> None:
+    """Raises the version of these events. Call it in the transaction that changes them.
 
-
-def touch_all(events: QuerySet[Event]) -> None:
-    """Tells open pages, the cache and the publisher that anything may have changed."""
-    events.update(version=F("version") + 1)
-    _wake_publishers(events)
-
-
-def touch_every_event() -> None:
-    Event.objects.lock()
-    touch_all(Event.objects.all())
-
-
-def touch_only(event: Event, *, tasks: Collection[int] = (), pulls: Collection[int] = ()) -> None:
-    """Tells them that only the work on these tasks, and these pull requests, changed. Hold the event's lock.
-
-    Never for settings, the list of tasks, people or who may see the event.
+    Cached values and pages are then worked out again, open pages reload, and publishing runs.
     """
-    row = Event.objects.filter(pk=event.pk)
-    version, record, is_publishing = row.values_list("version", "recent_changes", "publish_since").get()
-    row.update(version=version + 1, recent_changes=recorded(record, version + 1, tasks, pulls))
-    if is_publishing:
-        _wake_publishers(row)
-
-
-def _wake_publishers(events: QuerySet[Event]) -> None:
+    pks = [events.pk] if isinstance(events, Event) else [event.pk for event in events]
+    if not pks:
+        return
     now = timezone.now()
-    jobs = Job.objects.filter(kind=Job.Kind.PUBLISH, subject__in=events.values("pk"))
-    jobs.exclude(pk__in=Job.objects.rate_limited()).update(requested_at=now, not_before=now)
+    Event.objects.filter(pk__in=pks).update(version=F("version") + 1)
+    publishing = Job.objects.filter(kind=JobKind.PUBLISH, subject__in=pks)
+    publishing.not_rate_limited().update(requested_at=now, not_before=now)
 
 
 def log(tasks: Iterable[Task], verb: Activity.Verb, person: Person | None, at: datetime, **more: Any) -> None:

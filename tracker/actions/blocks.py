@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions.base import mark_changed
 from tracker.actions.claims import end_claims, why_not_claimable
 from tracker.actions.github.links import relink
@@ -14,7 +14,6 @@ from tracker.actions.people import person_named
 from tracker.actions.permissions import require_administrator, require_organizer
 from tracker.models import Activity, Block, Claim, Event, Membership, Person, PullRequest
 from tracker.queries.task_states import task_states
-from tracker.refusals import Refused
 
 
 def person_to_block(name: str, event: Event | None) -> Person:
@@ -36,8 +35,7 @@ def block(*, actor: Person | None, person: Person, event: Event | None) -> None:
     events = _locked_events(actor, person, event)
     team = person.memberships.exclude(role=Membership.Role.CONTRIBUTOR)
     if person.is_administrator or (team.filter(event=event) if event else team).exists():
-        message = _("%(name)s is an administrator, organizer or reviewer. Take that role away first.")
-        raise Refused("has_role", message % {"name": person.handle})
+        raise refusals.HAS_ROLE(name=person.handle)
     if person.blocks.filter(event=event).exists():
         return
     Block.objects.create(person=person, event=event)
@@ -90,5 +88,5 @@ def _restore_claims(event: Event, person: Person) -> None:
 def _follow(event: Event, actor: Person | None, person: Person, verb: Activity.Verb) -> None:
     event.activity.create(verb=verb, person=person, organizer=actor, at=timezone.now())
     pulls = person.pulls.filter(repository__events=event).exclude(state=PullRequest.State.MERGED)
-    relink(event, list(pulls.select_related("repository")))
+    relink([event], list(pulls.select_related("repository")))
     mark_changed(event)

@@ -8,13 +8,12 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
-from tracker.actions.base import lock, log, mark_changed, touch_only
+from tracker import refusals
+from tracker.actions.base import lock, log, mark_changed
 from tracker.actions.notices import notify
 from tracker.actions.permissions import require_unblocked
 from tracker.models import Activity, Claim, Event, Link, Notice, Person, PullRequest, Reminder, Status, Task
-from tracker.models.prepared import Prepared, stand_ins
 from tracker.parsing.ids import MAX_IDS, UnreadableIds, read_ids, sort_key
 from tracker.queries.idle_claims import idle_since
 from tracker.queries.task_states import TaskState, task_states
@@ -23,19 +22,6 @@ from tracker.refusals import Refused
 
 SUGGESTIONS = 5
 _OPEN_WORK = Q(pull=None) | Q(pull__state=PullRequest.State.OPEN)
-_first_free = Prepared(
-    lambda event: (
-        Task.objects.filter(event=event).with_status().filter(status=Status.OPEN).values_list("number")[:50]
-    )
-)
-_held_statuses = Prepared(
-    lambda event, person: (
-        Task.objects.filter(event=event, pk__in=Claim.objects.live().filter(person=person).values("task"))
-        .with_status()
-        .values_list("status", Exists(Link.objects.filter(_OPEN_WORK, task=OuterRef("pk"), holds=True)))
-    ),
-    stand_ins(2),
-)
 
 
 @dataclass
@@ -53,10 +39,9 @@ def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
     try:
         ids = read_ids(typed)
     except UnreadableIds:
-        message = _("Type only task numbers, like 8, 28-30: low to high, and at most %(most)d at once.")
-        raise Refused("unreadable", message % {"most": MAX_IDS}) from None
+        raise refusals.UNREADABLE_IDS(most=MAX_IDS) from None
     if not event.is_visible_to(person):
-        raise Refused("forbidden", _("This event is for those invited."))
+        raise refusals.NOT_INVITED_TO_EVENT()
     event = lock(event)
     require_unblocked(person, event)
     outcome = claim_by_the_rules(event, person, ids, source=Claim.Source.SITE, at=timezone.now())
@@ -70,11 +55,12 @@ def release_task(*, task: Task, person: Person) -> None:
     limit_changes(person)
     lock(task.event)
     if not end_claims(task.event, person, [task.number], end=Claim.End.RELEASED, at=timezone.now()):
-        raise Refused("not_held", _("You hold no claim on task %(id)s.") % {"id": task.number})
+        raise refusals.NOT_HELD()
 
 
 def free_tasks(event: Event, besides: Collection[str] = ()) -> list[str]:
-    return [number for (number,) in _first_free.raw_rows(event.pk) if number not in besides][:SUGGESTIONS]
+    free = event.tasks.with_status().filter(status=Status.OPEN).exclude(number__in=besides)
+    return list(free.values_list("number", flat=True)[:SUGGESTIONS])
 
 
 def _pulls_ahead(state: TaskState, person: Person) -> list[str]:
@@ -100,14 +86,14 @@ def claim_by_the_rules(
     granted: list[Task] = []
     for id_ in ids:
         if not (state := found.get(sort_key(id_))):
-            outcome.refused[id_] = Refused("task_unknown", _("This event has no such task."))
+            outcome.refused[id_] = refusals.TASK_UNKNOWN()
             continue
         mine = state.participant_for(person)
         if mine and mine.has_claim and not state.status.is_settled:
             outcome.claimed.append(state.task.number)
             restart_clock(person, [state.task.pk], timezone.now())
             if mine.is_reminded:
-                touch_only(event, tasks=[state.task.pk])
+                mark_changed(event)
         elif refusal := why_not_claimable(event, state, person, at) or _over_limit(event, state, load):
             outcome.refused[id_] = refusal
         else:
@@ -118,7 +104,7 @@ def claim_by_the_rules(
             _take_over(event, state, person, at)
     if granted:
         add_claims(granted, person, source=source, at=at, exclusive=event.exclusive)
-        touch_only(event, tasks=[task.pk for task in granted])
+        mark_changed(event)
     return outcome
 
 
@@ -173,41 +159,33 @@ def end_claims(
         # Nothing else would ever take back a list's word about work that GitHub does not show.
         person.listed_links.unconfirmed().filter(task__in=tasks).delete()
         log(tasks, Activity.Verb(end), person, at)
-        touch_only(event, tasks=[task.pk for task in tasks])
+        mark_changed(event)
     return tasks
 
 
 def why_not_claimable(event: Event, state: TaskState, person: Person | None, at: datetime) -> Refused | None:
     """Why the task itself cannot be claimed, whatever else the person holds."""
     if event.is_over(at):
-        return Refused("event_over", _("The event is over."))
+        return refusals.EVENT_OVER()
     if at < event.since:
-        return Refused("event_not_begun", _("The event has not begun."))
+        return refusals.EVENT_NOT_BEGUN()
     if state.status == Status.WITHDRAWN:
-        return Refused("task_withdrawn", _("Withdrawn by the organizers."))
+        return refusals.TASK_WITHDRAWN()
     if state.status == Status.DONE:
-        return Refused("task_done", _("Already done."))
+        return refusals.TASK_DONE()
     if event.exclusive and (holders := state.holders_besides(person, at)):
         names = [
             work.person.handle if work.person else ", ".join(pull.ref for pull in work.pulls)
             for work in holders
         ]
-        return Refused(
-            "task_taken",
-            _("Held by %(names)s.") % {"names": ", ".join(filter(None, names)) or _("someone else")},
-        )
+        return refusals.TASK_TAKEN(names=", ".join(filter(None, names)) or _("someone else"))
     return None
 
 
 def _over_limit(event: Event, state: TaskState, load: int) -> Refused | None:
     # Past the limit, even a task in review is refused: retitling a pull request could gather them all.
     if 0 < event.claim_limit < load + _counts(state.status):
-        message = ngettext(
-            "The limit is %(limit)d task at a time. Open a pull request for yours, or release it.",
-            "The limit is %(limit)d tasks at a time. Open a pull request for one of yours, or release one.",
-            event.claim_limit,
-        )
-        return Refused("claim_limit", message % {"limit": event.claim_limit})
+        return refusals.CLAIM_LIMIT(limit=event.claim_limit)
     return None
 
 
@@ -218,7 +196,12 @@ def _counts(status: Status) -> bool:
 
 def _load(event: Event, person: Person) -> int:
     """A pull request makes room for more claims only where it would hold the task without the claim."""
+    claimed = list(person.claims.live().filter(task__event=event).values_list("task", flat=True))
+    if not claimed:
+        return 0
+    is_held_by_pull = Exists(Link.objects.filter(_OPEN_WORK, task=OuterRef("pk"), holds=True))
+    tasks = Task.objects.filter(pk__in=claimed).with_status()
     return sum(
-        _counts(Status(status)) or (Status(status).awaits_review and not is_held_by_pull)
-        for status, is_held_by_pull in _held_statuses.raw_rows(event.pk, person.pk)
+        _counts(Status(status)) or (Status(status).awaits_review and not is_held)
+        for status, is_held in tasks.values_list("status", is_held_by_pull)
     )

@@ -8,6 +8,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions import job_queue
 from tracker.actions.base import lock, mark_changed
 from tracker.actions.blocks import set_blocked
@@ -20,8 +21,9 @@ from tracker.actions.permissions import (
     require_real,
     require_running,
 )
-from tracker.actions.settings import MAX_SETTING, apply_settings, typed_logins, typed_settings
-from tracker.forms.inputs import repository_name
+from tracker.forms.inputs import MAX_SETTING, repository_name, typed_logins
+from tracker.forms.settings import apply_settings, typed_settings
+from tracker.jobs.kinds import JobKind, Subject, kinds_about
 from tracker.models import (
     Activity,
     Claim,
@@ -38,7 +40,6 @@ from tracker.models.awards import Award
 from tracker.parsing.markdown import without_controls
 from tracker.parsing.titles import overlap
 from tracker.queries.scores import awards_of
-from tracker.refusals import Refused
 
 
 @transaction.atomic
@@ -74,19 +75,19 @@ def configure_event(
         _log_settings(actor, event, before)
     if (event.profile, event.source_repository_id) != checks:
         waiting = PullRequest.objects.open().of(event).filter(repository__is_sample=False)
-        job_queue.request(Job.Kind.VALIDATE, waiting.values_list("pk", flat=True))
+        job_queue.request(JobKind.VALIDATE, waiting.values_list("pk", flat=True))
     if tasks_changed or _what_links_go_by(event) != linking:
         relink_all(event)
-    update_holds(event)
+    update_holds([event])
     if not event.is_sample:
-        job_queue.request(Job.Kind.CLOCK, [event.pk])
+        job_queue.request(JobKind.CLOCK, [event.pk])
     if event.publish_since:
         require_real(event)
         _require_own_issue(event)
-        job_queue.request(Job.Kind.PUBLISH, [event.pk])
+        job_queue.request(JobKind.PUBLISH, [event.pk])
     else:
-        Job.objects.filter(kind=Job.Kind.PUBLISH, subject=event.pk).delete()
-    job_queue.request(Job.Kind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
+        Job.objects.filter(kind=JobKind.PUBLISH, subject=event.pk).delete()
+    job_queue.request(JobKind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
     mark_changed(event)
     return event
 
@@ -108,10 +109,7 @@ def _require_own_issue(event: Event) -> None:
             pk=issue.pk
         )
         if rivals.exclude(event__publish_since=None).exists():
-            raise Refused(
-                "issue_taken",
-                _("Another event publishes to %(issue)s. Turn that off first.") % {"issue": issue.ref},
-            )
+            raise refusals.ISSUE_TAKEN(issue=issue.ref)
 
 
 def _what_links_go_by(event: Event) -> tuple[object, ...]:
@@ -167,7 +165,7 @@ def _note_closing(actor: Person, event: Event, closed_at: datetime | None) -> No
 def retry_now(*, actor: Person, event: Event) -> None:
     require_organizer(actor, event)
     for job in Job.objects.of(event).exclude(problem=""):
-        job_queue.request(Job.Kind(job.kind), [job.subject])
+        job_queue.request(job.job_kind, [job.subject])
     event.posts.exclude(problem="").update(retry_at=timezone.now())
     mark_changed(event)
 
@@ -178,7 +176,7 @@ def remove_repository(*, actor: Person, event: Event, repository: Repository) ->
     require_administrator(actor)
     event = lock(event)
     if event.is_sample or (hasattr(event, "issue") and event.issue.repository == repository):
-        raise Refused("issue_repository", _("The tracking issue's repository has to stay."))
+        raise refusals.ISSUE_REPOSITORY_STAYS()
     links = Link.objects.filter(task__event=event, pull__repository=repository)
     links.named().delete()
     event.intake.filter(pull__repository=repository).delete()
@@ -199,7 +197,7 @@ def remove_repository(*, actor: Person, event: Event, repository: Repository) ->
 def delete_event(*, actor: Person, event: Event) -> None:
     require_administrator(actor)
     lock(event)
-    Job.objects.filter(kind__in=Job.OF_EVENTS, subject=event.pk).delete()
+    Job.objects.filter(kind__in=kinds_about(Subject.EVENT), subject=event.pk).delete()
     event.delete()
 
 

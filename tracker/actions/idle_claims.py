@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions.base import lock, log, mark_changed
 from tracker.actions.claims import (
     add_claims,
@@ -16,11 +16,11 @@ from tracker.actions.claims import (
 )
 from tracker.actions.notices import notify
 from tracker.actions.permissions import require_unblocked
+from tracker.jobs.kinds import JobKind
 from tracker.models import Activity, Claim, Event, Job, Notice, Person, Reminder, Task
 from tracker.queries.idle_claims import Hold, idle_since
 from tracker.queries.task_states import state_of
 from tracker.rate_limits import limit_changes
-from tracker.refusals import Refused
 
 # A reading that is older than this may have missed a push. Without a token, polls are this rare.
 _FRESH = timedelta(hours=2)
@@ -52,7 +52,7 @@ def keep_working(*, task: Task, person: Person) -> None:
     require_unblocked(person, event)
     state = state_of(event, task)
     if not (work := state.participant_for(person)) or not (work.has_claim or work.in_review_since):
-        raise Refused("not_held", _("You hold no claim on task %(id)s.") % {"id": task.number})
+        raise refusals.NOT_HELD()
     if not work.has_claim:  # It is held by a pull request, and only a claim can remember this.
         if refusal := why_not_claimable(event, state, person, now):
             raise refusal
@@ -98,7 +98,7 @@ def _follow_up(event: Event, reminder: Reminder, now: datetime, is_in_sync: bool
 
 def _is_in_sync(event: Event, now: datetime) -> bool:
     pulls = event.repositories.values("pulls")
-    details = Job.objects.filter(kind=Job.Kind.DETAILS, subject__in=pulls).exclude(problem="")
+    details = Job.objects.filter(kind=JobKind.DETAILS, subject__in=pulls).exclude(problem="")
     return not details.exists() and all(
         job.succeeded_at and not job.problem and now - job.succeeded_at < _FRESH
         for job in Job.objects.reading(event)

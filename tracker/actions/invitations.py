@@ -8,11 +8,10 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions.permissions import require_administrator
 from tracker.models import ApiToken, Invitation, Person
-from tracker.refusals import Refused
 
 DAYS_VALID = 7
 
@@ -43,10 +42,10 @@ def save_local_account(user: User, token: str) -> None:
     try:
         with transaction.atomic():
             if settings.SITE_URL and not _invitation(token).update(places=F("places") - 1):
-                raise Refused("not_invited", _("Ask the site's administrator for an invitation."))
+                raise refusals.NO_INVITATION()
             user.save()
     except IntegrityError:
-        raise Refused("name_taken", _("That name has just been taken. If it was you, sign in.")) from None
+        raise refusals.NAME_TAKEN() from None
 
 
 def _invitation(token: str) -> QuerySet[Invitation]:

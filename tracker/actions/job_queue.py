@@ -9,6 +9,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from tracker.github.errors import RateLimited
+from tracker.jobs.kinds import JobKind, Subject, kinds_about
 from tracker.models import Event, Heartbeat, Job, Pause, PullRequest
 from tracker.models.jobs import JobQuerySet
 
@@ -18,9 +19,10 @@ LEASE = timedelta(seconds=30)
 RESEND_AFTER = timedelta(seconds=2)
 
 
-def request(kind: Job.Kind, subjects: Iterable[int]) -> None:
+def request(kind: JobKind, subjects: Iterable[int]) -> None:
     """Owe the work now, unless GitHub asked us to wait. Call it in the transaction that causes the work."""
-    subjects = sorted(subjects)
+    if not (subjects := sorted(subjects)):
+        return
     now = timezone.now()
     Job.objects.bulk_create(
         [Job(kind=kind, subject=subject) for subject in subjects],
@@ -28,19 +30,17 @@ def request(kind: Job.Kind, subjects: Iterable[int]) -> None:
         unique_fields=["kind", "subject"],
         update_fields=["requested_at"],
     )
-    Job.objects.filter(kind=kind, subject__in=subjects).exclude(pk__in=Job.objects.rate_limited()).update(
-        not_before=now
-    )
+    Job.objects.filter(kind=kind, subject__in=subjects).not_rate_limited().update(not_before=now)
 
 
-def take_unannounced() -> list[str]:
-    """The kinds of the due jobs that no worker was told about lately, now marked as told."""
+def take_unannounced() -> list[Job]:
+    """Returns the due jobs that no worker was told about lately, and notes that workers are now told."""
     now = timezone.now()
     waiting = Job.objects.due().filter(Q(sent_at=None) | Q(sent_at__lt=now - RESEND_AFTER))
-    jobs = dict(waiting.order_by("not_before").values_list("pk", "kind")[:500])
+    jobs = list(waiting.order_by("not_before").only("kind")[:500])
     if jobs:
-        Job.objects.filter(pk__in=jobs).update(sent_at=now)
-    return list(jobs.values())
+        Job.objects.filter(pk__in=[job.pk for job in jobs]).update(sent_at=now)
+    return jobs
 
 
 def lease(pk: int, *, even_if_early: bool = False) -> Job | None:
@@ -54,18 +54,20 @@ def lease(pk: int, *, even_if_early: bool = False) -> Job | None:
     return job
 
 
-def lease_next(*, heavy: bool, besides: Collection[int] = ()) -> Job | None:
-    """Of those that are due, the one that has waited longest and that no other worker gets first.
+def lease_next(kinds: Collection[JobKind], *, busy_repositories: Collection[int] = ()) -> Job | None:
+    """Returns the due job of these kinds that has waited longest, or None.
 
-    Reviews come last, because there can be hundreds. Pull requests of the repositories ``besides`` are left.
+    Reviews come last, because there can be hundreds. Pull requests of busy repositories are left for later.
     """
-    due = Job.objects.due().filter(Q(kind__in=Job.HEAVY) if heavy else ~Q(kind__in=Job.HEAVY))
-    if besides:
-        due = due.exclude(
-            kind__in=Job.OF_PULLS, subject__in=PullRequest.objects.filter(repository__in=besides)
-        )
-    in_order = due.alias(can_wait=Q(kind=Job.Kind.DETAILS)).order_by("can_wait", "not_before")
-    return next(filter(None, map(lease, in_order.values_list("pk", flat=True)[:20])), None)
+    due = Job.objects.due().filter(kind__in=kinds)
+    if busy_repositories:
+        busy_pulls = PullRequest.objects.filter(repository__in=busy_repositories)
+        due = due.exclude(kind__in=kinds_about(Subject.PULL), subject__in=busy_pulls)
+    in_order = due.alias(can_wait=Q(kind=JobKind.DETAILS)).order_by("can_wait", "not_before")
+    for pk in in_order.values_list("pk", flat=True)[:20]:
+        if job := lease(pk):  # If not, another worker was faster.
+            return job
+    return None
 
 
 def renew(job: Job) -> bool:
@@ -104,7 +106,7 @@ def postpone(job: Job, *, problem: Job.Problem, until: datetime) -> None:
 @transaction.atomic
 def note_reading(job: Job) -> None:
     """However it went, open pages have something new to say about sync."""
-    events = Event.objects.filter(**{"repositories" if job.kind == Job.Kind.PULLS else "pk": job.subject})
+    events = Event.objects.filter(**{"repositories" if job.kind == JobKind.PULLS else "pk": job.subject})
     Event.objects.filter(pk__in=[event.pk for event in events.lock()]).update(readings=F("readings") + 1)
 
 

@@ -9,7 +9,8 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from tracker.actions import job_queue
-from tracker.models import Claim, Job, Notice, Person, Task
+from tracker.jobs.kinds import JobKind
+from tracker.models import Claim, Notice, Person, Task
 
 
 def notify(kind: Notice.Kind, recipients: Iterable[tuple[Person, Task]]) -> list[Notice]:
@@ -25,7 +26,7 @@ def notify(kind: Notice.Kind, recipients: Iterable[tuple[Person, Task]]) -> list
         for person, task in recipients
     )
     if by_email := {notice.person_id for notice in notices if notice.owes_email}:
-        job_queue.request(Job.Kind.EMAIL, by_email)
+        job_queue.request(JobKind.EMAIL, by_email)
     return notices
 
 

@@ -7,14 +7,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, ManyToOneRel, Q
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
-from tracker.actions.base import checked_reason, touch_every_event
+from tracker import refusals
+from tracker.actions.base import mark_changed
 from tracker.actions.permissions import require_administrator, require_organizer
+from tracker.forms.inputs import checked_reason
 from tracker.github.snapshots import Account
 from tracker.models import Activity, Alias, Claim, Event, Membership, Person
 from tracker.parsing.cells import LOGIN
-from tracker.refusals import Refused
 
 
 def identify(accounts: Iterable[Account | None]) -> dict[int, Person]:
@@ -32,7 +32,7 @@ def identify(accounts: Iterable[Account | None]) -> dict[int, Person]:
 def _learn(logins: dict[int, str]) -> dict[int, Person]:
     namesakes = list(Person.objects.unresolved().named(*logins.values()))
     if namesakes or Person.objects.filter(github_id__in=logins).exists():
-        touch_every_event()
+        mark_changed(Event.objects.lock())
     listed = {person.login.lower(): person for person in namesakes}
     Person.objects.bulk_create(
         [Person(github_id=id_, login=login) for id_, login in sorted(logins.items())],
@@ -68,7 +68,7 @@ def person_named(name: str, event: Event | None = None) -> Person:
     if name.startswith("local:"):
         if person := Person.objects.filter(kind=Person.Kind.LOCAL).named(name.removeprefix("local:")).first():
             return person
-        raise Refused("unknown_person", _("There is no local account called %(name)s.") % {"name": name})
+        raise refusals.UNKNOWN_LOCAL_ACCOUNT(name=name)
     if event and (
         known := Person.objects.filter(activity__event=event)
         .exclude(kind=Person.Kind.LOCAL)
@@ -77,7 +77,7 @@ def person_named(name: str, event: Event | None = None) -> Person:
     ):
         return known
     if not re.fullmatch(LOGIN, name):
-        raise Refused("bad_login", _("“%(name)s” is not a GitHub login.") % {"name": name})
+        raise refusals.BAD_LOGIN(name=name)
     return people_named([name], event)[name.lower()]
 
 
@@ -88,7 +88,7 @@ def note_lookup(person: Person, account: Account | None) -> None:
     # Still without an id, the name is nobody's, and a role must not wait for whoever registers it.
     with transaction.atomic():
         if memberships := list(Membership.objects.filter(person=person.pk)):
-            touch_every_event()
+            mark_changed(Event.objects.lock())
         for membership in memberships:
             membership.delete()
             Activity.objects.create(
@@ -113,12 +113,10 @@ def bind(*, actor: Person, local: Person, login: str) -> Person:
     require_administrator(actor)
     person = person_named(login)
     if person.is_local or not local.is_local or not local.user:
-        raise Refused("not_bindable", _("Choose a local account and a GitHub login."))
+        raise refusals.NOT_BINDABLE()
     if person.user and not _was_made_by_github_sign_in(person, person.user):
-        raise Refused(
-            "already_bound", _("%(login)s is already bound to another account.") % {"login": person.login}
-        )
-    touch_every_event()
+        raise refusals.ALREADY_BOUND(login=person.login)
+    mark_changed(Event.objects.lock())
     if person.user:
         # Their next sign-in with GitHub finds the local account through the person.
         local.user.is_superuser |= person.user.is_superuser
@@ -134,11 +132,11 @@ def merge_people(*, actor: Person, event: Event, person: Person, into: Person, r
     """For good. An organizer may only merge a bare name that no other event knows: the rest is identity."""
     require_organizer(actor, event)
     reason = f"{person.handle} → {into.handle}: {checked_reason(reason)}"
-    touch_every_event()
+    mark_changed(Event.objects.lock())
     if person == into or into.is_local or Person.Kind.SAMPLE in (person.kind, into.kind):
-        raise Refused("not_mergeable", _("Choose two different people, and keep a GitHub login."))
+        raise refusals.NOT_MERGEABLE()
     if person.is_administrator:
-        raise Refused("not_mergeable", _("An administrator's record cannot be merged away."))
+        raise refusals.ADMINISTRATOR_NOT_MERGEABLE()
     traces = (
         person.activity.exclude(event=event),
         person.shares.exclude(ruling__event=event),
@@ -147,10 +145,7 @@ def merge_people(*, actor: Person, event: Event, person: Person, into: Person, r
     )
     elsewhere = any(trace.exists() for trace in traces)
     if not actor.is_administrator and (person.github_id or person.user or elsewhere):
-        message = _(
-            "%(name)s has an account or works in other events. Ask a site administrator to merge them."
-        )
-        raise Refused("needs_administrator", message % {"name": person.handle})
+        raise refusals.MERGE_NEEDS_ADMINISTRATOR(name=person.handle)
     if person.user and into.user:
         person.user.delete()  # Their next sign-in finds the other account through the alias.
         person.user = None

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
-from tracker.actions.base import checked_reason, lock, touch_only
+from tracker import refusals
+from tracker.actions.base import lock, mark_changed
 from tracker.actions.permissions import require_reviewer
+from tracker.forms.inputs import checked_reason
 from tracker.models import (
     Assignment,
     Dismissal,
@@ -16,7 +17,6 @@ from tracker.models import (
     PullRequest,
     Run,
 )
-from tracker.refusals import Refused
 
 
 @transaction.atomic
@@ -27,7 +27,7 @@ def set_reviewer(*, actor: Person, event: Event, pull: PullRequest, reviewer: Pe
     _refuse_the_author(reviewer, pull)
     reviewer = reviewer and reviewer_among(event, [reviewer])
     Assignment.objects.update_or_create(event=event, pull=pull, defaults={"reviewer": reviewer})
-    touch_only(event, pulls=[pull.pk])
+    mark_changed(event)
 
 
 @transaction.atomic
@@ -38,13 +38,13 @@ def dismiss(*, actor: Person, event: Event, pull: PullRequest, fingerprint: str,
     reason = checked_reason(reason)
     findings = Finding.objects.filter(run__in=Run.objects.current().filter(pull=pull))
     if not (finding := findings.filter(fingerprint=fingerprint.replace("\0", "")).first()):
-        raise Refused("no_finding", _("That finding is gone. The author may have pushed."))
+        raise refusals.FINDING_GONE()
     event.dismissals.update_or_create(
         pull=pull,
         fingerprint=fingerprint,
         defaults={"person": actor, "reason": reason, "places": finding.places},
     )
-    touch_only(event, pulls=[pull.pk])
+    mark_changed(event)
 
 
 @transaction.atomic
@@ -53,7 +53,7 @@ def restore(*, actor: Person, event: Event, pull: PullRequest, fingerprint: str)
     _refuse_the_author(actor, pull)
     lock(event)
     event.dismissals.filter(pull=pull, fingerprint=fingerprint.replace("\0", "")).delete()
-    touch_only(event, pulls=[pull.pk])
+    mark_changed(event)
 
 
 def carry_dismissals(event: Event, pull: PullRequest, findings: Sequence[Finding], earlier: set[str]) -> None:
@@ -89,10 +89,10 @@ def carry_dismissals(event: Event, pull: PullRequest, findings: Sequence[Finding
 
 def reviewer_among(event: Event, people: Iterable[Person]) -> Person:
     if not (reviewer := next(filter(event.is_reviewed_by, people), None)):
-        raise Refused("no_reviewer", _("Choose one of the event's reviewers."))
+        raise refusals.CHOOSE_REVIEWER()
     return reviewer
 
 
 def _refuse_the_author(person: Person | None, pull: PullRequest) -> None:
     if person and person == pull.author:
-        raise Refused("own_pull", _("An author cannot review their own pull request."))
+        raise refusals.OWN_PULL()

@@ -8,18 +8,19 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions import job_queue
-from tracker.actions.base import checked_reason, lock, log, mark_changed
+from tracker.actions.base import lock, log, mark_changed
 from tracker.actions.github.links import relink
 from tracker.actions.notices import notify, tell_holders
 from tracker.actions.permissions import require_organizer, require_running, require_unblocked
+from tracker.forms.inputs import checked_reason
+from tracker.jobs.kinds import JobKind
 from tracker.models import (
     Activity,
     Claim,
     Event,
-    Job,
     Link,
     Notice,
     Person,
@@ -34,7 +35,6 @@ from tracker.models.claims import ClaimQuerySet
 from tracker.models.pulls import LinkQuerySet
 from tracker.models.rulings import are_valid_shares
 from tracker.queries.task_states import state_of
-from tracker.refusals import Refused
 
 _LISTED = ("listed_person_id", "listed_status", "listed_repository", "listed_number")
 
@@ -53,9 +53,9 @@ class Corrections:
         """Where claims are exclusive, whoever held the task loses it."""
         state = state_of(self.event, task)
         if state.status.is_settled:
-            raise Refused("task_settled", _("Task %(id)s is done or withdrawn.") % {"id": task.number})
+            raise refusals.TASK_SETTLED(id=task.number)
         if not self.event.is_visible_to(person):
-            raise Refused("not_invited", _("Invite %(name)s to this event first.") % {"name": person.handle})
+            raise refusals.INVITE_FIRST(name=person.handle)
         require_unblocked(person, self.event)
         if task.claims.live().filter(person=person).exists() and self._repeats(
             Ruling.Kind.ASSIGN, task, person=person
@@ -73,13 +73,12 @@ class Corrections:
         )
         task.reminders.filter(person=person).delete()
         if not (person.github_id or person.is_local):
-            job_queue.request(Job.Kind.PEOPLE, [self.event.pk])
+            job_queue.request(JobKind.PEOPLE, [self.event.pk])
         notify(Notice.Kind.ASSIGNED, [(person, task)])
 
     def release(self, task: Task, person: Person) -> None:
         if not (claims := task.claims.live().filter(person=person)).exists():
-            message = _("%(name)s holds no claim on task %(id)s. If a pull request holds it, unlink that.")
-            raise Refused("not_held", message % {"name": person.handle, "id": task.number})
+            raise refusals.NOTHING_TO_RELEASE(name=person.handle, id=task.number)
         _revoke(self._rule(Ruling.Kind.RELEASE, task=task, person=person), claims)
 
     def link(self, tasks: Sequence[Task], pull: PullRequest) -> None:
@@ -88,15 +87,14 @@ class Corrections:
                 task.links.filter(pull=pull).exists() and self._repeats(Ruling.Kind.LINK, task, pull=pull)
             ):
                 self._rule(Ruling.Kind.LINK, task=task, pull=pull)
-        relink(self.event, [PullRequest.objects.get(pk=pull.pk)])
+        relink([self.event], [PullRequest.objects.get(pk=pull.pk)])
 
     def unlink(self, tasks: Sequence[Task], pull: PullRequest) -> None:
         for task in tasks:
             if not (links := task.links.filter(pull=pull)).exists():
-                message = _("#%(number)d is not linked to task %(id)s.")
-                raise Refused("not_linked", message % {"number": pull.number, "id": task.number})
+                raise refusals.NOT_LINKED(number=pull.number, id=task.number)
             _set_aside(self._rule(Ruling.Kind.UNLINK, task=task, pull=pull), links.listed())
-        relink(self.event, [PullRequest.objects.get(pk=pull.pk)])
+        relink([self.event], [PullRequest.objects.get(pk=pull.pk)])
 
     def move(self, tasks: Sequence[Task], pull: PullRequest) -> None:
         """Link it to these tasks, and to no other."""
@@ -120,13 +118,9 @@ class Corrections:
         state = state_of(self.event, task)
         workers = [work.person for work in state.participants if work.person and not state.finisher]
         if credited and status != Status.DONE:
-            raise Refused(
-                "not_done", _("Name a person only for a task that is done. To give it to them, assign it.")
-            )
+            raise refusals.PERSON_ONLY_IF_DONE()
         if status == Status.DONE and not credited and len(workers) > 1:
-            raise Refused(
-                "whose", _("Several people work on task %(id)s. Say who did it.") % {"id": task.number}
-            )
+            raise refusals.SAY_WHO_DID_IT(id=task.number)
         keeps_credit = credited == state.done_by if credited else not (state.shares and state.finisher)
         if state.status == status and keeps_credit and self._repeats(Ruling.Kind.STATUS, task, status=status):
             return
@@ -150,11 +144,9 @@ class Corrections:
 
     def share_credit(self, task: Task, shares: Mapping[Person, int]) -> None:
         if not are_valid_shares(shares.values()):
-            raise Refused("bad_shares", _("Give each person 1% or more, and all together 100% at most."))
+            raise refusals.BAD_SHARES()
         if (state := state_of(self.event, task)).status != Status.DONE:
-            raise Refused(
-                "not_done", _("Task %(id)s is not done, so it has no credit yet.") % {"id": task.number}
-            )
+            raise refusals.NO_CREDIT_YET(id=task.number)
         if state.shares == shares and self._repeats(Ruling.Kind.CREDIT, task):
             return
         finisher = state.finisher and state.finisher.person
@@ -168,7 +160,7 @@ class Corrections:
     def undo(self, ruling: Ruling) -> None:
         now = timezone.now()
         if not self.event.rulings.in_force().filter(pk=ruling.pk).update(undone_at=now):
-            raise Refused("undone", _("That ruling is undone already."))
+            raise refusals.UNDONE_ALREADY()
         self._log(Activity.Verb.UNDONE, ruling)
         for part in ruling.parts.in_force():
             self.undo(part)
@@ -180,7 +172,7 @@ class Corrections:
         Link.objects.bulk_create(Link(task=task, **facts) for facts in ruling.set_aside.values(*_LISTED))
         numbers = ruling.set_aside.values("listed_number")
         watched = PullRequest.objects.filter(repository__events=self.event)
-        relink(self.event, list(watched.filter(Q(pk=ruling.pull_id) | Q(number__in=numbers))))
+        relink([self.event], list(watched.filter(Q(pk=ruling.pull_id) | Q(number__in=numbers))))
         _pin_status(task)
 
     def _revive(self, task: Task, claim: Claim) -> None:
@@ -193,8 +185,7 @@ class Corrections:
             Q(since__gte=claim.ended_at) | Q(ended_by__undone_at__gte=claim.ended_at)
         ).first()
         if self.event.exclusive and newcomer:
-            message = _("%(name)s has claimed task %(id)s since. Release that claim first.")
-            raise Refused("task_taken", message % {"name": newcomer.person.handle, "id": task.number})
+            raise refusals.CLAIMED_SINCE(name=newcomer.person.handle, id=task.number)
         revived = {"ended_at": None, "end": "", "exclusive": False, "active_at": timezone.now()}
         Claim.objects.filter(pk=claim.pk).update(**revived)
 

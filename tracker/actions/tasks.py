@@ -5,17 +5,19 @@ from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
-from tracker.actions.base import checked_reason, lock, log, mark_changed
+from tracker import refusals
+from tracker.actions.base import lock, log, mark_changed
 from tracker.actions.github.holds import update_holds
 from tracker.actions.github.links import relink_all
 from tracker.actions.notices import notify, tell_holders
-from tracker.actions.permissions import require_organizer, require_unblocked
-from tracker.models import Activity, Event, Notice, Person, Task
+from tracker.actions.permissions import require_organizer, require_running, require_unblocked
+from tracker.actions.rulings import Corrections
+from tracker.forms.inputs import checked_reason
+from tracker.models import Activity, Event, Notice, Person, Status, Task
+from tracker.models.tasks import TaskQuerySet
 from tracker.parsing.ids import single_id, sort_key
 from tracker.rate_limits import limit_changes
-from tracker.refusals import Refused
 
 MOST_FLAGS = 3  # by one person on one task
 
@@ -31,9 +33,9 @@ def add_task(*, actor: Person, event: Event, number: str, facts: Mapping[str, An
         numbers = event.tasks.values_list("number", flat=True)
         number = str(max(map(int, filter(str.isdigit, numbers)), default=0) + 1)
     if not (id_ := single_id(number)):
-        raise Refused("bad_id", _("A task's id looks like 8 or A-1."))
+        raise refusals.BAD_TASK_ID()
     if event.tasks.with_ids(id_).exists():
-        raise Refused("repeated_id", _("There is a task %(id)s already.") % {"id": id_})
+        raise refusals.TASK_ID_EXISTS(id=id_)
     task = event.tasks.create(number=id_, sort_key=sort_key(id_), is_from_site=True, **facts)
     log([task], Activity.Verb.ADDED, None, timezone.now(), organizer=actor)
     relink_all(event)
@@ -52,21 +54,18 @@ def _just_added(event: Event, facts: Mapping[str, Any]) -> Task | None:
 def edit_tasks(
     *, actor: Person, event: Event, tasks: Sequence[Task], facts: Mapping[str, Any], reason: str = ""
 ) -> int:
-    """Say how many changed."""
+    """Returns how many tasks changed."""
     require_organizer(actor, event)
     event = lock(event)
-    if (
-        facts.get("withdrawn") is False
-        and tasks
-        and all(task.is_withdrawn and not task.withdrawn for task in tasks)
-    ):
-        raise Refused("ruled", _("A ruling withdrew it. To restore it, undo that in the task's history."))
+    chosen = event.tasks.filter(pk__in=[task.pk for task in tasks])
+    restored = _undo_withdrawing_rulings(actor, event, chosen) if facts.get("withdrawn") is False else set()
     changed, old_values = [], []
-    for task in event.tasks.filter(pk__in=[task.pk for task in tasks]):
-        if old := {
-            name: getattr(task, name) for name, value in facts.items() if getattr(task, name) != value
-        }:
-            vars(task).update(facts, as_listed=old | task.as_listed)
+    for task in chosen:
+        old = {name: getattr(task, name) for name, value in facts.items() if getattr(task, name) != value}
+        if facts.get("withdrawn") and task.is_withdrawn:
+            old.pop("withdrawn", None)
+        if old:
+            vars(task).update({name: facts[name] for name in old}, as_listed=old | task.as_listed)
             changed.append(task)
             old_values.append(_described(old, facts))
     Task.objects.bulk_create(
@@ -84,9 +83,20 @@ def edit_tasks(
     )
     if facts.get("withdrawn"):
         tell_holders(changed)
-    update_holds(event)
+    update_holds([event])
     mark_changed(event)
-    return len(changed)
+    return len(restored | {task.pk for task in changed})
+
+
+def _undo_withdrawing_rulings(actor: Person, event: Event, tasks: TaskQuerySet) -> set[int | None]:
+    """Returns the primary keys of the tasks that this restores."""
+    pinned = tasks.filter(pinned_status=Status.WITHDRAWN)
+    rulings = list(event.rulings.in_force().filter(task__in=pinned, status=Status.WITHDRAWN))
+    if rulings:
+        require_running(event)
+    for ruling in rulings:
+        Corrections(actor, event, reason="", attention_item="").undo(ruling)
+    return {ruling.task_id for ruling in rulings}
 
 
 def _described(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
@@ -102,7 +112,7 @@ def flag_task(*, task: Task, person: Person, reason: str) -> None:
     event = lock(task.event)
     require_unblocked(person, event)
     if task.activity.filter(verb=Activity.Verb.FLAGGED, person=person).count() >= MOST_FLAGS:
-        raise Refused("flagged", _("You have flagged this task already. The organizers have been told."))
+        raise refusals.FLAGGED_ALREADY()
     log([task], Activity.Verb.FLAGGED, person, timezone.now(), reason=checked_reason(reason))
     notify(Notice.Kind.FLAGGED, [(organizer, task) for organizer in event.organizers()])
     mark_changed(event)

@@ -1,17 +1,16 @@
 from django.db import transaction
-from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions import job_queue
 from tracker.actions.base import lock, mark_changed
 from tracker.actions.people import person_named
 from tracker.actions.permissions import require_organizer, require_unblocked
+from tracker.jobs.kinds import JobKind
 from tracker.models import (
     Event,
-    Job,
     Membership,
     Person,
 )
-from tracker.refusals import Refused
 
 
 @transaction.atomic
@@ -22,7 +21,7 @@ def add_member(*, actor: Person, event: Event, name: str, role: Membership.Role)
     _keep_own_role(actor, person)
     require_unblocked(person, event)
     if not (person.is_local or person.github_id or event.is_sample):
-        job_queue.request(Job.Kind.PEOPLE, [event.pk])
+        job_queue.request(JobKind.PEOPLE, [event.pk])
     mark_changed(event)
     return Membership.objects.update_or_create(event=event, person=person, defaults={"role": role})[0]
 
@@ -37,4 +36,4 @@ def remove_member(*, actor: Person, membership: Membership) -> None:
 
 def _keep_own_role(actor: Person, person: Person) -> None:
     if person == actor and not actor.is_administrator:
-        raise Refused("own_role", _("Ask another organizer to change your own role."))
+        raise refusals.OWN_TEAM_ROLE()

@@ -2,14 +2,14 @@ from django.http import HttpRequest
 from ninja import Body, Query, Router
 
 from tracker.actions.events import configure_event
-from tracker.actions.settings import typed_settings
 from tracker.api.access import ANYONE, SignedRequest, caller, visible_event
 from tracker.api.schemas import ActivityOut, EventOut, Page, Paging, ProgressOut, ScoreOut, Text, or_errors
 from tracker.exports.documents import score_json
+from tracker.forms.settings import SETTINGS, typed_settings
 from tracker.models import Activity, Event, Status
 from tracker.parsing.ids import sort_key
-from tracker.queries.cache import cached_scores
-from tracker.queries.progress import progress_of, status_counts
+from tracker.queries.progress import progress_of, status_counts_of
+from tracker.queries.scores import cached_scores
 
 router = Router(tags=["events"])
 
@@ -42,7 +42,7 @@ def change_settings(request: SignedRequest, slug: str, settings: Body[dict[str, 
 @router.get("/{slug}/progress", auth=ANYONE, response=or_errors(ProgressOut))
 def get_progress(request: HttpRequest, slug: str) -> object:
     event = visible_event(request, slug)
-    progress, statuses = progress_of(event), status_counts(event)
+    progress, statuses = progress_of(event), status_counts_of(event).counts
     stages = ("claimed", "submitted", "done")
     return {
         "statuses": {status.slug: statuses[status] for status in Status},
@@ -77,11 +77,7 @@ def _event(event: Event) -> dict[str, object]:
         "prefix": event.prefix,
         "repositories": [repository.name for repository in event.repositories.all()],
         "closed_at": event.closed_at,
-        "settings": typed_settings(event)
-        | {
-            "publish": str(bool(event.publish_since)).lower(),
-            "blocked": ", ".join(each.person.handle for each in event.blocks.all()),
-        },
+        "settings": typed_settings(event, SETTINGS),
     }
 
 

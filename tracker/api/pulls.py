@@ -11,9 +11,8 @@ from tracker.api.access import ANYONE, SignedRequest, visible_event, whose
 from tracker.api.schemas import Page, Paging, PullOut, PullWithFindings, Reason, Text, TurnName, or_errors
 from tracker.exports.documents import pull_json
 from tracker.models import Event, Person, PullRequest
-from tracker.queries.cache import cached_submissions
 from tracker.queries.filters import matching_pulls
-from tracker.queries.queue import past_submissions
+from tracker.queries.open_pulls import cached_submissions, past_submissions
 from tracker.queries.submissions import Submission
 
 ONE_PULL = "/{slug}/pulls/{owner}/{name}/{number}"

@@ -5,9 +5,10 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from pydantic import BaseModel, ConfigDict, Field
 
-from tracker.actions.typed_rulings import rule_as_typed
+from tracker.actions.typed_rulings import apply_ruling
 from tracker.api.access import ANYONE, SignedRequest, visible_event
 from tracker.api.schemas import Page, Paging, RulingOut, TaskStatus, Text, or_errors
+from tracker.forms.rulings import TypedRuling
 from tracker.models import Ruling
 
 router = Router(tags=["rulings"])
@@ -45,7 +46,7 @@ def list_rulings(request: HttpRequest, slug: str, paging: Query[Paging]) -> obje
 def rule(request: SignedRequest, slug: str, body: RulingIn) -> object:
     """For organizers. It makes a ruling for each of the tasks, or for none if one is refused."""
     event, form = visible_event(request, slug), body.model_dump(exclude_none=True)
-    return list(map(_ruling, rule_as_typed(actor=request.auth, event=event, form=form)))
+    return list(map(_ruling, apply_ruling(actor=request.auth, event=event, typed=TypedRuling(event, form))))
 
 
 def _ruling(ruling: Ruling) -> dict[str, object]:

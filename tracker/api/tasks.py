@@ -4,6 +4,7 @@ from django.http import HttpRequest
 from ninja import Query, Router, Status
 from pydantic import BaseModel, ConfigDict, Field
 
+from tracker import refusals
 from tracker.actions.tasks import add_task, edit_tasks, flag_task
 from tracker.api.access import ANYONE, SignedRequest, visible_event, visible_task, whose
 from tracker.api.schemas import Page, Paging, Reason, TaskOut, TaskStatus, Text, or_errors
@@ -12,7 +13,6 @@ from tracker.forms.tasks import TaskForm
 from tracker.models import Task
 from tracker.queries.filters import matching_tasks
 from tracker.queries.task_states import state_of
-from tracker.refusals import Refused
 
 router = Router(tags=["tasks"])
 
@@ -91,5 +91,7 @@ def _checked(body: TaskFacts, title: str) -> dict[str, Any]:
     given = body.model_dump(exclude_unset=True)
     form = TaskForm({"title": title} | given | {"paths": " ".join(body.paths or ())})
     if not form.is_valid():
-        raise Refused("invalid", "; ".join(f"{name}: {faults[0]}" for name, faults in form.errors.items()))
+        raise refusals.INVALID(
+            errors="; ".join(f"{name}: {faults[0]}" for name, faults in form.errors.items())
+        )
     return {name: value for name, value in form.facts().items() if name in given}

@@ -23,11 +23,10 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
-from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.commands.common import whole_file
 from tracker.models import Event
-from tracker.refusals import Refused
 
 FORMAT = 1
 END = "end"
@@ -35,8 +34,7 @@ END = "end"
 
 def run(options: Namespace) -> None:
     if not (Event.objects.exists() or User.objects.exists()):
-        message = _("There is no data in %(name)s. Check DOCATHON_DATA_DIR and DATABASE_URL.")
-        raise Refused("no_data", message % {"name": connection.settings_dict["NAME"]})
+        raise refusals.NO_DATA(name=connection.settings_dict["NAME"])
     try:
         if options.file == "-":
             write_backup(sys.stdout.buffer)
@@ -44,8 +42,7 @@ def run(options: Namespace) -> None:
         else:
             save_backup(Path(options.file))
     except OSError as error:
-        message = _("Cannot write %(name)s: %(reason)s.")
-        raise Refused("no_file", message % {"name": options.file, "reason": error.strerror}) from None
+        raise refusals.CANNOT_WRITE(name=options.file, reason=error.strerror) from None
 
 
 def save_backup(path: Path) -> None:

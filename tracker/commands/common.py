@@ -5,18 +5,15 @@ from pathlib import Path
 from secrets import token_hex
 from typing import IO
 
-from django.utils.translation import gettext as _
-
+from tracker import refusals
 from tracker.models import Event
-from tracker.refusals import Refused
 
 
 def event_named(slug: str) -> Event:
     if event := Event.objects.filter(slug=slug).first():
         return event
     slugs = ", ".join(Event.objects.order_by("slug").values_list("slug", flat=True)) or "-"
-    message = _("There is no event “%(slug)s”. The events are: %(slugs)s")
-    raise Refused("unknown_event", message % {"slug": slug, "slugs": slugs})
+    raise refusals.UNKNOWN_EVENT(slug=slug, slugs=slugs)
 
 
 @contextmanager

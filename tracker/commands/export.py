@@ -1,11 +1,9 @@
 import sys
 from argparse import Namespace
 
-from django.utils.translation import gettext as _
-
+from tracker import refusals
 from tracker.commands.common import event_named, whole_file
 from tracker.exports.files import FORMAT_BY_SUFFIX, exported
-from tracker.refusals import Refused
 
 
 def run(options: Namespace) -> None:
@@ -20,5 +18,4 @@ def run(options: Namespace) -> None:
         with whole_file(options.output) as file:
             file.write(content)
     except OSError as error:
-        message = _("Cannot write %(name)s: %(reason)s.")
-        raise Refused("no_file", message % {"name": options.output, "reason": error.strerror}) from None
+        raise refusals.CANNOT_WRITE(name=options.output, reason=error.strerror) from None

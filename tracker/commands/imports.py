@@ -3,11 +3,11 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions.importing.lists import ImportReport, ImportSource, import_list
 from tracker.actions.importing.preview import marks_of
 from tracker.actions.importing.sources import from_file
 from tracker.parsing.titles import title_for
-from tracker.refusals import Refused
 from tracker.sync.issue_source import from_issue, is_issue
 
 
@@ -39,15 +39,14 @@ def _read(typed: str) -> ImportSource:
         with Path(typed).open("rb") as file:
             return from_file(typed, file)
     except OSError as error:
-        message = _("Cannot read %(name)s: %(reason)s. Give a file, an issue's address or OWNER/NAME#123.")
-        raise Refused("no_file", message % {"name": typed, "reason": error.strerror}) from None
+        raise refusals.CANNOT_READ_LIST(name=typed, reason=error.strerror) from None
 
 
 def _print_tasks(report: ImportReport) -> None:
     changes, marks = report.changes, {} if report.created else marks_of(report.event, report.changes)
     for task, shown in [*((t, row.work) for t, row in changes.listed), *((t, ()) for t in changes.dropped)]:
         people = ", ".join(f"{work.login} {work.status}".strip() for work in shown)
-        cells = [task.number, task.title, task.track, people, task.withdrawn and "withdrawn"]
+        cells = [task.number, task.title, task.track, people, task.is_withdrawn and "withdrawn"]
         print(*filter(None, [*cells, marks.get(task.sort_key)]), sep="\t")
 
 

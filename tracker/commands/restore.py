@@ -23,11 +23,11 @@ from django.db.models import Model
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions import job_queue
 from tracker.commands.backup import END, FORMAT, save_backup, tables
 from tracker.commands.migrate import migrate
 from tracker.models import Event
-from tracker.refusals import Refused
 
 
 def run(options: Namespace) -> None:
@@ -37,8 +37,7 @@ def run(options: Namespace) -> None:
                 shutil.copyfileobj(sys.stdin.buffer, file)
             restore(file, force=options.force)
     except OSError as error:
-        message = _("Cannot read %(name)s: %(reason)s.")
-        raise Refused("no_file", message % {"name": options.file, "reason": error.strerror}) from None
+        raise refusals.CANNOT_READ(name=options.file, reason=error.strerror) from None
     print(_("Restored. Events: %(count)d.") % {"count": Event.objects.count()})
 
 
@@ -47,9 +46,9 @@ def restore(file: IO[bytes], *, force: bool) -> None:
     executor = MigrationExecutor(connection)
     then = list(_checked_header(file)["migrations"].items())
     if not set(then) <= executor.loader.graph.nodes.keys():
-        raise Refused("newer", _("This backup is from a newer release. Upgrade Docathon first."))
+        raise refusals.NEWER_BACKUP()
     if not force and (Event.objects.exists() or User.objects.exclude(last_login=None).exists()):
-        raise Refused("not_empty", _("The database holds data already. To replace it, add --force."))
+        raise refusals.DATABASE_NOT_EMPTY()
     is_in_use = Event.objects.exists() or User.objects.exists()
     if executor.migration_plan(then):
         if is_in_use:  # A backup stands in for a transaction.
@@ -80,11 +79,11 @@ def _checked_header(file: IO[bytes]) -> dict[str, Any]:
     try:
         header = next(lines := _lines(file))
         if header["docathon"] > FORMAT:
-            raise Refused("newer", _("This backup is from a newer release. Upgrade Docathon first."))
+            raise refusals.NEWER_BACKUP()
         if deque(lines, maxlen=1).pop() != END:
             raise EOFError
     except (gzip.BadGzipFile, zlib.error, EOFError, ValueError, LookupError, TypeError, StopIteration):
-        raise Refused("damaged", _("This is not a whole backup of Docathon. Nothing was changed.")) from None
+        raise refusals.DAMAGED_BACKUP() from None
     return dict(header)
 
 

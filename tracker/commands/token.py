@@ -1,11 +1,10 @@
 from argparse import Namespace
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions.accounts import issue_token, revoke_tokens
 from tracker.actions.people import person_named
-from tracker.refusals import Refused
 
 
 def run(options: Namespace) -> None:
@@ -13,7 +12,7 @@ def run(options: Namespace) -> None:
         people = [person_named(login) for login in options.logins]
         for person in people if options.revoke else ():
             if not revoke_tokens(person=person):
-                raise Refused("no_tokens", _("%(name)s has no token.") % {"name": person.handle})
+                raise refusals.NO_TOKENS(name=person.handle)
         tokens = [] if options.revoke else [issue_token(person=person) for person in people]
     for token in tokens:
         print(token)

@@ -4,14 +4,14 @@ from decimal import Decimal
 
 from tracker.models import Event, PullRequest
 from tracker.models.awards import Award
-from tracker.queries.queue import past_submissions, submissions
+from tracker.queries.open_pulls import open_submissions, past_submissions
 from tracker.queries.scores import Score, awards_of, leaderboard
 from tracker.queries.submissions import Submission
 from tracker.queries.task_states import TaskState, task_states
 
 
 def as_json(event: Event) -> dict[str, object]:
-    pulls = submissions(event) + past_submissions(event, PullRequest.objects.linked_to(event))
+    pulls = open_submissions(event) + past_submissions(event, PullRequest.objects.linked_to(event))
     pulls.sort(key=lambda each: (each.pull.repository.name, each.pull.number))
     tasks = task_states(event)
     return {

@@ -1,12 +1,15 @@
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from django import forms
 from django.utils.functional import lazy
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from tracker.actions.settings import MAX_SETTING, typed_paths
-from tracker.forms.inputs import repository_name
+from tracker import refusals
+from tracker.forms.inputs import LIST_ITEM, MAX_SETTING, repository_name, typed_paths
+from tracker.forms.settings import SETTINGS, SettingsForm
 from tracker.lint.config import RULES
 from tracker.models import Event
 from tracker.parsing.files import MAX_ROWS
@@ -25,11 +28,7 @@ class Scan:
 MAX_LIST_BYTES = 20_000_000
 
 
-def too_large() -> str:
-    message = gettext(
-        "A task list can be %(size)d MB at most, with up to %(rows)d tasks. Split it into several events."
-    )
-    return message % {"size": MAX_LIST_BYTES // 1_000_000, "rows": MAX_ROWS}
+LIST_LIMITS = {"size": MAX_LIST_BYTES // 1_000_000, "rows": MAX_ROWS}
 
 
 class SourceForm(forms.Form):
@@ -47,7 +46,7 @@ class SourceForm(forms.Form):
             {
                 "accept": ".csv,.tsv,.xlsx,.md,.txt,.json",
                 "data-most": MAX_LIST_BYTES,
-                "data-too-large": lazy(too_large, str)(),
+                "data-too-large": lazy(lambda: refusals.TOO_MANY_TASKS(**LIST_LIMITS).message, str)(),
             }
         ),
     )
@@ -112,3 +111,33 @@ class ScanForm(forms.Form):
             data["rule"].split(),
             get_language() or "en",
         )
+
+
+class NewEventForm(SettingsForm):
+    """The few settings that an import's preview asks for, with the event's name and repositories."""
+
+    slug = forms.SlugField(
+        label=_("Name in addresses"), help_text=_("Letters, digits and hyphens."), max_length=60
+    )
+    repositories = forms.CharField(
+        label=_("Repositories"),
+        help_text=_("Where pull requests are opened: OWNER/NAME, separated by commas."),
+        required=False,
+    )
+
+    _SHOWN = ("title", "slug", "prefix", "repositories", "claims", "claim_limit", "proposals")
+
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        sent = {name: data[name] for name in self._SHOWN if name in data}
+        self.settings = {name: text for name, text in sent.items() if name in SETTINGS}
+        super().__init__(Event(pk=0, title="-", prefix="-"), sent)  # No row refers to 0.
+        self.fields = {name: self.fields[name] for name in self._SHOWN}
+
+    def clean_slug(self) -> str:
+        slug: str = self.cleaned_data["slug"]
+        if Event.objects.filter(slug=slug).exists():
+            raise forms.ValidationError(_("Another event has this name."))
+        return slug
+
+    def clean_repositories(self) -> list[str]:
+        return LIST_ITEM.findall(self.cleaned_data["repositories"])

@@ -1,20 +1,44 @@
+"""Small values as people type them: repositories, tasks, logins, paths and reasons."""
+
 import re
+from collections.abc import Mapping
+from typing import Any
 
-from django.utils.translation import gettext as _
-
+from tracker import refusals
 from tracker.models import Event, Task
 from tracker.parsing.cells import REPOSITORY
 from tracker.parsing.ids import UnreadableIds, read_ids, sort_key
-from tracker.refusals import Refused
+from tracker.parsing.markdown import one_line
+
+MAX_SETTING = 200
+MAX_REASON = 500
+LIST_ITEM = re.compile(r"[^\s,，、;；\0]+")
+
+
+def typed_line(data: Mapping[str, Any], name: str) -> str:
+    return one_line(str(data.get(name, "")))[:3000]
+
+
+def checked_reason(typed: str) -> str:
+    reason = one_line(typed)
+    if not 0 < len(reason) <= MAX_REASON:
+        raise refusals.NO_REASON(most=MAX_REASON)
+    return reason
+
+
+def typed_paths(typed: str) -> list[str]:
+    return [path.removeprefix("./").strip("/") for path in LIST_ITEM.findall(typed)]
+
+
+def typed_logins(typed: str) -> list[str]:
+    return list(dict.fromkeys(word.removeprefix("@") for word in LIST_ITEM.findall(typed)))
 
 
 def repository_name(typed: str) -> str:
     """``OWNER/NAME``, also from the repository's address."""
     if match := re.fullmatch(rf"(?:https?://[^/]+/)?({REPOSITORY})/?", typed.strip()):
         return match[1].removesuffix(".git")
-    raise Refused(
-        "bad_repository", _("“%(name)s” is not a repository. Write it as OWNER/NAME.") % {"name": typed}
-    )
+    raise refusals.BAD_REPOSITORY(name=typed)
 
 
 def tasks_typed(event: Event, typed: str) -> list[Task]:
@@ -23,5 +47,5 @@ def tasks_typed(event: Event, typed: str) -> list[Task]:
     except UnreadableIds:
         keys = set()
     if not keys or len(tasks := list(event.tasks.filter(sort_key__in=keys))) != len(keys):
-        raise Refused("task_unknown", _("Type only this event's task numbers, like 8, 28-30."))
+        raise refusals.UNKNOWN_TASKS()
     return tasks

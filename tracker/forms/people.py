@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from tracker.actions.settings import MAX_SETTING
+from tracker.forms.inputs import MAX_SETTING
 from tracker.models import Membership
 
 

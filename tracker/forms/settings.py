@@ -1,175 +1,222 @@
+"""An event's settings: one form behind the Settings page, the API and ``--set``.
+
+To add a setting, add its column to ``Event`` and a field here. The field's name is what people type.
+"""
+
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.conf import settings
+from django.conf import settings as site_settings
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from tracker.actions.settings import LIST_ITEM, MAX_INSTRUCTIONS, MAX_SETTING, time_zones
+from tracker import refusals
+from tracker.forms import setting_types as types
+from tracker.forms.inputs import MAX_SETTING
 from tracker.lint.profiles import PROFILES
 from tracker.models import Event
+from tracker.parsing.markdown import without_controls
+
+EVENT, DATES, CLAIMS, CREDIT, REVIEW = _("Event"), _("Dates"), _("Claims"), _("Credit"), _("Review")
 
 
-class BasicsForm(forms.Form):
-    title = forms.CharField(label=_("Title"), max_length=MAX_SETTING)
-    prefix = forms.CharField(  # type: ignore[assignment]  # Django takes fields out of the class.
-        label=_("Title prefix"),
+class SettingsForm(forms.Form):
+    """Validating it applies the changes to the event, but does not save the event."""
+
+    title = types.Line("title", EVENT, _("Title"))
+    prefix = types.Prefix(  # type: ignore[assignment]  # Django takes fields out of the class.
+        "prefix",
+        EVENT,
+        _("Title prefix"),
         help_text=_("A pull request is linked when its title has these words just before “No.”"),
-        max_length=MAX_SETTING,
     )
-    claims = forms.ChoiceField(
-        label=_("Claims"),
-        choices=[
-            ("exclusive", _("Exclusive: one person holds a task")),
-            ("open", _("Open race: the first merge wins")),
-        ],
+    instructions = types.LongText(
+        "instructions", EVENT, _("Instructions"), help_text=_("Markdown. They are shown on the board.")
     )
-    claim_limit = forms.IntegerField(
-        label=_("Limit per person"),
-        help_text=_("Tasks that are done, withdrawn or in review do not count. 0 means no limit."),
-        min_value=0,
-        max_value=100_000,
+    private = types.Choice(
+        "is_private",
+        EVENT,
+        _("Who sees it"),
+        choices={
+            "false": (False, _("Anyone, if all its repositories are public")),
+            "true": (True, _("Only its team")),
+        },
     )
-    proposals = forms.CharField(
-        label=_("Repository for proposals"),
-        help_text=_("Optional. Pull requests there are proposals, and do not finish a task."),
-        required=False,
-        widget=forms.TextInput({"placeholder": "OWNER/NAME"}),
+    language = types.Choice(
+        "language",
+        EVENT,
+        _("Language on GitHub"),
+        choices={"auto": ("", _("That of the tracking issue"))}
+        | {code: (code, name) for code, name in site_settings.LANGUAGES},
     )
 
-    def settings(self) -> dict[str, str]:
-        """Of the fields that were sent, and changed since the page was shown."""
-        sent = (
-            name
-            for name in self.fields
-            if name not in ("slug", "repositories")
-            and self.data.get(name) != self.data.get(f"initial-{name}")
-        )
-        return {name: str(self.cleaned_data[name]) for name in sent if self.cleaned_data[name] is not None}
-
-
-def _moment(label: Any, help_text: Any) -> forms.CharField:
-    widget = forms.TextInput({"type": "datetime-local", "step": 1})
-    return forms.CharField(label=label, help_text=help_text, required=False, widget=widget)
-
-
-class SettingsForm(BasicsForm):
-    instructions = forms.CharField(
-        label=_("Instructions"),
-        help_text=_("Markdown. They are shown on the board."),
-        max_length=MAX_INSTRUCTIONS,
-        required=False,
-        widget=forms.Textarea({"rows": 6}),
-    )
-    private = forms.ChoiceField(
-        label=_("Who sees it"),
-        choices=[
-            ("false", _("Anyone, if all its repositories are public")),
-            ("true", _("Only its team")),
-        ],
-        required=False,
-    )
-    time_zone = forms.ChoiceField(
-        label=_("Time zone"),
+    # The time zone comes before the dates, which are read in it.
+    time_zone = types.TimeZone(
+        "time_zone",
+        DATES,
+        _("Time zone"),
         help_text=_("A start or a deadline that you leave as it is stays at the same moment."),
-        choices=lambda: [(name, name) for name in time_zones()],
-        required=False,
     )
-    since = _moment(_("Start"), _("Claims open then. Pull requests opened earlier are not linked by title."))
-    until = _moment(_("Deadline"), _("Claims end then. Pull requests opened later earn no points."))
-    remind_after = forms.CharField(
-        label=_("Remind idle holders after"),
+    since = types.Start(
+        "since",
+        DATES,
+        _("Start"),
+        help_text=_("Claims open then. Pull requests opened earlier are not linked by title."),
+    )
+    until = types.Deadline(
+        "until",
+        DATES,
+        _("Deadline"),
+        help_text=_("Claims end then. Pull requests opened later earn no points."),
+    )
+
+    claims = types.Choice(
+        "exclusive",
+        CLAIMS,
+        _("Claims"),
+        choices={
+            "exclusive": (True, _("Exclusive: one person holds a task")),
+            "open": (False, _("Open race: the first merge wins")),
+        },
+    )
+    claim_limit = types.Number(
+        "claim_limit",
+        CLAIMS,
+        _("Limit per person"),
+        help_text=_("Tasks that are done, withdrawn or in review do not count. 0 means no limit."),
+    )
+    remind_after = types.Hours(
+        "remind_hours",
+        CLAIMS,
+        _("Remind idle holders after"),
         help_text=_("Days or hours, like 5d or 36h. 0 means never."),
-        required=False,
     )
-    release_after = forms.CharField(
-        label=_("Free their tasks after"),
+    release_after = types.Hours(
+        "release_hours",
+        CLAIMS,
+        _("Free their tasks after"),
         help_text=_("Counted from the same moment. The clock stops while a reviewer has the turn."),
-        required=False,
     )
-    points = forms.CharField(
-        label=_("Points"),
-        help_text=_("For easy, medium and hard tasks. No difficulty counts as easy."),
-        required=False,
+
+    points = types.Points(
+        "", CREDIT, _("Points"), help_text=_("For easy, medium and hard tasks. No difficulty counts as easy.")
     )
-    language = forms.ChoiceField(
-        label=_("Language on GitHub"),
-        choices=[("auto", _("That of the tracking issue")), *settings.LANGUAGES],
-        required=False,
+    ranked = types.Choice(
+        "is_ranked",
+        CREDIT,
+        _("Leaderboard"),
+        choices={"true": (True, _("Ranked by points")), "false": (False, _("Unranked, by name"))},
     )
-    ranked = forms.ChoiceField(
-        label=_("Leaderboard"),
-        choices=[("true", _("Ranked by points")), ("false", _("Unranked, by name"))],
-        required=False,
-    )
-    response_hours = forms.IntegerField(
-        label=_("Promised response time, in hours"),
+
+    response_hours = types.Number(
+        "response_hours",
+        REVIEW,
+        _("Promised response time, in hours"),
         help_text=_("The queue marks what has waited longer for a reviewer. 0 means no promise."),
-        min_value=0,
-        max_value=100_000,
-        required=False,
     )
-    bots = forms.CharField(
-        label=_("Machine accounts"),
+    bots = types.Logins(
+        "bots",
+        REVIEW,
+        _("Machine accounts"),
         help_text=_("Logins whose comments and reviews are ignored. Well-known bots need not be listed."),
-        required=False,
     )
-    paths = forms.CharField(
-        label=_("Docs paths"),
+    paths = types.Paths(
+        "paths",
+        REVIEW,
+        _("Docs paths"),
         help_text=_(
             "Optional. A pull request that touches these folders joins the queue even if it names no task."
         ),
-        required=False,
-        widget=forms.TextInput({"placeholder": "docs/api, docs/guides"}),
     )
-    profile = forms.ChoiceField(
-        label=_("Page conventions"),
+    profile = types.Choice(
+        "profile",
+        REVIEW,
+        _("Page conventions"),
         help_text=_("Automatic follows [tool.docathon] on the base branch, or else the layout of the pages."),
-        choices=[
-            ("auto", _("Automatic")),
-            *((name, name) for name in PROFILES),
-            ("none", _("No conventions")),
-        ],
-        required=False,
+        choices={
+            "auto": ("", _("Automatic")),
+            **{name: (name, name) for name in PROFILES},
+            "none": ("none", _("No conventions")),
+        },
     )
-    source = forms.CharField(
-        label=_("Repository of the library's source"),
+    source = types.RepositoryName(
+        "source_repository",
+        REVIEW,
+        _("Repository of the library's source"),
         help_text=_("Optional. Signatures and copied examples are checked against its default branch."),
-        required=False,
-        widget=forms.TextInput({"placeholder": "OWNER/NAME"}),
+    )
+    proposals = types.RepositoryName(
+        "proposal_repository",
+        REVIEW,
+        _("Repository for proposals"),
+        help_text=_("Optional. Pull requests there are proposals, and do not finish a task."),
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for field in self.fields.values():  # so that saving does not undo another organizer's change
-            field.show_hidden_initial = True
+    # These two have forms of their own on the site, and a copy of an event does not get them.
+    publish = types.OnSince("publish_since")
+    blocked = types.BlockedLogins("")
+
+    def __init__(self, event: Event, changes: Mapping[str, str] | None = None) -> None:
+        shown = typed_settings(event)
+        typed = {name: without_controls(text).strip() for name, text in (changes or {}).items()}
+        # A page sends back what it first showed, so that saving does not undo another organizer's change.
+        first_shown = {f"initial-{name}": text for name, text in shown.items()}
+        super().__init__(None if changes is None else shown | first_shown | typed, initial=shown)
+        self.event = event
+        # A time that comes back as it was shown is no change, so it keeps its moment in a new time zone.
+        self._changes = {
+            name: typed[name]
+            for name, setting in SETTINGS.items()
+            if name in typed and not setting.is_current(event, typed[name])
+        }
+
+    def clean(self) -> None:
+        event = self.event
+        for name, text in self._changes.items():
+            try:
+                SETTINGS[name].apply(event, text)
+            except types.Expected as expected:
+                message = gettext("This must be %(expected)s, not “%(value)s”.")
+                self.add_error(name, message % {"expected": expected, "value": text[:MAX_SETTING]})
+        if self.errors:
+            return
+        if event.until and event.until <= event.since:
+            self.add_error("until", gettext("The deadline must come after the start."))
+        if event.remind_hours and 0 < event.release_hours <= event.remind_hours:
+            self.add_error(
+                "release_after", gettext("The release time must be longer than the reminder time.")
+            )
 
     def sections(self) -> list[tuple[Any, list[forms.BoundField]]]:
-        names = [
-            (_("Event"), "title prefix instructions private language"),
-            (_("Dates"), "time_zone since until"),
-            (_("Claims"), "claims claim_limit remind_after release_after"),
-            (_("Credit"), "points ranked"),
-            (_("Review"), "response_hours bots paths profile source proposals"),
-        ]
-        return [(heading, [self[name] for name in fields.split()]) for heading, fields in names]
+        """Returns each heading of the Settings page with its fields."""
+        fields_under: dict[Any, list[forms.BoundField]] = {}
+        for name, setting in PAGE_SETTINGS.items():
+            fields_under.setdefault(setting.section, []).append(self[name])
+        return list(fields_under.items())
 
 
-class NewEventForm(BasicsForm):
-    slug = forms.SlugField(
-        label=_("Name in addresses"), help_text=_("Letters, digits and hyphens."), max_length=60
-    )
-    repositories = forms.CharField(
-        label=_("Repositories"),
-        help_text=_("Where pull requests are opened: OWNER/NAME, separated by commas."),
-        required=False,
-    )
-    field_order = ["title", "slug", "prefix", "repositories"]
+SETTINGS = {
+    name: field for name, field in SettingsForm.base_fields.items() if isinstance(field, types.Setting)
+}
+PAGE_SETTINGS = {name: setting for name, setting in SETTINGS.items() if setting.section is not None}
 
-    def clean_slug(self) -> str:
-        slug: str = self.cleaned_data["slug"]
-        if Event.objects.filter(slug=slug).exists():
-            raise forms.ValidationError(_("Another event has this name."))
-        return slug
 
-    def clean_repositories(self) -> list[str]:
-        return LIST_ITEM.findall(self.cleaned_data["repositories"])
+def typed_settings(event: Event, wanted: Mapping[str, types.Setting] = PAGE_SETTINGS) -> dict[str, str]:
+    """Returns the event's settings as people would type them."""
+    return {name: setting.text_of(event) for name, setting in wanted.items()}
+
+
+def changed_on_page(posted: Mapping[str, Any]) -> dict[str, str]:
+    """Returns the settings that were changed since the page was shown."""
+    sent = {name: posted[name] for name in PAGE_SETTINGS if name in posted}
+    return {name: text for name, text in sent.items() if text != posted.get(f"initial-{name}")}
+
+
+def apply_settings(event: Event, changes: Mapping[str, str]) -> None:
+    """Changes the event, but does not save it. The first wrong name or value is refused."""
+    for name in changes:
+        if name not in SETTINGS:
+            raise refusals.UNKNOWN_SETTING(name=name, names=", ".join(SETTINGS))
+    for name, errors in SettingsForm(event, changes).errors.items():
+        raise refusals.BAD_SETTING(name=name, error=errors[0])

@@ -14,11 +14,10 @@ from django.db import Error, close_old_connections, connection
 from kombu.exceptions import KombuError
 
 from tracker.actions import job_queue
+from tracker.jobs.kinds import SYNC_QUEUE, VALIDATION_QUEUE, JobKind, Subject
 from tracker.jobs.runner import perform
 from tracker.models import Job, PullRequest
 
-SYNC_QUEUE = "sync"
-VALIDATION_QUEUE = "validation"
 SWEEP_SECONDS = 1
 WAKES_AT_ONCE = 4
 
@@ -31,7 +30,7 @@ class Sweeper(Scheduler):
     """Beat's whole schedule is the outbox: it wakes workers for the jobs that are due, whoever noted them."""
 
     def setup_schedule(self) -> None:
-        job_queue.request(Job.Kind.PRUNE, [0])
+        job_queue.request(JobKind.PRUNE, [0])
 
     def tick(self, *args: Any, **kwargs: Any) -> float:
         with _outlasting_outages():
@@ -52,9 +51,12 @@ def _do_next_job(queue: str) -> bool:
     busy, lock = _busy[queue]
     with lock:
         full = [pk for pk, threads in busy.items() if threads >= settings.THREADS_PER_REPOSITORY]
-        if not (job := job_queue.lease_next(heavy=queue == VALIDATION_QUEUE, besides=full)):
+        kinds = [kind for kind in JobKind if kind.queue == queue]
+        if not (job := job_queue.lease_next(kinds, busy_repositories=full)):
             return False
-        pulls = PullRequest.objects.filter(pk__in=[job.subject] if job.kind in Job.OF_PULLS else [])
+        pulls = PullRequest.objects.filter(
+            pk__in=[job.subject] if job.job_kind.subject == Subject.PULL else []
+        )
         busy.update(repository := list(pulls.values_list("repository", flat=True)))
     try:
         with _keeping_the_lease(job):
@@ -66,9 +68,7 @@ def _do_next_job(queue: str) -> bool:
 
 
 def _wake_workers(app: Celery) -> None:
-    due = Counter(
-        VALIDATION_QUEUE if kind in Job.HEAVY else SYNC_QUEUE for kind in job_queue.take_unannounced()
-    )
+    due = Counter(job.job_kind.queue for job in job_queue.take_unannounced())
     for queue, count in due.items():
         for _ in range(min(count, WAKES_AT_ONCE)):
             app.send_task("work", [queue], queue=queue)

@@ -31,6 +31,10 @@ class TaskFiles:
     def touched(self, paths: Iterable[str]) -> list[Task]:
         return sorted({task for path in paths for task in self.of(path)}, key=lambda task: task.sort_key)
 
+    def with_changed_page(self, paths: Iterable[str]) -> list[Task]:
+        """Returns the tasks whose own page is among these paths. An index page is nobody's."""
+        return self.touched(path for path in paths if self.is_target_page(path))
+
     def is_target_page(self, path: str) -> bool:
         return not is_shared(path) and bool(self.of(path) or page_key(path) != path)
 

@@ -1,4 +1,6 @@
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Self
 from zoneinfo import ZoneInfo
@@ -6,13 +8,11 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
-from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from tracker.models.people import Person, PersonQuerySet
-from tracker.models.prepared import Prepared
 
 BEFORE_GITHUB = datetime(2007, 1, 1, tzinfo=UTC)
 
@@ -62,9 +62,6 @@ class EventQuerySet(models.QuerySet["Event"]):
         return list(self.select_for_update(no_key=True, of=["self"]).order_by("pk"))
 
 
-_public = Prepared(lambda pk: Event.objects.visible_to(None).filter(pk=pk).values_list("pk"))
-
-
 class Event(models.Model):
     """One numbered series of tasks."""
 
@@ -98,7 +95,6 @@ class Event(models.Model):
     profile = models.TextField(default="")
     is_sample = models.BooleanField(default=False)
     version = models.PositiveBigIntegerField(default=0)
-    recent_changes = models.JSONField(default=dict)  # see changes.py
     readings = models.PositiveBigIntegerField(default=0)  # rises when GitHub is read, changes or none
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -130,10 +126,10 @@ class Event(models.Model):
 
     @property
     def is_public(self) -> bool:
-        return bool(_public.raw_rows(self.pk))
+        return self.is_visible_to(None)
 
-    def is_visible_to(self, person: Person) -> bool:
-        return self.is_public or Event.objects.visible_to(person).filter(pk=self.pk).exists()
+    def is_visible_to(self, person: Person | None) -> bool:
+        return Event.objects.visible_to(person).filter(pk=self.pk).exists()
 
     def may_write_to(self, repository: Repository) -> bool:
         """Nothing goes into a repository that more people can read than can see the event."""
@@ -165,15 +161,12 @@ class Event(models.Model):
         return person is not None and (person.is_administrator or organizers.filter(person=person).exists())
 
     def reviewers(self) -> PersonQuerySet:
-        """Its organizers, its reviewers, and the GitHub accounts that its task list names as reviewers."""
-        team = self.memberships.exclude(role=Membership.Role.CONTRIBUTOR)
-        listed = Q(lowered__in=self.tasks.values(login=Lower("reviewer")), github_id__isnull=False)
-        return Person.objects.alias(lowered=Lower("login")).filter(Q(pk__in=team.values("person")) | listed)
+        return Person.objects.filter(pk__in=reviewers_by_event([self])[self.pk])
 
     def is_reviewed_by(self, person: Person | None) -> bool:
-        return person is not None and (
-            person.is_administrator or self.reviewers().filter(pk=person.pk).exists()
-        )
+        if person is None:
+            return False
+        return person.is_administrator or person.pk in reviewers_by_event([self])[self.pk]
 
 
 class TrackingIssue(models.Model):
@@ -217,3 +210,22 @@ class SampleLoad(models.Model):
     """Outlives the sample, so that a deleted one never comes back."""
 
     loaded_at = models.DateTimeField(auto_now_add=True)
+
+
+def reviewers_by_event(events: Sequence[Event]) -> dict[int, set[int]]:
+    """Returns the primary keys of each event's reviewers.
+
+    They are its organizers, its team's reviewers, and the GitHub accounts that its tasks name as reviewers.
+    """
+    reviewers: dict[int, set[int]] = defaultdict(set)
+    team = Membership.objects.filter(event__in=events).exclude(role=Membership.Role.CONTRIBUTOR)
+    for event_pk, person_pk in team.values_list("event", "person"):
+        reviewers[event_pk].add(person_pk)
+    events_by_login: dict[str, set[int]] = defaultdict(set)
+    listed = Event.objects.filter(pk__in=[event.pk for event in events], tasks__reviewer__gt="")
+    for event_pk, login in listed.values_list("pk", "tasks__reviewer").distinct():
+        events_by_login[login.lower()].add(event_pk)
+    for person in Person.objects.named(*events_by_login).exclude(github_id=None):
+        for event_pk in events_by_login[person.login.lower()]:
+            reviewers[event_pk].add(person.pk)
+    return reviewers

@@ -1,13 +1,17 @@
-from datetime import timedelta
-from typing import Self
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any, Self
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.utils import timezone
 
-from tracker.models.events import Event
+from tracker.jobs.kinds import JobKind, Subject
+from tracker.models.events import Event, Repository
 from tracker.models.pulls import PullRequest
 from tracker.site_config import has_credentials
+
+_KINDS = {str(kind): kind for kind in JobKind}
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -18,48 +22,45 @@ class JobQuerySet(models.QuerySet["Job"]):
             ready |= Q(problem=Job.Problem.ANONYMOUS_LIMIT)
         return self.filter(ready, leased_until__lte=now)
 
-    def rate_limited(self) -> Self:
-        """The jobs that GitHub told to wait. A token ends the wait that began without one."""
+    def not_rate_limited(self) -> Self:
+        """Leaves out the jobs that GitHub told to wait. A token ends a wait that began without one."""
         limit = Job.Problem.RATE_LIMIT if has_credentials() else Job.Problem.ANONYMOUS_LIMIT
-        return self.filter(problem=limit, not_before__gt=timezone.now())
+        return self.exclude(problem=limit, not_before__gt=timezone.now())
 
     def reading(self, event: Event) -> Self:
         return self.filter(
-            Q(kind=Job.Kind.PULLS, subject__in=event.repositories.values("pk"))
-            | Q(kind=Job.Kind.COMMENTS, subject=event.pk)
+            Q(kind=JobKind.PULLS, subject__in=event.repositories.values("pk"))
+            | Q(kind=JobKind.COMMENTS, subject=event.pk)
         )
 
     def first_readings(self, event: Event) -> Self:
         """Until these are done, the board may lack work that GitHub shows."""
         pulls = PullRequest.objects.filter(repository__events=event)
-        endings = self.filter(kind=Job.Kind.ENDING, subject__in=pulls, failures=0)
+        endings = self.filter(kind=JobKind.ENDING, subject__in=pulls, failures=0)
         return self.reading(event).filter(succeeded_at=None) | endings
 
+    def about(self, events: Sequence[Event], kinds: Iterable[JobKind] = JobKind) -> Self:
+        """The jobs of these kinds, less those for other events and their repositories and pull requests."""
+        subjects: dict[Subject, Any] = {
+            Subject.EVENT: [event.pk for event in events],
+            Subject.REPOSITORY: Repository.objects.filter(events__in=events),
+            Subject.PULL: PullRequest.objects.filter(repository__events__in=events),
+        }
+        wanted = Q(pk__in=[])
+        for kind in kinds:
+            wanted |= (
+                Q(kind=kind, subject__in=subjects[kind.subject]) if kind.subject in subjects else Q(kind=kind)
+            )
+        return self.filter(wanted)
+
     def of(self, event: Event) -> Self:
-        own = self.filter(kind__in=Job.OF_EVENTS, subject=event.pk)
-        is_watched = Exists(PullRequest.objects.filter(pk=OuterRef("subject"), repository__events=event))
-        return own | self.reading(event) | self.filter(is_watched, kind__in=Job.OF_PULLS)
+        """The jobs for the event, its repositories and their pull requests."""
+        subjects = (Subject.EVENT, Subject.REPOSITORY, Subject.PULL)
+        return self.about([event], [kind for kind in JobKind if kind.subject in subjects])
 
 
 class Job(models.Model):
-    """The outbox: work still owed. A Celery message only wakes a worker, so losing one is harmless."""
-
-    class Kind(models.TextChoices):
-        PULLS = "pulls"  # of a repository, again and again
-        COMMENTS = "comments"  # of an event, again and again
-        PEOPLE = "people"  # an event's names that have no id yet, once
-        DETAILS = "details"  # of an open pull request, when it changes and now and then
-        VALIDATE = "validate"  # a pull request, once
-        ENDING = "ending"  # how a pull request ended, once
-        HISTORY = "history"  # of a repository's ended pull requests, again and again
-        PUBLISH = "publish"  # of an event, for as long as publishing is on
-        PRUNE = "prune"  # the whole site, again and again
-        PING = "ping"  # shows that a worker is there
-        HEAVY_PING = "heavy_ping"
-        CLOCK = "clock"  # an event's idle claims, again and again
-        EMAIL = "email"  # a person's notices, once
-        SCAN = "scan"  # a draft, once
-        RESCAN = "rescan"  # an event's scanned tasks, after a merge
+    """Work that is still to do. A Celery message only wakes a worker, so losing one is harmless."""
 
     class Problem(models.TextChoices):
         ANONYMOUS_LIMIT = "anonymous_limit"
@@ -73,14 +74,7 @@ class Job(models.Model):
         FAILED = "failed"
         INTERNAL = "internal"  # a fault of our own
 
-    # These fetch with git, so they have a queue of their own.
-    HEAVY = (Kind.VALIDATE, Kind.ENDING, Kind.HISTORY, Kind.SCAN, Kind.RESCAN, Kind.HEAVY_PING)
-    OF_PULLS = (Kind.DETAILS, Kind.VALIDATE, Kind.ENDING)
-    OF_EVENTS = (Kind.COMMENTS, Kind.PEOPLE, Kind.CLOCK, Kind.RESCAN, Kind.PUBLISH)
-
-    HISTORY_INTERVAL = timedelta(hours=6)
-
-    kind = models.TextField(choices=Kind)
+    kind = models.TextField()  # a JobKind
     subject = models.BigIntegerField()
     requested_at = models.DateTimeField(default=timezone.now)
     not_before = models.DateTimeField(default=timezone.now, db_index=True)
@@ -91,12 +85,18 @@ class Job(models.Model):
     failures = models.PositiveIntegerField(default=0)
     problem = models.TextField(choices=Problem, default="")
 
-    is_leased = False  # by this very object
+    is_leased = False  # by this object
+    forced_since: datetime | None = None  # when the ``docathon sync`` began that runs it early
 
     objects = JobQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "subject"], name="one_job_per_subject")]
+
+    @property
+    def job_kind(self) -> JobKind:
+        """Its row in the table of kinds."""
+        return _KINDS[self.kind]
 
 
 class Pause(models.Model):

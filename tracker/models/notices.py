@@ -1,11 +1,22 @@
+from typing import Self
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from tracker.models.events import Event
 from tracker.models.people import Person
-from tracker.models.prepared import Prepared
 from tracker.models.tasks import Task
+
+
+class NoticeQuerySet(models.QuerySet["Notice"]):
+    def shown_to(self, person: Person) -> Self:
+        return self.filter(person=person, task__event__in=Event.objects.visible_to(person))
+
+    def unread_count(self, person: Person) -> int:
+        unread = self.filter(person=person, is_read=False)
+        # Most people have none, and this first query is the quicker one.
+        return unread.shown_to(person).count() if unread.exists() else 0
 
 
 class Notice(models.Model):
@@ -33,6 +44,8 @@ class Notice(models.Model):
     owes_email = models.BooleanField(default=False)
     delivered_at = models.DateTimeField(null=True)  # when it was first shown or sent
 
+    objects = NoticeQuerySet.as_manager()
+
     @property
     def text(self) -> str:
         return str(self.Kind(self.kind).label % {"id": self.task.number})
@@ -50,15 +63,3 @@ class Reminder(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["task", "person"], name="one_reminder_each")]
-
-
-_unread = Prepared(lambda pk: Notice.objects.filter(person=pk, is_read=False).values_list("pk")[:1])
-
-
-def unread_notices(person: Person) -> int:
-    """Most people have none, which is quick to see."""
-    return notices_for(person).filter(is_read=False).count() if _unread.raw_rows(person.pk) else 0
-
-
-def notices_for(person: Person) -> models.QuerySet[Notice]:
-    return person.notices.filter(task__event__in=Event.objects.visible_to(person))

@@ -1,5 +1,4 @@
 import re
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
@@ -11,8 +10,6 @@ from tracker.models.claims import Claim
 from tracker.models.events import Event, Repository
 from tracker.models.people import Person
 from tracker.models.status import HasStatus, Status
-from tracker.parsing.ids import sort_key
-from tracker.parsing.titles import named_tasks
 
 if TYPE_CHECKING:
     from django_stubs_ext import WithAnnotations
@@ -28,13 +25,6 @@ class PullQuerySet(models.QuerySet["PullRequest"]):
     def of(self, event: Event) -> Self:
         """Linked to the event's tasks, or taken in without one."""
         return self.linked_to(event) | self.filter(pk__in=event.intake.values("pull"))
-
-    def of_among(self, event: Event, pks: Collection[int] | None) -> Self:
-        """Those of the event that have these keys, at a cost that does not grow with it. None means all."""
-        if pks is None:
-            return self.of(event)
-        is_linked = Exists(Link.objects.filter(pull=OuterRef("pk"), task__event=event))
-        return self.filter(is_linked | Exists(event.intake.filter(pull=OuterRef("pk"))), pk__in=pks)
 
 
 class PullRequest(models.Model):
@@ -106,11 +96,6 @@ class PullRequest(models.Model):
         if self.state != self.State.MERGED:
             return [self.title]
         return list(dict.fromkeys([self.counted_title, *self.other_titles, self.title]))
-
-    def counted_ids(self, prefix: str) -> set[str]:
-        """The sort keys of the tasks that all those titles name."""
-        first, *others = ({sort_key(id_) for id_ in named_tasks(title, prefix)} for title in self.titles)
-        return first.intersection(*others)
 
     def has_label(self, *words: str) -> bool:
         """Also with a prefix, as in ``status: invalid``."""

@@ -19,12 +19,20 @@ if TYPE_CHECKING:
     from django_stubs_ext import WithAnnotations
 
 
+# A task is withdrawn by its list, on the Tasks page or by a ruling. Only those who write the two columns
+# tell them apart. All others ask ``not_withdrawn``, ``with_status`` or ``Task.is_withdrawn``.
+_IS_WITHDRAWN = Q(withdrawn=True) | Q(pinned_status=Status.WITHDRAWN)
+
+
 class TaskQuerySet(models.QuerySet["Task"]):
     def with_ids(self, *ids: str) -> Self:
         return self.filter(sort_key__in=map(sort_key, ids))
 
     def numbered(self, typed: str) -> Self:
         return self.with_ids(id_) if (id_ := single_id(typed)) else self.filter(pk=None)
+
+    def not_withdrawn(self) -> Self:
+        return self.exclude(_IS_WITHDRAWN)
 
     def involving(self, people: Iterable[Person]) -> Self:
         """The tasks that these people hold, or have a pull request for that was not closed."""
@@ -50,7 +58,7 @@ class TaskQuerySet(models.QuerySet["Task"]):
         claimed = Exists(Claim.objects.live().filter(task=OuterRef("pk")))
         return self.annotate(
             status=Case(
-                When(withdrawn=True, then=Value(Status.WITHDRAWN)),
+                When(_IS_WITHDRAWN, then=Value(Status.WITHDRAWN)),
                 When(pinned_status__isnull=False, then=F("pinned_status")),
                 default=Greatest(furthest, Case(When(claimed, then=Status.CLAIMED), default=Status.OPEN)),
                 output_field=models.IntegerField(),
@@ -90,7 +98,6 @@ class Task(models.Model):
 
     @property
     def is_withdrawn(self) -> bool:
-        """From the list, or by a ruling."""
         return self.withdrawn or self.pinned_status == Status.WITHDRAWN
 
     @cached_property

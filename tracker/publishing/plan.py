@@ -9,6 +9,7 @@ from functools import cache, partial
 from hashlib import sha256
 
 from django.db.models import Q
+from django.utils.translation import get_language
 
 from tracker.github.snapshots import Json
 from tracker.models import (
@@ -25,7 +26,8 @@ from tracker.models import (
     TrackingIssue,
 )
 from tracker.publishing import pulls, replies
-from tracker.queries.queue import submissions
+from tracker.queries.cache import cached
+from tracker.queries.open_pulls import open_submissions
 from tracker.queries.submissions import Submission
 from tracker.queries.write_budget import REPLIES_PER_PERSON
 
@@ -72,16 +74,33 @@ class IssueBody(Item):
 
 
 def plan(event: Event, since: datetime) -> list[Item]:
-    """Nothing that happened before ``since`` is answered."""
+    """Returns all that should be on GitHub. Nothing that happened before ``since`` is answered."""
     issue = TrackingIssue.objects.filter(event=event).select_related("repository").first()
-    posted = set(event.posts.values_list("key", flat=True))
+    is_reading = Job.objects.first_readings(event).exists()
+    # A comment on a pull request has a part for each event that links it.
+    neighbours = Event.objects.filter(repositories__events=event).exclude(publish_since=None)
+    versions = set(neighbours.values_list("pk", "version"))
+    items = cached(
+        event,
+        ("comments", since == event.publish_since, get_language()),
+        lambda: _comments(event, issue, since, is_reading=is_reading),
+        also=(versions, is_reading),
+    )
+    # A board from a first reading that is half done would take away what the issue shows.
+    if issue and not (issue.rows_problem or is_reading) and event.may_write_to(issue.repository):
+        return [*items, IssueBody(issue.repository, issue.number, "board", str(event.version), issue)]
+    return items
+
+
+def _comments(event: Event, issue: TrackingIssue | None, since: datetime, *, is_reading: bool) -> list[Item]:
+    """Returns all items except the tracking issue's body."""
     items: list[Item] = []
     if issue:
+        posted = set(event.posts.values_list("key", flat=True))
         items += [*_answers(event, issue, since, posted), *_notices(event, issue, since)]
     items += _for_pulls(event, since)
-    # A board from a first reading that is half done would take away what the issue shows.
-    if issue and not issue.rows_problem and not Job.objects.first_readings(event).exists():
-        items.append(IssueBody(issue.repository, issue.number, "board", str(event.version), issue))
+    if not is_reading:  # Until the first reading ends, a closed pull request may turn out to have landed.
+        items += _for_ended_pulls(event)
     may_write_to = cache(event.may_write_to)
     numbers = {item.number for item in items}
     locked = PullRequest.objects.filter(repository__events=event, is_locked=True, number__in=numbers)
@@ -145,7 +164,7 @@ def _notices(event: Event, issue: TrackingIssue, since: datetime) -> Iterator[It
 
 def _for_pulls(event: Event, since: datetime) -> Iterator[Item]:
     """A pull request that several events link gets one comment, kept by the oldest of them."""
-    own = {each.pull: each for each in submissions(event) if each.tasks}
+    own = {each.pull: each for each in open_submissions(event) if each.tasks}
     others = (
         Event.objects.exclude(publish_since=None)
         .exclude(pk=event.pk)
@@ -153,7 +172,7 @@ def _for_pulls(event: Event, since: datetime) -> Iterator[Item]:
     )
     shared: dict[PullRequest, list[Submission]] = defaultdict(list)
     for other in others.distinct().order_by("pk"):
-        for each in submissions(other):
+        for each in open_submissions(other):
             if each.tasks and each.pull in own and other.may_write_to(each.pull.repository):
                 shared[each.pull].append(each)
     runs = [each.run for each in own.values() if each.run]
@@ -163,8 +182,6 @@ def _for_pulls(event: Event, since: datetime) -> Iterator[Item]:
     for pull, each in own.items():
         if each.run and pull.updated_at >= since and all(other.event.pk > event.pk for other in shared[pull]):
             yield from _for_pull(each, findings[each.run.pk], shared[pull])
-    if not Job.objects.first_readings(event).exists():  # A closed one may turn out to have been landed.
-        yield from _for_ended_pulls(event)
 
 
 def _for_pull(each: Submission, findings: list[Finding], others: list[Submission]) -> Iterator[Item]:

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions.claims import free_tasks
 from tracker.models import Command, Event, Notice
 from tracker.parsing.comments import Intent
@@ -16,26 +17,14 @@ from tracker.publishing.wording import mention
 from tracker.queries.task_states import task_states
 
 _MOST_NAMED = 30
+_TRY_ANOTHER = (refusals.TASK_TAKEN, refusals.TASK_DONE, refusals.TASK_WITHDRAWN, refusals.TASK_UNKNOWN)
 
 
 def reply_to(event: Event, command: Command) -> str:
-    reasons = {
-        "task_taken": _("No.%(ids)s: held by %(names)s."),
-        "not_held": _("No.%(ids)s: you hold no claim there."),
-        "held_by_pull": _("No.%(ids)s: still held by your pull request. Close it, or change its title."),
-        "task_done": _("No.%(ids)s: done already."),
-        "task_withdrawn": _("No.%(ids)s: withdrawn by the organizers."),
-        "task_unknown": _("No.%(ids)s: this event has no such task."),
-        "claim_limit": _(
-            "No.%(ids)s: over the limit of %(limit)d at a time. Finish or release a task first."
-        ),
-        "event_over": _("No.%(ids)s: the event is over."),
-        "event_not_begun": _("No.%(ids)s: the event has not begun."),
-    }
     refused = defaultdict(list)
     for id_, code in command.refusals.items():
         refused[code].append(id_)
-    taken = task_states(event, event.tasks.with_ids(*refused.get("task_taken", ())))
+    taken = task_states(event, event.tasks.with_ids(*refused.get(refusals.TASK_TAKEN.code, ())))
     holders = {
         work.person.handle
         for each in taken
@@ -45,10 +34,12 @@ def reply_to(event: Event, command: Command) -> str:
     facts = {"limit": event.claim_limit, "names": inert(", ".join(sorted(holders)[:5])) or _("someone else")}
     claimed = [id_ for id_, intent in command.accepted.items() if intent == Intent.CLAIM]
     sentences = [_("No.%(ids)s: yours.") % {"ids": _ids(claimed)}] if claimed else []
-    sentences += [reasons[code] % (facts | {"ids": _ids(ids)}) for code, ids in refused.items()]
+    for code, ids in refused.items():
+        reason = refusals.CLAIM_REFUSALS[code](**facts).message
+        sentences.append(_("No.%(ids)s: %(reason)s") % {"ids": _ids(ids), "reason": reason})
     if command.unclear:
         sentences.append(_("Which tasks do you mean? Write a line such as `/claim 1, 3-5` or `/unclaim 1`."))
-    if refused.keys() & {"task_taken", "task_done", "task_withdrawn", "task_unknown"}:
+    if any(refusal.code in refused for refusal in _TRY_ANOTHER):
         free = free_tasks(event)
         sentences += [_("Still free: %(ids)s.") % {"ids": _ids(free)}] if free else []
     return mention(command.person) + " " + _joined(sentences or [_("Noted.")])

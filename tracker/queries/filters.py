@@ -6,9 +6,8 @@ from typing import Any
 from tracker.models.events import Event
 from tracker.models.people import Person
 from tracker.models.status import Status
-from tracker.queries.cache import cached_task_states, until_touched
 from tracker.queries.submissions import Submission
-from tracker.queries.task_states import TaskState
+from tracker.queries.task_states import TaskState, cached_task_states
 from tracker.queries.turns import Turn
 
 MAX_SEARCH = 200
@@ -18,7 +17,7 @@ def matching_tasks(event: Event, query: Mapping[str, Any], person: Person | None
     track, search, status = (
         str(query.get(name) or "").replace("\0", "").strip() for name in ("track", "q", "status")
     )
-    found = list(cached_task_states(event).values())
+    found = cached_task_states(event)
     if status.upper() in Status.names:
         wanted = Status[status.upper()]
         found = [each for each in found if each.status == wanted]
@@ -33,8 +32,7 @@ def matching_tasks(event: Event, query: Mapping[str, Any], person: Person | None
 
 
 def tracks_of(event: Event) -> list[str]:
-    tracks = (each.task.track for each in cached_task_states(event).values())
-    return until_touched(event, "tracks", lambda: list(filter(None, dict.fromkeys(tracks))))
+    return list(dict.fromkeys(state.task.track for state in cached_task_states(event) if state.task.track))
 
 
 def matching_pulls(

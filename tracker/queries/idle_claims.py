@@ -10,7 +10,7 @@ from tracker.models.events import Event, TrackingIssue
 from tracker.models.people import Person
 from tracker.models.pulls import Link, PullRequest
 from tracker.models.status import Status
-from tracker.queries.queue import submissions
+from tracker.queries.open_pulls import open_submissions
 from tracker.queries.submissions import Submission
 from tracker.queries.turns import Turn
 
@@ -33,7 +33,7 @@ def idle_since(event: Event) -> dict[Hold, datetime]:
     stand_ins = defaultdict(set)  # whom the list names for another's pull request
     for task, pull, person in links.listed().values_list("task", "pull", "listed_person"):
         stand_ins[task, pull].add(person)
-    for each in submissions(event):
+    for each in open_submissions(event):
         for task in (task.pk for task in each.held or each.unnamed):
             for person in filter(None, {each.pull.author_id, *stand_ins[task, each.pull.pk]}):
                 if each.turn != Turn.AUTHOR:

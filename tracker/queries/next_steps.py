@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from tracker.models import Event, Person, PullRequest, Status
-from tracker.models.tasks import TaskQuerySet
+from tracker.models import Event, Person, PullRequest, Status, Task
 from tracker.parsing.titles import title_for
 from tracker.queries.advice import Note, advice_to_author, notes_on, rivals_of_claim
-from tracker.queries.cache import cached_submissions
+from tracker.queries.open_pulls import cached_submissions_by_event
 from tracker.queries.submissions import Submission
-from tracker.queries.task_states import Participant, TaskState, task_states
+from tracker.queries.task_states import Participant, TaskState, task_states_by_event
 
 
 @dataclass(frozen=True)
@@ -25,11 +24,19 @@ class Step:
     is_reminded: bool = False
 
 
-def next_steps(event: Event, person: Person, tasks: TaskQuerySet) -> list[Step]:
-    mine = [(state, work) for state in task_states(event, tasks) if (work := state.participant_for(person))]
-    waiting = cached_submissions(event) if mine else []
-    own = {task: each for each in waiting if each.pull.author == person for task in each.tasks}
-    return [next_step(event, state, work, own.get(state.task), waiting) for state, work in mine]
+def next_steps(events: Sequence[Event], person: Person) -> list[Step]:
+    """Returns a step for each of the person's tasks in these events."""
+    states = task_states_by_event(events, Task.objects.involving([person]))
+    involved = [event for event in events if states[event.pk]]
+    submissions = cached_submissions_by_event(involved)
+    steps = []
+    for event in involved:
+        waiting = submissions[event.pk]
+        own = {task: mine for mine in waiting if mine.pull.author == person for task in mine.tasks}
+        for state in states[event.pk]:
+            if participant := state.participant_for(person):
+                steps.append(next_step(event, state, participant, own.get(state.task), waiting))
+    return steps
 
 
 def next_step(

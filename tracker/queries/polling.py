@@ -1,10 +1,17 @@
+"""How far the reading of GitHub has come."""
+
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Self
 
-from tracker.models import Event, Job, Repository
-from tracker.models.prepared import Prepared
+from django.db.models import Count
+from django.utils.translation import get_language
+
+from tracker.jobs.kinds import JobKind
+from tracker.models import Event, Job, Repository, TrackingIssue
+from tracker.queries.cache import cached
 from tracker.queries.problems import explain, subject_of
+from tracker.site_config import has_credentials
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class Cursor:
 
 
 def cursor_of(job: Job) -> Cursor:
-    return Cursor.of(Repository.objects.get(pk=job.subject)) if job.kind == Job.Kind.PULLS else Cursor()
+    return Cursor.of(Repository.objects.get(pk=job.subject)) if job.kind == JobKind.PULLS else Cursor()
 
 
 @dataclass
@@ -53,16 +60,17 @@ class SyncState:
     resumes_at: datetime | None = None
 
 
-_outcomes = Prepared(lambda pk: Job.objects.reading(Event(pk=pk)).values_list("succeeded_at", "problem"))
+def cached_sync_state(event: Event) -> SyncState:
+    """Returns what the event's pages say about the reading. Each reading raises ``Event.readings``."""
+    return cached(event, ("sync", get_language()), lambda: _sync_state(event), also=event.readings)
 
 
-def sync_state(event: Event) -> SyncState:
-    outcomes = _outcomes.converted(_outcomes.raw_rows(event.pk))
-    times = [at for at, _problem in outcomes if at]
-    state = SyncState(last_read=min(times, default=None), is_first=len(times) < len(outcomes))
-    if not (state.is_first or any(problem for _at, problem in outcomes)):
-        return state
+def _sync_state(event: Event) -> SyncState:
     jobs = list(Job.objects.reading(event))
+    times = [job.succeeded_at for job in jobs if job.succeeded_at]
+    state = SyncState(last_read=min(times, default=None), is_first=len(times) < len(jobs))
+    if not (state.is_first or any(job.problem for job in jobs)):
+        return state
     failing = [job for job in jobs if job.problem]
     fractions = []
     for job in jobs:
@@ -75,3 +83,23 @@ def sync_state(event: Event) -> SyncState:
         state.problems.append(explain(problem, subjects))
     state.resumes_at = min((job.not_before for job in failing), default=None)
     return state
+
+
+POLL_INTERVAL = timedelta(seconds=60)
+
+# Of GitHub's 60, the rest is for imports and for walks of several pages.
+ANONYMOUS_REQUESTS_PER_HOUR = 54
+
+
+def poll_interval() -> timedelta:
+    """Without a token every request counts, a 304 too, so the more there is to read, the rarer."""
+    if has_credentials():
+        return POLL_INTERVAL
+    issues = (
+        TrackingIssue.objects.filter(repository__is_sample=False)
+        .annotate(watched=Count("event__repositories"))
+        .values_list("comment_pages", "watched")
+    )
+    requests = 2 * Job.objects.filter(kind=JobKind.PULLS).count()
+    requests += sum((len(pages) or 1) + 1 + 2 * repositories for pages, repositories in issues)
+    return max(POLL_INTERVAL, timedelta(hours=requests / ANONYMOUS_REQUESTS_PER_HOUR))

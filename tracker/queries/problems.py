@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.github.errors import Denied, GitHubError, Locked, NotFound, RateLimited, Rejected
+from tracker.jobs.kinds import JobKind, Subject
 from tracker.lint.git import GitError
 from tracker.models import Event, Job, PullRequest, Repository, TrackingIssue
 from tracker.queries.write_budget import next_slot
@@ -31,11 +32,11 @@ def problem_of(error: Exception) -> Job.Problem:
 
 
 def subject_of(job: Job) -> str:
-    if job.kind == Job.Kind.PULLS:
+    if job.job_kind.subject == Subject.REPOSITORY:
         return Repository.objects.get(pk=job.subject).name
-    if job.kind in Job.OF_PULLS:
+    if job.job_kind.subject == Subject.PULL:
         return PullRequest.objects.get(pk=job.subject).ref
-    if job.kind == Job.Kind.COMMENTS:
+    if job.kind == JobKind.COMMENTS:
         return TrackingIssue.objects.get(event=job.subject).ref
     return Event.objects.get(pk=job.subject).title
 

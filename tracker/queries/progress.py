@@ -1,16 +1,22 @@
 """The figures that the progress page and the API share."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from functools import partial
 
+from django.db.models import Count
 from django.utils import timezone
 
-from tracker.models import Event, Status
+from tracker.models import Event, Status, Task
 from tracker.queries import statistics
-from tracker.queries.cache import by_pull, by_task, cached_submissions, cached_task_states, shared
+from tracker.queries.cache import cached, cached_for_events
+from tracker.queries.open_pulls import cached_submissions
+from tracker.queries.task_states import cached_task_states
 from tracker.queries.turns import Turn
+
+_COUNTS = "status counts"
 
 
 @dataclass(frozen=True)
@@ -21,26 +27,23 @@ class Progress:
     responses: statistics.Responses
 
 
-def status_counts(event: Event) -> Counter[int]:
-    return shared(
-        event, "statuses", lambda: Counter(each.status for each in cached_task_states(event).values())
-    )
-
-
 def progress_of(event: Event) -> Progress:
     # The chart's last period moves with the hour.
-    return shared(event, f"progress {timezone.now():%j %H}", partial(_progress, event))
+    return cached(event, "progress", partial(_progress, event), also=current_hour())
+
+
+def current_hour() -> datetime:
+    return timezone.now().replace(minute=0, second=0, microsecond=0)
 
 
 def _progress(event: Event) -> Progress:
-    states, turns = cached_task_states(event), Counter(each.turn for each in cached_submissions(event))
-    milestones = by_task(event, "milestones", partial(statistics.milestones, event, states))
-    hours = by_pull(event, "response hours", partial(statistics.response_hours, event))
+    states = cached_task_states(event)
+    turns = Counter(submission.turn for submission in cached_submissions(event))
     return Progress(
-        statistics.tracks(states.values()),
-        statistics.burn_up(event, milestones.values(), timezone.now()),
+        statistics.tracks(states),
+        statistics.burn_up(event, statistics.milestones(event, states), timezone.now()),
         {turn: turns[turn] for turn in Turn},
-        statistics.responses(hours.values()),
+        statistics.responses(statistics.response_hours(event)),
     )
 
 
@@ -77,4 +80,19 @@ class StatusCounts:
 
 
 def status_counts_of(event: Event) -> StatusCounts:
-    return StatusCounts(status_counts(event))
+    return cached(
+        event, _COUNTS, lambda: StatusCounts(Counter(state.status for state in cached_task_states(event)))
+    )
+
+
+def status_counts_by_event(events: Iterable[Event]) -> dict[int, StatusCounts]:
+    """For pages that show many events. The database counts, so that no task has to be read."""
+    return cached_for_events(events, _COUNTS, _count_statuses)
+
+
+def _count_statuses(events: list[Event]) -> dict[int, StatusCounts]:
+    by_event = {event.pk: StatusCounts(Counter()) for event in events}
+    tasks = Task.objects.filter(event__in=events).with_status().order_by()
+    for event_pk, status, count in tasks.values_list("event", "status").annotate(Count("pk")):
+        by_event[event_pk].counts[status] = count
+    return by_event

@@ -8,7 +8,12 @@ from tracker.models.events import Event
 from tracker.models.people import Person
 from tracker.models.status import Status
 from tracker.parsing.difficulty import level_of
-from tracker.queries.task_states import TaskState, task_states
+from tracker.queries.cache import cached
+from tracker.queries.task_states import (
+    TaskState,
+    cached_task_states,
+    task_states,
+)
 
 
 @dataclass(frozen=True)
@@ -67,3 +72,10 @@ def _awards(event: Event, state: TaskState) -> Iterator[Award]:
             percent=percent,
             is_late=bool(event.until and finish and not percent and finish.opened_at > event.until),
         )
+
+
+def cached_scores(event: Event) -> list[Score]:
+    def compute() -> list[Score]:
+        return leaderboard(event, awards_of(event, None if event.closed_at else cached_task_states(event)))
+
+    return cached(event, "scores", compute)

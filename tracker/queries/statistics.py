@@ -1,7 +1,7 @@
 """How an event is going: over time, by track and by person."""
 
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -75,25 +75,27 @@ class Responses:
     longest_hours: float | None
 
 
-def milestones(event: Event, states: Mapping[int, TaskState], pks: set[int] | None) -> dict[int, Milestones]:
-    """For all its tasks, or for those that have these keys."""
-    activity = event.activity.all() if pks is None else Activity.objects.filter(task__in=pks)
-    firsts = activity.order_by().values_list("task", "verb").annotate(Min("at"))
-    first = {(task, verb): at for task, verb, at in firsts}
-    found = {}
-    for pk in states if pks is None else pks & states.keys():
-        each = states[pk]
-        finishes = [work.finish.at for work in each.participants if work.finish]
-        done = min(finishes, default=first.get((pk, Activity.Verb.STATUS), BEFORE_GITHUB))
-        submitted = first.get((pk, Activity.Verb.OPENED), done)
-        submitted = min(submitted, done) if each.status == Status.DONE else submitted
-        claims = [
-            at for verb in (Activity.Verb.CLAIMED, Activity.Verb.ASSIGN) if (at := first.get((pk, verb)))
-        ]
-        claimed = min([*claims, submitted] if each.status > Status.CLAIMED else claims, default=BEFORE_GITHUB)
-        if each.status != Status.WITHDRAWN:
-            found[pk] = (claimed, submitted, done)[: bisect_right(_STAGES, each.status)]
-    return found
+def milestones(event: Event, states: Iterable[TaskState]) -> list[Milestones]:
+    """Returns those of each task that is not withdrawn."""
+    first_times: dict[int, dict[str, datetime]] = defaultdict(dict)  # by task and verb
+    for task_pk, verb, at in event.activity.order_by().values_list("task", "verb").annotate(Min("at")):
+        first_times[task_pk][verb] = at
+    return [_milestones(state, first_times[state.task.pk]) for state in states if not state.task.is_withdrawn]
+
+
+def _milestones(state: TaskState, first_times: Mapping[str, datetime]) -> Milestones:
+    merges = [participant.finish.at for participant in state.participants if participant.finish]
+    done = min(merges, default=first_times.get(Activity.Verb.STATUS, BEFORE_GITHUB))
+    submitted = first_times.get(Activity.Verb.OPENED, done)
+    if state.status == Status.DONE:
+        submitted = min(submitted, done)
+    starts = [
+        first_times[verb] for verb in (Activity.Verb.CLAIMED, Activity.Verb.ASSIGN) if verb in first_times
+    ]
+    if state.status > Status.CLAIMED:
+        starts.append(submitted)
+    stages_reached = bisect_right(_STAGES, state.status)
+    return (min(starts, default=BEFORE_GITHUB), submitted, done)[:stages_reached]
 
 
 def burn_up(event: Event, tasks: Collection[Milestones], now: datetime) -> BurnUp:
@@ -131,19 +133,20 @@ def contributors(states: Iterable[TaskState]) -> list[Contributor]:
     return sorted(found.values(), key=lambda who: who.person.login.lower())
 
 
-def response_hours(event: Event, pks: set[int] | None) -> dict[int, float]:
+def response_hours(event: Event) -> list[float]:
     """Reviews are read only while a pull request is open, so those that ended earlier are left out."""
-    read = PullRequest.objects.of_among(event, pks).exclude(details_of=None)
+    read = PullRequest.objects.of(event).exclude(details_of=None)
     pulls = list(read.only("created_at", "closed_at", "state"))
     by_reviewer = Q(is_maintainer=True) | Q(person__in=list(event.reviewers()))
     remarks = Remark.objects.by_people(event).filter(by_reviewer, pull__in=pulls)
     remarks = remarks.exclude(person=F("pull__author")).exclude(kind=Remark.Kind.ASIDE)
     first = dict(remarks.order_by().values_list("pull").annotate(Min("at")))
-    return {
-        pull.pk: max(0, (at - pull.created_at) / _HOUR)
-        for pull in pulls
-        if (at := first.get(pull.pk) or (pull.state == PullRequest.State.MERGED and pull.closed_at))
-    }
+    hours = []
+    for pull in pulls:
+        merged_at = pull.closed_at if pull.state == PullRequest.State.MERGED else None
+        if answered_at := first.get(pull.pk, merged_at):
+            hours.append(max(0, (answered_at - pull.created_at) / _HOUR))
+    return hours
 
 
 def responses(hours: Collection[float]) -> Responses:

@@ -1,54 +1,48 @@
-"""Who works on each task and how far they are: the rows of the board, the export and the claim rules."""
+"""Each task's status, and who works on it: the rows of the board, the export and the claim rules."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
-from itertools import chain
 from typing import Any
 
-from django.db import DEFAULT_DB_ALIAS
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Coalesce
 
-from tracker.models.claims import Claim
-from tracker.models.events import BEFORE_GITHUB, Event
-from tracker.models.notices import Reminder
-from tracker.models.people import Person
-from tracker.models.prepared import Prepared, Row, stand_ins
-from tracker.models.pulls import Link, PullMention
-from tracker.models.rulings import Ruling, Share
-from tracker.models.status import Status
-from tracker.models.tasks import Task, TaskQuerySet
+from tracker.models import Claim, Event, Link, Person, Reminder, Ruling, Share, Status, Task
+from tracker.models.events import BEFORE_GITHUB
+from tracker.models.pulls import PullMention
+from tracker.models.tasks import TaskQuerySet
+from tracker.queries.cache import cached_for_events
 
 
 @dataclass(frozen=True)
-class LinkDates:
-    """A pull request and its dates. Work that only a list shows has none, and came before all else."""
+class Finish:
+    """Work that finished a task. If only a list shows it, it has no pull request and counts as earliest."""
 
     opened_at: datetime
     at: datetime
     pull: PullMention | None
+    pull_pk: int | None
 
 
 @dataclass
 class Participant:
-    """One person on one task. A deleted account, or a list that names nobody, leaves no person."""
+    """One person on one task. The person is None for a deleted account, or if a list names nobody."""
 
     person: Person | None
     status: Status = Status.CLAIMED
     pulls: list[PullMention] = field(default_factory=list)
     has_claim: bool = False
     in_review_since: datetime | None = None
-    finish: LinkDates | None = None
+    finish: Finish | None = None
     is_reminded: bool = False
     is_stale: bool = False
 
     def holds_task(self, at: datetime) -> bool:
-        return not self.is_stale and (
-            self.has_claim or bool(self.in_review_since and self.in_review_since <= at)
-        )
+        if self.is_stale:
+            return False
+        return self.has_claim or bool(self.in_review_since and self.in_review_since <= at)
 
 
 @dataclass(eq=False)
@@ -56,199 +50,163 @@ class TaskState:
     task: Task
     status: Status
     participants: list[Participant] = field(default_factory=list)
-    shares: dict[Person, int] = field(default_factory=dict)  # percent of the credit, where an organizer ruled
+    shares: dict[Person, int] = field(default_factory=dict)  # percent of the credit, if an organizer set it
+
+    @property
+    def finishers(self) -> list[Participant]:
+        """Those whose work finished the task, the earliest merge first."""
+        finished = [participant for participant in self.participants if participant.finish]
+        return sorted(finished, key=lambda finisher: finisher.finish.at if finisher.finish else BEFORE_GITHUB)
 
     @property
     def finisher(self) -> Participant | None:
-        """The earliest merge earns the credit."""
-        finished = (work for work in self.participants if work.finish and work.person)
-        return min(finished, key=lambda work: work.finish.at if work.finish else BEFORE_GITHUB, default=None)
+        """The first of the finishers who is a known person. They earn the credit, unless it is shared."""
+        return next((finisher for finisher in self.finishers if finisher.person), None)
 
     @property
     def done_by(self) -> Person | None:
         if self.status < Status.DONE:
             return None
-        finisher = self.finisher
-        return max(self.shares, key=self.shares.__getitem__, default=finisher.person if finisher else None)
+        if self.shares:
+            return max(self.shares, key=lambda person: self.shares[person])
+        return self.finisher.person if self.finisher else None
 
     @property
     def is_stale(self) -> bool:
-        return any(work.is_stale and work.has_claim for work in self.participants)
+        return any(participant.is_stale and participant.has_claim for participant in self.participants)
 
     def participant_for(self, person: Person | None) -> Participant | None:
-        return next((work for work in self.participants if work.person == person), None) if person else None
+        for participant in self.participants:
+            if person and participant.person == person:
+                return participant
+        return None
 
     def pulls_that_hold(self, person: Person) -> list[PullMention]:
-        """Theirs, if those keep the task from being free."""
-        work = self.participant_for(person)
-        return work.pulls if work and work.in_review_since and not self.status.is_settled else []
+        """Returns the person's pull requests, if they keep the task from being free."""
+        participant = self.participant_for(person)
+        if participant and participant.in_review_since and not self.status.is_settled:
+            return participant.pulls
+        return []
 
     def holders_besides(self, person: Person | None, at: datetime) -> list[Participant]:
-        return [
-            work
-            for work in self.participants
-            if work.holds_task(at) and not (person and work.person == person)
-        ]
-
-
-WithRows = dict[int, tuple[list[Row], TaskState]]  # each task's standing, and the rows that made it
-_COLUMNS = [column.attname for column in Task._meta.concrete_fields]
-_MOST_BY_KEY = 512
+        own = self.participant_for(person)
+        return [other for other in self.participants if other is not own and other.holds_task(at)]
 
 
 def task_states(event: Event, tasks: TaskQuerySet | None = None) -> list[TaskState]:
-    """Of all its tasks, or of these, in order."""
-    pks = [] if tasks is None else list(tasks.order_by().values_list("pk", flat=True))
-    if tasks is None or len(pks) > _MOST_BY_KEY:
-        wanted = set(pks)
-        return [each for pk, (_, each) in renewed(event, {}).items() if tasks is None or pk in wanted]
-    return standings_by_key(event, pks)
+    """Returns the state of each of the event's tasks, or of these tasks, in order of id."""
+    return task_states_by_event([event], tasks)[event.pk]
 
 
 def state_of(event: Event, task: Task) -> TaskState:
-    [state] = standings_by_key(event, [task.pk])
+    [state] = task_states(event, Task.objects.filter(pk=task.pk))
     return state
 
 
-def standings_by_key(event: Event, pks: list[int]) -> list[TaskState]:
-    if not pks:
-        return []
-    size = 1 << (len(pks) - 1).bit_length()
-    queries = _by_keys(size)
-    return _assembled(event, queries, (query.raw_rows(*(pks * size)[:size]) for query in queries))
+def cached_task_states(event: Event) -> list[TaskState]:
+    return cached_task_states_by_event([event])[event.pk]
 
 
-def renewed(event: Event, known: WithRows) -> WithRows:
-    """A task whose rows are unchanged keeps its very standing."""
-    queries = _by_event()
-    results = [query.raw_rows(event.pk) for query in queries]
-    facts: dict[int, list[Row]] = defaultdict(list)
-    for row in chain(*results):
-        facts[row[0]].append(row)
-    changed = {pk for pk, rows in facts.items() if pk not in known or known[pk][0] != rows}
-    changed_rows = ([row for row in rows if row[0] in changed] for rows in results)
-    fresh = {each.task.pk: each for each in _assembled(event, queries, changed_rows)}
-    return {pk: (facts[pk], fresh.get(pk) or known[pk][1]) for pk in (row[0] for row in results[0])}
+def cached_task_states_by_event(events: Iterable[Event]) -> dict[int, list[TaskState]]:
+    return cached_for_events(events, "task states", task_states_by_event)
 
 
-@cache
-def _by_event() -> list[Prepared]:
-    return _prepared(lambda pk: Task.objects.filter(event=pk), 1)
+def task_states_by_event(
+    events: Sequence[Event], tasks: TaskQuerySet | None = None
+) -> dict[int, list[TaskState]]:
+    """Returns the states for each event's primary key. It takes six queries, however many tasks there are."""
+    events_by_pk = {event.pk: event for event in events}
+    wanted = Task.objects.all() if tasks is None else tasks
+    states: dict[int, TaskState] = {}
+    for task in wanted.filter(event__in=events_by_pk).with_status():
+        task.event = events_by_pk[task.event_id]
+        states[task.pk] = TaskState(task, Status(task.status))
+    if states:
+        _add_participants(states, Q(task__event__in=events_by_pk) if tasks is None else Q(task__in=states))
+    by_event: dict[int, list[TaskState]] = {pk: [] for pk in events_by_pk}
+    for state in states.values():
+        by_event[state.task.event_id].append(state)
+    return by_event
 
 
-@cache
-def _by_keys(count: int) -> list[Prepared]:
-    return _prepared(lambda *pks: Task.objects.filter(pk__in=pks), count)
+def _add_participants(states: dict[int, TaskState], of_tasks: Q) -> None:
+    claims = list(Claim.objects.live().filter(of_tasks).order_by("since", "pk").values_list("task", "person"))
+    links = _links(of_tasks)
+    shares = _shares([pk for pk, state in states.items() if state.status == Status.DONE])
+    people = Person.objects.in_bulk({row[1] for row in (*claims, *links, *shares) if row[1]})
+
+    participants: dict[int, dict[int | None, Participant]] = defaultdict(dict)  # by task and person
+
+    def participant(task_pk: int, person_pk: int | None) -> Participant:
+        if person_pk not in participants[task_pk]:
+            participants[task_pk][person_pk] = Participant(people.get(person_pk))
+        return participants[task_pk][person_pk]
+
+    for task_pk, person_pk in claims:
+        participant(task_pk, person_pk).has_claim = True
+    for link in links:
+        _add_link(participant(link.task, link.person), link)
+    for task_pk, person_pk, is_stale in Reminder.objects.filter(of_tasks).values_list(
+        "task", "person", "is_stale"
+    ):
+        if idle := participants[task_pk].get(person_pk):
+            idle.is_reminded, idle.is_stale = True, is_stale
+
+    shares_by_ruling: dict[tuple[int, int], dict[Person, int]] = defaultdict(dict)
+    for task_pk, person_pk, ruling_pk, percent, kind, finisher_pk in shares:
+        if kind == Ruling.Kind.STATUS or _still_applies(states[task_pk], participants[task_pk], finisher_pk):
+            shares_by_ruling[task_pk, ruling_pk][people[person_pk]] = percent
+    for (task_pk, _ruling_pk), percents in shares_by_ruling.items():
+        states[task_pk].shares = percents  # The latest ruling comes last, and wins.
+
+    for task_pk, state in states.items():
+        for person in state.shares:
+            participant(task_pk, person.pk).status = Status.DONE
+        state.participants = list(participants[task_pk].values())
 
 
-def _prepared(tasks: Callable[..., TaskQuerySet], count: int) -> list[Prepared]:
-    """Each row starts with its task. The logins are there so that a renaming changes a row."""
-
-    def of(query: Callable[[TaskQuerySet], QuerySet[Any, Any]]) -> Prepared:
-        return Prepared(lambda *arguments: query(tasks(*arguments)), stand_ins(count))
-
-    return list(map(of, (_tasks, _claims, _links, _shares, _reminders)))
-
-
-def _tasks(tasks: TaskQuerySet) -> QuerySet[Any, Any]:
-    return tasks.with_status().values_list(*_COLUMNS, "status")
-
-
-def _claims(tasks: TaskQuerySet) -> QuerySet[Any, Any]:
-    claims = Claim.objects.live().filter(task__in=tasks.values("pk")).order_by("since", "pk")
-    return claims.values_list("task", "person", "person__login")
-
-
-def _links(tasks: TaskQuerySet) -> QuerySet[Any, Any]:
-    return (
-        Link.objects.with_status()
-        .filter(task__in=tasks.values("pk"))
-        .exclude(status=Status.OPEN)
-        .order_by("pk")
-        .values_list(
-            "task",
-            Coalesce("listed_person", "pull__author"),
-            Coalesce("listed_person__login", "pull__author__login"),
-            "status",
-            "pull__created_at",
-            "pull__closed_at",
-            Coalesce("pull__repository__name", "listed_repository"),
-            Coalesce("pull__number", "listed_number"),
-            "pull__repository__is_sample",
-        )
+def _links(of_tasks: Q) -> list[Any]:
+    """Returns a named tuple for each link that counts."""
+    links = Link.objects.filter(of_tasks).with_status().exclude(status=Status.OPEN).order_by("pk")
+    described = links.annotate(
+        person=Coalesce("listed_person", "pull__author"),
+        repository=Coalesce("pull__repository__name", "listed_repository"),
+        number=Coalesce("pull__number", "listed_number"),
     )
+    columns = ["task", "person", "status", "repository", "number", "pull"]
+    columns += ["pull__created_at", "pull__closed_at", "pull__repository__is_sample"]
+    return list(described.values_list(*columns, named=True))
 
 
-def _shares(tasks: TaskQuerySet) -> QuerySet[Any, Any]:
+def _add_link(participant: Participant, link: Any) -> None:
+    status = Status(link.status)
+    opened_at, closed_at = link.pull__created_at or BEFORE_GITHUB, link.pull__closed_at or BEFORE_GITHUB
+    pull = (
+        PullMention(link.repository, link.number, link.pull__repository__is_sample) if link.number else None
+    )
+    participant.status = max(participant.status, status)
+    if status.awaits_review:
+        participant.in_review_since = min(opened_at, participant.in_review_since or opened_at)
+    if status == Status.DONE and (not participant.finish or closed_at < participant.finish.at):
+        participant.finish = Finish(opened_at, closed_at, pull, link.pull)
+    if pull and pull not in participant.pulls:
+        participant.pulls.append(pull)
+
+
+def _shares(task_pks: list[int]) -> list[Any]:
+    """Returns the shares of all rulings in force, except those of a status that was set again later."""
     statuses = Ruling.objects.in_force().filter(kind=Ruling.Kind.STATUS, task=OuterRef("ruling__task"))
     superseded = Q(Exists(statuses.filter(pk__gt=OuterRef("ruling"))), ruling__kind=Ruling.Kind.STATUS)
-    shares = Share.objects.filter(~superseded, ruling__task__in=tasks.values("pk"), ruling__undone_at=None)
-    return shares.order_by("ruling", "pk").values_list(
-        "ruling__task", "person", "person__login", "ruling", "percent", "ruling__kind", "ruling__finisher"
-    )
+    shares = Share.objects.filter(~superseded, ruling__task__in=task_pks, ruling__undone_at=None)
+    columns = ("ruling__task", "person", "ruling", "percent", "ruling__kind", "ruling__finisher")
+    return list(shares.order_by("ruling", "pk").values_list(*columns))
 
 
-def _reminders(tasks: TaskQuerySet) -> QuerySet[Any, Any]:
-    return (
-        Reminder.objects.filter(task__in=tasks.values("pk"))
-        .order_by("pk")
-        .values_list("task", "person", "is_stale")
-    )
-
-
-def _assembled(event: Event, queries: Sequence[Prepared], results: Iterable[list[Row]]) -> list[TaskState]:
-    tasks, claims, links, shares, reminders = (
-        query.converted(rows) for query, rows in zip(queries, results, strict=True)
-    )
-    people = Person.objects.in_bulk({row[1] for row in chain(claims, links, shares)} - {None})
-    work: dict[int, dict[int | None, Participant]] = defaultdict(dict)
-    for task_pk, person_pk, _login in claims:
-        work[task_pk][person_pk] = Participant(people.get(person_pk), has_claim=True)
-    for task_pk, person_pk, _login, status, opened_at, closed_at, *pull in links:
-        mention = PullMention(*pull) if pull[1] else None
-        link = LinkDates(opened_at or BEFORE_GITHUB, closed_at or BEFORE_GITHUB, mention)
-        _add_link(
-            work[task_pk].setdefault(person_pk, Participant(people.get(person_pk))), Status(status), link
-        )
-    for task_pk, person_pk, is_stale in reminders:
-        if idle := work[task_pk].get(person_pk):
-            idle.is_reminded, idle.is_stale = True, is_stale
-    found = {row[0]: _task(event, row) for row in tasks}
-    rulings: dict[tuple[int, int], dict[Person, int]] = defaultdict(dict)
-    for task_pk, person_pk, _login, ruling, percent, kind, finisher in shares:
-        if task_pk in found and (
-            kind == Ruling.Kind.STATUS or _still_divides(found[task_pk], work[task_pk], finisher)
-        ):
-            rulings[task_pk, ruling][people[person_pk]] = percent
-    latest_shares = {task_pk: its_shares for (task_pk, _), its_shares in rulings.items()}
-    result = []
-    for task in found.values():
-        credited = latest_shares.get(task.pk, {}) if task.status == Status.DONE else {}
-        for person in credited:
-            work[task.pk].setdefault(person.pk, Participant(person)).status = Status.DONE
-        result.append(TaskState(task, Status(task.status), list(work[task.pk].values()), credited))
-    return result
-
-
-def _still_divides(task: Task, work: dict[int | None, Participant], finisher: int | None) -> bool:
-    """Whether the work that a ruling on credit was about still makes the task done."""
-    finishers = {person for person, theirs in work.items() if person and theirs.finish}
+def _still_applies(
+    state: TaskState, participants: dict[int | None, Participant], finisher: int | None
+) -> bool:
+    """A ruling on credit divides one finisher's work. It applies while that work makes the task done."""
+    finishers = {pk for pk, participant in participants.items() if pk and participant.finish}
     if not finishers:
         return True
-    return finisher in finishers if finisher else task.pinned_status == Status.DONE
-
-
-def _add_link(work: Participant, status: Status, link: LinkDates) -> None:
-    work.status = max(work.status, status)
-    if status.awaits_review:
-        work.in_review_since = min(link.opened_at, work.in_review_since or link.opened_at)
-    if status == Status.DONE and not (work.finish and work.finish.at <= link.at):
-        work.finish = link
-    if link.pull and link.pull not in work.pulls:
-        work.pulls.append(link.pull)
-
-
-def _task(event: Event, row: Row) -> Task:
-    task = Task.from_db(DEFAULT_DB_ALIAS, _COLUMNS, row[:-1])
-    task.event, task.status = event, row[-1]
-    return task
+    return finisher in finishers if finisher else state.task.pinned_status == Status.DONE

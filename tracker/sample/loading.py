@@ -10,6 +10,7 @@ from tracker.actions.github.details import store_details
 from tracker.actions.github.pulls import store_pulls
 from tracker.actions.importing.lists import ImportSource, import_list
 from tracker.github.snapshots import Account, CommentSnapshot, PullSnapshot, RemarkSnapshot
+from tracker.jobs.kinds import Subject, kinds_about
 from tracker.lint.git import Git
 from tracker.models import Event, Job, Person, PullRequest, Remark, Repository, SampleLoad, TrackingIssue
 from tracker.parsing.ids import read_ids
@@ -58,7 +59,7 @@ def _load_event(sample: SampleEvent, repository: Repository, issue_number: int, 
     )
     event = import_list(actor=None, slug=sample.slug, source=source).event
     Event.objects.filter(pk=event.pk).update(is_sample=True)
-    Job.objects.filter(kind__in=Job.OF_EVENTS, subject=event.pk).delete()
+    Job.objects.filter(kind__in=kinds_about(Subject.EVENT), subject=event.pk).delete()
     event.repositories.add(repository)
 
     issue = TrackingIssue.objects.create(

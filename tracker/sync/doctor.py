@@ -16,6 +16,7 @@ from tracker.actions import job_queue
 from tracker.github.client import Client
 from tracker.github.errors import Denied, GitHubError, NotFound
 from tracker.github.mirror import can_fetch
+from tracker.jobs.kinds import JobKind
 from tracker.lint.git import Git, GitError
 from tracker.models import Delivery, Event, Job, Repository
 from tracker.queries.problems import explain_error, failures_of
@@ -41,7 +42,7 @@ class Check:
 
 def run_checks() -> list[Check]:
     """It writes nothing to GitHub."""
-    for kind in (Job.Kind.PING, Job.Kind.HEAVY_PING):
+    for kind in (JobKind.PING, JobKind.HEAVY_PING):
         job_queue.request(kind, [0])
     deadline, client = time.monotonic() + WORKER_SECONDS, github()
     checks = [_credentials(client)]
@@ -154,10 +155,10 @@ def _webhook() -> Check:
 
 
 def _workers(deadline: float) -> Check:
-    pings = Job.objects.filter(kind__in=[Job.Kind.PING, Job.Kind.HEAVY_PING])
+    pings = Job.objects.filter(kind__in=[JobKind.PING, JobKind.HEAVY_PING])
     while pings.exists() and time.monotonic() < deadline:
         time.sleep(0.2)
-    if not (silent := ["validation" if job.kind in Job.HEAVY else "sync" for job in pings]):
+    if not (silent := [job.job_kind.queue for job in pings]):
         return Check(_("Worker"), Health.GOOD, _("Both queues answer."))
     advice = _("No answer on: %(names)s. Unless they are busy, start docathon serve, or the worker and beat.")
     return Check(_("Worker"), Health.WARNING, advice % {"names": ", ".join(silent)})

@@ -7,8 +7,8 @@ from dataclasses import replace
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions.importing.lists import ImportSource
 from tracker.actions.importing.sources import commonest, tasks_in
 from tracker.github.client import Client
@@ -19,7 +19,6 @@ from tracker.parsing.cells import REPOSITORY
 from tracker.parsing.ids import sort_key
 from tracker.parsing.titles import named_tasks, prefixes_in
 from tracker.queries.problems import explain_error
-from tracker.refusals import Refused
 from tracker.sync.client import github
 
 _ISSUE = re.compile(
@@ -36,11 +35,9 @@ def is_issue(typed: str) -> bool:
 def from_issue(typed: str) -> ImportSource:
     """Only the configured GitHub is asked, whatever address was typed."""
     if not (match := _ISSUE.fullmatch(typed.strip())):
-        raise Refused("bad_issue", _("Give the issue's address, or write it as OWNER/NAME#123."))
+        raise refusals.BAD_ISSUE()
     if match["host"] not in (None, "github.com", "www.github.com", urlsplit(settings.GITHUB_URL).netloc):
-        raise Refused(
-            "other_host", _("This site reads issues from %(url)s only.") % {"url": settings.GITHUB_URL}
-        )
+        raise refusals.OTHER_HOST(url=settings.GITHUB_URL)
     client, number = github(), int(match["number"])
     try:
         issue, _etag = client.issue(match["repository"], number)
@@ -49,7 +46,7 @@ def from_issue(typed: str) -> ImportSource:
         assert repository
     except GitHubError as error:
         subject = f"{match['repository']}#{number}"
-        raise Refused("github", explain_error(error, subject)) from None
+        raise refusals.GITHUB_FAILED(explanation=explain_error(error, subject)) from None
     opening = {"since": issue.created_at.isoformat()}
     tasks = tasks_in(issue.body)
     source = ImportSource(tasks, issue.title, "", repository, issue.number, opening, issue_body=issue.body)

@@ -7,6 +7,7 @@ from django.utils import timezone, translation
 
 from tracker.actions.github.posts import NotYet, update_post
 from tracker.actions.job_queue import backoff
+from tracker.jobs.kinds import JobKind
 from tracker.models import Event, Job, Post, Write
 from tracker.publishing import plan
 from tracker.queries.write_budget import PeoplesWrites, next_slot
@@ -69,7 +70,7 @@ def publish_next(job: Job, event: Event, forced_since: datetime | None = None) -
 def _next_write_time(event: Event) -> datetime:
     """Events take turns: if another waits for the next slot, it gets it."""
     slot = next_slot(event.pk)
-    waiting = Job.objects.filter(kind=Job.Kind.PUBLISH, not_before__lte=slot).exclude(subject=event.pk)
+    waiting = Job.objects.filter(kind=JobKind.PUBLISH, not_before__lte=slot).exclude(subject=event.pk)
     return slot + GIVE_WAY if waiting.exists() else slot
 
 

@@ -13,7 +13,8 @@ from tracker.actions.github.pulls import hide_pull, store_pulls
 from tracker.github.client import Client, Page
 from tracker.github.errors import GitHubError, NotFound, RateLimited
 from tracker.github.snapshots import PullSnapshot
-from tracker.models import Job, PullRequest, Repository
+from tracker.jobs.kinds import JobKind
+from tracker.models import PullRequest, Repository
 from tracker.queries.polling import Coverage, Cursor
 from tracker.sync.repositories import read_repository
 
@@ -91,7 +92,7 @@ def _ask_about_missing_pulls(client: Client, repository: Repository, first_page:
     is_shown = Q(links__isnull=False) | Q(intake__isnull=False)
     for pull in missing.filter(is_shown).distinct():
         if pull.state == PullRequest.State.OPEN:
-            job_queue.request(Job.Kind.DETAILS, [pull.pk])
+            job_queue.request(JobKind.DETAILS, [pull.pk])
         else:
             hide_if_gone(client, pull)
 

@@ -48,7 +48,7 @@ def run_scan(draft: Draft) -> None:
 
 
 def rescan(event: Event) -> None:
-    tasks = list(event.tasks.filter(withdrawn=False).exclude(faults=""))
+    tasks = list(event.tasks.not_withdrawn().exclude(faults=""))
     others = event.repositories.exclude(
         pk__in={event.source_repository_id or 0, event.proposal_repository_id or 0}
     )

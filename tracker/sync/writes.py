@@ -29,6 +29,7 @@ from tracker.actions.job_queue import backoff, request
 from tracker.actions.notices import mark_delivered
 from tracker.github.errors import GitHubError, NotFound, RateLimited, Rejected
 from tracker.github.writer import Writer
+from tracker.jobs.kinds import JobKind
 from tracker.lint.git import Git
 from tracker.models import Event, Job, Post, TrackingIssue, Write
 from tracker.parsing.authorship import marker
@@ -171,7 +172,7 @@ class WriteAttempt:
         fresh, _etag = writer.client.issue(writer.repository, writer.number)
         assert fresh
         if fresh.repository.lower() != writer.repository.lower():  # Its poll decides whether to follow it.
-            request(Job.Kind.COMMENTS, [issue.event_id])
+            request(JobKind.COMMENTS, [issue.event_id])
             raise NotFound("transferred")
         if fresh.body != issue.body:  # The tasks must follow an edit before their cells are written.
             follow_issue(issue, fresh.body, "")

@@ -6,11 +6,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from tracker.actions.events import retry_now
-from tracker.models import Event, Person
-from tracker.queries.attention.collect import attention_items, overdue_reviews
-from tracker.queries.attention.items import AttentionItem, Button, Kind
-from tracker.queries.cache import cached_submissions, shared
-from tracker.queries.problems import failures_of
+from tracker.models import Person
+from tracker.queries.attention.collect import attention_items
+from tracker.queries.attention.items import Kind
 from tracker.views.helpers.common import go_back, organized_event, render_event, signed_in
 
 ITEMS_PER_KIND = 50
@@ -20,8 +18,8 @@ ITEMS_PER_KIND = 50
 def attention(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event = organized_event(request, slug)
     if "count" in request.GET:
-        return HttpResponse(str(len(open_items(event, person)) or ""))
-    found = sorted(open_items(event, person), key=lambda each: (Kind.values.index(each.kind), each.at))
+        return HttpResponse(str(len(attention_items(event, person)) or ""))
+    found = sorted(attention_items(event, person), key=lambda each: (Kind.values.index(each.kind), each.at))
     groups = [(kind, list(its)) for kind, its in groupby(found, key=lambda each: each.kind)]
     context = {"groups": [(kind, len(its), its[:ITEMS_PER_KIND]) for kind, its in groups]}
     return render_event(request, "events/attention.html", event, context)
@@ -34,20 +32,3 @@ def retry(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     retry_now(actor=person, event=event)
     messages.success(request, _("It will be tried again at once, unless GitHub asked us to wait."))
     return go_back(request, event)
-
-
-def open_items(event: Event, organizer: Person) -> list[AttentionItem]:
-    waiting = cached_submissions(event)
-    found = [
-        *shared(event, "matters", lambda: attention_items(event, waiting)),
-        *overdue_reviews(waiting, organizer),
-    ]
-    settled = set(event.rulings.in_force().exclude(matter="").values_list("matter", flat=True))
-    return [*_failures(event), *(each for each in found if each.key not in settled and not event.closed_at)]
-
-
-def _failures(event: Event) -> list[AttentionItem]:
-    retry = [Button("retry", _("Try now"))]
-    return [
-        AttentionItem(Kind.SYNC, "", failure.text, failure.retry_at, retry) for failure in failures_of(event)
-    ]

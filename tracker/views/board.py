@@ -1,44 +1,39 @@
+"""The board, and the poll by which an open page learns that its event has changed."""
+
 from collections.abc import Callable
 from datetime import datetime
-from itertools import islice
-from weakref import WeakKeyDictionary
+from functools import cache
 
-from django.contrib.auth import SESSION_KEY
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
-from django.shortcuts import render
-from django.template.loader import render_to_string
+from django.template.loader import get_template, render_to_string
 from django.utils import timezone
+from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django_htmx.http import trigger_client_event
 
-from tracker import rate_limits
 from tracker.actions.claims import why_not_claimable
 from tracker.models import Event, Person, Status
-from tracker.queries.cache import cached_task_states
+from tracker.queries.cache import cached
 from tracker.queries.filters import matching_tasks, tracks_of
-from tracker.queries.polling import sync_state
+from tracker.queries.polling import cached_sync_state
 from tracker.queries.progress import status_counts_of
-from tracker.queries.task_states import TaskState
-from tracker.views.helpers.common import render_event, viewer, visible_event
+from tracker.queries.task_states import TaskState, cached_task_states
+from tracker.views.helpers.common import POLL_SECONDS, render_event, viewer, visible_event
 from tracker.views.helpers.page_cache import cached_page, etag_of, revalidated
-from tracker.views.traffic import is_busy
 
 ROWS_PER_PAGE = 100
 MAP_CELLS = 1000
-# In a rush, every claim would have every open page load itself again. The rest wait for their next turn.
-RELOADS_PER_SECOND = 15
-
-# A standing is replaced when its task changes, and its HTML goes with it.
-_rendered: WeakKeyDictionary[TaskState, dict[tuple[str, str, str | None], str]] = WeakKeyDictionary()
+# In a rush, every poll finds a change. This longer wait keeps the reloads from crowding out the claims.
+POLL_SECONDS_AFTER_CHANGE = 7
 
 
 def action_on(event: Event, state: TaskState, person: Person | None, now: datetime) -> str:
-    """Claim, release or nothing. For a visitor, what they could do once signed in."""
+    """Returns "claim", "release" or "". For a visitor, it is what they could do once signed in."""
     if state.status.is_settled:
         return ""
-    if (mine := state.participant_for(person)) and mine.has_claim:
+    if (own := state.participant_for(person)) and own.has_claim:
         return "release"
     return "" if why_not_claimable(event, state, person, now) else "claim"
 
@@ -46,19 +41,14 @@ def action_on(event: Event, state: TaskState, person: Person | None, now: dateti
 @cached_page
 def board(request: HttpRequest, slug: str) -> HttpResponse:
     event, person, now = visible_event(request, slug), viewer(request), timezone.now()
-    page = Paginator(matching_tasks(event, request.GET, person), ROWS_PER_PAGE).get_page(
-        request.GET.get("page")
-    )
-    states, html = cached_task_states(event).values(), _renderer(event)
-    rows = (
-        html("events/_row.html", each, action_on(event, each, person, now) if person else "") for each in page
-    )
+    matching = matching_tasks(event, request.GET, person)
+    page = Paginator(matching, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    render_row = cached(event, ("rows", get_language()), lambda: _row_renderer(event))
+    rows = (render_row(state, action_on(event, state, person, now) if person else "") for state in page)
     context = {
         "counts": status_counts_of(event),
-        "map": SafeString(
-            "".join(html("events/_map_cell.html", each, "") for each in islice(states, MAP_CELLS))
-        ),
-        "map_ends_at": MAP_CELLS if len(states) > MAP_CELLS else 0,
+        "map": cached(event, ("map", get_language()), lambda: _map(event)),
+        "map_ends_at": MAP_CELLS if len(cached_task_states(event)) > MAP_CELLS else 0,
         "page": page,
         "rows": SafeString("".join(rows)),
         "statuses": list(Status),
@@ -68,31 +58,40 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def poll(request: HttpRequest, slug: str) -> HttpResponse:
-    """What an open page asks every few seconds: how sync stands, and whether to load itself again."""
-    if is_busy():  # Claims come first, and the page will ask again.
-        return HttpResponse(status=204)
+    """Answers with the state of sync and the time until the next poll. An old page also reloads."""
     etag = etag_of(request, slug)
     if request.headers.get("If-None-Match") == etag:
         return revalidated(HttpResponseNotModified(), etag)
-    # Visitors are counted apart, so that they cannot use up the turns of those who take part.
-    crowd = f"reloads {slug} {SESSION_KEY in request.session}"
-    if not rate_limits.allows(crowd, RELOADS_PER_SECOND, seconds=1):
-        return HttpResponse(status=204)
     event = visible_event(request, slug)
-    response = render(request, "events/_sync.html", {"event": event, "sync": sync_state(event)})
-    if request.GET.get("version") == str(event.version):
-        return revalidated(response, etag)
-    return trigger_client_event(response, "changed")
+    has_changed = request.GET.get("version") != str(event.version)
+    context = {
+        "event": event,
+        "sync": cached_sync_state(event),
+        "poll_seconds": POLL_SECONDS_AFTER_CHANGE if has_changed else POLL_SECONDS,
+    }
+    response = HttpResponse(render_to_string("events/_sync.html", context))
+    return trigger_client_event(response, "changed") if has_changed else revalidated(response, etag)
 
 
-def _renderer(event: Event) -> Callable[[str, TaskState, str], str]:
-    board_url, language = event.get_absolute_url(), get_language()
+def _row_renderer(event: Event) -> Callable[[TaskState, str], str]:
+    """Returns a function that renders each row once for each button, however many people ask for it."""
+    template, board_url = get_template("events/_row.html"), event.get_absolute_url()
 
-    def html(template: str, state: TaskState, action: str) -> str:
-        known, key = _rendered.setdefault(state, {}), (template, action, language)
-        if key not in known:
-            context = {"state": state, "task": state.task, "board": board_url, "action": action}
-            known[key] = render_to_string(template, context).strip()
-        return known[key]
+    @cache
+    def render_row(state: TaskState, action: str) -> str:
+        return template.render({"state": state, "task": state.task, "board": board_url, "action": action})
 
-    return html
+    return render_row
+
+
+def _map(event: Event) -> SafeString:
+    """Returns a cell for each task. It is not a template, which would take most of the page's time."""
+    board_url, labels = event.get_absolute_url(), {status: str(status.label) for status in Status}
+    cells = []
+    for state in cached_task_states(event)[:MAP_CELLS]:
+        names = [participant.person.handle for participant in state.participants if participant.person]
+        tooltip = " · ".join([state.task.title, labels[state.status], *names])
+        cells.append(
+            (state.status.slug, f"{board_url}tasks/{state.task.number}/", tooltip, state.task.number)
+        )
+    return format_html_join("", '<li><a class="{}" href="{}" title="{}">{}</a></li>', cells)

@@ -1,3 +1,5 @@
+from copy import copy
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -5,10 +7,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from tracker.actions.events import configure_event, delete_event, prefix_warnings, remove_repository
-from tracker.actions.settings import typed_settings
 from tracker.actions.team import add_member, remove_member
 from tracker.forms.people import MemberForm
-from tracker.forms.settings import SettingsForm
+from tracker.forms.settings import SettingsForm, changed_on_page
 from tracker.models import Event, Membership, Person, PullRequest, Repository
 from tracker.queries.losses import Holdings, described_losses
 from tracker.views.helpers.common import (
@@ -25,11 +26,12 @@ from tracker.views.helpers.confirmation import asking_first
 @signed_in
 def edit(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event = organized_event(request, slug)
-    form = SettingsForm(request.POST or None, initial=typed_settings(event))
+    changes = changed_on_page(request.POST)
+    form = SettingsForm(copy(event), changes if request.method == "POST" else None)
     if form.is_valid():
         with reporting_refusal(request):
             with asking_first(request, event):
-                configure_event(actor=person, event=event, settings=form.settings())
+                configure_event(actor=person, event=event, settings=changes)
             messages.success(request, _("The settings are saved."))
             return redirect("settings", slug)
     context = {

@@ -15,9 +15,8 @@ from tracker.actions.importing import sources
 from tracker.actions.importing.drafts import keep_draft, source_of, start_scan
 from tracker.actions.importing.lists import ImportReport, ImportSource, import_list
 from tracker.actions.importing.preview import marks_of
-from tracker.actions.settings import typed_settings
-from tracker.forms.imports import CopyForm, ScanForm, SourceForm
-from tracker.forms.settings import NewEventForm
+from tracker.forms.imports import CopyForm, NewEventForm, ScanForm, SourceForm
+from tracker.forms.settings import typed_settings
 from tracker.models import Draft, Event, Person, Status
 from tracker.parsing.titles import title_for
 from tracker.sync.issue_source import from_issue
@@ -98,7 +97,7 @@ def _preview(request: HttpRequest, person: Person, found: Draft, source: ImportS
         choices["settings"] = {"source": source.settings["source"]}
     if form and form.is_valid():
         choices = {name: form.cleaned_data[name] for name in ("slug", "repositories")}
-        choices["settings"] = form.settings()
+        choices["settings"] = form.settings
     if choices:
         with reporting_refusal(request):
             report = import_list(actor=person, source=source, dry_run=not is_saving, **choices)

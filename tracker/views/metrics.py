@@ -10,6 +10,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from tracker.actions.accounts import owner_of
+from tracker.jobs.kinds import JobKind
 from tracker.models import Claim, Delivery, Job, Post
 
 
@@ -31,7 +32,7 @@ class _Work(Collector):
         ]:
             counts = dict(jobs.values_list("kind").annotate(Count("pk")))
             family = GaugeMetricFamily(name, meaning, labels=["kind"])
-            for kind in Job.Kind.values:
+            for kind in JobKind:
                 family.add_metric([kind], counts.get(kind, 0))
             yield family
         now = timezone.now()

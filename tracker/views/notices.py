@@ -12,8 +12,7 @@ from django.views.decorators.http import require_POST
 
 from tracker.actions.notices import mark_delivered, set_email
 from tracker.forms.people import EmailForm
-from tracker.models import Person
-from tracker.models.notices import notices_for
+from tracker.models import Notice, Person
 from tracker.views.helpers.common import absolute_url, require, signed_in
 
 NOTICES_SHOWN = 200
@@ -23,7 +22,11 @@ _signer = signing.TimestampSigner(salt="email address")
 
 @signed_in
 def notices(request: HttpRequest, person: Person) -> HttpResponse:
-    found = list(notices_for(person).select_related("task__event").order_by("is_read", "-pk")[:NOTICES_SHOWN])
+    found = list(
+        Notice.objects.shown_to(person)
+        .select_related("task__event")
+        .order_by("is_read", "-pk")[:NOTICES_SHOWN]
+    )
     mark_delivered([notice for notice in found if not notice.is_read], is_read=True)
     return render(request, "notices.html", {"notices": found, "form": settings.SENDS_EMAIL and EmailForm()})
 

@@ -7,11 +7,14 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from tracker.models import Event
 from tracker.queries import statistics
-from tracker.queries.cache import cached_submissions, cached_task_states, shared
-from tracker.queries.progress import StatusCounts, progress_of, status_counts_of
+from tracker.queries.cache import cached
+from tracker.queries.open_pulls import cached_submissions
+from tracker.queries.progress import StatusCounts, current_hour, progress_of, status_counts_of
+from tracker.queries.task_states import cached_task_states
 from tracker.queries.turns import Turn
 from tracker.views.helpers.charts import burn_up_chart
 from tracker.views.helpers.common import absolute_url, render_event, visible_event
@@ -25,7 +28,7 @@ def progress(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
     badge, board = (absolute_url(request, reverse(name, args=[slug])) for name in ("badge", "board"))
     context = {
-        "figures": shared(event, f"figures {timezone.now():%j %H}", lambda: _figures(event)),
+        "figures": cached(event, ("figures", get_language()), lambda: _figures(event), also=current_hour()),
         "badge_markdown": f"[![Docathon]({badge})]({board})",
     }
     return render_event(request, "events/progress.html", event, context)
@@ -42,7 +45,7 @@ def badge(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _figures(event: Event) -> SafeString:
-    progress, people = progress_of(event), statistics.contributors(cached_task_states(event).values())
+    progress, people = progress_of(event), statistics.contributors(cached_task_states(event))
     tracks, turns = progress.tracks, progress.turns
     whole = statistics.Track("", sum((track.counts for track in tracks), Counter()))
     context: dict[str, Any] = {

@@ -12,9 +12,8 @@ from tracker.actions import reviews
 from tracker.models import Event, Person, Picture, PullRequest
 from tracker.parsing.ids import written_ids
 from tracker.queries.advice import advice_to_author, corrected_title, notes_on
-from tracker.queries.cache import cached_submissions
 from tracker.queries.filters import matching_pulls
-from tracker.queries.queue import past_submissions
+from tracker.queries.open_pulls import cached_submissions, past_submissions
 from tracker.views.helpers.changed_pages import changed_pages
 from tracker.views.helpers.common import (
     go_back,

@@ -9,8 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from tracker.models import Event, Person, PullRequest, Task
-from tracker.queries.cache import cached_submissions
+from tracker.queries.cache import cached
 from tracker.queries.filters import matching_pulls
+from tracker.queries.open_pulls import cached_submissions, cached_submissions_by_event
 from tracker.queries.submissions import Submission
 from tracker.queries.turns import Turn
 from tracker.views.helpers.common import render_event, signed_in, viewer, visible_event
@@ -30,7 +31,7 @@ class Load:
 @cached_page
 def queue(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
-    team = [person.handle for person in event.reviewers()]
+    team = cached(event, "reviewers", lambda: [person.handle for person in event.reviewers()])
     return render_event(
         request, "events/queue.html", event, _context(request, cached_submissions(event), team)
     )
@@ -45,7 +46,7 @@ def my_queue(request: HttpRequest, person: Person) -> HttpResponse:
         is_mine = Q(memberships__person=person) | Q(pk__in=own.values("links__task__event"))
         is_mine |= Q(pk__in=Task.objects.filter(reviewer__iexact=person.handle).values("event"))
         events = events.filter(is_mine | Q(pk__in=own.values("intake__event"))).distinct()
-    waiting = [submission for event in events for submission in cached_submissions(event)]
+    waiting = [submission for found in cached_submissions_by_event(events).values() for submission in found]
     return render(request, "queue.html", _context(request, waiting, []) | {"spans_events": True})
 
 

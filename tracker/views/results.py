@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from tracker.actions.events import close_event, reopen_event
 from tracker.exports.files import FORMAT_BY_SUFFIX, FORMATS, exported
 from tracker.models import Person
-from tracker.queries.cache import cached_scores
+from tracker.queries.scores import cached_scores
 from tracker.views.helpers.common import (
     organized_event,
     render_event,

@@ -7,10 +7,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from tracker import refusals
 from tracker.actions.people import merge_people, person_named
-from tracker.actions.typed_rulings import field, rule_as_typed
+from tracker.actions.typed_rulings import apply_ruling
+from tracker.forms.inputs import typed_line
+from tracker.forms.rulings import TypedRuling
 from tracker.models import Person
-from tracker.refusals import Refused
 from tracker.views.helpers.common import go_back, organized_event, reporting_refusal, signed_in
 from tracker.views.helpers.confirmation import asking_first
 
@@ -23,7 +25,7 @@ def rule(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
         newest = Person.objects.latest("pk").pk
         # The button that releases a claim has said just that.
         with nullcontext() if request.POST.get("do") == "release" else asking_first(request, event):
-            rule_as_typed(actor=person, event=event, form=request.POST)
+            apply_ruling(actor=person, event=event, typed=TypedRuling(event, request.POST))
         messages.success(request, _("Saved."))
         strangers = Person.objects.unresolved().filter(pk__gt=newest).values_list("login", flat=True)
         for login in strangers:
@@ -41,11 +43,10 @@ def merge(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event, form = organized_event(request, slug), request.POST
     if request.method == "POST":
         with reporting_refusal(request):
-            gone, kept = (person_named(field(form, name), event) for name in ("person", "into"))
+            gone, kept = (person_named(typed_line(form, name), event) for name in ("person", "into"))
             for each in (gone, kept):
                 if not ((each is kept and each.github_id) or each.activity.filter(event=event).exists()):
-                    message = _("Nobody called %(name)s has worked in this event.")
-                    raise Refused("unknown_person", message % {"name": each.handle})
+                    raise refusals.NOT_IN_EVENT(name=each.handle)
             if "confirmed" not in form:
                 return render(request, "events/merge.html", {"event": event, "gone": gone, "kept": kept})
             merge_people(actor=person, event=event, person=gone, into=kept, reason=form.get("reason", ""))

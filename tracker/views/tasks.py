@@ -9,17 +9,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from tracker import refusals
 from tracker.actions.tasks import add_task, edit_tasks
 from tracker.forms.inputs import tasks_typed
 from tracker.forms.tasks import TaskForm
 from tracker.models import Event, Person, PullRequest, Status, Task
-from tracker.queries.cache import cached_submissions
 from tracker.queries.filters import matching_tasks, tracks_of
 from tracker.queries.next_steps import next_step
-from tracker.queries.queue import past_submissions
+from tracker.queries.open_pulls import cached_submissions, past_submissions
 from tracker.queries.scores import awards_of
 from tracker.queries.task_states import task_states
-from tracker.refusals import Refused
 from tracker.views.board import action_on
 from tracker.views.helpers.common import (
     go_back,
@@ -120,7 +119,7 @@ def _chosen(request: HttpRequest, event: Event, person: Person) -> list[Task]:
         return _filtered(request, event, person)
     if ticked := request.POST.getlist("task"):
         return tasks_typed(event, ", ".join(ticked))
-    raise Refused("nothing_chosen", _("Tick the tasks to change."))
+    raise refusals.NOTHING_CHOSEN()
 
 
 def _erasing(tasks: list[Task], facts: dict[str, Any]) -> Iterator[str]:
@@ -140,5 +139,5 @@ def _bulk_facts(request: HttpRequest) -> dict[str, Any]:
         return {"withdrawn": name == "withdraw"}
     form = TaskForm({"title": "-", name: value})
     if name not in ("track", "difficulty", "reviewer") or not form.is_valid():
-        raise Refused("bad_value", _("“%(value)s” cannot be used there.") % {"value": value[:100]})
+        raise refusals.BAD_BULK_VALUE(value=value[:100])
     return {name: form.facts()[name]}

@@ -10,10 +10,11 @@ from docathon.cli import make_parser
 from tests.support.factories import claim, exported, import_text, make_local, make_person, people_on
 from tracker.actions.importing.lists import import_list
 from tracker.actions.importing.sources import from_file, from_text
-from tracker.actions.typed_rulings import rule_as_typed
+from tracker.actions.typed_rulings import apply_ruling
 from tracker.commands import imports
 from tracker.exports.documents import as_json
 from tracker.exports.files import exported as export_file
+from tracker.forms.rulings import TypedRuling
 from tracker.refusals import Refused
 
 pytestmark = pytest.mark.django_db
@@ -93,7 +94,9 @@ def test_a_preview_writes_and_locks_nothing(event, slug):
 @pytest.mark.parametrize("slug", ["tea", "copy"])
 def test_an_export_keeps_shared_credit(event, suffix, slug):
     ruling = {"do": "credit", "tasks": "3", "shares": "dan 30, bob 70", "reason": "Paired"}
-    rule_as_typed(actor=make_local("root", is_administrator=True), event=event, form=ruling)
+    apply_ruling(
+        actor=make_local("root", is_administrator=True), event=event, typed=TypedRuling(event, ruling)
+    )
     source = from_file(f"tea.{suffix}", io.BytesIO(export_file(event, suffix)))
     again = import_list(actor=None, slug=slug, source=source).event
     assert {each["login"]: each["points"] for each in as_json(again)["results"]} == {"bob": 1.4, "dan": 0.6}

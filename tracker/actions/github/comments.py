@@ -3,15 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from functools import cached_property
 
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.actions.base import lock, log, touch_only
+from tracker import refusals
+from tracker.actions.base import lock, log, mark_changed
 from tracker.actions.claims import add_claims, claim_by_the_rules, end_claims
 from tracker.actions.github.sign_ups import NOTHING, SignUp, of_latest_hour, read_sign_ups, weight_of
 from tracker.github.snapshots import CommentSnapshot
+from tracker.matching.comments import TaskNames
 from tracker.models import Activity, Claim, Command, Event, Person, Task, TrackingIssue
 from tracker.parsing.comments import Intent, Request
 from tracker.parsing.ids import single_id, sort_key
@@ -92,7 +93,7 @@ def _signups(issue: TrackingIssue) -> Iterator["_Signups"]:
         signups = _Signups(lock(issue.event), history_until=issue.imported_at.replace(microsecond=0))
         yield signups
         if signups.changed:
-            touch_only(issue.event, tasks=signups.claimed_in_history)
+            mark_changed(issue.event)
 
 
 class _Signups:
@@ -100,11 +101,11 @@ class _Signups:
         self.event = event
         self.history_until = history_until
         self.changed = False
-        self.claimed_in_history: set[int] = set()
+        self._names = TaskNames(event)
 
     def change(self, command: Command, request: Request, at: datetime) -> None:
         """Make the command ask for this. Where its author's other comments speak later, they govern."""
-        before, after = self._by_id(command.intents), self._by_id(request.intents)
+        before, after = self._names.by_id(command.intents), self._names.by_id(request.intents)
         earlier, later = self._other_comments(command)
         fresh = {
             id_: intent for id_, intent in after.items() if before.get(id_) != intent and id_ not in later
@@ -123,11 +124,11 @@ class _Signups:
         if given_up := _asking(fresh, Intent.RELEASE):
             ended = end_claims(self.event, command.person, given_up, end=Claim.End.RELEASED, at=at)
             keys = {task.sort_key for task in ended}
-            command.refusals |= {id_: "not_held" for id_ in given_up if sort_key(id_) not in keys}
+            command.refusals |= {id_: refusals.NOT_HELD.code for id_ in given_up if sort_key(id_) not in keys}
             for each in task_states(self.event, self.event.tasks.with_ids(*filter(single_id, given_up))):
                 if each.pulls_that_hold(command.person):
                     id_ = next(id_ for id_ in given_up if sort_key(id_) == each.task.sort_key)
-                    command.refusals[id_] = "held_by_pull"
+                    command.refusals[id_] = refusals.HELD_BY_PULL.code
         if wanted := _asking(fresh, Intent.CLAIM):
             command.refusals |= self._claim(command.person, wanted, at)
         command.accepted = {id_: intent for id_, intent in after.items() if id_ not in command.refusals}
@@ -139,16 +140,17 @@ class _Signups:
         self.changed = True
 
     def _claim(self, person: Person, ids: list[str], at: datetime) -> dict[str, str]:
-        """The code of each refusal. History is past ruling on, so all of it is kept."""
+        """The code of each refusal. Comments from before the import skip the claim rules."""
         numbers = list(filter(single_id, ids))
         tasks = list(self.event.tasks.with_ids(*numbers))
         known = {task.sort_key for task in tasks}
-        refusals = {id_: "task_unknown" for id_ in ids if not single_id(id_) or sort_key(id_) not in known}
+        refusals = {
+            id_: refusals.TASK_UNKNOWN.code for id_ in ids if not single_id(id_) or sort_key(id_) not in known
+        }
         if at < self.history_until:
             held = set(person.claims.live().values_list("task", flat=True))
             new = [task for task in tasks if task.pk not in held]
             add_claims(new, person, source=Claim.Source.COMMENT, at=at, exclusive=False)
-            self.claimed_in_history.update(task.pk for task in new)
         elif refused := claim_by_the_rules(
             self.event, person, numbers, source=Claim.Source.COMMENT, at=at
         ).refused:
@@ -168,25 +170,8 @@ class _Signups:
         others = Command.objects.filter(event=self.event, person=command.person).order_by("comment_id")
         for comment_id, intents in others.exclude(intents={}).values_list("comment_id", "intents"):
             if comment_id != command.comment_id:
-                (earlier if comment_id < command.comment_id else later).update(self._by_id(intents))
+                (earlier if comment_id < command.comment_id else later).update(self._names.by_id(intents))
         return earlier, later
-
-    def _by_id(self, intents: Mapping[str, str]) -> dict[str, str]:
-        """A path stands for the one task that has it. Otherwise it stays a path."""
-        return {
-            name if single_id(name) else self._paths.get(name) or name: intent
-            for name, intent in intents.items()
-        }
-
-    @cached_property
-    def _paths(self) -> dict[str, str | None]:
-        ids: dict[str, str | None] = {}
-        for number, title, paths in self.event.tasks.filter(withdrawn=False).values_list(
-            "number", "title", "paths"
-        ):
-            for path in {title, *paths}:
-                ids[path] = None if path in ids else number
-        return ids
 
 
 def _asking(intents: Mapping[str, str], intent: Intent) -> list[str]:

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.actions.base import touch_only
+from tracker.actions.base import mark_changed
+from tracker.actions.github.links import events_with
 from tracker.actions.people import identify
 from tracker.github.snapshots import DetailsSnapshot, RemarkSnapshot
 from tracker.models import Person, PullRequest, Remark
@@ -36,8 +37,8 @@ def store_details(
             return  # A push came in between, and has asked for another reading.
         for source, found in remarks.items():
             _replace(pull, source, found, people)
-        for event in events if details or remarks else ():
-            touch_only(event, pulls=[pull.pk])
+        if details or remarks:
+            mark_changed(events_with(events, [pull]))
 
 
 def _replace(

@@ -1,86 +1,120 @@
-"""Pull requests that name no task, but that an event should see. Hold the event's lock."""
+"""Pull requests that name no task, but that an event should see all the same."""
 
-import re
+from collections import defaultdict
 from collections.abc import Sequence
 
-from django.db.models import Exists, OuterRef
-
 from tracker.actions import job_queue
-from tracker.actions.base import touch_only
+from tracker.actions.base import mark_changed
+from tracker.jobs.kinds import JobKind
 from tracker.lint.trees import is_within
 from tracker.matching.files import TaskFiles
-from tracker.models import Claim, Event, Intake, Job, Link, Person, PullRequest, Run
+from tracker.matching.pulls import mentions_of_tasks
+from tracker.models import Block, Claim, Event, Intake, Link, PullRequest, Run, Task
 from tracker.parsing.titles import nearly_named_tasks
 
-_NAME = re.compile(r"[A-Za-z_]\w{3,}", re.ASCII)
+Candidate = tuple[Event, PullRequest]
 
 
-def without_spam(event: Event, pulls: Sequence[PullRequest]) -> list[PullRequest]:
-    """A merge is a maintainer's word, and counts whoever the author is."""
-    blocked = set(Person.objects.blocked_from(event).values_list("pk", flat=True))
-    return [
-        pull
+class SpamFilter:
+    """Knows which pull requests count for nothing: those of blocked people, and those labelled as spam."""
+
+    def __init__(self, pulls: Sequence[PullRequest]) -> None:
+        blocks = Block.objects.filter(person__in={pull.author_id for pull in pulls})
+        self._blocks: set[tuple[int | None, int | None]] = set(blocks.values_list("event", "person"))
+
+    def is_spam(self, event_pk: int, pull: PullRequest) -> bool:
+        if pull.state == PullRequest.State.MERGED:
+            return False  # A maintainer has accepted it, so it counts whoever its author is.
+        is_blocked = (event_pk, pull.author_id) in self._blocks or (None, pull.author_id) in self._blocks
+        return is_blocked or pull.has_label("spam", "invalid")
+
+
+def update_intake(events: Sequence[Event], pulls: Sequence[PullRequest], spam: SpamFilter) -> None:
+    """Decides which events take in which of these pull requests. Hold the events' locks.
+
+    A pull request that any event links is taken in by none.
+    """
+    rows = Intake.objects.filter(event__in=events, pull__in=pulls)
+    stored = {(event_pk, pull_pk): pk for event_pk, pull_pk, pk in rows.values_list("event", "pull", "pk")}
+    linked = set(Link.objects.filter(pull__in=pulls).values_list("pull", flat=True))
+    candidates = [
+        (event, pull)
         for pull in pulls
-        if pull.state == PullRequest.State.MERGED
-        or not (pull.author_id in blocked or pull.has_label("spam", "invalid"))
+        if pull.pk not in linked
+        for event in events
+        if _may_count(event, pull, (event.pk, pull.pk) in stored) and not spam.is_spam(event.pk, pull)
     ]
-
-
-def update_intake(event: Event, pulls: Sequence[PullRequest]) -> None:
-    """Keep the intake true for these pull requests, and ask for the files of those that may belong."""
-    known = set(event.intake.filter(pull__in=pulls).values_list("pull", flat=True))
-    recent = [
-        pull.pk
-        for pull in without_spam(event, pulls)
-        if pull.created_at >= event.since and _may_count(event, pull, known)
-    ]
-    unlinked = PullRequest.objects.filter(pk__in=recent).exclude(
-        Exists(Link.objects.filter(pull=OuterRef("pk")))
+    runs = Run.objects.current().filter(pull__in={pull for _event, pull in candidates})
+    runs_by_pull = {run.pull_id: run for run in runs}
+    belonging = _belonging(candidates, runs_by_pull, set(stored))
+    wanted = {(event.pk, pull.pk) for event, pull in belonging}
+    Intake.objects.filter(pk__in=[pk for pair, pk in stored.items() if pair not in wanted]).delete()
+    Intake.objects.bulk_create(
+        Intake(event_id=event_pk, pull_id=pull_pk) for event_pk, pull_pk in sorted(wanted - stored.keys())
     )
-    strays = list(unlinked) if recent else []
-    belonging, unread = _sort_out(event, strays, known) if strays else (set(), set())
-    # One that is taken in is checked with this event's settings from now on.
-    if unchecked := unread | {pull.pk for pull in strays if pull.pk in belonging and not pull.closed_at}:
-        job_queue.request(Job.Kind.VALIDATE, unchecked)
-    if belonging != known:
-        event.intake.filter(pull__in=known - belonging).delete()
-        Intake.objects.bulk_create(Intake(event=event, pull_id=pk) for pk in belonging - known)
-    if belonging or known:
-        touch_only(event, pulls=belonging | known)
-    request_details([pull for pull in strays if pull.pk in belonging and not pull.closed_at])
+    concerned = {event_pk for event_pk, _pull_pk in wanted | stored.keys()}
+    mark_changed(event for event in events if event.pk in concerned)
 
-
-def _may_count(event: Event, pull: PullRequest, known: set[int]) -> bool:
-    """One that was merged under a wrong title still has credit to earn."""
-    if pull.state == PullRequest.State.MERGED:
-        return pull.pk in known or bool(nearly_named_tasks(pull.title, event.prefix))
-    return pull.state == PullRequest.State.OPEN
-
-
-def _sort_out(event: Event, strays: list[PullRequest], known: set[int]) -> tuple[set[int], set[int]]:
-    """Those that belong, and those whose files are worth fetching to find out."""
-    tasks = list(event.tasks.filter(withdrawn=False))
-    targets = TaskFiles(tasks)
-    names = {task.title.rpartition(".")[2] for task in tasks if re.fullmatch(r"\w+(\.\w+)+", task.title)}
-    holders = set(Claim.objects.live().filter(task__event=event).values_list("person", flat=True))
-    runs = {run.pull_id: run for run in Run.objects.current().filter(pull__in=strays)}
-    belonging, unread = set(), set()
-    for pull in strays:
-        run, is_near = runs.get(pull.pk), bool(nearly_named_tasks(pull.title, event.prefix))
-        # Fetching every pull request of a busy repository would be wasteful, so it takes a hint.
-        is_hinted = is_near or pull.author_id in holders or not names.isdisjoint(_NAME.findall(pull.title))
-        if not (run or pull.closed_at) and (event.paths or is_hinted or pull.pk in known):
-            unread.add(pull.pk)
-        if run and run.failure != Run.Failure.FETCH:
-            in_docs = any(is_within(path, folder) for path in run.paths for folder in event.paths)
-            has_our_files = in_docs or bool(targets.touched(filter(targets.is_target_page, run.paths)))
-        else:
-            has_our_files = pull.pk in known  # It stays where it was until its files are known.
-        if is_near or has_our_files:
-            belonging.add(pull.pk)
-    return belonging, unread
+    # One that is taken in is checked with its event's settings from now on.
+    taken_in = list({pull for _event, pull in belonging if not pull.closed_at})
+    unread = [(event, pull) for event, pull in candidates if not (pull.pk in runs_by_pull or pull.closed_at)]
+    job_queue.request(JobKind.VALIDATE, {pull.pk for pull in taken_in} | _worth_fetching(unread))
+    request_details(taken_in)
 
 
 def request_details(pulls: Sequence[PullRequest]) -> None:
-    if stale := [pull.pk for pull in pulls if pull.details_of != pull.updated_at]:
-        job_queue.request(Job.Kind.DETAILS, stale)
+    """Asks for the reviews of those that have changed since their reviews were read."""
+    job_queue.request(JobKind.DETAILS, [pull.pk for pull in pulls if pull.details_of != pull.updated_at])
+
+
+def _may_count(event: Event, pull: PullRequest, is_taken_in: bool) -> bool:
+    if pull.created_at < event.since:
+        return False
+    if (
+        pull.state == PullRequest.State.MERGED
+    ):  # One that was merged under a wrong title can still earn credit.
+        return is_taken_in or bool(nearly_named_tasks(pull.title, event.prefix))
+    return pull.state == PullRequest.State.OPEN
+
+
+def _belonging(
+    candidates: list[Candidate], runs: dict[int, Run], stored: set[tuple[int, int]]
+) -> list[Candidate]:
+    """Returns the candidates whose title nearly names a task, or whose files are the event's."""
+    changed_paths = {pk: run.paths for pk, run in runs.items() if run.failure != Run.Failure.FETCH}
+    files = _task_files({event for event, pull in candidates if pull.pk in changed_paths})
+    belonging = []
+    for event, pull in candidates:
+        if pull.pk in changed_paths:
+            paths = changed_paths[pull.pk]
+            is_in_docs = any(is_within(path, folder) for path in paths for folder in event.paths)
+            has_our_files = is_in_docs or bool(files[event].with_changed_page(paths))
+        else:
+            has_our_files = (event.pk, pull.pk) in stored  # It stays where it was until its files are known.
+        if has_our_files or nearly_named_tasks(pull.title, event.prefix):
+            belonging.append((event, pull))
+    return belonging
+
+
+def _task_files(events: set[Event]) -> dict[Event, TaskFiles]:
+    events_by_pk = {event.pk: event for event in events}
+    tasks_of: dict[Event, list[Task]] = defaultdict(list)
+    for task in Task.objects.not_withdrawn().filter(event__in=events):
+        task.event = events_by_pk[task.event_id]
+        tasks_of[task.event].append(task)
+    return {event: TaskFiles(tasks_of[event]) for event in events}
+
+
+def _worth_fetching(unread: list[Candidate]) -> set[int]:
+    """Returns the pull requests with a sign that they belong. Most of a busy repository's do not."""
+    events, pulls = {event for event, _pull in unread}, {pull for _event, pull in unread}
+    claims = Claim.objects.live().filter(
+        task__event__in=events, person__in={pull.author_id for pull in pulls}
+    )
+    holders = set(claims.values_list("task__event", "person"))
+    mentions = mentions_of_tasks(list(events), list(pulls))
+    return {
+        pull.pk
+        for event, pull in unread
+        if event.paths or (event.pk, pull.author_id) in holders or (event.pk, pull.pk) in mentions
+    }

@@ -33,7 +33,7 @@ def follow_issue(issue: TrackingIssue, body: str, etag: str) -> None:
                 issue.rows_digest, is_news = digest, True
                 if changes.added:
                     relink_all(event)
-                update_holds(event)
+                update_holds([event])
             if body != old_body:
                 note_typed_names(issue, old_body, body)
     except Refused as refusal:

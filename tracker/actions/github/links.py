@@ -1,21 +1,22 @@
 """Keeping the links between pull requests and tasks true."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef
 
 from tracker.actions import job_queue
-from tracker.actions.base import touch_all, touch_only
+from tracker.actions.base import mark_changed
 from tracker.actions.github.holds import update_holds
-from tracker.actions.github.intake import request_details, update_intake, without_spam
-from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Ruling
+from tracker.actions.github.intake import SpamFilter, request_details, update_intake
+from tracker.jobs.kinds import JobKind
+from tracker.matching.pulls import Match, matches_by_title
+from tracker.models import Activity, Event, Intake, Link, PullRequest, Repository, Ruling
 from tracker.models.pulls import LinkQuerySet
 from tracker.parsing.references import reverted_in_title
 from tracker.parsing.titles import named_tasks
 
 RELINK_BATCH = 2000
-Pair = tuple[int, int]  # a task and a pull request
 _VERBS = {"open": Activity.Verb.REOPENED, "closed": Activity.Verb.CLOSED, "merged": Activity.Verb.MERGED}
 
 
@@ -26,7 +27,7 @@ def note_missing_pull(repository: Repository, number: int) -> None:
     links = waiting_links(repository).filter(listed_number=number)
     links.filter(listed_person=None).delete()
     links.update(looked_up=True)
-    touch_all(repository.events.all())
+    mark_changed(repository.events.all())
 
 
 def waiting_links(repository: Repository) -> LinkQuerySet:
@@ -35,82 +36,39 @@ def waiting_links(repository: Repository) -> LinkQuerySet:
     )
 
 
-def relink(event: Event, pulls: Sequence[PullRequest]) -> None:
-    """Link these pull requests as their titles and the imported list say. Hold the event's lock."""
-    by_pk = {pull.pk: pull for pull in pulls}
-    links = list(Link.objects.filter(task__event=event, pull__in=by_pk))
-    before = {(link.task_id, link.pull_id) for link in links if link.pull_id}
-    stored = {(link.task_id, link.pull_id): link for link in links if link.listed_status is None}
-    ruled_in, ruled_out = _ruled(event, by_pk)
-    wanted = without_spam(event, pulls)
-    named = {*_named(event, wanted), *ruled_in} - ruled_out
-    if outdated := [link.pk for pair, link in stored.items() if pair not in named]:
-        Link.objects.filter(pk__in=outdated).delete()
-    Link.objects.bulk_create(
-        Link(task_id=task, pull_id=pull) for task, pull in sorted(named) if (task, pull) not in stored
-    )
+def relink(events: Sequence[Event], pulls: Sequence[PullRequest]) -> None:
+    """Links these pull requests as their titles, the imported lists and the rulings say.
 
-    if named:
-        # A list that only said "in review" gives way to its person's real pull request.
-        real = Link.objects.named().filter(task=OuterRef("task"), pull__author=OuterRef("listed_person"))
-        vague = Link.objects.unconfirmed().filter(task__in={task for task, _ in named}, listed_number=None)
-        vague.filter(Exists(real)).delete()
+    Hold the events' locks. The queries are the same for any number of events.
+    """
+    by_pk, spam = {pull.pk: pull for pull in pulls}, SpamFilter(pulls)
+    stored = _with_matches(Link.objects.filter(task__event__in=events, pull__in=by_pk))
+    linked_by_ruling, unlinked_by_ruling = _ruled(events, by_pk)
+    by_title = {m for m in matches_by_title(events, pulls) if not spam.is_spam(m.event, by_pk[m.pull])}
+    named = (by_title | linked_by_ruling) - unlinked_by_ruling
+    _save_named(named, {match: link for link, match in stored.items() if link.listed_status is None})
 
-    listed = [link for link in links if link.listed_status is not None] + _attach_listed(event, pulls)
-    if barred := [link.pk for link in listed if (link.task_id, link.pull_id) in ruled_out]:
-        Link.objects.filter(pk__in=barred).delete()
-    counted = {pull.pk for pull in wanted}
-    if flipped := [link.pk for link in listed if link.holds != (link.pull_id in counted)]:
-        Link.objects.filter(pk__in=flipped).update(holds=~F("holds"))
-    after = named | {(link.task_id, link.pull_id) for link in listed if link.pull_id} - ruled_out
-    if before or after:
-        Activity.objects.bulk_create(_link_activity(event, before - ruled_out, after, by_pk))
-        waiting = {pk for _, pk in after if by_pk[pk].state == PullRequest.State.OPEN}
-        if waiting:  # Its job finds out whether the last check still stands.
-            job_queue.request(Job.Kind.VALIDATE, waiting)
-        update_holds(event, [by_pk[pk] for pk in {pk for _, pk in before | after}])
-        request_details([by_pk[pk] for pk in waiting])
-        tasks = {task for task, _ in before | after} | {link.task_id for link in listed}
-        touch_only(event, tasks=tasks, pulls={pull for _, pull in before | after})
-    _request_endings(event, pulls, {pk for _, pk in after})
-    update_intake(event, pulls)
+    listed = {link: match for link, match in stored.items() if link.listed_status is not None}
+    listed |= _attach_listed(events, pulls)
+    barred = [link.pk for link, match in listed.items() if match in unlinked_by_ruling]
+    Link.objects.filter(pk__in=barred).delete()
+    # A listed link holds its task unless its pull request is spam.
+    wrong = [link.pk for link, m in listed.items() if link.holds == spam.is_spam(m.event, by_pk[m.pull])]
+    Link.objects.filter(pk__in=wrong).update(holds=~F("holds"))
 
-
-def _ruled(event: Event, pulls: Collection[int]) -> tuple[set[Pair], set[Pair]]:
-    """What organizers have linked, and unlinked. Their latest word on a pair counts."""
-    rulings = event.rulings.in_force().filter(pull__in=pulls).exclude(kind=Ruling.Kind.IGNORE).order_by("pk")
-    latest = {(task, pull): kind for task, pull, kind in rulings.values_list("task", "pull", "kind")}
-    linked = {pair for pair, kind in latest.items() if kind == Ruling.Kind.LINK}
-    return linked, latest.keys() - linked
-
-
-def _attach_listed(event: Event, pulls: Sequence[PullRequest]) -> list[Link]:
-    """Give listed links the pull requests that they have been waiting for."""
-    by_ref = {(pull.repository.name.lower(), pull.number): pull for pull in pulls}
-    waiting = Link.objects.filter(
-        task__event=event, pull=None, listed_number__in={pull.number for pull in pulls}
-    )
-    attached = []
-    for link in waiting:
-        if pull := by_ref.get((link.listed_repository.lower(), link.listed_number or 0)):
-            link.pull = pull
-            attached.append(link)
-    Link.objects.bulk_update(attached, ["pull"], batch_size=500)
-    return attached
-
-
-def _request_endings(event: Event, pulls: Sequence[PullRequest], linked: set[int]) -> None:
-    """Finding out how a pull request ended takes requests, so it is done only for those that may count."""
-
-    def may_count(pull: PullRequest) -> bool:
-        is_relevant = named_tasks(pull.title, event.prefix) or (
-            reverted_in_title(pull.title) and (pull.may_have_landed or not pull.counted_title)
-        )
-        return pull.pk in linked or (pull.created_at >= event.since and bool(is_relevant))
-
-    unsure = [pull.pk for pull in pulls if (pull.is_title_unsure or pull.may_have_landed) and may_count(pull)]
-    if unsure and not event.is_sample:
-        job_queue.request(Job.Kind.ENDING, unsure)
+    before, after = set(stored.values()), named | (set(listed.values()) - unlinked_by_ruling)
+    if concerned := before | after | set(listed.values()):
+        Activity.objects.bulk_create(_link_activity(before - unlinked_by_ruling, after, by_pk))
+        waiting = list({by_pk[m.pull] for m in after if by_pk[m.pull].state == PullRequest.State.OPEN})
+        # The job finds out whether the last check is still valid.
+        job_queue.request(JobKind.VALIDATE, [pull.pk for pull in waiting])
+        request_details(waiting)
+        event_pks = {match.event for match in concerned}
+        changed_events = [event for event in events if event.pk in event_pks]
+        update_holds(changed_events, list({by_pk[match.pull] for match in concerned}))
+        mark_changed(changed_events)
+    _request_endings(events, pulls, {match.pull for match in after})
+    update_intake(events, pulls, spam)
 
 
 def relink_all(event: Event) -> None:
@@ -118,18 +76,71 @@ def relink_all(event: Event) -> None:
     for repository in event.repositories.all():
         pulls = list(repository.pulls.order_by("pk"))
         for start in range(0, len(pulls), RELINK_BATCH):
-            relink(event, pulls[start : start + RELINK_BATCH])
+            relink([event], pulls[start : start + RELINK_BATCH])
 
 
-def _named(event: Event, pulls: Sequence[PullRequest]) -> Iterator[Pair]:
-    titles = [
-        (key, pull.pk)
-        for pull in pulls
-        if pull.created_at >= event.since
-        for key in pull.counted_ids(event.prefix)
-    ]
-    tasks = dict(event.tasks.filter(sort_key__in={key for key, _ in titles}).values_list("sort_key", "pk"))
-    return ((tasks[key], pull) for key, pull in titles if key in tasks)
+def events_with(events: Sequence[Event], pulls: Sequence[PullRequest]) -> list[Event]:
+    """Returns those of the events that link one of these pull requests, or have taken it in."""
+    links = Link.objects.filter(pull__in=pulls).values_list("task__event", flat=True)
+    event_pks = set(links.union(Intake.objects.filter(pull__in=pulls).values_list("event", flat=True)))
+    return [event for event in events if event.pk in event_pks]
+
+
+def _with_matches(links: LinkQuerySet) -> dict[Link, Match]:
+    with_events = links.annotate(event_pk=F("task__event"))
+    return {link: Match(link.event_pk, link.task_id, link.pull_id or 0) for link in with_events}
+
+
+def _ruled(events: Sequence[Event], pull_pks: Collection[int]) -> tuple[set[Match], set[Match]]:
+    """Returns what organizers have linked, and what they have unlinked. The latest ruling counts."""
+    rulings = Ruling.objects.in_force().filter(event__in=events, pull__in=pull_pks)
+    rows = (
+        rulings.exclude(kind=Ruling.Kind.IGNORE).order_by("pk").values_list("event", "task", "pull", "kind")
+    )
+    latest = {Match(event, task, pull): kind for event, task, pull, kind in rows}
+    linked = {match for match, kind in latest.items() if kind == Ruling.Kind.LINK}
+    return linked, latest.keys() - linked
+
+
+def _save_named(named: set[Match], stored: Mapping[Match, Link]) -> None:
+    Link.objects.filter(pk__in=[link.pk for match, link in stored.items() if match not in named]).delete()
+    Link.objects.bulk_create(Link(task_id=m.task, pull_id=m.pull) for m in sorted(named) if m not in stored)
+    if named:
+        # If a list only said "in review", that person's real pull request replaces its row.
+        real = Link.objects.named().filter(task=OuterRef("task"), pull__author=OuterRef("listed_person"))
+        vague = Link.objects.unconfirmed().filter(task__in={m.task for m in named}, listed_number=None)
+        vague.filter(Exists(real)).delete()
+
+
+def _attach_listed(events: Sequence[Event], pulls: Sequence[PullRequest]) -> dict[Link, Match]:
+    """Gives listed links the pull requests that they have been waiting for, and returns those links."""
+    by_ref = {(pull.repository.name.lower(), pull.number): pull for pull in pulls}
+    numbers = {pull.number for pull in pulls}
+    waiting = Link.objects.filter(task__event__in=events, pull=None, listed_number__in=numbers)
+    attached = {}
+    for link, match in _with_matches(waiting).items():
+        if pull := by_ref.get((link.listed_repository.lower(), link.listed_number or 0)):
+            link.pull = pull
+            attached[link] = match._replace(pull=pull.pk)
+    Link.objects.bulk_update(attached, ["pull"], batch_size=500)
+    return attached
+
+
+def _request_endings(events: Sequence[Event], pulls: Sequence[PullRequest], linked: set[int]) -> None:
+    """Finding out how a pull request ended takes requests, so it is done only for those that may count."""
+
+    def may_count(event: Event, pull: PullRequest) -> bool:
+        if pull.pk in linked:
+            return True
+        if pull.created_at < event.since:
+            return False
+        may_be_revert = reverted_in_title(pull.title) and (pull.may_have_landed or not pull.counted_title)
+        return bool(may_be_revert or named_tasks(pull.title, event.prefix))
+
+    real_events = [event for event in events if not event.is_sample]
+    unsure = [pull for pull in pulls if pull.is_title_unsure or pull.may_have_landed]
+    wanted = [pull.pk for pull in unsure if any(may_count(event, pull) for event in real_events)]
+    job_queue.request(JobKind.ENDING, wanted)
 
 
 def state_activity(event: int, task: int, pull: PullRequest) -> Activity:
@@ -145,14 +156,14 @@ def state_activity(event: int, task: int, pull: PullRequest) -> Activity:
 
 
 def _link_activity(
-    event: Event, before: set[Pair], after: set[Pair], pulls: dict[int, PullRequest]
+    before: set[Match], after: set[Match], pulls: dict[int, PullRequest]
 ) -> Iterator[Activity]:
-    for task, pk in sorted(before ^ after):
-        pull = pulls[pk]
-        facts = {"event": event, "task_id": task, "person_id": pull.author_id, "pull": pull}
-        if (task, pk) in before:
-            yield Activity(verb=Activity.Verb.UNLINKED, at=pull.updated_at, **facts)
+    for match in sorted(before ^ after):
+        pull = pulls[match.pull]
+        about = {"event_id": match.event, "task_id": match.task, "person_id": pull.author_id, "pull": pull}
+        if match in before:
+            yield Activity(verb=Activity.Verb.UNLINKED, at=pull.updated_at, **about)
             continue
-        yield Activity(verb=Activity.Verb.OPENED, at=pull.created_at, **facts)
+        yield Activity(verb=Activity.Verb.OPENED, at=pull.created_at, **about)
         if pull.state != PullRequest.State.OPEN:
-            yield state_activity(event.pk, task, pull)
+            yield state_activity(match.event, match.task, pull)

@@ -8,6 +8,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from tracker.actions import job_queue
+from tracker.jobs.kinds import JobKind
 from tracker.models import Job, Post, TrackingIssue, Write
 from tracker.queries.write_budget import next_slot
 
@@ -77,7 +78,7 @@ def note_issue_edit(issue: TrackingIssue, *, login: str, at: datetime, old: str,
         return
     if (write := near.last()) and write.body_replaced is None:
         Write.objects.filter(pk=write.pk).update(body_replaced=old, owes_repair=True)
-        job_queue.request(Job.Kind.PUBLISH, [issue.event_id])
+        job_queue.request(JobKind.PUBLISH, [issue.event_id])
 
 
 def digest_of_body(body: str) -> str:

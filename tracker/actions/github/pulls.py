@@ -8,12 +8,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from tracker.actions import job_queue
-from tracker.actions.base import touch_all, touch_only
-from tracker.actions.github.links import relink, state_activity
+from tracker.actions.base import mark_changed
+from tracker.actions.github.links import events_with, relink, state_activity
 from tracker.actions.github.reverts import follow_reverts
 from tracker.actions.people import identify
 from tracker.github.snapshots import PullSnapshot
-from tracker.models import Activity, Event, Job, Link, PullRequest, Repository, Run, Task
+from tracker.jobs.kinds import HISTORY_INTERVAL, JobKind
+from tracker.models import Activity, Event, Job, Link, Post, PullRequest, Repository, Run, Task
 from tracker.parsing.references import closed_by, reverted_number
 from tracker.parsing.titles import is_partial
 
@@ -62,8 +63,8 @@ def hide_pull(pull: PullRequest) -> None:
     if unmerged.update(is_hidden=True, title="", counted_title="", other_titles=[], etags={}, **closed):
         pull.refresh_from_db()
         pull.runs.all().delete()
-        for event in events:
-            relink(event, [pull])
+        relink(events, [pull])
+        _mark_commenting_events(pull.repository, [pull.number])
 
 
 def store_pulls(
@@ -113,8 +114,8 @@ def store_pulls(
             )
             _follow_changes(repository, events, stored, changed)
             if not repository.is_sample and any(pull.closed_at for pull in changed.values()):
-                first_at = timezone.now() + Job.HISTORY_INTERVAL
-                history = Job(kind=Job.Kind.HISTORY, subject=repository.pk, not_before=first_at)
+                first_at = timezone.now() + HISTORY_INTERVAL
+                history = Job(kind=JobKind.HISTORY, subject=repository.pk, not_before=first_at)
                 Job.objects.bulk_create([history], ignore_conflicts=True)
 
 
@@ -134,7 +135,7 @@ def store_ending(pull: PullRequest, earlier_titles: Sequence[str] = (), **facts:
     new.save(update_fields=[*facts, "partial"])
     if (old.state, old.titles) != (new.state, new.titles):
         _follow_changes(pull.repository, events, {pull.number: old}, {pull.number: new})
-    touch_all(pull.repository.events.all())  # Publishers wait for this.
+    mark_changed(pull.repository.events.all())  # Publishers wait for this.
 
 
 def _is_same(old: PullRequest, new: PullSnapshot, facts: dict[str, Any]) -> bool:
@@ -190,8 +191,8 @@ def _follow_changes(
     for number, pull in changed.items():
         if number in stored and stored[number].head_sha != pull.head_sha:
             pull.remarks.filter(next_push_at=None).update(next_push_at=pull.updated_at)
-    for event in events:
-        relink(event, list(changed.values()))
+    relink(events, list(changed.values()))
+    _mark_commenting_events(repository, list(changed))
     if any(pull.state == PullRequest.State.MERGED for pull in (*stored.values(), *changed.values())):
         follow_reverts(repository)
     if merged := [pull for number, pull in changed.items() if _is_new_merge(stored.get(number), pull)]:
@@ -200,13 +201,16 @@ def _follow_changes(
 
 def _follow_merges(repository: Repository, events: list[Event], merged: list[PullRequest]) -> None:
     scanned = Task.objects.filter(event__in=events, event__closed_at=None).exclude(faults="")
-    job_queue.request(Job.Kind.RESCAN, scanned.order_by().values_list("event", flat=True).distinct())
+    job_queue.request(JobKind.RESCAN, scanned.order_by().values_list("event", flat=True).distinct())
     by_newcomers = repository.pulls.open().filter(is_by_regular=False)
-    if no_longer_first := [
-        each.pk for each in by_newcomers.filter(author__in={pull.author_id for pull in merged})
-    ]:
-        for event in events:
-            touch_only(event, pulls=no_longer_first)
+    no_longer_first = list(by_newcomers.filter(author__in={pull.author_id for pull in merged}))
+    mark_changed(events_with(events, no_longer_first))
+
+
+def _mark_commenting_events(repository: Repository, numbers: list[int]) -> None:
+    """An event keeps its comment on a pull request up to date, even when that is no longer linked."""
+    posts = Post.objects.filter(repository=repository, number__in=numbers)
+    mark_changed(repository.events.filter(pk__in=posts.values("event")))
 
 
 def _observed(old: PullRequest | None, new: PullSnapshot) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from tracker.actions.base import touch_all
+from tracker.actions.base import mark_changed
 from tracker.github.snapshots import RepositorySnapshot
 from tracker.models import Activity, Event, Repository
 
@@ -22,7 +22,7 @@ def store_repository(repository: Repository, snapshot: RepositorySnapshot, etag:
         Event.objects.lock()  # All, because the repository may be joining one.
         if row.get().is_known_private and not snapshot.private:
             keep_private(repository.events.all())
-        touch_all(repository.events.all())
+        mark_changed(repository.events.all())
     facts = {"github_id": snapshot.id, "clone_url": snapshot.clone_url, "etag": etag}
     row.update(**shown, **facts, checked_at=timezone.now())
     repository.refresh_from_db(fields=[*shown, *facts, "checked_at"])
@@ -35,7 +35,7 @@ def hide_repository(repository: Repository) -> None:
     Repository.objects.filter(pk=repository.pk).update(
         private=True, is_internal=False, etag="", checked_at=timezone.now()
     )
-    touch_all(repository.events.all())
+    mark_changed(repository.events.all())
 
 
 @transaction.atomic
@@ -47,4 +47,4 @@ def keep_private(events: QuerySet[Event]) -> None:
     )
     changed = Event.objects.filter(pk__in=[event.pk for event in newly])
     changed.update(is_private=True)
-    touch_all(changed)
+    mark_changed(changed)

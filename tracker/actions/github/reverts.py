@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.actions.base import touch_all
+from tracker.actions.base import mark_changed
 from tracker.models import Activity, Claim, Link, PullRequest, Repository
 from tracker.parsing.references import reverted_in_title
 
@@ -32,7 +32,7 @@ def follow_reverts(repository: Repository) -> None:
         for event, task, pull in links.values_list("task__event", "task", "pull").distinct()
     )
     Claim.objects.live().filter(task__in=links.values("task")).update(active_at=timezone.now())
-    touch_all(repository.events.all())
+    mark_changed(repository.events.all())
 
 
 @transaction.atomic
@@ -44,7 +44,7 @@ def note_reverting_commits(repository: Repository, commits: Mapping[int, str]) -
         merged.exclude(doubted_commit="").update(doubted_commit="")
         for number, commit in commits.items():
             merged.filter(number=number).update(doubted_commit=commit)
-        touch_all(repository.events.all())
+        mark_changed(repository.events.all())
 
 
 def _targets_of(revert: PullRequest) -> list[int]:

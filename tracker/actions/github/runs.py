@@ -6,9 +6,10 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.actions.base import touch_only
+from tracker.actions.base import mark_changed
 from tracker.actions.github.holds import update_holds
-from tracker.actions.github.intake import update_intake
+from tracker.actions.github.intake import SpamFilter, update_intake
+from tracker.actions.github.links import events_with
 from tracker.actions.reviews import carry_dismissals
 from tracker.models import Finding, Picture, Preview, PullRequest, Run
 
@@ -59,11 +60,11 @@ def store_run(pull: PullRequest, result: RunResult) -> None:
         Picture(run=run, blob=blob, media_type=media_type, content=content)
         for blob, (media_type, content) in result.pictures.items()
     )
-    for event in events:
+    for event in pull.repository.events.filter(dismissals__pull=pull).distinct():
         carry_dismissals(event, pull, findings, earlier)
-        update_holds(event, [current])
-        update_intake(event, [current])
-        touch_only(event, pulls=[pull.pk])
+    update_holds(events, [current])
+    update_intake(events, [current], SpamFilter([current]))
+    mark_changed(events_with(events, [pull]))
 
 
 def _carried_over(pull: PullRequest, result: RunResult) -> tuple[datetime, datetime | None]:

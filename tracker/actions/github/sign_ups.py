@@ -12,7 +12,8 @@ from tracker.actions import job_queue
 from tracker.actions.base import lock, mark_changed
 from tracker.actions.people import identify, people_named
 from tracker.github.snapshots import CommentSnapshot
-from tracker.models import Activity, Event, Job, Person
+from tracker.jobs.kinds import JobKind
+from tracker.models import Activity, Event, Person
 from tracker.parsing.comments import Request, read_comment, reading_cost
 
 # An ordinary sign-up weighs 1. Every ten tasks in it, and every 200 characters, weigh 1 more.
@@ -99,7 +100,7 @@ def _for_whom(event: Event, sign_up: SignUp, is_maintainer: Callable[[str], bool
     if login and may_assign:
         person = people_named([login], event)[login.lower()]
         if not person.github_id:
-            job_queue.request(Job.Kind.PEOPLE, [event.pk])
+            job_queue.request(JobKind.PEOPLE, [event.pk])
         return SignUp(comment, person, plain)
     return SignUp(comment, author, Request(unclear=True) if login or may_assign else plain)
 

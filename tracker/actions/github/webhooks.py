@@ -8,7 +8,8 @@ from django.db.models import Q
 from tracker.actions import job_queue
 from tracker.actions.github.posts import note_issue_edit
 from tracker.actions.github.repositories import hide_repository
-from tracker.models import Delivery, Job, Repository, TrackingIssue
+from tracker.jobs.kinds import JobKind
+from tracker.models import Delivery, Repository, TrackingIssue
 
 _ABOUT_PULLS = ("pull_request", "pull_request_review", "pull_request_review_comment", "repository")
 
@@ -23,10 +24,10 @@ def receive(name: str, payload: dict[str, Any]) -> None:
         if name in _ABOUT_PULLS or "pull_request" in issue or about.get("private"):
             number = (payload.get("pull_request") or issue).get("number", 0)
             pulls = repository.pulls.open().filter(number=number).exclude(details_of=None)
-            job_queue.request(Job.Kind.PULLS, [repository.pk])
-            job_queue.request(Job.Kind.DETAILS, pulls.values_list("pk", flat=True))
+            job_queue.request(JobKind.PULLS, [repository.pk])
+            job_queue.request(JobKind.DETAILS, pulls.values_list("pk", flat=True))
         for tracked in TrackingIssue.objects.filter(repository=repository, number=issue.get("number", 0)):
-            job_queue.request(Job.Kind.COMMENTS, [tracked.event_id])
+            job_queue.request(JobKind.COMMENTS, [tracked.event_id])
             if name == "issues" and (change := (payload.get("changes") or {}).get("body")):
                 note_issue_edit(
                     tracked,

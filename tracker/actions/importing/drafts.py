@@ -5,14 +5,14 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
-from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions import job_queue
 from tracker.actions.importing.lists import ImportSource
 from tracker.actions.permissions import require_administrator, require_organizer, require_real
 from tracker.forms.imports import Scan
-from tracker.models import Draft, Event, Job, Person
-from tracker.refusals import Refused
+from tracker.jobs.kinds import JobKind
+from tracker.models import Draft, Event, Person
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -27,9 +27,9 @@ def start_scan(*, actor: Person, event: Event | None, scan: Scan) -> Draft:
     """An organizer may scan only what an administrator added to the event."""
     watched = {repository.name.lower() for repository in event.repositories.all()} if event else set()
     if not actor.is_administrator and {scan.repository.lower(), scan.source.lower()} - watched - {""}:
-        raise Refused("not_watched", _("Only a site administrator can add a repository."))
+        raise refusals.REPOSITORY_NOT_WATCHED()
     draft = _new_draft(actor, event, scan=asdict(scan))
-    job_queue.request(Job.Kind.SCAN, [draft.pk])
+    job_queue.request(JobKind.SCAN, [draft.pk])
     return draft
 
 

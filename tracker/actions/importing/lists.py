@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions import job_queue
 from tracker.actions.events import configure_event, prefix_warnings
 from tracker.actions.github.repositories import repository_named, store_repository
@@ -16,12 +17,12 @@ from tracker.actions.importing.preview import warnings_about
 from tracker.actions.importing.reading_notes import reading_notes
 from tracker.actions.importing.tasks import TaskChanges, plan_tasks, save_tasks, without_statuses
 from tracker.actions.permissions import require_administrator, require_organizer, require_real
-from tracker.actions.settings import MAX_SETTING, apply_settings
-from tracker.forms.inputs import repository_name
+from tracker.forms.inputs import MAX_SETTING, repository_name
+from tracker.forms.settings import apply_settings
 from tracker.github.snapshots import RepositorySnapshot
-from tracker.models import Event, Job, Membership, Person, Repository, Status, TrackingIssue
+from tracker.jobs.kinds import JobKind
+from tracker.models import Event, Membership, Person, Repository, Status, TrackingIssue
 from tracker.parsing.listed import TaskList, digest_of
-from tracker.refusals import Refused
 
 _RESERVED_SLUGS = {"new"}
 
@@ -104,7 +105,7 @@ def import_list(
         if scanned := event.repositories.filter(name__iexact=source.scanned).first():
             Event.objects.filter(pk=event.pk).update(scanned_repository=scanned)
         if any(work.login for _task, row in report.changes.listed for work in row.work):
-            job_queue.request(Job.Kind.PEOPLE, [event.pk])
+            job_queue.request(JobKind.PEOPLE, [event.pk])
     return report
 
 
@@ -132,8 +133,7 @@ def _plan(
         require_administrator(actor)
     elif source.repository and issue:
         if (issue.repository.github_id, issue.number) != (source.repository.id, source.issue_number):
-            message = _("This event follows %(issue)s. Import another issue as a new event.")
-            raise Refused("other_issue", message % {"issue": issue.ref})
+            raise refusals.OTHER_ISSUE(issue=issue.ref)
         rows = without_statuses(event, rows)
     watched = list(event.repositories.order_by("pk").values_list("name", flat=True))
     home = issue.repository.name if issue else next(iter([*names, *watched]), "")
@@ -153,8 +153,7 @@ def _plan(
 
 def _new_event(slug: str, source: ImportSource) -> Event:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,60}", slug) or slug in _RESERVED_SLUGS:
-        message = _("“%(slug)s” cannot name an event. Use up to 60 letters, digits and hyphens.")
-        raise Refused("bad_slug", message % {"slug": slug})
+        raise refusals.BAD_SLUG(slug=slug)
     return Event(slug=slug, title=source.title[:MAX_SETTING] or slug, prefix=source.prefix or slug)
 
 
@@ -187,7 +186,7 @@ def _attach_issue(event: Event, repository: Repository, source: ImportSource, ch
     read = {"body": source.issue_body, "etag": "", "rows_digest": digest, "rows_problem": ""}
     new = {"repository": repository, "number": source.issue_number, "imported_at": timezone.now()}
     TrackingIssue.objects.update_or_create(event=event, defaults=read, create_defaults=read | new)
-    job_queue.request(Job.Kind.COMMENTS, [event.pk])
+    job_queue.request(JobKind.COMMENTS, [event.pk])
 
 
 def _notes(report: ImportReport, source: ImportSource) -> list[str]:

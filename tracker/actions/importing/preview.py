@@ -99,4 +99,4 @@ def _second_holders(changes: TaskChanges, before: dict[str, TaskState]) -> Itera
 
 
 def _is_settled(task: Task) -> bool:
-    return task.withdrawn or bool(task.pk and Status(task.status).is_settled)
+    return task.is_withdrawn or bool(task.pk and Status(task.status).is_settled)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
-from tracker.actions.settings import MAX_SETTING
+from tracker.forms.inputs import MAX_SETTING
 from tracker.parsing.listed import StatusDoubt, TaskList
 
 _USUAL_ENCODINGS = ("", "ascii", "utf-8", "utf-8-sig")

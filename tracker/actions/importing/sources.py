@@ -8,11 +8,11 @@ from pathlib import PurePath
 from typing import IO
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions.importing.lists import ImportSource
-from tracker.actions.settings import typed_settings
-from tracker.forms.imports import MAX_LIST_BYTES, too_large
+from tracker.forms.imports import LIST_LIMITS, MAX_LIST_BYTES
+from tracker.forms.settings import typed_settings
 from tracker.models import Event, Status
 from tracker.parsing.files import MAX_ROWS, Unreadable, csv_sheet, decoded, json_sheet
 from tracker.parsing.grid import BadRow
@@ -20,7 +20,6 @@ from tracker.parsing.listed import ListedTask, TaskList
 from tracker.parsing.lists import RepeatedId, read_task_list
 from tracker.parsing.sheets import read_sheets
 from tracker.parsing.titles import prefixes_in
-from tracker.refusals import Refused
 
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -93,12 +92,9 @@ def _within_limit(content: bytes) -> bytes:
 
 def _some(listed: TaskList) -> TaskList:
     if not listed.tasks:
-        message = _(
-            "No tasks were found. List them as a checklist, or in a table under headers such as id and title."
-        )
-        raise Refused("no_tasks", message)
+        raise refusals.NO_TASKS()
     if len(listed.tasks) > MAX_ROWS:
-        raise Refused("too_large", too_large())
+        raise refusals.TOO_MANY_TASKS(**LIST_LIMITS)
     return listed
 
 
@@ -107,38 +103,8 @@ def _explaining(name: str) -> Iterator[None]:
     try:
         yield
     except RepeatedId as repeated:
-        message = _("Two tasks have the id %(id)s. Give one of them another id, or strike it out.")
-        raise Refused("repeated_id", message % {"id": repeated.args[0]}) from None
+        raise refusals.REPEATED_ID(id=repeated.args[0]) from None
     except BadRow as bad:
-        message = {
-            "repeated": _(
-                "Row %(row)s repeats the id %(value)s of row %(other)s. Give one of them another id."
-            ),
-            "id": _(
-                "Row %(row)s has “%(value)s” where an id like 8 or A-1 belongs. Correct or remove the row."
-            ),
-            "changed_id": _(
-                "Row %(row)s has “%(value)s” as its id, which looks like a date or a decimal number. "
-                "Format the column as text, and use ids like 8 or A-1."
-            ),
-            "formula": _(
-                "Row %(row)s has the formula “%(value)s”, but the file does not hold its result. "
-                "Open and save the file in a spreadsheet program, or type the value."
-            ),
-            "error": _("Row %(row)s has the error “%(value)s”. Correct the formula, or type the value."),
-            "title": _("Row %(row)s has no title. Give it one, or remove the row."),
-            "stray": _(
-                "Row %(row)s has more cells than the header: “%(value)s”. "
-                "Put a text that holds the separator in quotes."
-            ),
-            "quotes": _("Row %(row)s has a stray quotation mark, or a cell that is far too long."),
-        }[bad.fault]
-        raise Refused("bad_row", message % bad.facts) from None
+        raise refusals.BAD_ROWS[bad.fault](**bad.facts) from None
     except Unreadable as unreadable:
-        message = {
-            "encoding": _("%(name)s is not text in a known encoding. Save it as UTF-8."),
-            "workbook": _("%(name)s is no readable workbook. Save it as .xlsx or .csv, without a password."),
-            "json": _("%(name)s is not one of Docathon's JSON exports."),
-            "size": too_large(),
-        }[unreadable.args[0]]
-        raise Refused(unreadable.args[0], message % {"name": name}) from None
+        raise refusals.UNREADABLE_FILES[unreadable.args[0]](name=name, **LIST_LIMITS) from None

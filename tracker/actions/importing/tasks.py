@@ -6,15 +6,14 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
+from tracker import refusals
 from tracker.actions.base import log
 from tracker.actions.importing.participants import WorkChanges, plan_listed_work, save_listed_work
 from tracker.actions.notices import tell_holders
 from tracker.models import Activity, Event, Status, Task
 from tracker.parsing.ids import sort_key
 from tracker.parsing.listed import ListedTask
-from tracker.refusals import Refused
 
 _FIELDS = ("title", "url", "track", "difficulty", "reviewer", "paths", "withdrawn", "faults")
 
@@ -50,8 +49,7 @@ def plan_tasks(
         if task.pk and row.title == row.id:  # a list without titles
             row = replace(row, title=task.as_listed.get("title", task.title))
         if task.is_from_site and row.id and row.title not in (task.title, task.as_listed.get("title")):
-            message = _("No.%(id)s is “%(title)s”, which was added on the site. Give the row another id.")
-            raise Refused("id_taken", message % {"id": task.number, "title": task.title})
+            raise refusals.ID_TAKEN(id=task.number, title=task.title)
         facts = _found_again(task, row) if task.pk and is_scan else _facts(task, row, fields)
         task.is_from_site |= is_scan and not task.pk
         # Only the list that brought a task may withdraw it: an export has the others too.
@@ -117,12 +115,7 @@ def _refuse_shifted_ids(existing: Sequence[Task], listed: Sequence[tuple[Task, L
         keeps_title = task.pk and _words(row) == _words(_as_listed(task))
         other = moved_away.get((_words(row), *row.paths)) or (not keeps_title and moved_away.get(_words(row)))
         if other and other is not task and any(_has_work(each) for each in (task, other)):
-            message = _(
-                "“%(title)s” is No.%(old)s, but the list now calls it No.%(new)s. "
-                "Claims and points would move to other tasks. "
-                "Give each row its old id and new rows new ids, or remove the id column."
-            )
-            raise Refused("ids_moved", message % {"title": row.title, "old": other.number, "new": row.id})
+            raise refusals.IDS_MOVED(title=row.title, old=other.number, new=row.id)
 
 
 def _words(task: Task | ListedTask) -> str:

@@ -9,6 +9,8 @@ from django.db.models import Exists, F, OuterRef
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from tracker import refusals
+from tracker.matching.pulls import unknown_ids
 from tracker.models.activity import Activity
 from tracker.models.claims import Claim
 from tracker.models.events import Event, TrackingIssue
@@ -21,17 +23,33 @@ from tracker.parsing.ids import sort_key, written_ids
 from tracker.parsing.titles import named_tasks, nearly_named_tasks
 from tracker.queries.attention import pulls as doubts
 from tracker.queries.attention.items import AttentionItem, Button, Kind
-from tracker.queries.cache import by_pull, until_touched
+from tracker.queries.cache import cached
+from tracker.queries.open_pulls import cached_submissions
+from tracker.queries.problems import failures_of
 from tracker.queries.submissions import Submission
-from tracker.queries.task_states import TaskState, task_states
+from tracker.queries.task_states import TaskState, cached_task_states
 from tracker.queries.typed_names import names_without_work
 
 _MOST_COMMENTS = 5  # of one person
 
 
-def attention_items(event: Event, waiting: Sequence[Submission]) -> list[AttentionItem]:
-    """Those that only change with the event's version."""
-    keys = until_touched(event, "ids", lambda: set(event.tasks.values_list("sort_key", flat=True)))
+def attention_items(event: Event, organizer: Person) -> list[AttentionItem]:
+    """Returns all that is not dealt with yet.
+
+    It is not cached: it also depends on the clock, on other events, and on pull requests that are not linked.
+    """
+    retry = [Button("retry", _("Try now"))]
+    items = [
+        AttentionItem(Kind.SYNC, "", failure.text, failure.retry_at, retry) for failure in failures_of(event)
+    ]
+    if not event.closed_at:
+        dealt_with = set(event.rulings.in_force().exclude(matter="").values_list("matter", flat=True))
+        items += [item for item in _all_items(event, organizer) if item.key not in dealt_with]
+    return items
+
+
+def _all_items(event: Event, organizer: Person) -> list[AttentionItem]:
+    waiting, keys = cached_submissions(event), {state.task.sort_key for state in cached_task_states(event)}
     return [
         *_unfollowed_edit(event),
         *_typed_names(event),
@@ -51,6 +69,7 @@ def attention_items(event: Event, waiting: Sequence[Submission]) -> list[Attenti
         *_flags(event),
         *_scanned_tasks(event),
         *_overtaken_rulings(event),
+        *overdue_reviews(waiting, organizer),
     ]
 
 
@@ -152,7 +171,7 @@ def _collisions(waiting: Sequence[Submission]) -> Iterator[AttentionItem]:
 
 
 def _titles(event: Event, waiting: Sequence[Submission], keys: set[str]) -> Iterator[AttentionItem]:
-    misnumbered = by_pull(event, "unknown ids", partial(_unknown_ids, event, keys))
+    misnumbered = cached(event, "unknown ids", partial(_unknown_ids, event, keys))
     strays = event.intake.exclude(Exists(Link.objects.filter(pull=OuterRef("pull")))).values_list(
         "pull", flat=True
     )
@@ -181,12 +200,9 @@ def _titles(event: Event, waiting: Sequence[Submission], keys: set[str]) -> Iter
             yield AttentionItem(Kind.UNMATCHED, str(pull.pk), text, pull.created_at, buttons, pull=pull)
 
 
-def _unknown_ids(event: Event, keys: set[str], pks: set[int] | None) -> dict[int, list[str]]:
-    return {
-        pk: unknown
-        for pk, title in PullRequest.objects.of_among(event, pks).values_list("pk", "title")
-        if (unknown := [id_ for id_ in named_tasks(title, event.prefix) if sort_key(id_) not in keys])
-    }
+def _unknown_ids(event: Event, keys: set[str]) -> dict[int, list[str]]:
+    titles = PullRequest.objects.of(event).values_list("pk", "title")
+    return {pk: unknown for pk, title in titles if (unknown := unknown_ids(title, event.prefix, keys))}
 
 
 def _comments(event: Event, keys: set[str]) -> Iterator[AttentionItem]:
@@ -202,7 +218,7 @@ def _comments(event: Event, keys: set[str]) -> Iterator[AttentionItem]:
     for command in (each for each in commands[::-1] if each.comment_id > understood.get(each.person_id, -1)):
         if shown[command.person_id] >= _MOST_COMMENTS:
             continue
-        unknown = [id_ for id_, code in command.refusals.items() if code == "task_unknown"]
+        unknown = [id_ for id_, code in command.refusals.items() if code == refusals.TASK_UNKNOWN.code]
         facts = {
             "name": command.person.handle,
             "ids": written_ids(i for i in unknown if sort_key(i) not in keys),
@@ -222,7 +238,7 @@ def _comments(event: Event, keys: set[str]) -> Iterator[AttentionItem]:
 
 
 def _flags(event: Event) -> Iterator[AttentionItem]:
-    flags = event.activity.filter(verb=Activity.Verb.FLAGGED, task__withdrawn=False)
+    flags = event.activity.filter(verb=Activity.Verb.FLAGGED, task__in=event.tasks.not_withdrawn())
     for flag in flags.exclude(person__in=Person.objects.blocked_from(event)).select_related("task", "person"):
         assert flag.task
         text = _("%(name)s flagged task %(id)s: %(reason)s")
@@ -232,7 +248,7 @@ def _flags(event: Event) -> Iterator[AttentionItem]:
 
 
 def _scanned_tasks(event: Event) -> Iterator[AttentionItem]:
-    for state in task_states(event, event.tasks.exclude(is_fixed=None)):
+    for state in cached_task_states(event):
         task = state.task
         if not (task.rescanned_at and (surprise := scan_disagreement(state))):
             continue

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from django.db.models import Count, F, Max, Q, QuerySet
 from django.utils.translation import gettext as _
 
+from tracker.matching.pulls import keys_in_title
 from tracker.models.events import Event
 from tracker.models.people import Person, name_of
 from tracker.models.pulls import Link, PullRequest
@@ -33,7 +34,7 @@ def retitled_merges(event: Event, keys: set[str]) -> Iterator[AttentionItem]:
     retitled = merged.filter(is_title_unsure=False).exclude(title=F("counted_title"), other_titles=[])
     for pull in retitled.select_related("repository", "author").order_by("pk"):
         wanted = ids_in(pull.title)
-        if wanted.keys() <= (counted := pull.counted_ids(event.prefix)):
+        if wanted.keys() <= (counted := keys_in_title(pull, event.prefix)):
             wanted = ids_in(pull.counted_title)  # It gains nothing, but the edit may have cost it credit.
         ids = written_ids(wanted.values())
         if not wanted.keys() <= counted:

@@ -17,11 +17,12 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from tracker.access import event_for
 from tracker.actions.people import person_of
-from tracker.models import Event, Person
-from tracker.models.notices import unread_notices
-from tracker.queries.cache import issue_of, open_pull_count
-from tracker.queries.polling import sync_state
+from tracker.models import Event, Notice, Person, PullRequest, TrackingIssue
+from tracker.queries.cache import cached
+from tracker.queries.polling import cached_sync_state
 from tracker.refusals import Refused
+
+POLL_SECONDS = 3
 
 P = ParamSpec("P")
 
@@ -38,7 +39,7 @@ def site(request: HttpRequest) -> dict[str, Any]:
         "viewer": person,
         "github_sign_in": bool(settings.GITHUB_CLIENT_ID),
         "needs_invitation": bool(settings.SITE_URL),
-        "unread": lambda: unread_notices(person) if person else 0,
+        "unread": lambda: Notice.objects.unread_count(person) if person else 0,
     }
 
 
@@ -78,14 +79,23 @@ def render_event(request: HttpRequest, template: str, event: Event, context: dic
     """A page under the event's heading and tabs."""
     frame = {
         "event": event,
-        "issue": issue_of(event),
+        **cached(event, "heading", lambda: _heading(event)),
         "is_organizer": event.is_organized_by(viewer(request)),
-        "open_pulls": open_pull_count(event),
-        "sync": sync_state(event),
+        "sync": cached_sync_state(event),
+        "poll_seconds": POLL_SECONDS,
         "is_over": event.is_over(timezone.now()),
         "phase": event.phase_at(timezone.now()),
     }
     return render(request, template, frame | context)
+
+
+def _heading(event: Event) -> dict[str, Any]:
+    issues = TrackingIssue.objects.select_related("repository").only("number", "repository")
+    return {
+        "issue": issues.filter(event=event).first(),
+        "is_public": event.is_public,
+        "open_pulls": PullRequest.objects.open().of(event).count(),
+    }
 
 
 @contextmanager

@@ -12,18 +12,13 @@ from cachetools import LRUCache
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.utils.translation import get_language
 
-from tracker.models import Event
-from tracker.models.notices import unread_notices
-from tracker.models.prepared import Prepared
+from tracker.models import Event, Notice
 from tracker.views.helpers.common import viewer
 
 View = Callable[[HttpRequest, str], HttpResponse]
 _pages: LRUCache[str, bytes] = LRUCache(20_000_000, getsizeof=len)
 _lock = Lock()
 _PROCESS = secrets.token_hex()  # After an upgrade, no earlier ETag fits.
-_stamp = Prepared(
-    lambda slug: Event.objects.filter(slug=slug).values_list("created_at", "version", "readings"), ["?"]
-)
 
 
 def cached_page(view: View) -> View:
@@ -41,7 +36,7 @@ def cached_page(view: View) -> View:
         who = person and (
             person.pk,
             person.is_administrator,
-            unread_notices(person),
+            Notice.objects.unread_count(person),
             request.COOKIES["csrftoken"],
         )
         # Deadlines pass, and reviews fall overdue, with no change of version.
@@ -64,8 +59,9 @@ def cached_page(view: View) -> View:
 
 
 def etag_of(request: HttpRequest, slug: str, *more: object) -> str:
-    """One query."""
-    facts = (_stamp.raw_rows(slug), get_language(), request.get_host(), request.get_full_path(), *more)
+    """Returns a tag that changes with the event, the language, the address and ``more``."""
+    versions = list(Event.objects.filter(slug=slug).values_list("created_at", "version", "readings"))
+    facts = (versions, get_language(), request.get_host(), request.get_full_path(), *more)
     return f'W/"{blake2b(ascii(facts).encode(), key=_PROCESS.encode(), digest_size=16).hexdigest()}"'
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models import F, Window
 from django.db.models.functions import RowNumber
 
-from tracker.models import Event, Finding, Run
+from tracker.models import Dismissal, Finding
 from tracker.queries.advice import Note, notes_on
 from tracker.queries.submissions import Submission
 
@@ -23,15 +23,20 @@ class PullRow:
 
 def pull_rows(submissions: Iterable[Submission]) -> list[PullRow]:
     listed = list(submissions)
-    findings_of: dict[tuple[Event, Run | None], list[Finding]] = defaultdict(list)
-    for event in {each.event for each in listed}:
-        runs = {each.run.pk: each.run for each in listed if each.run and each.event == event}
-        faults = Finding.objects.not_dismissed(event.dismissals.all()).exclude(
-            severity=Finding.Severity.STYLE
-        )
-        ranked = faults.filter(run__in=runs).annotate(
-            rank=Window(RowNumber(), partition_by=F("run"), order_by="pk")
-        )
-        for finding in ranked.filter(rank__lte=FINDINGS_PER_ROW):
-            findings_of[event, runs[finding.run_id]].append(finding)
-    return [PullRow(each, notes_on(each), findings_of[each.event, each.run]) for each in listed]
+    dismissals = Dismissal.objects.filter(pull__in=[submission.pull for submission in listed])
+    dismissed = set(dismissals.values_list("event", "pull", "fingerprint"))
+    faults = Finding.objects.filter(run__in=[submission.run for submission in listed if submission.run])
+    ranked = faults.exclude(severity=Finding.Severity.STYLE).annotate(
+        rank=Window(RowNumber(), partition_by=F("run"), order_by="pk")
+    )
+    findings_of: dict[int, list[Finding]] = defaultdict(list)  # by run
+    # Enough are left even if all the dismissed ones come first.
+    for finding in ranked.filter(rank__lte=FINDINGS_PER_ROW + len(dismissed)):
+        findings_of[finding.run_id].append(finding)
+    rows = []
+    for submission in listed:
+        event_pk, pull_pk = submission.event.pk, submission.pull.pk
+        found = findings_of[submission.run.pk] if submission.run else []
+        shown = [finding for finding in found if (event_pk, pull_pk, finding.fingerprint) not in dismissed]
+        rows.append(PullRow(submission, notes_on(submission), shown[:FINDINGS_PER_ROW]))
+    return rows

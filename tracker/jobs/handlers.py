@@ -1,0 +1,147 @@
+"""One function for each kind of job. It returns when the job is due again, or None if the job is done."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from tracker.actions import idle_claims, pruning
+from tracker.github.errors import NotFound
+from tracker.jobs.emails import send_notices
+from tracker.jobs.kinds import HISTORY_INTERVAL
+from tracker.models import Draft, Event, Job, Person, PullRequest, Repository, TrackingIssue
+from tracker.queries.polling import poll_interval
+from tracker.site_config import has_credentials
+from tracker.sync import comments, details, endings, history, people, pulls, scans, validation
+from tracker.sync.client import github
+from tracker.sync.mirrors import prune_mirrors
+from tracker.sync.publish import publish_next
+
+CLOCK_INTERVAL = timedelta(minutes=5)
+PRUNE_INTERVAL = timedelta(hours=6)
+DETAILS_INTERVAL = timedelta(minutes=15)
+RARE_DETAILS_INTERVAL = timedelta(days=1)
+SHORTEST_DETAILS_INTERVAL = timedelta(seconds=5)
+# Without a token, reviews wait when this few requests are left. Claims and merges need them more.
+ANONYMOUS_RESERVE = 30
+
+
+@dataclass
+class Unfinished(Exception):
+    """The job has not failed, but it has not succeeded yet either. It goes on at ``until``."""
+
+    until: datetime
+    problem: Job.Problem | None = None
+
+
+def poll_pulls(job: Job) -> datetime | None:
+    next_poll = timezone.now() + poll_interval()
+    if not (repository := Repository.objects.filter(pk=job.subject, events__isnull=False).first()):
+        return None
+    if not pulls.read_pulls(github(), repository):
+        raise Unfinished(timezone.now())
+    return next_poll
+
+
+def poll_comments(job: Job) -> datetime:
+    next_poll = timezone.now() + poll_interval()
+    issue = TrackingIssue.objects.select_related("event", "repository").get(event=job.subject)
+    comments.read_comments(github(), issue)
+    return next_poll
+
+
+def look_up_people(job: Job) -> None:
+    people.look_up_people(github(), job.subject)
+
+
+def read_details(job: Job) -> datetime | None:
+    """It repeats, because GitHub reports no change when the base moves or a pull request is hidden."""
+    waiting = Job.objects.filter(problem=Job.Problem.SPARING, not_before__gt=timezone.now()).first()
+    if waiting and not has_credentials():
+        raise Unfinished(waiting.not_before, Job.Problem.SPARING)
+    client = github()
+    in_a_queue = Q(links__isnull=False) | Q(intake__isnull=False)
+    wanted = Q(in_a_queue, state=PullRequest.State.OPEN) | Q(is_hidden=True, repository__events__isnull=False)
+    pull = PullRequest.objects.filter(wanted, pk=job.subject, repository__is_sample=False).first()
+    if not pull:
+        return None
+    try:
+        details.read_details(client, pull)
+    except NotFound:
+        return None  # The repository's own poll says why.
+    requests_left = client.connection.requests_left
+    if not has_credentials() and requests_left is not None and requests_left < ANONYMOUS_RESERVE:
+        raise Unfinished(timezone.now() + DETAILS_INTERVAL, Job.Problem.SPARING)
+    return timezone.now() + _details_interval(pull)
+
+
+def _details_interval(pull: PullRequest) -> timedelta:
+    pull.refresh_from_db(fields=["conflict_unknown_since", "is_hidden"])
+    if pull.is_hidden or not has_credentials():
+        return RARE_DETAILS_INTERVAL
+    if pull.conflict_unknown_since:  # GitHub will soon know, so the wait starts short and doubles.
+        waited = timezone.now() - pull.conflict_unknown_since
+        return min(max(waited, SHORTEST_DETAILS_INTERVAL), DETAILS_INTERVAL)
+    return DETAILS_INTERVAL
+
+
+def read_ending(job: Job) -> None:
+    unsure = Q(is_title_unsure=True) | Q(may_have_landed=True)
+    watched = PullRequest.objects.filter(unsure, pk=job.subject, repository__events__isnull=False)
+    if pull := watched.select_related("repository").first():
+        endings.read_ending(github(), pull)
+
+
+def validate(job: Job) -> None:
+    watched = PullRequest.objects.open().filter(repository__events__isnull=False, repository__is_sample=False)
+    if pull := watched.filter(pk=job.subject).select_related("repository").first():
+        validation.validate(pull)
+
+
+def read_history(job: Job) -> datetime | None:
+    watched = Repository.objects.filter(events__isnull=False, events__closed_at=None)
+    if not (repository := watched.filter(pk=job.subject).first()):
+        return None
+    history.read_history(github(), repository)
+    return timezone.now() + HISTORY_INTERVAL
+
+
+def rescan(job: Job) -> None:
+    if event := Event.objects.filter(pk=job.subject).first():
+        scans.rescan(event)
+
+
+def run_clock(job: Job) -> datetime | None:
+    if not (event := Event.objects.filter(pk=job.subject).first()):
+        return None
+    now = timezone.now()
+    idle_claims.run_clock(event)
+    moments = [at for at in (event.since, event.until) if at and at >= now]  # Open pages must learn of these.
+    return min([now + CLOCK_INTERVAL, *moments])
+
+
+def send_email(job: Job) -> None:
+    if person := Person.objects.filter(pk=job.subject).first():
+        send_notices(person)
+
+
+def publish(job: Job) -> datetime | None:
+    if event := Event.objects.filter(pk=job.subject).exclude(publish_since=None).first():
+        return publish_next(job, event, job.forced_since)
+    return None
+
+
+def scan(job: Job) -> None:
+    if draft := Draft.objects.filter(pk=job.subject).first():
+        scans.run_scan(draft)
+
+
+def prune(job: Job) -> datetime:
+    pruning.prune()
+    prune_mirrors()
+    return timezone.now() + PRUNE_INTERVAL
+
+
+def ping(job: Job) -> None:
+    """The job's row is deleted when it is done, which shows ``docathon doctor`` that a worker is there."""
