@@ -26,7 +26,7 @@ _FETCH = (*_QUIET_FETCH, "--filter=blob:none")
 _COMMIT = re.compile(r"[0-9a-f]{40,64}")
 
 
-def fetch_change(mirror: Path, *, clone_url: str, token: str, number: int, base: str, head: str) -> None:
+def fetch_pull(mirror: Path, *, clone_url: str, token: str, number: int, base: str, head: str) -> None:
     """Bring in both commits of a pull request, their pages, and the base's configuration."""
     if not (_COMMIT.fullmatch(base) and _COMMIT.fullmatch(head)):
         raise GitError(f"not a pair of commits: {base!r}, {head!r}")
@@ -47,7 +47,7 @@ def fetch_pages(mirror: Path, *, clone_url: str, token: str) -> str:
     return head
 
 
-def fetch_source(mirror: Path, *, clone_url: str, token: str) -> bool:
+def fetch_python_code(mirror: Path, *, clone_url: str, token: str) -> bool:
     """Make the mirror's HEAD the latest Python source of the default branch. Say whether there is any."""
     with _opened(mirror, clone_url, token) as git:
         git.run(*_FETCH, "--depth=1", "origin", "+HEAD:refs/fetched")

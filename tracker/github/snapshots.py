@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
 
-from tracker.parsing.authorship import is_bot, is_ours
-from tracker.parsing.remarks import MAX_READ
+from tracker.parsing.names import is_bot
+from tracker.parsing.review_comments import MAX_READ
+from tracker.parsing.writing import is_ours
 
 Json = dict[str, Any]
 _MAINTAINERS = ("OWNER", "MEMBER", "COLLABORATOR")

@@ -7,9 +7,10 @@ from enum import StrEnum
 from itertools import islice
 
 from tracker.parsing import markdown
-from tracker.parsing.authorship import is_bot, is_ours
-from tracker.parsing.cells import LOGIN
-from tracker.parsing.ids import MAX_CHARACTERS, MAX_IDS, IdList, UnreadableIds, leading_ids, plain, read_ids
+from tracker.parsing.ids import MAX_CHARACTERS, MAX_IDS, IdList, UnreadableIds, leading_ids, read_ids
+from tracker.parsing.names import LOGIN, is_bot
+from tracker.parsing.text import plain
+from tracker.parsing.writing import is_ours
 
 
 class Intent(StrEnum):

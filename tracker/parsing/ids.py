@@ -1,9 +1,10 @@
 """The one reader of task ids such as ``8、28-30`` or ``C-[1-3]``."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+
+from tracker.parsing.text import plain
 
 MAX_IDS = 500
 MAX_CHARACTERS = 3000
@@ -38,15 +39,6 @@ class UnreadableIds(ValueError):
 class IdList:
     ids: tuple[str, ...]
     rest: str
-
-
-def plain(text: str) -> str:
-    """Full-width digits and marks as their ASCII twins, without invisible characters."""
-    if text.isascii():
-        return text
-    # In pieces, because the time to normalize a run of accents grows with the square of its length.
-    pieces = (unicodedata.normalize("NFKC", text[start : start + 100]) for start in range(0, len(text), 100))
-    return re.sub("[\u200b-\u200f\u2060\ufe0f\ufeff]", "", "".join(pieces))
 
 
 def single_id(text: str) -> str | None:

@@ -7,7 +7,8 @@ from lxml import html
 from lxml.html import HtmlElement
 from markdown_it import MarkdownIt
 
-MAX_TEXT = 1000  # of one title, track or header
+from tracker.parsing.text import MAX_TEXT, without_controls
+
 STRUCK = frozenset({"s", "del", "strike"})
 _LINE_ENDS = frozenset({"br", "p", "div", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6"})
 
@@ -25,12 +26,11 @@ _ROWS_AT_ONCE = 10_000  # more than an issue can hold
 _LONG_TABLE = re.compile(r"^(?P<header>\|.*\n\|[-:| \r]+\n)(?P<rows>(?:\|.*\n)++)", re.MULTILINE)
 _RANGE_TILDE = re.compile(r"(?<=[0-9])~(?=[0-9A-Za-z])")
 _STAND_IN = "\ue000"
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufeff\ufffe\uffff]")
 
 
 def parse(text: str) -> HtmlElement:
     # Two ranges on a line, as in "1~3、5~7", are not struck text.
-    text = _RANGE_TILDE.sub(_STAND_IN, _CONTROL.sub("", text))
+    text = _RANGE_TILDE.sub(_STAND_IN, without_controls(text))
     rendered = "".join(map(_parser_for(text).render, _pieces(text)))
     return html.document_fromstring("<body>" + rendered.replace(_STAND_IN, "~"))
 
@@ -59,14 +59,6 @@ def top_blocks(text: str, *kinds: str) -> list[tuple[str, range]]:
     """The lines of each block of these kinds that stands in no quote or list."""
     tokens = (token for token in _parser_for(text).parse(text) if token.level == 0 and token.type in kinds)
     return [(token.type, range(*token.map)) for token in tokens if token.map]
-
-
-def without_controls(text: str) -> str:
-    return _CONTROL.sub("", text)
-
-
-def one_line(text: str) -> str:
-    return " ".join(_CONTROL.sub("", " ".join(text.split())).split())
 
 
 def text_of(

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from tracker.parsing.cells import REPOSITORY
+from tracker.parsing.names import REPOSITORY
 
 _REFERENCE = (
     rf"(?:https?://[^/\s]+/(?P<linked>{REPOSITORY})/(?:issues|pull)/|(?P<named>{REPOSITORY})?#|GH-)"

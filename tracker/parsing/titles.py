@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from tracker.parsing.ids import UnreadableIds, leading_ids, plain, written_ids
+from tracker.parsing.ids import UnreadableIds, leading_ids, written_ids
+from tracker.parsing.text import plain
 
 _NEAR = 80  # percent
 _GAP = r"[\s\[\]【】():]*"

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 Rows = Sequence[Sequence[object]]
 # What a spreadsheet would run. An apostrophe before it keeps it text, and is taken off again on import.
 FORMULA = re.compile(r"'*[=+\-@]")
+_MARKER_START = "<!-- docathon:"
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
 _LIVE = re.compile(r"[@#]|:(?=//|[\w+-]+:)|\b(?:gh(?=-\d)|www(?=\.))", re.IGNORECASE)
 
@@ -31,3 +32,12 @@ def csv_text(rows: Rows) -> str:
 def markdown_table(rows: Rows) -> str:
     header, *body = ([_MARKDOWN.sub(r"\\\g<0>", str(c)).replace("\n", "<br>") for c in row] for row in rows)
     return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *body))
+
+
+def marker(key: str) -> str:
+    """Unseen on GitHub, and the start of everything that we post."""
+    return f"{_MARKER_START}{key} -->"
+
+
+def is_ours(body: str) -> bool:
+    return body.startswith(_MARKER_START)

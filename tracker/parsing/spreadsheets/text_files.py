@@ -7,11 +7,10 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from tracker.parsing.grid import BadRow, Sheet
-from tracker.parsing.sheet_headers import ROWS_ABOVE_HEADER, known_headers
+from tracker.parsing.spreadsheets.headers import ROWS_ABOVE_HEADER, known_headers
+from tracker.parsing.spreadsheets.sheets import MAX_ROWS, BadRow, Sheet, Unreadable
 from tracker.parsing.writing import FORMULA, written_shares
 
-MAX_ROWS = 100_000
 # Unicode, and what spreadsheets save in. Each further encoding makes short files harder to tell apart.
 _ENCODINGS = (
     "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5hkscs cp932 euc_jis_2004 cp949 "
@@ -22,10 +21,6 @@ _LONG_ASCII = re.compile(
     rb"(?<![\x01-\x7f])([\x01-\x7f]{8})[\x01-\x7f]{9,}?(?:([\x01-\x7f]{8})(?=[^\x01-\x7f])|\Z)"
 )
 _SEPARATORS = ",;\t|，；"
-
-
-class Unreadable(ValueError):
-    """``args[0]`` names the cause: encoding, workbook, json or size."""
 
 
 def decoded(content: bytes) -> tuple[str, str]:

@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from tracker.parsing.cells import REPOSITORY, has_other_words
-from tracker.parsing.columns import Column, asks_if_done, positions
-from tracker.parsing.grid import BadRow, Extra, Sheet
-from tracker.parsing.id_cells import looks_mangled, sheet_id
-from tracker.parsing.ids import plain, sort_key
-from tracker.parsing.listed import ListedTask, TaskList, without_replaced
-from tracker.parsing.markdown import MAX_TEXT, one_line
-from tracker.parsing.rows import SPELT_COLUMNS, Row, is_at_most_a_remark
-from tracker.parsing.sheet_headers import TaskSheet, padded, task_sheets
-from tracker.parsing.statuses import yes_or_no
+from tracker.parsing.ids import sort_key
+from tracker.parsing.names import REPOSITORY
+from tracker.parsing.spreadsheets.headers import TaskSheet, task_sheets
+from tracker.parsing.spreadsheets.sheets import BadRow, Extra, Sheet, padded
+from tracker.parsing.task_lists.columns import Column, asks_if_done, positions
+from tracker.parsing.task_lists.id_cells import looks_mangled, sheet_id
+from tracker.parsing.task_lists.results import ListedTask, TaskList, without_replaced
+from tracker.parsing.task_lists.rows import SPELT_COLUMNS, Row, is_at_most_a_remark
+from tracker.parsing.task_lists.status_cells import has_other_words
+from tracker.parsing.task_lists.status_words import yes_or_no
+from tracker.parsing.text import MAX_TEXT, one_line, plain
 
 _PULL_LINK = re.compile(r"/pull/([0-9]{1,9})")
 

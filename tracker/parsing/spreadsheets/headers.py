@@ -4,10 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tracker.parsing.columns import WORK_COLUMNS, Column, Columns, kind_of, lists_people, read_columns
-from tracker.parsing.grid import Sheet
-from tracker.parsing.id_cells import sheet_id
-from tracker.parsing.markdown import MAX_TEXT, one_line
+from tracker.parsing.spreadsheets.sheets import Sheet, padded
+from tracker.parsing.task_lists.columns import (
+    WORK_COLUMNS,
+    Column,
+    Columns,
+    kind_of,
+    lists_people,
+    read_columns,
+)
+from tracker.parsing.task_lists.id_cells import sheet_id
+from tracker.parsing.text import MAX_TEXT, one_line
 
 ROWS_ABOVE_HEADER = 30
 _SAMPLE_ROWS = 1000
@@ -50,10 +57,6 @@ def task_sheets(sheets: Sequence[Sheet]) -> list[TaskSheet]:
 
 def known_headers(row: Sequence[str]) -> int:
     return len({kind_of(cell[:MAX_TEXT]) for cell in row[:100] if cell} - {Column.OTHER})
-
-
-def padded(row: list[str], width: int) -> list[str]:
-    return row + [""] * (width - len(row))
 
 
 def _goes_with(other: TaskSheet, main: TaskSheet) -> bool:

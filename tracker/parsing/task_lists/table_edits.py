@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import accumulate, islice
 
 from tracker.parsing import markdown
-from tracker.parsing.listed import ListedTask
-from tracker.parsing.tables import Table, task_tables
+from tracker.parsing.task_lists.results import ListedTask
+from tracker.parsing.task_lists.tables import Table, task_tables
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -18,14 +18,14 @@ _HTML_CELL = re.compile(r"(<t[dh]\b[^>]*>)(.*?)(?=</t[dh]>)", re.DOTALL | re.IGN
 
 
 @dataclass(frozen=True)
-class SourceRow:
+class EditableRow:
     table: Table
     task: ListedTask
     cells: list[str]
     is_html: bool
 
 
-def edit_rows(text: str, new_cells: Callable[[SourceRow], dict[int, str]]) -> str:
+def edit_rows(text: str, new_cells: Callable[[EditableRow], dict[int, str]]) -> str:
     """``new_cells`` gives the content for some of a row's cells, by their position."""
     edits = []
     tables = [
@@ -44,7 +44,7 @@ def edit_rows(text: str, new_cells: Callable[[SourceRow], dict[int, str]]) -> st
             if not (listed := table.row_at(index)) or len(parts) // 2 < len(table.headers):
                 continue
             cells = [cell.strip() for cell in parts[1::2]]
-            wanted = new_cells(SourceRow(table, listed.task(), cells, is_html))
+            wanted = new_cells(EditableRow(table, listed.task(), cells, is_html))
             if changed := {at: cell for at, cell in wanted.items() if cell != cells[at]}:
                 for at, cell in changed.items():
                     parts[2 * at + 1] = cell if is_html else f" {cell} "

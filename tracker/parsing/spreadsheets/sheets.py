@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+MAX_ROWS = 100_000
+
 
 @dataclass(frozen=True, slots=True)
 class Extra:
@@ -26,3 +28,11 @@ class Sheet:
 class BadRow(ValueError):
     def __init__(self, fault: str, row: str, value: str = "", other_row: str = "") -> None:
         self.fault, self.facts = fault, {"row": row, "value": value[:100], "other": other_row}
+
+
+class Unreadable(ValueError):
+    """``args[0]`` names the cause: encoding, workbook, json or size."""
+
+
+def padded(row: list[str], width: int) -> list[str]:
+    return row + [""] * (width - len(row))

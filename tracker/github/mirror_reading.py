@@ -30,7 +30,7 @@ class Change:
     former_paths: dict[str, str]  # of the pages that GitHub shows as renamed
 
 
-def read_change(repo: Path, base: str, head: str) -> Change:
+def read_pull_diff(repo: Path, base: str, head: str) -> Change:
     git = Git.offline(repo)
     start = git.merge_base(base, head)
     listing = git.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", start, head)

@@ -8,11 +8,11 @@ from dataclasses import replace
 from lxml.html import HtmlElement
 
 from tracker.parsing import markdown
-from tracker.parsing.authorship import marker
 from tracker.parsing.ids import sort_key
-from tracker.parsing.items import checklist_tasks, plain_list_tasks
-from tracker.parsing.listed import ListedTask, TaskList, without_replaced
-from tracker.parsing.tables import Table, task_tables
+from tracker.parsing.task_lists.checklists import checklist_tasks, plain_list_tasks
+from tracker.parsing.task_lists.results import ListedTask, TaskList, without_replaced
+from tracker.parsing.task_lists.tables import Table, task_tables
+from tracker.parsing.writing import marker
 
 Group = tuple[list[str], list[ListedTask]]  # the names that could be its track, and its tasks
 

@@ -5,11 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from tracker.parsing.cells import Entry, has_other_words, read_entries, statuses_in
-from tracker.parsing.columns import Column, asks_if_done, is_question
-from tracker.parsing.id_cells import without_date
-from tracker.parsing.listed import StatusDoubt, work_of
-from tracker.parsing.statuses import PROGRESS, UNCLEAR, combined, yes_or_no
+from tracker.parsing.task_lists.columns import Column, asks_if_done, is_question
+from tracker.parsing.task_lists.id_cells import without_date
+from tracker.parsing.task_lists.results import ListedProgress, StatusDoubt
+from tracker.parsing.task_lists.status_cells import (
+    StatusGroup,
+    has_other_words,
+    read_status_groups,
+    statuses_in,
+)
+from tracker.parsing.task_lists.status_words import PROGRESS, UNCLEAR, combined, yes_or_no
 
 _SHOWN = 100  # characters of a cell
 
@@ -19,7 +24,7 @@ class WorkCell:
     kind: Column
     text: str  # as the organizer sees it
     spelt: str  # with badges, links and a yes or no spelt out
-    entries: list[Entry]
+    entries: list[StatusGroup]
 
     @classmethod
     @lru_cache(maxsize=1000)  # Most status cells of a long list are alike.
@@ -45,7 +50,7 @@ class WorkCell:
         return is_sign_or_number or has_other_words(self.spelt)
 
 
-def entries_of(cells: Sequence[WorkCell]) -> list[Entry]:
+def entries_of(cells: Sequence[WorkCell]) -> list[StatusGroup]:
     """Nobody has finished a task whose status column says that it is not done."""
     entries = [entry for cell in cells for entry in cell.entries]
     status = combined([cell.task_status for cell in cells if cell.kind is Column.STATUS])
@@ -77,7 +82,7 @@ def _is_contradicted(cell: WorkCell, cells: Sequence[WorkCell]) -> bool:
         return True
     if status == "unfinished":
         return False
-    return status != max((work.status for work in work_of(entries)), key=PROGRESS.index, default="open")
+    return status != max((work.status for work in progress_of(entries)), key=PROGRESS.index, default="open")
 
 
 def _answered(kind: Column, header: str, cell: str) -> str:
@@ -91,13 +96,33 @@ def _answered(kind: Column, header: str, cell: str) -> str:
     return "" if is_question(header) else cell
 
 
-def _entries(kind: Column, text: str) -> list[Entry]:
-    entries = read_entries(text)
+def _entries(kind: Column, text: str) -> list[StatusGroup]:
+    entries = read_status_groups(text)
     if kind is Column.ID:  # where "#8" is the id, and no pull request
-        return [Entry(status=entry.status) for entry in entries if entry.status]
+        return [StatusGroup(status=entry.status) for entry in entries if entry.status]
     if kind is Column.PULLS:
         return [replace(entry, logins=[]) for entry in entries]
     if kind is Column.FINISHER:
         status = "" if "?" in text else "done"
         return [replace(entry, status=entry.status or status) for entry in entries if entry.logins]
     return entries
+
+
+def progress_of(entries: list[StatusGroup]) -> tuple[ListedProgress, ...]:
+    """What a row shows beside nobody's name holds for each person who has no such detail."""
+    common = [entry for entry in entries if not entry.logins]
+    common_status = combined([entry.status for entry in common])
+    common_pulls = [pull for entry in common for pull in entry.pulls]
+    people: dict[str, ListedProgress] = {}
+    statuses: dict[str, str] = {}
+    for entry in [entry for entry in entries if entry.logins] or [StatusGroup([""])]:
+        for login in entry.logins:
+            earlier = people.get(login.casefold())
+            pulls = earlier.pulls if earlier and earlier.pulls else tuple(entry.pulls or common_pulls)
+            statuses[login.casefold()] = entry.status or statuses.get(login.casefold(), "")
+            status = statuses[login.casefold()] or common_status
+            if status == "open" or status not in PROGRESS:
+                status = "in_review" if pulls else "claimed"
+            if login or status != "claimed":
+                people[login.casefold()] = ListedProgress(login, status, pulls)
+    return tuple(people.values())

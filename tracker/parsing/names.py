@@ -1,8 +1,14 @@
-"""Telling our own comments, and bots, from people."""
+"""What logins, repositories and file paths look like, and which logins belong to bots."""
 
 import re
 
-_MARKER_START = "<!-- docathon:"
+LOGIN = r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}"
+REPOSITORY = rf"{LOGIN}/(?!\.\.?(?![\w.-]))[A-Za-z0-9_.-]{{1,100}}"
+
+PATH = re.compile(
+    r"(?<![\w./:-])(?:(?:[\w.-]+/)+[\w.-]+\.[A-Za-z]{1,5}|[\w.-]+\.(?:rst|mdx?|txt|ipynb|po))\b"
+)
+
 # GitHub calls many machine accounts users. A bare "bot" at the end is no sign: think of Talbot.
 _BOT = re.compile(
     r".*(?:\[bot\]|[-_](?:ro)?bot|(?:merge|build|review|cla)bot)"
@@ -15,12 +21,3 @@ _BOT = re.compile(
 
 def is_bot(login: str) -> bool:
     return bool(_BOT.fullmatch(login))
-
-
-def marker(key: str) -> str:
-    """Unseen on GitHub, and the start of everything that we post."""
-    return f"{_MARKER_START}{key} -->"
-
-
-def is_ours(body: str) -> bool:
-    return body.startswith(_MARKER_START)

@@ -9,8 +9,9 @@ from urllib.parse import unquote
 from lxml.html import HtmlElement
 
 from tracker.parsing import markdown
-from tracker.parsing.ids import plain
-from tracker.parsing.statuses import (
+from tracker.parsing.names import LOGIN, REPOSITORY
+from tracker.parsing.task_lists.results import PullRef
+from tracker.parsing.task_lists.status_words import (
     DATE,
     MARKS,
     STATUS_WORDS,
@@ -20,13 +21,7 @@ from tracker.parsing.statuses import (
     is_meant,
     is_surely_done,
 )
-
-LOGIN = r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}"
-REPOSITORY = rf"{LOGIN}/(?!\.\.?(?![\w.-]))[A-Za-z0-9_.-]{{1,100}}"
-
-PATH = re.compile(
-    r"(?<![\w./:-])(?:(?:[\w.-]+/)+[\w.-]+\.[A-Za-z]{1,5}|[\w.-]+\.(?:rst|mdx?|txt|ipynb|po))\b"
-)
+from tracker.parsing.text import plain
 
 _TOKEN = re.compile(
     "|".join(
@@ -54,14 +49,8 @@ _SHORTCODES = {
 }
 
 
-@dataclass(frozen=True)
-class PullRef:
-    repository: str  # empty for a bare "#12"
-    number: int
-
-
 @dataclass
-class Entry:
+class StatusGroup:
     """People who share a status and pull requests. A cell may show either without anyone."""
 
     logins: list[str] = field(default_factory=list)
@@ -83,12 +72,12 @@ def cell_text(cell: HtmlElement) -> str:
     return re.sub(r":\w+:", lambda code: _SHORTCODES.get(code[0], code[0]), plain(text))
 
 
-def read_entries(text: str) -> list[Entry]:
+def read_status_groups(text: str) -> list[StatusGroup]:
     """A line that names nobody adds to the entry above it."""
-    entries = [Entry()]
+    entries = [StatusGroup()]
     for tokens in _lines(text):
         _read_line(tokens, entries)
-    return [entry for entry in entries if entry != Entry()]
+    return [entry for entry in entries if entry != StatusGroup()]
 
 
 def statuses_in(text: str) -> set[str]:
@@ -176,21 +165,21 @@ def _blanked(line: str, spans: list[tuple[int, int]]) -> str:
     return "".join(characters)
 
 
-def _read_line(tokens: Sequence[_Token], entries: list[Entry]) -> None:
+def _read_line(tokens: Sequence[_Token], entries: list[StatusGroup]) -> None:
     people = [token for token in tokens if token.login]
     if people:
-        entries.append(Entry())
+        entries.append(StatusGroup())
     # Either "✅ @ann 🚧 @bob" or "@ann ✅ @bob 🚧".
     status_leads = bool(people) and any(token.status and token.span < people[0].span for token in tokens)
     for token in tokens:
         entry = entries[-1]
         if token.login:
             if entry.logins and (entry.pulls or (entry.status and not status_leads)):
-                entries.append(entry := Entry())
+                entries.append(entry := StatusGroup())
             entry.logins.append(token.login)
         elif token.status:
             if status_leads and entry.logins and token.span < people[-1].span:
-                entries.append(entry := Entry())
+                entries.append(entry := StatusGroup())
             entry.status = combined([entry.status, token.status])
         elif token.pull and token.pull not in entry.pulls:
             entry.pulls.append(token.pull)

@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
-from tracker.parsing.cells import Entry, PullRef
 from tracker.parsing.ids import sort_key
-from tracker.parsing.statuses import PROGRESS, combined
+
+
+@dataclass(frozen=True)
+class PullRef:
+    repository: str  # empty for a bare "#12"
+    number: int
 
 
 @dataclass(frozen=True, slots=True)
-class ListedWork:
+class ListedProgress:
     """What the list shows of one person on one task. The login is empty if it names nobody."""
 
     login: str
@@ -28,7 +32,7 @@ class ListedTask:
     reviewer: str = ""
     paths: tuple[str, ...] = ()
     withdrawn: bool = False
-    work: tuple[ListedWork, ...] = ()
+    work: tuple[ListedProgress, ...] = ()
     is_struck: bool = False  # and not only withdrawn by the word in a status cell
     faults: str = ""  # what a scan found
     shares: tuple[tuple[str, int], ...] = ()  # each login's percent of the credit, where an organizer ruled
@@ -54,26 +58,6 @@ class TaskList:
     other_sheets: list[str] = field(default_factory=list)
     doubts: list[StatusDoubt] = field(default_factory=list)
     encoding: str = ""  # of a text file
-
-
-def work_of(entries: list[Entry]) -> tuple[ListedWork, ...]:
-    """What a row shows beside nobody's name holds for each person who has no such detail."""
-    common = [entry for entry in entries if not entry.logins]
-    common_status = combined([entry.status for entry in common])
-    common_pulls = [pull for entry in common for pull in entry.pulls]
-    people: dict[str, ListedWork] = {}
-    statuses: dict[str, str] = {}
-    for entry in [entry for entry in entries if entry.logins] or [Entry([""])]:
-        for login in entry.logins:
-            earlier = people.get(login.casefold())
-            pulls = earlier.pulls if earlier and earlier.pulls else tuple(entry.pulls or common_pulls)
-            statuses[login.casefold()] = entry.status or statuses.get(login.casefold(), "")
-            status = statuses[login.casefold()] or common_status
-            if status == "open" or status not in PROGRESS:
-                status = "in_review" if pulls else "claimed"
-            if login or status != "claimed":
-                people[login.casefold()] = ListedWork(login, status, pulls)
-    return tuple(people.values())
 
 
 def without_replaced(tasks: list[ListedTask]) -> list[ListedTask]:

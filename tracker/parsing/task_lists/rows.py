@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from tracker.parsing.cells import LOGIN, PATH, has_other_words, read_entries
-from tracker.parsing.columns import WORK_COLUMNS, Column, Columns
-from tracker.parsing.listed import ListedTask, TaskList, work_of
-from tracker.parsing.markdown import MAX_TEXT
-from tracker.parsing.work_cells import WorkCell, doubts_about, entries_of
+from tracker.parsing.names import LOGIN, PATH
+from tracker.parsing.task_lists.columns import WORK_COLUMNS, Column, Columns
+from tracker.parsing.task_lists.progress import WorkCell, doubts_about, entries_of, progress_of
+from tracker.parsing.task_lists.results import ListedTask, TaskList
+from tracker.parsing.task_lists.status_cells import has_other_words, read_status_groups
+from tracker.parsing.text import MAX_TEXT
 
 SPELT_COLUMNS = WORK_COLUMNS | {Column.ID, Column.FINISHER, Column.REVIEWER}
 _FOLDER = re.compile(r"(?<![^\s,;])(?:[\w.-]+/)+(?![^\s,;])")
@@ -42,7 +43,7 @@ class Row:
             reviewer=self._reviewer(),
             paths=paths_in(self.files, title),
             withdrawn=self.is_struck or any(e.status == "withdrawn" and not e.logins for e in entries),
-            work=work_of(entries),
+            work=progress_of(entries),
             is_struck=self.is_struck,
             faults=self._first(Column.FAULTS),
             shares=tuple(
@@ -72,7 +73,9 @@ class Row:
 
     def _reviewer(self) -> str:
         cells = (self.spelt[index] for index in self.columns.get(Column.REVIEWER, ()))
-        return next((login for cell in cells for entry in read_entries(cell) for login in entry.logins), "")
+        return next(
+            (login for cell in cells for entry in read_status_groups(cell) for login in entry.logins), ""
+        )
 
     def _names_without_claim(self) -> list[str]:
         """A name without its @, or a mention under a header that is not known."""

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from lxml.html import HtmlElement
 
 from tracker.parsing import markdown
-from tracker.parsing.cells import PATH, Entry, has_prose, read_entries
 from tracker.parsing.ids import single_id
-from tracker.parsing.listed import ListedTask, work_of
+from tracker.parsing.names import PATH
+from tracker.parsing.task_lists.progress import progress_of
+from tracker.parsing.task_lists.results import ListedTask
+from tracker.parsing.task_lists.status_cells import StatusGroup, has_prose, read_status_groups
+from tracker.parsing.text import MAX_TEXT
 
 _CHECKBOX = re.compile(r"\[([ xX])\] ")
 _ID = re.compile(r"(?:No\.? ?)?((?:[A-Z]{1,3}-?)?[0-9]{1,8})(?:[.:：、)] ?| )(?=\D)", re.IGNORECASE)
@@ -35,7 +38,7 @@ class _Item:
 
     @classmethod
     def of(cls, element: HtmlElement) -> "_Item":
-        line = " ".join(markdown.text_of(element, ("ul", "ol"), _spell).split())[: markdown.MAX_TEXT]
+        line = " ".join(markdown.text_of(element, ("ul", "ol"), _spell).split())[:MAX_TEXT]
         box = _CHECKBOX.match(line)
         line = _ASIDE.sub(lambda aside: aside[0].translate(_MASK), line[box.end() :] if box else line)
         end = next(
@@ -71,11 +74,11 @@ def _tasks(items: list[_Item]) -> list[ListedTask]:
 
 def _task(item: _Item, written_id: re.Match[str] | None) -> ListedTask:
     title = item.title[written_id.end() :] if written_id else item.title
-    shown = read_entries(item.tail)
+    shown = read_status_groups(item.tail)
     if item.ticked is not None:
         # The box alone says whether an item is done.
         status = "done" if item.ticked else ""
-        shown = [Entry(entry.logins, status, entry.pulls) for entry in [*shown, Entry()]]
+        shown = [StatusGroup(entry.logins, status, entry.pulls) for entry in [*shown, StatusGroup()]]
     is_struck = any(title in markdown.line_of(struck) for struck in item.element.iter(*markdown.STRUCK))
     return ListedTask(
         id=written_id and single_id(written_id[1]),
@@ -84,7 +87,7 @@ def _task(item: _Item, written_id: re.Match[str] | None) -> ListedTask:
         paths=tuple(PATH.findall(title)),
         withdrawn=is_struck,
         is_struck=is_struck,
-        work=work_of(shown),
+        work=progress_of(shown),
     )
 
 

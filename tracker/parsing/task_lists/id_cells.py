@@ -2,9 +2,9 @@
 
 import re
 
-from tracker.parsing.ids import plain, single_id
-from tracker.parsing.markdown import MAX_TEXT
-from tracker.parsing.statuses import DATE, MARKS
+from tracker.parsing.ids import single_id
+from tracker.parsing.task_lists.status_words import DATE, MARKS
+from tracker.parsing.text import MAX_TEXT, plain
 
 _MARK = re.compile(f"[{MARKS}]")
 _SHORT_DATE = re.compile(rf"(?<=[{MARKS}])[ (]*[0-9]{{1,2}}[-/.][0-9]{{1,2}}[ )]*$")

@@ -4,8 +4,8 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from tracker.parsing.id_cells import bare_id
-from tracker.parsing.ids import plain
+from tracker.parsing.task_lists.id_cells import bare_id
+from tracker.parsing.text import plain
 
 
 class Column(Enum):

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from lxml.html import HtmlElement
 
 from tracker.parsing import markdown
-from tracker.parsing.cells import cell_text
-from tracker.parsing.columns import WORK_COLUMNS, Column, positions, read_columns
-from tracker.parsing.id_cells import bare_id
-from tracker.parsing.listed import ListedTask, TaskList
-from tracker.parsing.rows import SPELT_COLUMNS, Row, is_at_most_a_remark
+from tracker.parsing.task_lists.columns import WORK_COLUMNS, Column, positions, read_columns
+from tracker.parsing.task_lists.id_cells import bare_id
+from tracker.parsing.task_lists.results import ListedTask, TaskList
+from tracker.parsing.task_lists.rows import SPELT_COLUMNS, Row, is_at_most_a_remark
+from tracker.parsing.task_lists.status_cells import cell_text
 
 
 class Table:

@@ -3,8 +3,8 @@
 import re
 from enum import StrEnum
 
-from tracker.parsing.cells import LOGIN
-from tracker.parsing.ids import plain
+from tracker.parsing.names import LOGIN
+from tracker.parsing.text import plain
 
 MAX_READ = 2000  # characters; a longer comment surely has something for the author
 

@@ -6,16 +6,18 @@ import warnings
 from dataclasses import replace
 from functools import cache
 from typing import Any
+from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
 from lxml import etree
 from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
+from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, WorkSheetParser
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
-from tracker.parsing.files import MAX_ROWS, Unreadable
-from tracker.parsing.grid import Extra, Sheet
-from tracker.parsing.sheet_headers import ROWS_ABOVE_HEADER, padded
-from tracker.parsing.workbook_parsers import BookReader, Runs, SheetParser
+from tracker.parsing.spreadsheets.headers import ROWS_ABOVE_HEADER
+from tracker.parsing.spreadsheets.sheets import MAX_ROWS, Extra, Sheet, Unreadable, padded
 
 _MAX_COLUMNS = 100
 _LAST_ROW = 2**20
@@ -23,6 +25,9 @@ _MAX_UNPACKED_BYTES = 200_000_000
 _QUOTED = r'\s*"((?:[^"]|"")*)"\s*'
 _HYPERLINK = re.compile(rf"\s*HYPERLINK\({_QUOTED}(?:[,;](?:{_QUOTED}|\s*([0-9]+)\s*))?\)\s*", re.IGNORECASE)
 _NO_EXTRA = Extra()
+# Text in several fonts: each part, and whether it is struck through. None leaves that to the cell's font.
+Runs = tuple[tuple[str, bool | None], ...]
+_STRING, _TEXT, _RUN, _FONT, _STRIKE = (f"{{{SHEET_MAIN_NS}}}{tag}" for tag in "si t r rPr strike".split())
 
 
 def xlsx_sheets(content: bytes) -> list[Sheet]:
@@ -153,3 +158,43 @@ def _area(sheet: Sheet, reference: str) -> tuple[range, range]:
     left, top, right, bottom = range_boundaries(reference)
     rows = range((top or 1) - 1, min(bottom or _LAST_ROW, len(sheet.rows)))
     return rows, range((left or 1) - 1, right or _MAX_COLUMNS)
+
+
+class BookReader(ExcelReader):
+    package: Any
+    shared_strings: list[Any]
+
+    def read_strings(self) -> None:
+        if part := self.package.find(SHARED_STRINGS):
+            with self.archive.open(part.PartName[1:]) as source:
+                for _, element in iterparse(source):
+                    if element.tag == _STRING:
+                        self.shared_strings.append(_string(element))
+                        element.clear()
+
+
+class SheetParser(WorkSheetParser):
+    def parse_cell(self, element: Any) -> Any:
+        """The cell with its stored value, and its formula or None."""
+        if (inline := element.find(INLINE_STRING)) is not None:
+            element.remove(inline)
+        cell = super().parse_cell(element)
+        if inline is not None:
+            cell["value"] = _string(inline)
+        return cell, element.findtext(FORMULA_TAG)
+
+
+def _string(element: Element) -> str | Runs:
+    return tuple((_text(run), _is_struck(run)) for run in element.findall(_RUN)) or _text(element)
+
+
+def _text(element: Element) -> str:
+    """Excel spells a carriage return as _x000D_, and protects a real underscore with _x005F_."""
+    return element.findtext(_TEXT, "").replace("_x000D_", "").replace("_x005F_", "_")
+
+
+def _is_struck(run: Element) -> bool | None:
+    if (font := run.find(_FONT)) is None:
+        return None
+    strike = font.find(_STRIKE)
+    return strike is not None and strike.get("val") not in ("0", "false")

@@ -1,0 +1,4 @@
+"""Reading task lists from CSV, JSON and XLSX files.
+
+``text_files.py`` and ``xlsx.py`` make sheets from a file, and ``reader.py`` finds the tasks in the sheets.
+"""
