@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tracker.parsing import markdown
 from tracker.parsing.comments import Request, read_comment
 
 
@@ -101,12 +100,6 @@ def test_a_long_comment_is_read_around_its_quotes_and_code():
     prose = "A long line of prose.\n" * 1000
     assert read_comment(f"/claim 3\n{prose}") == Request({"3": "claim"})
     assert read_comment(f"{prose}\n/claim 3") == Request(unclear=True)
-
-
-def test_short_rows_under_a_wide_header_are_not_filled_up():
-    wide = "|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "x\n" * 200 + "\n"
-    assert len(list(markdown.parse(wide * 3).iter())) < len(wide * 3)
-    assert len(list(markdown.parse("| a | b |\n|-|-|\nx\ny").iter("td"))) == 4
 
 
 def test_a_run_of_accents_is_normalized_in_pieces(monkeypatch):

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from tests.support.factories import exported, import_text
-from tracker.parsing.authorship import is_bot
 from tracker.parsing.comments import read_comment
+from tracker.parsing.names import is_bot
 from tracker.parsing.titles import is_partial, named_tasks
 
 TARGET = 0.98

@@ -1,6 +1,6 @@
 import pytest
 
-from tracker.parsing.lists import RepeatedId, read_task_list
+from tracker.parsing.task_lists.reader import RepeatedId, read_task_list
 
 BADGE = '<img src="https://img.shields.io/badge/状态-{}-000000" />'
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tracker.parsing.files import csv_sheet
-from tracker.parsing.lists import read_task_list
-from tracker.parsing.sheets import read_sheets
+from tracker.parsing.spreadsheets.reader import read_sheets
+from tracker.parsing.spreadsheets.text_files import csv_sheet
+from tracker.parsing.task_lists.reader import read_task_list
 from tracker.parsing.writing import csv_text, markdown_table
 
 

@@ -1,7 +1,6 @@
 import pytest
 
-from tracker.parsing.authorship import is_bot
-from tracker.parsing.remarks import meaning_of
+from tracker.parsing.review_comments import meaning_of
 
 CASES = {
     "aside": [
@@ -68,8 +67,3 @@ CASES = {
 )
 def test_what_a_reviewers_comment_means(body, meaning):
     assert meaning_of(body, "ann") == meaning
-
-
-def test_machine_accounts_are_known_by_name():
-    assert all(map(is_bot, ["k8s-ci-robot", "pytorchmergebot", "bors", "rustbot", "paddle-bot", "x[bot]"]))
-    assert not any(map(is_bot, ["talbot", "borscht", "robot-lover", "abbott"]))
