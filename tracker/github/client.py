@@ -1,4 +1,4 @@
-"""Conditional reads of GitHub's REST API."""
+"""Reading from GitHub's REST API, with ETags where they save requests."""
 
 import logging
 import re
@@ -26,8 +26,8 @@ from tracker.github.snapshots import (
 )
 
 PAGE_SIZE = 100
-MAX_REMARK_PAGES = 20
-_REMARKS = {
+MAX_PAGES = 20
+_REMARK_PATHS = {
     "reviews": "pulls/{}/reviews",
     "line_comments": "pulls/{}/comments",
     "comments": "issues/{}/comments",
@@ -38,19 +38,27 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Page(Generic[T]):
+    """One page of a list that GitHub sends in pages."""
+
     items: list[T]
     etag: str
-    next_url: str
+    next_url: str  # empty on the last page
 
 
 class Client:
+    """A method that takes an ETag returns None in place of the data if nothing changed since that ETag."""
+
     def __init__(self, api_url: str, credentials: Credentials) -> None:
-        self.connection, self.credentials = Connection(api_url), credentials
+        self.connection = Connection(api_url)
+        self.credentials = credentials
         self.is_enterprise_server = api_url.endswith("/api/v3")
-        self._repository = ""  # the latest that was named; a link to a next page has only its id
+        # The last repository that a request named. It picks the token, because a link to a next page
+        # has only the repository's id.
+        self._repository = ""
 
     @property
     def allowance(self) -> str:
+        """The name of the rate limit that requests now count against."""
         return self.credentials.allowance_for(self._repository)
 
     def token_for(self, repository: str) -> str:
@@ -60,91 +68,105 @@ class Client:
         return self.credentials.login(self.connection)
 
     def repository(self, name: str, etag: str = "") -> tuple[RepositorySnapshot | None, str]:
-        """The repository, unless it is unchanged since the ETag, and its new ETag."""
+        """Return the repository and its ETag."""
         data, headers = self._get(f"/repos/{name}", etag)
-        return (None, etag) if data is None else (self._as_others_see_it(data), headers.get("etag", ""))
+        if data is None:
+            return None, etag
+        return self._repository_snapshot(data), headers.get("etag", "")
 
     def repository_by_id(self, id_: int) -> RepositorySnapshot:
-        return self._as_others_see_it(self._get(f"/repositories/{id_}")[0])
+        data, _ = self._get(f"/repositories/{id_}")
+        return self._repository_snapshot(data)
 
     def is_open_to_anyone(self, repository: str) -> bool:
-        """Asks without credentials."""
+        """Return whether the repository can be read without credentials."""
         try:
             self.connection.request("GET", f"/repos/{repository}", token="")
         except (Denied, NotFound):
             return False
         except RateLimited:
-            pass  # Only a server that lets anyone in counts their requests.
+            pass  # Only a server that allows anonymous requests has a rate limit for them.
         return True
 
-    def _as_others_see_it(self, data: Json) -> RepositorySnapshot:
-        """In its private mode, Enterprise Server shows a "public" repository only to those who sign in."""
-        snapshot = RepositorySnapshot.from_json(data)
-        may_need_sign_in = (
-            self.is_enterprise_server and self.allowance != "anonymous" and not snapshot.private
-        )
-        if may_need_sign_in and not self.is_open_to_anyone(snapshot.name):
-            return replace(snapshot, private=True, is_internal=True)
-        return snapshot
-
     def issue(self, repository: str, number: int, etag: str = "") -> tuple[IssueSnapshot | None, str]:
+        """Return the issue and its ETag."""
         data, headers = self._get(f"/repos/{repository}/issues/{number}", etag)
         if data is None:
             return None, etag
         return IssueSnapshot.from_json(data, repository), headers.get("etag", "")
 
     def pull(self, repository: str, number: int) -> PullSnapshot:
-        return PullSnapshot.from_json(self._get(f"/repos/{repository}/pulls/{number}")[0])
+        data, _ = self._get(f"/repos/{repository}/pulls/{number}")
+        return PullSnapshot.from_json(data)
 
     def details(self, repository: str, number: int, etag: str = "") -> tuple[DetailsSnapshot | None, str]:
+        """Return the pull request with its size and conflicts, and its ETag."""
         data, headers = self._get(f"/repos/{repository}/pulls/{number}", etag)
-        return (None, etag) if data is None else (DetailsSnapshot.from_json(data), headers.get("etag", ""))
+        if data is None:
+            return None, etag
+        return DetailsSnapshot.from_json(data), headers.get("etag", "")
 
     def remarks(
-        self, repository: str, number: int, source: str, etag: str = ""
+        self, repository: str, number: int, kind: str, etag: str = ""
     ) -> tuple[list[RemarkSnapshot] | None, str]:
-        """All of them, unless they are unchanged since the ETag, and an ETag if one covers them all."""
-        url = f"/repos/{repository}/{_REMARKS[source].format(number)}?per_page={PAGE_SIZE}"
-        if not (page := self._page(url, etag, RemarkSnapshot.from_json)):
+        """Return a pull request's "reviews", "line_comments" or "comments", and their ETag.
+
+        The ETag is empty if the first page is full, because it would not show a change on a later page.
+        """
+        path = _REMARK_PATHS[kind].format(number)
+        url = f"/repos/{repository}/{path}?per_page={PAGE_SIZE}"
+        first_page = self._page(url, etag, RemarkSnapshot.from_json)
+        if first_page is None:
             return None, etag
-        pages = [page]
-        while page and page.next_url and len(pages) < MAX_REMARK_PAGES:
-            page = self._page(page.next_url, "", RemarkSnapshot.from_json)
-            pages += [page] if page else []
-        items = [item for each in pages for item in each.items]
-        return list(filter(None, items)), pages[0].etag if len(items) < PAGE_SIZE else ""
+        items = list(first_page.items)
+        next_url = first_page.next_url
+        pages_read = 1
+        while next_url and pages_read < MAX_PAGES:
+            page = self._page(next_url, "", RemarkSnapshot.from_json)
+            if page is None:
+                break
+            items += page.items
+            next_url = page.next_url
+            pages_read += 1
+        remarks = [remark for remark in items if remark is not None]
+        new_etag = first_page.etag if len(items) < PAGE_SIZE else ""
+        return remarks, new_etag
 
     def ending(self, repository: str, number: int, closed_at: datetime) -> EndingSnapshot | None:
-        """None if GitHub does not show its events, or if there are too many to read."""
-        most = MAX_REMARK_PAGES * PAGE_SIZE
+        """Return how a pull request was closed. None if its events are hidden, or are too many to read."""
+        max_events = MAX_PAGES * PAGE_SIZE
+        url = f"/repos/{repository}/issues/{number}/events?per_page={PAGE_SIZE}"
         try:
-            listed = self.all_of(f"/repos/{repository}/issues/{number}/events?per_page={PAGE_SIZE}")
-            events = list(islice(listed, most))
+            events = list(islice(self.all_of(url), max_events))
         except NotFound:
             return None
-        return EndingSnapshot.from_json(events, closed_at) if len(events) < most else None
+        if len(events) == max_events:
+            return None
+        return EndingSnapshot.from_json(events, closed_at)
 
     def merged_pulls_with(self, repository: str, commit: str) -> set[int]:
-        """The numbers of the merged pull requests that brought the commit in."""
+        """Return the numbers of the merged pull requests that contain the commit."""
         try:
-            pulls = self._get(f"/repos/{repository}/commits/{commit}/pulls")[0]
+            pulls, _ = self._get(f"/repos/{repository}/commits/{commit}/pulls")
         except NotFound:
             return set()
         return {pull["number"] for pull in pulls if pull.get("merged_at")}
 
     def is_maintainer(self, repository: str, login: str) -> bool | None:
-        """Whether they may at least triage there. None if our credentials may not ask."""
+        """Return whether the person has the triage role or a higher one. None if we may not ask."""
         try:
-            rights = self._get(f"/repos/{repository}/collaborators/{login}/permission")[0]
+            rights, _ = self._get(f"/repos/{repository}/collaborators/{login}/permission")
         except (Denied, NotFound):
             return None
         return rights.get("permission") in ("admin", "write") or rights.get("role_name") == "triage"
 
     def account(self, login: str) -> Account | None:
+        """Return the account with this login, or None if there is none."""
         try:
-            return Account.from_json(self._get(f"/users/{login}")[0])
+            data, _ = self._get(f"/users/{login}")
         except NotFound:
             return None
+        return Account.from_json(data)
 
     def comment_exists(self, repository: str, comment_id: int) -> bool:
         try:
@@ -154,50 +176,71 @@ class Client:
         return True
 
     def pulls(self, repository: str, url: str = "", etag: str = "") -> Page[PullSnapshot] | None:
-        """A page of pull requests, the latest change first. None if it is unchanged since the ETag."""
+        """Return a page of pull requests, the last updated first. Without ``url``, it is the first page."""
         self._repository = repository
-        first = f"/repos/{repository}/pulls?state=all&sort=updated&direction=desc&per_page={PAGE_SIZE}"
-        return self._page(url or first, etag, PullSnapshot.from_json)
+        if not url:
+            url = f"/repos/{repository}/pulls?state=all&sort=updated&direction=desc&per_page={PAGE_SIZE}"
+        return self._page(url, etag, PullSnapshot.from_json)
 
     def comments(
         self, repository: str, issue: int, page: int, etag: str = ""
     ) -> Page[CommentSnapshot] | None:
-        """A page of comments, the oldest first. None if it is unchanged since the ETag."""
+        """Return a page of an issue's comments, the oldest first."""
         url = f"/repos/{repository}/issues/{issue}/comments?per_page={PAGE_SIZE}&page={page}"
         return self._page(url, etag, CommentSnapshot.from_json)
 
     def all_of(self, url: str) -> Iterator[Json]:
-        while url and (page := self._page(url, "", dict)):
+        """Yield the items of every page. A page is fetched only when its items are needed."""
+        while url:
+            page = self._page(url, "", dict)
+            if page is None:
+                return
             yield from page.items
             url = page.next_url
 
-    def _page(self, url: str, etag: str, read: Callable[[Json], T]) -> Page[T] | None:
+    def request(self, method: str, url: str, **options: Any) -> tuple[Any, dict[str, str]]:
+        """Return the response's JSON and headers. The options are those of ``Connection.request``."""
+        if match := re.match(r"/repos/([^/]+/[^/?]+)", url):
+            self._repository = match[1]
+        return self._send(method, url, **options)
+
+    def _repository_snapshot(self, data: Json) -> RepositorySnapshot:
+        snapshot = RepositorySnapshot.from_json(data)
+        # In its private mode, Enterprise Server shows a "public" repository only to people who sign in.
+        may_need_sign_in = (
+            self.is_enterprise_server and self.allowance != "anonymous" and not snapshot.private
+        )
+        if may_need_sign_in and not self.is_open_to_anyone(snapshot.name):
+            return replace(snapshot, private=True, is_internal=True)
+        return snapshot
+
+    def _page(self, url: str, etag: str, read_item: Callable[[Json], T]) -> Page[T] | None:
         data, headers = self._get(url, etag)
         if data is None:
             return None
         items = []
         for item in data:
             try:
-                items.append(read(item))
+                items.append(read_item(item))
             except (KeyError, TypeError, ValueError, AttributeError) as error:
                 logger.warning("Skipped an unreadable item of %s: %r", url, error)
-        links = requests.utils.parse_header_links(headers.get("link", ""))
-        next_url = next((link["url"] for link in links if link.get("rel") == "next"), "")
-        return Page(items, headers.get("etag", ""), next_url)
+        return Page(items, headers.get("etag", ""), _next_url(headers))
 
     def _get(self, url: str, etag: str = "") -> tuple[Any, dict[str, str]]:
         return self.request("GET", url, etag=etag)
 
-    def request(self, method: str, url: str, **more: Any) -> tuple[Any, dict[str, str]]:
-        if named := re.match(r"/repos/([^/]+/[^/?]+)", url):
-            self._repository = named[1]
-        return self._send(method, url, **more)
-
-    def _send(self, method: str, url: str, **more: Any) -> tuple[Any, dict[str, str]]:
+    def _send(self, method: str, url: str, **options: Any) -> tuple[Any, dict[str, str]]:
         try:
-            return self.connection.request(method, url, self.token_for(self._repository), **more)
+            return self.connection.request(method, url, self.token_for(self._repository), **options)
         except Denied:
-            # An App's token may have been revoked. What was refused was not done, so it can be repeated.
+            # An App's token may have been revoked. A refused request changed nothing, so a retry is safe.
             if not self.credentials.forget(self._repository):
                 raise
-        return self.connection.request(method, url, self.token_for(self._repository), **more)
+        return self.connection.request(method, url, self.token_for(self._repository), **options)
+
+
+def _next_url(headers: dict[str, str]) -> str:
+    for link in requests.utils.parse_header_links(headers.get("link", "")):
+        if link.get("rel") == "next":
+            return link["url"]
+    return ""

@@ -1,3 +1,5 @@
+"""The ways in which a request to GitHub can fail."""
+
 from datetime import datetime
 
 
@@ -6,15 +8,15 @@ class GitHubError(Exception):
 
 
 class Unavailable(GitHubError):
-    """No answer, or a server's error. The same request may well work later."""
+    """There was no answer, or a server error. The same request may work later."""
 
 
 class NotFound(GitHubError):
-    """Absent, or private and out of the token's sight: GitHub does not say which."""
+    """It does not exist, or the token may not see it. GitHub does not say which."""
 
 
 class Gone(NotFound):
-    """Deleted, from a place that we can read."""
+    """It was deleted from a repository that we can read."""
 
 
 class Denied(GitHubError):
@@ -22,7 +24,7 @@ class Denied(GitHubError):
 
 
 class Locked(GitHubError):
-    """The conversation takes no comments."""
+    """The conversation is locked, so we cannot comment."""
 
 
 class Rejected(GitHubError):
@@ -30,6 +32,8 @@ class Rejected(GitHubError):
 
 
 class RateLimited(GitHubError):
+    """We made too many requests, and must wait."""
+
     def __init__(self, until: datetime | None) -> None:
         super().__init__("rate limited")
         self.until = until  # None if GitHub does not say

@@ -1,4 +1,4 @@
-"""What a mirror tells about a pull request without parsing any of its content."""
+"""Reading a mirror without the network: changed files, commit messages and pictures."""
 
 import re
 from collections.abc import Collection
@@ -12,8 +12,8 @@ from tracker.lint.sites import is_conf, source_paths
 from tracker.lint.trees import Commit, read_blobs
 
 MAX_PATHS = 3000
-MAX_PICTURE_BYTES = 10_000_000  # together
-_RASTER = {
+MAX_PICTURE_BYTES = 10_000_000  # of all pictures together
+_FIRST_BYTES = {
     "image/png": rb"\x89PNG\r\n",
     "image/jpeg": rb"\xff\xd8\xff",
     "image/gif": rb"GIF8[79]a",
@@ -22,62 +22,91 @@ _RASTER = {
 
 
 @dataclass(frozen=True)
-class Change:
+class PullDiff:
+    """The files that a pull request changes."""
+
     start: str  # the merge base
     paths: list[str]
-    pages: list[str]
+    pages: list[str]  # the paths that are documentation pages
     committed_at: datetime | None
-    former_paths: dict[str, str]  # of the pages that GitHub shows as renamed
+    former_paths: dict[str, str]  # the old path of each page that GitHub shows as renamed
 
 
-def read_pull_diff(repo: Path, base: str, head: str) -> Change:
+def read_pull_diff(repo: Path, base: str, head: str) -> PullDiff:
     git = Git.offline(repo)
     start = git.merge_base(base, head)
-    listing = git.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", start, head)
-    paths = listing.decode(errors="backslashreplace").split("\0")[:-1][:MAX_PATHS]
-    sources = {path for commit in (start, head) for path in source_paths(Commit(git, commit))}
-    seconds = git.text("show", "--no-patch", "--format=%ct", head)
-    # A commit can claim any date.
-    committed_at = datetime.fromtimestamp(int(seconds), UTC) if re.fullmatch(r"\d{1,10}", seconds) else None
-    pages = [path for path in paths if path in sources and not is_conf(path)]
+    output = git.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", start, head)
+    paths = _split_at_nul(output)[:MAX_PATHS]
+    all_pages = set(source_paths(Commit(git, start))) | set(source_paths(Commit(git, head)))
+    committed_at = _commit_time(git, head)
+    pages = [path for path in paths if path in all_pages and not is_conf(path)]
     former_paths = _former_paths(git, start, head, pages)
     pages = [path for path in pages if path not in former_paths.values()]
-    return Change(start, paths, pages, committed_at, former_paths)
-
-
-def _former_paths(git: Git, start: str, head: str, pages: list[str]) -> dict[str, str]:
-    """Among pages only, because the mirror has the content of no other file."""
-    if len(pages) < 2:
-        return {}
-    options = ("-r", "-z", "--name-status", "--find-renames", "--diff-filter=R")
-    listing = git.run("--literal-pathspecs", "diff-tree", *options, start, head, "--", *pages)
-    words = listing.decode(errors="backslashreplace").split("\0")
-    return dict(zip(words[2::3], words[1::3], strict=True))
+    return PullDiff(start, paths, pages, committed_at, former_paths)
 
 
 def later_commits(repo: Path, branch: str, *, base: str, since: datetime) -> dict[str, str]:
-    """The message of each commit that the branch itself gained after ``base`` or ``since``, newest first.
+    """Return the messages, by hash and newest first, of the branch's commits after ``base`` or ``since``.
 
-    Older commits, and those that were merged in, may use the numbers of another repository.
+    Older commits, and commits that were merged in, are left out. Their numbers may be another repository's.
     """
     git = Git.offline(repo)
-
-    def log(limit: str) -> dict[str, str]:
-        options = ("-z", "--first-parent", "--format=%H %B")
-        entries = git.run("log", *options, branch, limit, "--").decode(errors="replace").split("\0")
-        return {entry.partition(" ")[0]: entry.partition(" ")[2] for entry in entries if entry}
-
-    commits = log(f"--max-age={since.timestamp():.0f}")
-    with suppress(GitError):  # The base may be on a branch that is gone.
-        commits |= log(f"^{base}")
+    commits = _commit_messages(git, branch, f"--max-age={since.timestamp():.0f}")
+    with suppress(GitError):  # The base may be on a branch that was deleted.
+        commits |= _commit_messages(git, branch, f"^{base}")
     return commits
 
 
 def read_pictures(repo: Path, blobs: Collection[str]) -> dict[str, tuple[str, bytes]]:
-    """Those that are raster images by their first bytes, whatever their names say."""
-    pictures, room = {}, MAX_PICTURE_BYTES
+    """Return the media type and content of each blob that is a raster image, up to MAX_PICTURE_BYTES."""
+    pictures = {}
+    bytes_left = MAX_PICTURE_BYTES
     for blob, content in read_blobs(Git.offline(repo), blobs).items():
-        kind = next((kind for kind, magic in _RASTER.items() if re.match(magic, content, re.DOTALL)), None)
-        if kind and len(content) <= room:
-            pictures[blob], room = (kind, content), room - len(content)
+        media_type = _media_type(content)
+        if media_type and len(content) <= bytes_left:
+            pictures[blob] = (media_type, content)
+            bytes_left -= len(content)
     return pictures
+
+
+def _commit_time(git: Git, commit: str) -> datetime | None:
+    """Return None for a date that is out of range. A commit can give any date."""
+    seconds = git.text("show", "--no-patch", "--format=%ct", commit)
+    if not re.fullmatch(r"\d{1,10}", seconds):
+        return None
+    return datetime.fromtimestamp(int(seconds), UTC)
+
+
+def _former_paths(git: Git, start: str, head: str, pages: list[str]) -> dict[str, str]:
+    """Return the old path of each renamed page. The mirror lacks the content to compare other files."""
+    if len(pages) < 2:
+        return {}
+    options = ("-r", "-z", "--name-status", "--find-renames", "--diff-filter=R")
+    output = git.run("--literal-pathspecs", "diff-tree", *options, start, head, "--", *pages)
+    # Each rename has three fields: a status, the old path and the new path.
+    fields = _split_at_nul(output)
+    old_paths, new_paths = fields[1::3], fields[2::3]
+    return dict(zip(new_paths, old_paths, strict=True))
+
+
+def _split_at_nul(output: bytes) -> list[str]:
+    """Return the fields that git printed with ``-z``, which ends each field with a NUL."""
+    return output.decode(errors="backslashreplace").split("\0")[:-1]
+
+
+def _commit_messages(git: Git, branch: str, limit: str) -> dict[str, str]:
+    output = git.run("log", "-z", "--first-parent", "--format=%H %B", branch, limit, "--")
+    messages = {}
+    for record in output.decode(errors="replace").split("\0"):
+        if record:
+            commit, _, message = record.partition(" ")
+            messages[commit] = message
+    return messages
+
+
+def _media_type(content: bytes) -> str | None:
+    """Return the type of a raster image, or None. The first bytes decide, because a file name can lie."""
+    for media_type, first_bytes in _FIRST_BYTES.items():
+        if re.match(first_bytes, content, re.DOTALL):
+            return media_type
+    return None

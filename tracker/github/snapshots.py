@@ -21,10 +21,11 @@ class Account:
 
     @classmethod
     def from_json(cls, data: Json | None) -> Self | None:
-        """None for a deleted account: "ghost" stands for all of them and is nobody."""
+        """Return None for a deleted account. GitHub shows all of those as "ghost"."""
         if not data or data["login"] == "ghost":
             return None
-        return cls(int(data["id"]), data["login"], data.get("type") == "Bot" or is_bot(data["login"]))
+        login = data["login"]
+        return cls(id=int(data["id"]), login=login, is_bot=data.get("type") == "Bot" or is_bot(login))
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class CommentSnapshot:
             body="" if data.get("minimized") else _text(data.get("body")),
             created_at=datetime.fromisoformat(data["created_at"]),
             updated_at=datetime.fromisoformat(data["updated_at"]),
-            is_maintainer=data.get("author_association") in _MAINTAINERS or None,
+            is_maintainer=_is_by_maintainer(data),
         )
 
 
@@ -97,34 +98,33 @@ class PullSnapshot:
     base_sha: str = ""
     body: str = ""
     requested_reviewer: str = ""
-    is_by_regular: bool = False
+    is_by_regular: bool = False  # The author is a maintainer, or has contributed before.
     base_ref: str = ""
     labels: tuple[str, ...] = ()
     is_locked: bool = False
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
-        merged_at = data.get("merged_at")
-        closed_at = merged_at or data.get("closed_at")
-        requested = map(Account.from_json, data.get("requested_reviewers") or ())
+        closed_at = data.get("merged_at") or data.get("closed_at")
+        head = data.get("head") or {}
+        base = data.get("base") or {}
+        labels = data.get("labels") or ()
         return cls(
             number=int(data["number"]),
             title=_text(data["title"]),
             author=Account.from_json(data.get("user")),
-            state="merged" if merged_at else "open" if data["state"] == "open" else "closed",
+            state=_pull_state(data),
             created_at=datetime.fromisoformat(data["created_at"]),
             updated_at=datetime.fromisoformat(data["updated_at"]),
             closed_at=datetime.fromisoformat(closed_at) if closed_at else None,
             draft=bool(data.get("draft")),
-            head_sha=(data.get("head") or {}).get("sha") or "",
-            base_sha=(data.get("base") or {}).get("sha") or "",
-            requested_reviewer=next(
-                (person.login for person in requested if person and not person.is_bot), ""
-            ),
+            head_sha=head.get("sha") or "",
+            base_sha=base.get("sha") or "",
+            requested_reviewer=_requested_reviewer(data),
             is_by_regular=data.get("author_association") in (*_MAINTAINERS, "CONTRIBUTOR"),
             body=_text(data.get("body")),
-            base_ref=_text((data.get("base") or {}).get("ref")),
-            labels=tuple(_text(label["name"]) for label in data.get("labels") or ()),
+            base_ref=_text(base.get("ref")),
+            labels=tuple(_text(label["name"]) for label in labels),
             is_locked=bool(data.get("locked")),
         )
 
@@ -133,51 +133,59 @@ class PullSnapshot:
 class EndingSnapshot:
     """What a pull request's events say about its last merge or closing."""
 
-    title: str | None  # what it was then, if it has been changed since
-    commit: str  # that closed it, if any
-    earlier_titles: list[str]  # that it was closed with before
+    title: str | None  # the title at that time; None if it has not changed since
+    commit: str  # the commit that closed it, if any
+    earlier_titles: list[str]  # the titles that it had when it was closed before
 
     @classmethod
     def from_json(cls, events: list[Json], closed_at: datetime) -> Self:
-        """The events come oldest first."""
-        title, commit, has_ended = None, "", False
+        """The events must come oldest first."""
+        title = None
+        commit = ""
         earlier_titles: list[str] = []
-        is_title_of_a_closing = False
+        has_ended = False
+        was_closed_with_this_title = False
         for event in events:
             if event["event"] in ("closed", "merged"):
-                title, commit, has_ended = None, event.get("commit_id") or "", True
-                is_title_of_a_closing = True
+                title = None
+                commit = event.get("commit_id") or ""
+                has_ended = True
+                was_closed_with_this_title = True
             elif event["event"] == "renamed" and title is None:
-                at, old = datetime.fromisoformat(event["created_at"]), _text(event["rename"]["from"])
-                if at > closed_at or (at == closed_at and has_ended):
-                    title = old
-                elif is_title_of_a_closing:
-                    earlier_titles.append(old)
-                is_title_of_a_closing = False
+                renamed_at = datetime.fromisoformat(event["created_at"])
+                old_title = _text(event["rename"]["from"])
+                # Times are in whole seconds. Within one second, the order of the events decides.
+                if renamed_at > closed_at or (renamed_at == closed_at and has_ended):
+                    title = old_title
+                elif was_closed_with_this_title:
+                    earlier_titles.append(old_title)
+                was_closed_with_this_title = False
         return cls(title, commit, earlier_titles)
 
 
 @dataclass(frozen=True)
 class DetailsSnapshot:
-    """What a list of pull requests leaves out."""
+    """A pull request, with the details that GitHub's list of pull requests leaves out."""
 
     pull: PullSnapshot
     additions: int | None = None
     deletions: int | None = None
-    has_conflict: bool | None = None
-    empty_sources: tuple[str, ...] = ()
+    has_conflict: bool | None = None  # None while GitHub is still working it out
+    empty_sources: tuple[str, ...] = ()  # the kinds in Client.remarks that the pull request has none of
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
-        mergeable = data.get("mergeable")
-        counts = {"comments": "comments", "line_comments": "review_comments"}
+        empty_kinds = []
+        if data.get("comments") == 0:
+            empty_kinds.append("comments")
+        if data.get("review_comments") == 0:
+            empty_kinds.append("line_comments")
         return cls(
-            PullSnapshot.from_json(data),
-            data.get("additions"),
-            data.get("deletions"),
-            has_conflict=data.get("mergeable_state") == "dirty"
-            or (None if mergeable is None else not mergeable),
-            empty_sources=tuple(source for source, name in counts.items() if data.get(name) == 0),
+            pull=PullSnapshot.from_json(data),
+            additions=data.get("additions"),
+            deletions=data.get("deletions"),
+            has_conflict=_has_conflict(data),
+            empty_sources=tuple(empty_kinds),
         )
 
 
@@ -191,11 +199,14 @@ class RemarkSnapshot:
     kind: str = "commented"
     commit_sha: str = ""
     is_maintainer: bool | None = None  # None if it is not known: a membership can be private
-    body: str = ""  # its start
+    body: str = ""  # only the first MAX_READ characters
 
     @classmethod
     def from_json(cls, data: Json) -> Self | None:
-        """None for a draft, a minimized comment, and our own words under a maintainer's token."""
+        """Return None for a draft, a hidden comment, or a comment of ours.
+
+        Ours are known by their marker, because the site may post with a maintainer's token.
+        """
         kind = (data.get("state") or "commented").lower()
         body = _text(data.get("body"))[:MAX_READ]
         if kind not in ("approved", "changes_requested", "commented", "dismissed"):
@@ -209,17 +220,47 @@ class RemarkSnapshot:
             kind=kind,
             # A line comment's commit_id moves with the head.
             commit_sha=data.get("original_commit_id") or data.get("commit_id") or "",
-            is_maintainer=data.get("author_association") in _MAINTAINERS or None,
+            is_maintainer=_is_by_maintainer(data),
             body=body,
         )
 
 
 def repository_in(api_url: str | None) -> str:
-    """``OWNER/NAME``, or empty if the address names no repository."""
-    found = re.search(r"/repos/([^/]+/[^/?]+)", api_url or "")
-    return found[1] if found else ""
+    """Return ``OWNER/NAME``, or an empty string if the address names no repository."""
+    match = re.search(r"/repos/([^/]+/[^/?]+)", api_url or "")
+    return match[1] if match else ""
+
+
+def _is_by_maintainer(data: Json) -> bool | None:
+    """Return True, or None for "not known". GitHub hides a private membership, so it is never False."""
+    if data.get("author_association") in _MAINTAINERS:
+        return True
+    return None
+
+
+def _pull_state(data: Json) -> str:
+    if data.get("merged_at"):
+        return "merged"
+    return "open" if data["state"] == "open" else "closed"
+
+
+def _requested_reviewer(data: Json) -> str:
+    """Return the login of the first person, not a bot, who was asked to review. Empty if nobody was."""
+    for reviewer in data.get("requested_reviewers") or ():
+        account = Account.from_json(reviewer)
+        if account and not account.is_bot:
+            return account.login
+    return ""
+
+
+def _has_conflict(data: Json) -> bool | None:
+    if data.get("mergeable_state") == "dirty":
+        return True
+    if data.get("mergeable") is None:
+        return None
+    return not data["mergeable"]
 
 
 def _text(value: str | None) -> str:
-    """JSON can carry a NUL or half a surrogate pair, which no database stores."""
+    """Return text that a database can store. JSON can carry a NUL or half a surrogate pair."""
     return (value or "").replace("\0", "").encode(errors="replace").decode()
