@@ -1,15 +1,13 @@
-"""What a comment on the tracking issue asks for. In doubt it asks for nothing."""
+"""Reading claims and releases from a comment on the tracking issue. An unclear command changes nothing."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from itertools import islice
+from itertools import islice, pairwise
 
-from tracker.parsing import markdown
 from tracker.parsing.ids import MAX_CHARACTERS, MAX_IDS, IdList, UnreadableIds, leading_ids, read_ids
 from tracker.parsing.names import LOGIN, is_bot
-from tracker.parsing.text import plain
+from tracker.parsing.text import plain, single_spaced
 from tracker.parsing.writing import is_ours
 
 
@@ -20,12 +18,12 @@ class Intent(StrEnum):
 
 @dataclass(frozen=True)
 class Request:
-    """Task ids or paths with what to do about each, and whether a part could not be read."""
+    """What one comment asks for."""
 
-    intents: dict[str, Intent] = field(default_factory=dict)
-    unclear: bool = False
+    intents: dict[str, Intent] = field(default_factory=dict)  # by task id or path
+    unclear: bool = False  # A part of the comment could not be read.
     for_login: str = ""  # as in "/claim 1 @ann", which only a maintainer may write
-    names_someone: bool = False  # A command mentions someone, but is not plainly for them.
+    names_someone: bool = False  # A command mentions someone, but may not be meant for them.
 
 
 MAX_READ = 4000  # characters of one comment, without what it quotes
@@ -51,106 +49,161 @@ _FOR_LOGIN = re.compile(rf"[\s,:]*(?:(?i:for|to) )?@({LOGIN})[\s.!]*")
 _MENTION = re.compile(rf"(?<!with )@({LOGIN})")
 _COMMA = re.compile(r"\s*[,、]\s*")
 _TALK_ABOUT_CLAIMS = re.compile(r"^\w|^ (?!谢)[\u4e00-\u9fff]|[?吗么]")
-_QUALIFIED = re.compile(r"除了|除外|不含|不包括|except|but not|(?:for|帮|替|代) ?@", re.IGNORECASE)
+_CONDITION = re.compile(r"除了|除外|不含|不包括|except|but not|(?:for|帮|替|代) ?@", re.IGNORECASE)
 _MAIL_QUOTE = re.compile(r"-+\s*(?:原始邮件|回复的原邮件|Original)|On .+ wrote:|在 .+写道|发件人:|From:")
 _EXAMPLE_FOLLOWS = re.compile(
     r"[例比]如|示例|格式|回复|留言|example|e\.g\.|format|like this|reply", re.IGNORECASE
 )
-_NOT_SAID = markdown.STRUCK | {"blockquote", "pre", "table"}
-
-
+_QUOTING_TAGS = frozenset({"blockquote", "pre", "table"})
 _COMMAND_WORD = re.compile(f"{_RELEASE}|{_CLAIM}|提交|claim|release", re.IGNORECASE)
 _QUOTE = re.compile(r"(?:^>.*\n)++", re.MULTILINE)
 _FENCE = re.compile(r"^```[^`\n]*\n.*?^```", re.MULTILINE | re.DOTALL)
-_ONLY_IDS_LENGTH = 200
+
+_SHORT_COMMENT = 200  # characters; a longer comment is not taken for a bare list of ids
+# How much is searched for commands after the first MAX_READ characters.
+_MAX_LATE_LINES = 100
+_MAX_LATE_LINE_LENGTH = 100
 
 
 def reading_cost(body: str) -> int:
-    """How many characters ``read_comment`` would parse. This takes next to no time."""
-    return len(_worth_parsing(body)[:MAX_READ])
+    """Return how many characters ``read_comment`` would parse. This is much faster than parsing them."""
+    return min(len(_text_to_parse(body)), MAX_READ)
 
 
 def read_comment(body: str) -> Request:
-    if not (text := _worth_parsing(body)):
+    """Return what the comment asks for. The request is empty if it asks for nothing."""
+    text = _text_to_parse(body)
+    if not text:
         return Request()
     if len(text) <= MAX_READ:
-        return _request(list(_own_lines(text)))
+        return _read_lines(_own_lines(text))
     start = text[:MAX_READ].rpartition("\n")[0]
-    request = _request(list(_own_lines(start)))
-    lines = (line[:100] for line in plain(text[len(start) :]).splitlines() if _COMMAND_WORD.search(line))
-    return replace(request, unclear=request.unclear or any(map(_COMMAND.match, islice(lines, 100))))
+    request = _read_lines(_own_lines(start))
+    if _may_hold_command(text[len(start) :]):
+        return replace(request, unclear=True)
+    return request
 
 
-def _worth_parsing(body: str) -> str:
-    """Empty if it cannot ask for anything. Long quotes and code are cut out, since they ask for nothing."""
+def _text_to_parse(body: str) -> str:
+    """Return the body with quotes and code cut short. Empty if it cannot ask for anything."""
     if is_ours(body):
         return ""
-    if len(body) > _ONLY_IDS_LENGTH:
-        body = _FENCE.sub("```\n```", _QUOTE.sub("> quote\n", body))
-    has_only_ids = len(body) <= _ONLY_IDS_LENGTH and re.search(r"\d", body)
-    return body if has_only_ids or _COMMAND_WORD.search(plain(body)) else ""
+    if len(body) > _SHORT_COMMENT:
+        body = _QUOTE.sub("> quote\n", body)
+        body = _FENCE.sub("```\n```", body)
+    may_be_only_ids = len(body) <= _SHORT_COMMENT and re.search(r"\d", body)
+    if may_be_only_ids or _COMMAND_WORD.search(plain(body)):
+        return body
+    return ""
 
 
-def _request(lines: list[str]) -> Request:
+def _may_hold_command(unparsed: str) -> bool:
+    """Return whether a line looks like a command, in the part of a comment that is too long to parse."""
+    lines = (line for line in plain(unparsed).splitlines() if _COMMAND_WORD.search(line))
+    return any(_COMMAND.match(line[:_MAX_LATE_LINE_LENGTH]) for line in islice(lines, _MAX_LATE_LINES))
+
+
+def _own_lines(body: str) -> list[str]:
+    """Return the lines that the author says: no quotes, code blocks, struck text or examples."""
+    # Imported here, because lxml and markdown-it are slow to load and many callers need only Request.
+    from tracker.parsing import markdown
+
+    text = markdown.text_of(markdown.parse(body), without=markdown.STRUCK | _QUOTING_TAGS)
+    lines = []
+    line_above = ""
+    for line in plain(text).splitlines():
+        line = single_spaced(line)
+        if not line:
+            continue
+        if _MAIL_QUOTE.match(line):
+            break
+        is_example = line_above.endswith(":") and _EXAMPLE_FOLLOWS.search(line_above)
+        if len(line) <= MAX_CHARACTERS and not is_example:
+            lines.append(line)
+        line_above = line
+    return lines
+
+
+def _read_lines(lines: list[str]) -> Request:
     intents: dict[str, Intent] = {}
-    logins: set[str] = set()  # whom each command is for; empty for the comment's author
+    for_logins: set[str] = set()  # An empty login stands for the comment's author.
     names_someone = False
     unclear = len(lines) == 1 and _is_only_ids(lines[0])
-    for line, next_line in zip(lines, [*lines[1:], ""], strict=False):
+    for line, next_line in pairwise([*lines, ""]):
         while command := _COMMAND.match(line):
             verb = command["bracketed"] or command["slashed"] or command["bare"]
             argument = line[command.end() :]
-            tasks = _tasks(argument or (next_line if _is_only_ids(next_line) else ""))
-            is_prose = command["bare"] and not command["colon"] and argument
-            if is_prose and (not tasks.ids or _TALK_ABOUT_CLAIMS.search(tasks.rest)):
+            if not argument and _is_only_ids(next_line):
+                tasks = _leading_tasks(next_line)
+            else:
+                tasks = _leading_tasks(argument)
+
+            may_be_prose = command["bare"] and not command["colon"] and argument
+            if may_be_prose and (not tasks.ids or _TALK_ABOUT_CLAIMS.search(tasks.rest)):
                 break
-            for_login = command["slashed"] and _FOR_LOGIN.fullmatch(tasks.rest)
-            if not tasks.ids or verb == "提交" or (_QUALIFIED.search(tasks.rest) and not for_login):
+            for_login = _login_after_tasks(tasks.rest) if command["slashed"] else ""
+            has_condition = not for_login and _CONDITION.search(tasks.rest)
+            # 提交 means "submit", which is neither a claim nor a release.
+            if not tasks.ids or verb == "提交" or has_condition:
                 unclear = True
                 break
+
             intent = Intent.RELEASE if _RELEASING.match(verb) else Intent.CLAIM
-            intents |= dict.fromkeys(tasks.ids, intent)
+            for task_id in tasks.ids:
+                intents[task_id] = intent
             if len(intents) > MAX_IDS:
                 return Request(unclear=True)
-            logins.add(for_login[1] if for_login and not is_bot(for_login[1]) else "")
-            names_someone |= not for_login and not all(map(is_bot, _MENTION.findall(tasks.rest)))
+            if for_login and not is_bot(for_login):
+                for_logins.add(for_login)
+            else:
+                for_logins.add("")
+            if not for_login and _mentions_a_person(tasks.rest):
+                names_someone = True
             line = tasks.rest
-    if len(logins) > 1:
+
+    if len(for_logins) > 1:
         return Request(unclear=True)
-    return Request(intents, unclear, next(iter(logins), ""), names_someone)
+    for_login = for_logins.pop() if for_logins else ""
+    return Request(intents, unclear, for_login, names_someone)
 
 
-def _own_lines(body: str) -> Iterator[str]:
-    text = markdown.text_of(markdown.parse(body), without=_NOT_SAID)
-    above = ""
-    for line in filter(None, (" ".join(line.split()) for line in plain(text).splitlines())):
-        if _MAIL_QUOTE.match(line):
-            return
-        if len(line) <= MAX_CHARACTERS and not (above.endswith(":") and _EXAMPLE_FOLLOWS.search(above)):
-            yield line
-        above = line
+def _login_after_tasks(rest: str) -> str:
+    """Return the login if the rest of a command is only "@ann" or "for @ann". Otherwise it is empty."""
+    match = _FOR_LOGIN.fullmatch(rest)
+    return match[1] if match else ""
 
 
-def _tasks(text: str) -> IdList:
-    """Ids or paths. After a comma, the other kind may follow."""
-    first = _paths(text) or _ids(text)
-    if not (first.ids and (comma := _COMMA.match(first.rest))):
+def _mentions_a_person(text: str) -> bool:
+    return any(not is_bot(login) for login in _MENTION.findall(text))
+
+
+def _leading_tasks(text: str) -> IdList:
+    """Return the ids or paths that the text starts with. After a comma, the other kind may follow."""
+    first = _leading_paths(text)
+    if not first.ids:
+        first = _leading_ids(text)
+    comma = _COMMA.match(first.rest)
+    if not first.ids or not comma:
         return first
     rest = first.rest[comma.end() :]
-    paths = _paths(rest)
-    second = paths if paths and "/" in paths.ids[0] else _ids(rest)
-    return IdList((*first.ids, *second.ids), second.rest) if second.ids else first
+    second = _leading_paths(rest)
+    # In "3, paddle.abs", the name only describes task 3.
+    if not second.ids or "/" not in second.ids[0]:
+        second = _leading_ids(rest)
+    if not second.ids:
+        return first
+    return IdList(first.ids + second.ids, second.rest)
 
 
-def _paths(text: str) -> IdList | None:
-    paths: list[str] = []
-    while path := _PATH.match(text):
-        paths.append(path[1].removeprefix("./"))
-        text = text[path.end() :]
-    return IdList(tuple(paths), text) if paths else None
+def _leading_paths(text: str) -> IdList:
+    paths = []
+    while match := _PATH.match(text):
+        paths.append(match[1].removeprefix("./"))
+        text = text[match.end() :]
+    return IdList(tuple(paths), text)
 
 
-def _ids(text: str) -> IdList:
+def _leading_ids(text: str) -> IdList:
     try:
         return leading_ids(text)
     except UnreadableIds:
@@ -159,6 +212,7 @@ def _ids(text: str) -> IdList:
 
 def _is_only_ids(line: str) -> bool:
     try:
-        return bool(read_ids(line))
+        read_ids(line)
     except UnreadableIds:
         return False
+    return True

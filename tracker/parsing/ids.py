@@ -1,10 +1,10 @@
-"""The one reader of task ids such as ``8、28-30`` or ``C-[1-3]``."""
+"""Reading, writing and sorting task ids such as ``8、28-30`` or ``C-[1-3]``."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tracker.parsing.text import plain
+from tracker.parsing.text import plain, single_spaced
 
 MAX_IDS = 500
 MAX_CHARACTERS = 3000
@@ -20,6 +20,7 @@ _SERIES = r"(?:([A-Za-z]{1,3})-|([A-Z])(?=[0-9]))"
 
 # In "No.31, 2 fixes" and "No.5 - 7 typos", the second number counts something.
 _COUNT = r"(?! [0-9]+ (?:fixes|typos|pages|files|links|errors)\b)"
+# Groups 1 and 2 are the letters of "AB-1" and of "A1". Group 3 is the number.
 _ID = re.compile(rf"{_LABEL}{_SERIES}?{_NUMBER}[题号]?")
 _RANGE_END = re.compile(rf"\s*(?:{_DASH}){_COUNT}\s*{_ID.pattern}")
 _BRACKETED = re.compile(r"([A-Za-z]{1,3})-\[([^\[\]]*)\]")
@@ -32,55 +33,62 @@ _WHOLE_ID = re.compile(r"(?:(?i:no)\.?\s*|#)?(?:([A-Za-z]{1,3})(-?))?([0-9]{1,8}
 
 
 class UnreadableIds(ValueError):
-    """The text holds no ids, or a range that is backwards, open or longer than MAX_IDS."""
+    """The text holds no ids, or a range that is backwards, has no end or is longer than MAX_IDS."""
 
 
 @dataclass(frozen=True)
 class IdList:
     ids: tuple[str, ...]
-    rest: str
+    rest: str  # the text after the ids
 
 
 def single_id(text: str) -> str | None:
-    """The id that a list's cell gives its row, spelt as the list spells it."""
-    if match := _WHOLE_ID.fullmatch(plain(text).strip()):
-        series, hyphen, number = match.groups("")
-        return f"{series.upper()}{hyphen}{int(number)}"
-    return None
+    """Return the id if the text is exactly one id, or else None. ``A1`` and ``A-1`` keep their spelling."""
+    match = _WHOLE_ID.fullmatch(plain(text).strip())
+    if not match:
+        return None
+    series, hyphen, number = match.groups("")
+    return f"{series.upper()}{hyphen}{int(number)}"
 
 
 def sort_key(task_id: str) -> str:
-    """Sorts ids naturally, and is the same for ``A1`` and ``A-1``."""
+    """Return a key that sorts 2 before 10. ``A1`` and ``A-1`` have the same key."""
     series = task_id.rstrip("0123456789")
-    return f"{series.rstrip('-').upper()}{task_id.removeprefix(series):0>8}"
+    number = task_id.removeprefix(series)
+    return series.rstrip("-").upper() + number.rjust(8, "0")
 
 
 def leading_ids(text: str) -> IdList:
-    """The ids that the text starts with, in order and once each, and the text after them."""
+    """Return the ids that the text starts with, in order and without repeats, and the text after them."""
     if len(text) > MAX_CHARACTERS:
         raise UnreadableIds(text)
-    text = " ".join(plain(text).split())
+    text = single_spaced(plain(text))
     ids: list[str] = []
-    end = start = 0
-    spaced = False
-    while item := _item(text, start):
-        found, stop = item
-        # After a mere space, "3 files" and "V2" are prose.
-        if spaced and (found[0][0].isdigit() != ids[-1][0].isdigit() or _starts_prose(text, stop)):
-            break
-        ids += found
-        end = stop
+    position = 0
+    end_of_ids = 0
+    follows_only_a_space = False
+    while found := _id_or_range_at(text, position):
+        new_ids, end = found
+        if follows_only_a_space:
+            # "6 V2" and "6 3 files" both name task 6 alone.
+            is_same_kind = new_ids[0][0].isdigit() == ids[-1][0].isdigit()
+            if not is_same_kind or _starts_prose(text, end):
+                break
+        ids += new_ids
+        end_of_ids = end
         if len(ids) > MAX_IDS:
             raise UnreadableIds(text)
-        gap = _SEPARATOR.match(text, end) or _SPACE.match(text, end)
+        separator = _SEPARATOR.match(text, end)
+        gap = separator or _SPACE.match(text, end)
         if not gap:
             break
-        start, spaced = gap.end(), gap.re is _SPACE
-    return IdList(tuple(dict.fromkeys(ids)), text[end:])
+        position = gap.end()
+        follows_only_a_space = separator is None
+    return IdList(tuple(dict.fromkeys(ids)), text[end_of_ids:])
 
 
 def read_ids(text: str) -> tuple[str, ...]:
-    """The ids of a text that holds nothing else."""
+    """Return the ids in a text that holds only ids. Raise UnreadableIds for any other text."""
     found = leading_ids(text)
     if not found.ids or re.search(r"\w", found.rest):
         raise UnreadableIds(text)
@@ -88,39 +96,52 @@ def read_ids(text: str) -> tuple[str, ...]:
 
 
 def written_ids(ids: Iterable[str]) -> str:
-    """The reverse of ``read_ids``: three numbers in a row or more become a range."""
+    """Return the ids as text for ``read_ids``. Three or more consecutive numbers become a range."""
     runs: list[list[str]] = []
-    for id_ in ids:
-        if runs and runs[-1][-1].isdecimal() and id_ == str(int(runs[-1][-1]) + 1):
-            runs[-1].append(id_)
+    for task_id in ids:
+        if runs and _is_next_number(runs[-1][-1], task_id):
+            runs[-1].append(task_id)
         else:
-            runs.append([id_])
-    return "、".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else "、".join(run) for run in runs)
+            runs.append([task_id])
+    parts = []
+    for run in runs:
+        if len(run) >= 3:
+            parts.append(f"{run[0]}-{run[-1]}")
+        else:
+            parts.extend(run)
+    return "、".join(parts)
+
+
+def _is_next_number(previous_id: str, task_id: str) -> bool:
+    return previous_id.isdecimal() and task_id == str(int(previous_id) + 1)
 
 
 def _starts_prose(text: str, position: int) -> bool:
+    """Return whether a word follows that is neither a separator, such as "and", nor another id."""
     if not _WORD.match(text, position) or _SEPARATOR.match(text, position):
         return False
     return not _ID.match(text[position:].lstrip())
 
 
-def _item(text: str, start: int) -> tuple[list[str], int] | None:
-    """One id or range at the position, and where it ends."""
-    if group := _BRACKETED.match(text, start):
-        return [f"{group[1].upper()}-{number}" for number in read_ids(group[2])], group.end()
-    first = _ID.match(text, start)
+def _id_or_range_at(text: str, position: int) -> tuple[list[str], int] | None:
+    """Return the ids of the one id or range at this position, and where it ends. None if there is none."""
+    if bracketed := _BRACKETED.match(text, position):
+        letters = bracketed[1].upper()
+        return [f"{letters}-{number}" for number in read_ids(bracketed[2])], bracketed.end()
+    first = _ID.match(text, position)
     if not first:
         return None
     last = _RANGE_END.match(text, first.end()) or first
     series = _series(first)
     low, high = int(first[3]), int(last[3])
-    if not 0 <= high - low < MAX_IDS or _series(last) not in ("", series):
+    if high < low or high - low >= MAX_IDS:
         raise UnreadableIds(text)
-    if _OPEN_RANGE.match(text, last.end()):
+    if _series(last) not in ("", series) or _OPEN_RANGE.match(text, last.end()):
         raise UnreadableIds(text)
     return [f"{series}{number}" for number in range(low, high + 1)], last.end()
 
 
 def _series(match: re.Match[str]) -> str:
+    """Return "A-" for an id such as ``a1``, and an empty string for a plain number."""
     letters = match[1] or match[2]
     return f"{letters.upper()}-" if letters else ""

@@ -7,71 +7,66 @@ from lxml import html
 from lxml.html import HtmlElement
 from markdown_it import MarkdownIt
 
-from tracker.parsing.text import MAX_TEXT, without_controls
+from tracker.parsing.text import MAX_TEXT, single_spaced, without_controls
 
 STRUCK = frozenset({"s", "del", "strike"})
 _LINE_ENDS = frozenset({"br", "p", "div", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6"})
 
-# Without link definitions, "[报名]: 7" stays text.
-_WITHOUT_TABLES, _WITH_TABLES = (
-    MarkdownIt("commonmark", {"breaks": True, "strikethrough_single_tilde": True})
-    .enable(rules)
-    .disable("reference")
-    for rules in (["strikethrough"], ["strikethrough", "table"])
-)
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
+_LINE_BREAK = re.compile("\n")
 _DELIMITER_ROW = re.compile(r"(?<![^\r\n])[-:| \t>]++(?![^\r\n])")
 _SPARE_CELLS = 1000
 _ROWS_AT_ONCE = 10_000  # more than an issue can hold
 _LONG_TABLE = re.compile(r"^(?P<header>\|.*\n\|[-:| \r]+\n)(?P<rows>(?:\|.*\n)++)", re.MULTILINE)
 _RANGE_TILDE = re.compile(r"(?<=[0-9])~(?=[0-9A-Za-z])")
-_STAND_IN = "\ue000"
+_TILDE_PLACEHOLDER = "\ue000"
+
+
+def _make_parser(*rules: str) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"breaks": True, "strikethrough_single_tilde": True})
+    # Without link definitions, "[报名]: 7" stays text.
+    return parser.enable(list(rules)).disable("reference")
+
+
+_WITHOUT_TABLES = _make_parser("strikethrough")
+_WITH_TABLES = _make_parser("strikethrough", "table")
 
 
 def parse(text: str) -> HtmlElement:
+    """Return the root of the HTML tree for this Markdown."""
     # Two ranges on a line, as in "1~3、5~7", are not struck text.
-    text = _RANGE_TILDE.sub(_STAND_IN, without_controls(text))
-    rendered = "".join(map(_parser_for(text).render, _pieces(text)))
-    return html.document_fromstring("<body>" + rendered.replace(_STAND_IN, "~"))
-
-
-def _parser_for(text: str) -> MarkdownIt:
-    """Short rows are filled up with cells, so a small text could ask for millions. Then no table is read."""
-    cells = 0
-    for block in _BLANK_LINE.split(text) if "|" in text else ():
-        if widths := [row.count("|") for row in _DELIMITER_ROW.findall(block)]:
-            cells += max(widths) * (max(block.count("\n"), block.count("\r")) + 1)
-    return _WITH_TABLES if cells <= len(text) + _SPARE_CELLS else _WITHOUT_TABLES
-
-
-def _pieces(text: str) -> Iterator[str]:
-    """A very long table as several, because the parser holds a hundred times its text in memory."""
-    start, header = 0, ""
-    for table in _LONG_TABLE.finditer(text):
-        row_ends = [row.end() for row in re.compile("\n").finditer(text, *table.span("rows"))]
-        for end in row_ends[_ROWS_AT_ONCE - 1 : -1 : _ROWS_AT_ONCE]:
-            yield header + text[start:end]
-            start, header = end, table["header"]
-    yield header + text[start:]
+    text = _RANGE_TILDE.sub(_TILDE_PLACEHOLDER, without_controls(text))
+    parser = _parser_for(text)
+    rendered = "".join(parser.render(piece) for piece in _split_long_tables(text))
+    return html.document_fromstring("<body>" + rendered.replace(_TILDE_PLACEHOLDER, "~"))
 
 
 def top_blocks(text: str, *kinds: str) -> list[tuple[str, range]]:
-    """The lines of each block of these kinds that stands in no quote or list."""
-    tokens = (token for token in _parser_for(text).parse(text) if token.level == 0 and token.type in kinds)
-    return [(token.type, range(*token.map)) for token in tokens if token.map]
+    """Return the kind and line numbers of each block of these kinds, except within a quote or a list."""
+    blocks = []
+    for token in _parser_for(text).parse(text):
+        if token.level == 0 and token.type in kinds and token.map:
+            blocks.append((token.type, range(*token.map)))
+    return blocks
 
 
 def text_of(
     element: HtmlElement,
     without: Collection[str] = (),
-    spell: Callable[[HtmlElement], str | None] = lambda element: None,
+    replacement: Callable[[HtmlElement], str | None] | None = None,
 ) -> str:
-    """The visible text, a line for each block. ``spell`` may stand in for an element's text."""
+    """Return the visible text, with a line for each block. Tags named in ``without`` are left out.
+
+    ``replacement`` returns the text to use for an inner element, or None to use the element's own.
+    """
     parts = [element.text or ""]
     for child in element:
+        # The tag of an HTML comment is not a string.
         if isinstance(child.tag, str) and child.tag not in without:
-            spelling = spell(child)
-            parts.append(text_of(child, without, spell) if spelling is None else spelling)
+            text = replacement(child) if replacement else None
+            if text is None:
+                text = text_of(child, without, replacement)
+            parts.append(text)
             if child.tag in _LINE_ENDS:
                 parts.append("\n")
         parts.append(child.tail or "")
@@ -79,13 +74,55 @@ def text_of(
 
 
 def line_of(element: HtmlElement) -> str:
-    """What stands, or all of it when everything is struck."""
-    standing = text_of(element, without=STRUCK)
-    return " ".join((standing if re.search(r"\w", standing) else text_of(element)).split())[:MAX_TEXT]
+    """Return the text on one line. Struck text is left out, unless every word is struck."""
+    text = text_of(element, without=STRUCK)
+    if not re.search(r"\w", text):
+        text = text_of(element)
+    return single_spaced(text)[:MAX_TEXT]
 
 
 def link_of(element: HtmlElement) -> str:
-    links = (
-        link.get("href", "") for link in element.iter("a") if not link.text_content().startswith(("@", "#"))
-    )
-    return next((url for url in links if re.match(r"https?://", url)), "")
+    """Return the first web address that the element links to, or an empty string.
+
+    Links on "@ann" and "#12" do not count.
+    """
+    for link in element.iter("a"):
+        url = link.get("href", "")
+        if url.startswith(("http://", "https://")) and not link.text_content().startswith(("@", "#")):
+            return url
+    return ""
+
+
+def _parser_for(text: str) -> MarkdownIt:
+    """Return the parser that reads tables, unless the tables would have too many cells.
+
+    The parser fills short rows with empty cells, so a small text could make millions of them.
+    """
+    if "|" not in text:
+        return _WITH_TABLES
+    cells = 0
+    for block in _BLANK_LINE.split(text):
+        widths = [row.count("|") for row in _DELIMITER_ROW.findall(block)]
+        if widths:
+            height = max(block.count("\n"), block.count("\r")) + 1
+            cells += max(widths) * height
+    if cells > len(text) + _SPARE_CELLS:
+        return _WITHOUT_TABLES
+    return _WITH_TABLES
+
+
+def _split_long_tables(text: str) -> Iterator[str]:
+    """Yield the text in pieces. A very long table is cut, and each of its pieces gets the header.
+
+    The parser needs about a hundred times more memory than the text that it is given.
+    """
+    start = 0
+    header = ""
+    for table in _LONG_TABLE.finditer(text):
+        row_ends = [match.end() for match in _LINE_BREAK.finditer(text, *table.span("rows"))]
+        for rows_before_cut in range(_ROWS_AT_ONCE, len(row_ends), _ROWS_AT_ONCE):
+            end = row_ends[rows_before_cut - 1]
+            yield header + text[start:end]
+            start = end
+            header = table["header"]
+    yield header + text[start:]

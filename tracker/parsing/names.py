@@ -9,7 +9,7 @@ PATH = re.compile(
     r"(?<![\w./:-])(?:(?:[\w.-]+/)+[\w.-]+\.[A-Za-z]{1,5}|[\w.-]+\.(?:rst|mdx?|txt|ipynb|po))\b"
 )
 
-# GitHub calls many machine accounts users. A bare "bot" at the end is no sign: think of Talbot.
+# GitHub reports many bots as ordinary users. Ending in "bot" is not enough, because of names like Talbot.
 _BOT = re.compile(
     r".*(?:\[bot\]|[-_](?:ro)?bot|(?:merge|build|review|cla)bot)"
     r"|(?:hackathon|pytorch|rust|google|triage|zulip)bot|bors|bors-servo|homu|rust-highfive|rust-timer"
@@ -20,4 +20,5 @@ _BOT = re.compile(
 
 
 def is_bot(login: str) -> bool:
+    """Return whether the login looks like a bot's, or belongs to a well-known bot."""
     return bool(_BOT.fullmatch(login))

@@ -1,4 +1,4 @@
-"""The issues and pull requests that a description or a commit message closes, reverts or lands."""
+"""The issues and pull requests that a description or a commit message closes, reverts or comes from."""
 
 import re
 from typing import NamedTuple
@@ -24,27 +24,31 @@ _REPLACING = re.compile(
 )
 # How merge buttons, merge bots and maintainers' scripts say which pull request a commit comes from.
 _ORIGINS = [
-    re.compile(pattern, _FLAGS)
-    for pattern in (
-        rf"\A.*\({_REFERENCE}\)[ \t\r]*$",
-        rf"\A(?:(?:auto |rollup )?merged?|land(?:ed)?)(?: of| pull request| PR)? {_REFERENCE}",
+    re.compile(rf"\A.*\({_REFERENCE}\)[ \t\r]*$", _FLAGS),
+    re.compile(
+        rf"\A(?:(?:auto |rollup )?merged?|land(?:ed)?)(?: of| pull request| PR)? {_REFERENCE}", _FLAGS
+    ),
+    re.compile(
         r"^(?:pull[ -]request(?:[ -]resolved)?|PR-URL|PR Close|GitHub-Pull-Request|COPYBARA_INTEGRATE_REVIEW)"
         rf"[:= ]{{1,3}}{_REFERENCE}",
-    )
+        _FLAGS,
+    ),
 ]
 _NOT_READ_BY_GITHUB = re.compile(r"<!--.*?(?:-->|\Z)|```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
-_MOST_CLOSED = 100
+_MAX_CLOSED = 100
 
 
 def closed_by(text: str, repository: str) -> list[str]:
-    """What follows "Fixes" and the like, each as ``owner/name#1`` in lower case."""
-    return _references(_CLOSING, _NOT_READ_BY_GITHUB.sub(" ", text), repository)[:_MOST_CLOSED]
+    """Return the issues that follow "Fixes" and similar keywords, as ``owner/name#1`` in lower case."""
+    references = _references(_CLOSING, _NOT_READ_BY_GITHUB.sub(" ", text), repository)
+    return references[:_MAX_CLOSED]
 
 
 def reverted_number(body: str, repository: str) -> int | None:
-    """The pull request of this repository that GitHub's Revert button names."""
+    """Return the number after "Reverts", which GitHub's Revert button writes. None if there is none."""
     references = _references(_REVERTING, _NOT_READ_BY_GITHUB.sub(" ", body), repository)
-    return next(iter(_numbers(references, repository)), None)
+    numbers = _numbers_in_repository(references, repository)
+    return numbers[0] if numbers else None
 
 
 class Reverted(NamedTuple):
@@ -53,47 +57,57 @@ class Reverted(NamedTuple):
 
 
 def reverted_in_title(title: str) -> Reverted | None:
-    """What ``Revert "Title (#1)"`` or ``Revert #1 and #2`` names. None for any other title."""
+    """Return what ``Revert "Title (#1)"`` or ``Revert #1 and #2`` names. None for any other title."""
     if _REVERT_OF_NUMBERS.fullmatch(title):
         return Reverted("", mentioned_numbers(title))
-    if found := _REVERT_OF_TITLE.fullmatch(title):
-        return Reverted(found["title"], [int(found["number"])] if found["number"] else [])
-    return None
+    match = _REVERT_OF_TITLE.fullmatch(title)
+    if not match:
+        return None
+    numbers = [int(match["number"])] if match["number"] else []
+    return Reverted(match["title"], numbers)
 
 
 def mentioned_numbers(text: str) -> list[int]:
+    """Return the number of every ``#1`` that has no repository before it."""
     return [int(number) for number in re.findall(r"(?<![\w/])#([0-9]{1,9})\b", text)]
 
 
 def origin_of(message: str, repository: str) -> int | None:
-    """The pull request that a commit says it comes from.
+    """Return the number of the pull request that a commit message says it comes from, or None.
 
-    An author writes most of the message. So only the subject counts, or else the last of the trailers.
+    The author can write anything in the body. So only the subject counts, or else the last trailer.
     """
-    for origin in _ORIGINS:
-        if numbers := _numbers(_references(origin, message, repository), repository):
+    for pattern in _ORIGINS:
+        references = _references(pattern, message, repository)
+        if numbers := _numbers_in_repository(references, repository):
             return numbers[-1]
     return None
 
 
 def closes(message: str, repository: str, number: int) -> bool:
-    return number in _numbers(closed_by(message, repository), repository)
+    """Return whether the message closes this number, as in "Fixes #1"."""
+    return number in _numbers_in_repository(closed_by(message, repository), repository)
 
 
 def replaces(message: str, repository: str, number: int) -> bool:
-    """As in "Supersedes #1": the commit is someone else's work."""
-    return number in _numbers(_references(_REPLACING, message, repository), repository)
+    """Return whether the commit was made instead of this pull request, as in "Supersedes #1"."""
+    references = _references(_REPLACING, message, repository)
+    return number in _numbers_in_repository(references, repository)
 
 
-def _numbers(references: list[str], repository: str) -> list[int]:
-    """Those of this repository."""
-    parts = (reference.partition("#") for reference in references)
-    return [int(number) for name, _, number in parts if name == repository.lower()]
+def _numbers_in_repository(references: list[str], repository: str) -> list[int]:
+    numbers = []
+    for reference in references:
+        name, _, number = reference.partition("#")
+        if name == repository.lower():
+            numbers.append(int(number))
+    return numbers
 
 
 def _references(pattern: re.Pattern[str], text: str, repository: str) -> list[str]:
-    found = (
-        f"{each['linked'] or each['named'] or repository}#{int(each['number'])}".lower()
-        for each in pattern.finditer(text)
-    )
-    return list(dict.fromkeys(found))
+    """Return the matches as ``owner/name#1``, without repeats. A bare ``#1`` is in ``repository``."""
+    references = []
+    for match in pattern.finditer(text):
+        name = match["linked"] or match["named"] or repository
+        references.append(f"{name.lower()}#{int(match['number'])}")
+    return list(dict.fromkeys(references))

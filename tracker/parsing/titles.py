@@ -6,9 +6,11 @@ from functools import lru_cache
 from rapidfuzz import fuzz
 
 from tracker.parsing.ids import UnreadableIds, leading_ids, written_ids
-from tracker.parsing.text import plain
+from tracker.parsing.text import has_letter, plain
 
-_NEAR = 80  # percent
+_MIN_SIMILARITY = 80  # percent
+_IGNORED_IN_PREFIX = re.compile(r"[\W_]|docathon")
+_NUMBER_LABEL = re.compile(r"(?<![a-z])no\s*[.:,]?\s*#?(?=[0-9]|[a-z]{1,3}-[0-9])", re.IGNORECASE)
 _GAP = r"[\s\[\]【】():]*"
 _IDS_START = r"(?:no\s*[.:,]?\s*#?(?=[0-9]|[a-z]{1,3}-?[0-9\[])|(?=[a-z]{1,3}-[0-9\[]))"
 _PARTIAL = re.compile(
@@ -28,67 +30,84 @@ _PREFIX_BEFORE_NUMBER = re.compile(
 
 
 def named_tasks(title: str, prefix: str) -> tuple[str, ...]:
-    """The ids that follow the prefix directly. A title with an unreadable range names none."""
+    """Return the ids that directly follow the prefix. A title with an unreadable range names no task."""
     title = _REVERTED.sub("", plain(title))
-    tags = [tag for tag in _tag(prefix).finditer(title) if not _LONGER_PREFIX.search(title, 0, tag.start())]
-    try:
-        ids = [id_ for tag in tags for id_ in leading_ids(title[tag.end() :]).ids]
-    except UnreadableIds:
-        return ()
+    ids: list[str] = []
+    for match in _prefix_pattern(prefix).finditer(title):
+        if _LONGER_PREFIX.search(title, 0, match.start()):
+            continue
+        try:
+            ids += leading_ids(title[match.end() :]).ids
+        except UnreadableIds:
+            return ()
     return tuple(dict.fromkeys(ids))
 
 
 def nearly_named_tasks(title: str, prefix: str) -> tuple[str, ...]:
-    """The ids in a title whose prefix is misspelt or scrambled. "Sprint 5" is not near "Sprint 6"."""
+    """Return the ids in a title whose prefix is misspelt, or has its words in another order."""
     title = _REVERTED.sub("", plain(title))
-    number = re.search(r"(?<![a-z])no\s*[.:,]?\s*#?(?=[0-9]|[a-z]{1,3}-[0-9])", title, re.IGNORECASE)
-    if not number:
+    label = _NUMBER_LABEL.search(title)
+    if not label:
         return ()
-    before, wanted = (
-        re.sub(r"[\W_]|docathon", "", text.lower()) for text in (title[: number.start()], plain(prefix))
-    )
-    without_ids = (title[: number.start()] + re.sub(r"\d", "", title[number.end() :])).lower()
-    has_its_words = set(re.findall(r"\w+", prefix.lower())) <= set(re.findall(r"\w+", without_ids))
-    is_alike = fuzz.ratio(before, wanted) >= _NEAR and re.findall(r"\d+", before) == re.findall(
-        r"\d+", wanted
-    )
+    before, after = title[: label.start()], title[label.end() :]
+    title_without_ids = before + re.sub(r"\d", "", after)
+    has_all_words = _words(prefix).issubset(_words(title_without_ids))
+    if not has_all_words and not _is_similar(before, plain(prefix)):
+        return ()
     try:
-        return leading_ids(title[number.end() :]).ids if has_its_words or is_alike else ()
+        return leading_ids(after).ids
     except UnreadableIds:
         return ()
 
 
 def is_partial(title: str) -> bool:
+    """Return whether the title says that the pull request does only a part of its task."""
     return bool(_PARTIAL.search(plain(title)))
 
 
 def prefixes_in(text: str) -> list[str]:
-    """What stands before ``No.`` in a title, or in the model title that an issue shows."""
-    return [
-        prefix
-        for found in _PREFIX_BEFORE_NUMBER.findall(plain(text))
-        if re.search(r"[^\W\d]", prefix := found.strip())
-    ]
+    """Return every prefix that stands before ``No.``, in a title or in an issue's example of a title."""
+    prefixes = _PREFIX_BEFORE_NUMBER.findall(plain(text))
+    return [prefix.strip() for prefix in prefixes if has_letter(prefix)]
 
 
 def bare_prefix(text: str) -> str:
-    """The prefix alone, from an organizer who may have pasted a whole model title."""
-    words = " ".join(re.split(r"[\s\[\]【】]+", text)).strip()
-    return next(iter(prefixes_in(text)), "") or _ENDING_IN_NO.sub("", words)
+    """Return only the prefix. An organizer may have pasted a whole example title."""
+    if prefixes := prefixes_in(text):
+        return prefixes[0]
+    without_brackets = re.sub(r"[\s\[\]【】]+", " ", text).strip()
+    return _ENDING_IN_NO.sub("", without_brackets)
 
 
 def overlap(prefix: str, other: str) -> bool:
-    """Whether a title for one event could be read as naming the other's task."""
+    """Return whether a title with one of the prefixes would also match the other."""
     return bool(named_tasks(f"{prefix} No.1", other) or named_tasks(f"{other} No.1", prefix))
 
 
 def title_for(prefix: str, ids: list[str]) -> str:
+    """Return the start of a title that names these tasks, such as ``[Docathon][Tea Docs No.8]``."""
     tag = "" if "docathon" in prefix.casefold() else "[Docathon]"
     return f"{tag}[{prefix} No.{written_ids(ids)}]"
 
 
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
+
+
+def _is_similar(typed: str, prefix: str) -> bool:
+    """Return whether the typed text could be the prefix, misspelt."""
+    typed = _IGNORED_IN_PREFIX.sub("", typed.lower())
+    prefix = _IGNORED_IN_PREFIX.sub("", prefix.lower())
+    if fuzz.ratio(typed, prefix) < _MIN_SIMILARITY:
+        return False
+    # "Sprint 5" is another event than "Sprint 6", not a typo.
+    return re.findall(r"\d+", typed) == re.findall(r"\d+", prefix)
+
+
 @lru_cache
-def _tag(prefix: str) -> re.Pattern[str]:
-    # People put a space between Chinese and Latin text, or leave it out, as they please.
+def _prefix_pattern(prefix: str) -> re.Pattern[str]:
+    """Return a pattern that matches from the start of the prefix to the first id."""
+    # Some people put a space between Chinese and Latin text, and some do not.
     words = re.findall(r"[^\x00-\x7f]+|[^\s\[\]():\x80-\U0010ffff]+", plain(prefix))
-    return re.compile(rf"(?<![a-z0-9]){_GAP.join(map(re.escape, words))}{_GAP}{_IDS_START}", re.IGNORECASE)
+    words_with_gaps = _GAP.join(re.escape(word) for word in words)
+    return re.compile(rf"(?<![a-z0-9]){words_with_gaps}{_GAP}{_IDS_START}", re.IGNORECASE)

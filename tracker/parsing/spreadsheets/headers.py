@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tracker.parsing.spreadsheets.sheets import Sheet, padded
+from tracker.parsing.spreadsheets.sheets import MAX_COLUMNS, Sheet, count_filled, padded
 from tracker.parsing.task_lists.columns import (
-    WORK_COLUMNS,
+    PROGRESS_COLUMNS,
     Column,
     Columns,
     kind_of,
@@ -27,6 +27,8 @@ _NAMED_FOR_PEOPLE = re.compile(
 
 @dataclass(frozen=True)
 class TaskSheet:
+    """A sheet with a header that could belong to a task list."""
+
     sheet: Sheet
     header_row: int
     headers: list[str]
@@ -34,11 +36,15 @@ class TaskSheet:
 
     @property
     def title_header(self) -> str:
-        return self.headers[self.columns[Column.TITLE][0]].casefold() if Column.TITLE in self.columns else ""
+        """The header of the title column in lower case, or an empty string if there is no such column."""
+        if Column.TITLE not in self.columns:
+            return ""
+        title_column = self.columns[Column.TITLE][0]
+        return self.headers[title_column].casefold()
 
     @property
-    def names_its_titles(self) -> bool:
-        """Otherwise the title column is a guess."""
+    def has_known_title_header(self) -> bool:
+        """False if the title column was only guessed."""
         return kind_of(self.title_header) in (Column.TITLE, Column.PATH)
 
     @property
@@ -47,44 +53,71 @@ class TaskSheet:
 
 
 def task_sheets(sheets: Sequence[Sheet]) -> list[TaskSheet]:
-    """The sheet that looks most like a task list, and the others that go with it."""
-    headed = [found for sheet in sheets if (found := _with_header(sheet))]
-    if not headed:
+    """Return the sheet that looks most like a task list and the others that go with it, in file order."""
+    candidates = []
+    for sheet in sheets:
+        if candidate := _as_task_sheet(sheet):
+            candidates.append(candidate)
+    if not candidates:
         return []
-    main = max(headed, key=lambda it: (not it.is_about_people, it.names_its_titles, Column.ID in it.columns))
-    return [other for other in headed if _goes_with(other, main)]
+    main = max(candidates, key=_task_list_score)
+    return [candidate for candidate in candidates if _goes_with(candidate, main)]
 
 
-def known_headers(row: Sequence[str]) -> int:
-    return len({kind_of(cell[:MAX_TEXT]) for cell in row[:100] if cell} - {Column.OTHER})
+def count_known_headers(row: Sequence[str]) -> int:
+    """Return how many different kinds of column the row's cells would name as headers."""
+    kinds = {kind_of(cell[:MAX_TEXT]) for cell in row[:MAX_COLUMNS] if cell}
+    kinds.discard(Column.OTHER)
+    return len(kinds)
+
+
+def _task_list_score(candidate: TaskSheet) -> tuple[bool, bool, bool]:
+    """Return the signs of a task list, the most important first."""
+    return not candidate.is_about_people, candidate.has_known_title_header, Column.ID in candidate.columns
 
 
 def _goes_with(other: TaskSheet, main: TaskSheet) -> bool:
-    if (other.title_header, other.columns.keys()) == (main.title_header, main.columns.keys()):
+    has_same_title_header = other.title_header == main.title_header
+    if has_same_title_header and other.columns.keys() == main.columns.keys():
         return True
     if other.is_about_people:
         return False
-    has_ids_and_work = Column.ID in other.columns and not WORK_COLUMNS.isdisjoint(other.columns)
-    return other.names_its_titles or other.title_header == main.title_header or has_ids_and_work
+    if other.has_known_title_header or has_same_title_header:
+        return True
+    return Column.ID in other.columns and not PROGRESS_COLUMNS.isdisjoint(other.columns)
 
 
-def _with_header(sheet: Sheet) -> TaskSheet | None:
-    """The header is the row with the most words that we know. A title above it may have one such word too."""
+def _as_task_sheet(sheet: Sheet) -> TaskSheet | None:
+    """Return the sheet with its header and columns, or None if it is not a task list."""
     rows = sheet.rows
-    scores = [(known_headers(row), sum(map(bool, row))) for row in rows[:ROWS_ABOVE_HEADER]]
-    fitting = [index for index, (known, filled) in enumerate(scores) if known and not _has_id(rows[index])]
-    if not fitting:
+    header_row = _find_header_row(rows)
+    if header_row is None:
         return None
-    start = max(fitting, key=lambda index: (scores[index][0], scores[index][1] > 1))
-    headers = [one_line(cell)[:MAX_TEXT] for cell in rows[start]]
-    sample = [
-        padded(rows[index], len(headers))
-        for index in range(start + 1, len(rows))[:_SAMPLE_ROWS]
-        if index not in sheet.merged_across and rows[index] != rows[start]
-    ]
+    headers = [one_line(cell)[:MAX_TEXT] for cell in rows[header_row]]
+    first_row = header_row + 1
+    sample = []
+    for index, row in enumerate(rows[first_row : first_row + _SAMPLE_ROWS], start=first_row):
+        if index not in sheet.merged_across and row != rows[header_row]:
+            sample.append(padded(row, len(headers)))
     columns = read_columns(headers, sample, is_a_list=True)
-    return TaskSheet(sheet, start, headers, columns) if columns else None
+    if not columns:
+        return None
+    return TaskSheet(sheet, header_row, headers, columns)
 
 
-def _has_id(row: Sequence[str]) -> bool:
-    return bool(sheet_id(next(filter(None, row), "").strip()))
+def _find_header_row(rows: list[list[str]]) -> int | None:
+    """Return the index of the row with the most known headers, or None if no row has any."""
+    scores = {}
+    for index, row in enumerate(rows[:ROWS_ABOVE_HEADER]):
+        known = count_known_headers(row)
+        if known and not _starts_with_id(row):
+            # A title above the header may hold a known word too, but it fills only one cell.
+            scores[index] = (known, count_filled(row) > 1)
+    return max(scores, key=lambda index: scores[index], default=None)
+
+
+def _starts_with_id(row: Sequence[str]) -> bool:
+    for cell in row:
+        if cell:
+            return sheet_id(cell.strip()) is not None
+    return False

@@ -1,4 +1,4 @@
-"""The id in a list's id cell. An id that may have been mangled is no id."""
+"""Reading the id in a row's id cell. An id that a spreadsheet program may have changed is refused."""
 
 import re
 
@@ -8,7 +8,7 @@ from tracker.parsing.text import MAX_TEXT, plain
 
 _MARK = re.compile(f"[{MARKS}]")
 _SHORT_DATE = re.compile(rf"(?<=[{MARKS}])[ (]*[0-9]{{1,2}}[-/.][0-9]{{1,2}}[ )]*$")
-_REMARK = re.compile(rf"(?<=[{MARKS}]) *\([^()]*\)")
+_NOTE_AFTER_MARK = re.compile(rf"(?<=[{MARKS}]) *\([^()]*\)")
 _DECORATION = re.compile(r"^[^\w#]+|\W+$")
 # A spreadsheet makes "Jan-01" of 1-1. Our own ids are in capitals, so "DEC-1" is one.
 _MONTH_AND_DAY = re.compile(
@@ -22,27 +22,39 @@ _THOUSANDS = re.compile(r"'?([1-9][0-9]{0,2})([,. ])([0-9]{3})")
 
 
 def bare_id(cell: str) -> str | None:
-    """The id in a cell such as ``✅A-1`` or ``8 ✅(2024/5/1)``."""
-    cell = _REMARK.sub("", without_date(plain(cell[:MAX_TEXT]))).strip()
-    bare = _DECORATION.sub("", cell)
-    return None if _MONTH_AND_DAY.fullmatch(bare) or _NO_WHOLE_NUMBER.fullmatch(cell) else single_id(bare)
+    """Return the id in a cell such as ``✅A-1`` or ``8 ✅(2024/5/1)``, or None if it holds no id."""
+    cell = without_date(plain(cell[:MAX_TEXT]))
+    cell = _NOTE_AFTER_MARK.sub("", cell).strip()
+    undecorated = _DECORATION.sub("", cell)
+    if _MONTH_AND_DAY.fullmatch(undecorated) or _NO_WHOLE_NUMBER.fullmatch(cell):
+        return None
+    return single_id(undecorated)
 
 
 def sheet_id(cell: str, previous: str | None = None) -> str | None:
-    """A spreadsheet shows 1 as 1.0, and 1000 as 1,000. But 1.100 is a number only if it follows 1099."""
-    if whole := _ZERO_FRACTION.fullmatch(cell):
-        return bare_id(whole[1])
-    if grouped := _THOUSANDS.fullmatch(cell):
-        number = int(grouped[1] + grouped[3])
-        return str(number) if grouped[2] != "." or previous == str(number - 1) else None
+    """Return the id in a spreadsheet's cell, which may show 1 as 1.0 and 1000 as 1,000. None if it has none.
+
+    ``previous`` is the id of the row above.
+    """
+    if match := _ZERO_FRACTION.fullmatch(cell):
+        return bare_id(match[1])
+    if match := _THOUSANDS.fullmatch(cell):
+        thousands, separator, rest = match.groups()
+        number = int(thousands + rest)
+        # "1.100" could be a decimal number. It is the id 1100 only if it follows 1099.
+        if separator == "." and previous != str(number - 1):
+            return None
+        return str(number)
     return bare_id(cell)
 
 
-def looks_mangled(cell: str) -> bool:
-    """Whether a cell that is no id looks like a date or a decimal number."""
+def looks_like_date_or_decimal(cell: str) -> bool:
+    """Return whether the cell looks like something that a spreadsheet program made out of an id."""
     return bool(_MONTH_AND_DAY.fullmatch(cell) or DATE.match(cell) or _DAY_OR_DECIMAL.fullmatch(cell))
 
 
 def without_date(cell: str) -> str:
-    """Some lists write the day of the merge beside the tick."""
-    return _SHORT_DATE.sub("", DATE.sub("", cell)) if _MARK.search(cell) else cell
+    """Return the cell without the date that some lists write beside a status mark."""
+    if not _MARK.search(cell):
+        return cell
+    return _SHORT_DATE.sub("", DATE.sub("", cell))

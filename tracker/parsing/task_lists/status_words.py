@@ -3,19 +3,19 @@
 import re
 from collections.abc import Sequence
 
-PROGRESS = ("open", "claimed", "proposal_open", "proposal_accepted", "in_review", "partly_done", "done")
+STATUS_ORDER = ("open", "claimed", "proposal_open", "proposal_accepted", "in_review", "partly_done", "done")
 UNCLEAR = "unclear"  # a status word among words that may change its meaning, as in "almost done"
 TICKS = "✅✔✓☑√"
 MARKS = f"{TICKS}🚧🟢🙋🔵"
 
 
 def _alone(words: str) -> str:
-    """For words that mean something else in a sentence, as in "feel free" or "open a PR"."""
+    """Return a pattern for words that are a status only when alone: not in "feel free" or "open a PR"."""
     return rf"(?<![a-z] )\b(?:{words})\b(?! [a-z])"
 
 
 # Tried in order, so that "部分完成" and "not done" are not read as done.
-# Nobody has an open task, but an unfinished one may be taken.
+# "open" means that nobody has the task. An "unfinished" task may be claimed or not.
 STATUS_WORDS = {
     "open": r"[未待](?:认领|领取)|可认领|空闲|🔵"
     r"|\b(?:not (?:yet )?|un)(?:claimed|assigned|taken)\b|" + _alone("open|free|available"),
@@ -40,11 +40,11 @@ DATE = re.compile(
     rf"|(?:[0-9]{{1,2}} {_MONTH}|\b{_MONTH} [0-9]{{1,2}})(?:,? [0-9]{{4}})?)(?![0-9])",
     re.IGNORECASE,
 )
-_IN_FULL = r"(?<![0-9.])100 ?%"
-# All that may stand beside the word "done". A person has been replaced by "@".
+_HUNDRED_PERCENT = r"(?<![0-9.])100 ?%"
+# The only text that is allowed next to the word "done". Each person has been replaced by "@".
 _HARMLESS = re.compile(
     r"\b(?:(?:by|with) *@|(?:and|in|on|via|all|already|fully|prs?|status|task|thanks|thank you)\b)"
-    rf"|{_IN_FULL}|pr|认领人|状态|任务|全部|均|了|由|感谢|谢谢|[\s@,.;:!()/|&+*。、–—🎉👍-]",
+    rf"|{_HUNDRED_PERCENT}|pr|认领人|状态|任务|全部|均|了|由|感谢|谢谢|[\s@,.;:!()/|&+*。、–—🎉👍-]",
     re.IGNORECASE,
 )
 _DOUBT = re.compile(
@@ -59,34 +59,45 @@ _DOUBT = re.compile(
 _CLAUSE_END = re.compile(r"[,.;!()@。、]")
 _QUESTION = re.compile(r"[ 了]*[?吗么没]")
 _NEARBY = 40  # characters
-_PRECEDENCE = {"open": 0, "unfinished": 2, UNCLEAR: 3, "done": 4, "": 5}  # any other status has 1
+# When several statuses are given, the lowest number wins. In "🟢 available", the word is right.
+_PRECEDENCE = {"open": 0, "unfinished": 2, UNCLEAR: 3, "done": 4, "": 5}
+_DEFAULT_PRECEDENCE = 1
 _YES = re.compile(rf"true|yes|y|x|\[x\]|1(?:\.0)?|是的?|[{TICKS}]", re.IGNORECASE)
 _NO = re.compile(r"false|no|n|\[ ?\]|0(?:\.0)?|否|不是|没有?|[×✗✘❌☐⬜]", re.IGNORECASE)
 
 
 def is_surely_done(before: str, after: str, *, has_tick: bool) -> bool:
-    """A tick counts unless other words cast doubt on it. The word "done" counts only if there are none.
+    """Return whether a tick or the word "done" can be believed, given the text before and after it.
 
-    ``before`` and ``after`` are the rest of the line. A date before the word could be a deadline.
+    A tick counts unless another word casts doubt on it. "Done" counts only if all other words are harmless.
     """
     if has_tick:
-        return not _DOUBT.search(re.sub(_IN_FULL, "", DATE.sub("", f"{before} {after}")))
-    return not _HARMLESS.sub("", before) and not _HARMLESS.sub("", DATE.sub("", after))
+        other_words = DATE.sub("", f"{before} {after}")
+        other_words = re.sub(_HUNDRED_PERCENT, "", other_words)
+        return not _DOUBT.search(other_words)
+    # A date after the word is harmless. A date before it could be a deadline.
+    if _HARMLESS.sub("", before):
+        return False
+    return not _HARMLESS.sub("", DATE.sub("", after))
 
 
 def is_meant(line: str, start: int, end: int) -> bool:
-    """Whether the status word at this place is neither denied, promised nor asked about."""
-    clause = _CLAUSE_END.split(line[max(0, start - _NEARBY) : start])[-1]
+    """Return whether the status word at this place is a statement, and not a denial, plan or question."""
+    text_before = line[max(0, start - _NEARBY) : start]
+    clause = _CLAUSE_END.split(text_before)[-1]
     return not _DOUBT.search(clause) and not _QUESTION.match(line, end, end + _NEARBY)
 
 
-def combined(statuses: Sequence[str]) -> str:
-    """One status for several: done only if all say so. In "🟢 available", the word is right."""
-    return min(statuses, key=lambda status: _PRECEDENCE.get(status, 1), default="")
+def combined_status(statuses: Sequence[str]) -> str:
+    """Return the one status that stands for several. It is "done" only if no other status is given."""
+    return min(statuses, key=lambda status: _PRECEDENCE.get(status, _DEFAULT_PRECEDENCE), default="")
 
 
 def yes_or_no(cell: str) -> bool | None:
-    """None for any other cell."""
-    if _YES.fullmatch(cell.strip()):
+    """Return True for a yes, False for a no, and None for any other text."""
+    cell = cell.strip()
+    if _YES.fullmatch(cell):
         return True
-    return False if _NO.fullmatch(cell.strip()) else None
+    if _NO.fullmatch(cell):
+        return False
+    return None
