@@ -8,7 +8,7 @@ from tests.support.fake_github import close, edit, merge
 from tracker.actions import job_queue
 from tracker.jobs.runner import perform
 from tracker.models import Event, Job, Write
-from tracker.parsing.lists import OUR_BLOCK, read_task_list
+from tracker.parsing.task_lists.reader import OUR_BLOCK, read_task_list
 
 pytestmark = [pytest.mark.publishes, pytest.mark.usefixtures("unpaced")]
 BODY = r"""Hello  *all*

@@ -5,7 +5,7 @@ import pytest
 from tests.support.factories import title
 from tests.support.fake_github import merge
 from tracker.models import TrackingIssue
-from tracker.parsing.lists import read_task_list
+from tracker.parsing.task_lists.reader import read_task_list
 from tracker.publishing.board import Board
 
 pytestmark = [pytest.mark.publishes, pytest.mark.usefixtures("unpaced")]

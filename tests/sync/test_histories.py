@@ -15,8 +15,8 @@ from tests.support.fake_github import close, edit, merge
 from tracker.actions import job_queue
 from tracker.jobs.runner import perform
 from tracker.models import Event, Job, Repository
-from tracker.parsing.authorship import marker
-from tracker.parsing.lists import read_task_list
+from tracker.parsing.task_lists.reader import read_task_list
+from tracker.parsing.writing import marker
 
 BODY = "| No. | Task | Status |\n|-|-|-|\n" + "".join(f"| {n} | brew {n} | |\n" for n in range(1, 7))
 MOVES = "claim claim unclear rewrite delete open open retitle close reopen merge add strike".split()

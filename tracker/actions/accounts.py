@@ -15,7 +15,7 @@ from tracker.actions.claims import end_claims
 from tracker.actions.people import person_of
 from tracker.actions.permissions import require_administrator
 from tracker.models import Activity, ApiToken, Claim, Event, Person
-from tracker.parsing.markdown import one_line
+from tracker.parsing.text import one_line
 
 
 @transaction.atomic

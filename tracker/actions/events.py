@@ -37,7 +37,7 @@ from tracker.models import (
     TrackingIssue,
 )
 from tracker.models.awards import Award
-from tracker.parsing.markdown import without_controls
+from tracker.parsing.text import without_controls
 from tracker.parsing.titles import overlap
 from tracker.queries.scores import awards_of
 

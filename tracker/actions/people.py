@@ -14,7 +14,7 @@ from tracker.actions.permissions import require_administrator, require_organizer
 from tracker.forms.inputs import checked_reason
 from tracker.github.snapshots import Account
 from tracker.models import Activity, Alias, Claim, Event, Membership, Person
-from tracker.parsing.cells import LOGIN
+from tracker.parsing.names import LOGIN
 
 
 def identify(accounts: Iterable[Account | None]) -> dict[int, Person]:

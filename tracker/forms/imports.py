@@ -12,7 +12,7 @@ from tracker.forms.inputs import LIST_ITEM, MAX_SETTING, repository_name, typed_
 from tracker.forms.settings import SETTINGS, SettingsForm
 from tracker.lint.config import RULES
 from tracker.models import Event
-from tracker.parsing.files import MAX_ROWS
+from tracker.parsing.spreadsheets.sheets import MAX_ROWS
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import Any
 
 from tracker import refusals
 from tracker.models import Event, Task
-from tracker.parsing.cells import REPOSITORY
 from tracker.parsing.ids import UnreadableIds, read_ids, sort_key
-from tracker.parsing.markdown import one_line
+from tracker.parsing.names import REPOSITORY
+from tracker.parsing.text import one_line
 
 MAX_SETTING = 200
 MAX_REASON = 500

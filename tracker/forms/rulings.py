@@ -7,8 +7,8 @@ from typing import Any
 from tracker import refusals
 from tracker.forms.inputs import tasks_typed, typed_line
 from tracker.models import Event, PullRequest, Ruling, Status, Task
-from tracker.parsing.cells import REPOSITORY
-from tracker.parsing.ids import plain
+from tracker.parsing.names import REPOSITORY
+from tracker.parsing.text import plain
 
 _PULL = re.compile(rf"(?:(?:https?://[^/]+/)?({REPOSITORY})(?:#|/pull/)|#)?([0-9]{{1,9}})(?:[/?#]\S*)?")
 

@@ -14,8 +14,8 @@ from django.utils.translation import gettext as _
 from tracker.forms.inputs import LIST_ITEM, MAX_SETTING, repository_name, typed_logins, typed_paths
 from tracker.models import Event, Repository
 from tracker.models.events import BEFORE_GITHUB
-from tracker.parsing.cells import LOGIN
-from tracker.parsing.ids import plain
+from tracker.parsing.names import LOGIN
+from tracker.parsing.text import plain
 from tracker.parsing.titles import bare_prefix
 from tracker.refusals import Refused
 

@@ -16,7 +16,7 @@ from tracker.forms import setting_types as types
 from tracker.forms.inputs import MAX_SETTING
 from tracker.lint.profiles import PROFILES
 from tracker.models import Event
-from tracker.parsing.markdown import without_controls
+from tracker.parsing.text import without_controls
 
 EVENT, DATES, CLAIMS, CREDIT, REVIEW = _("Event"), _("Dates"), _("Claims"), _("Credit"), _("Review")
 

@@ -6,9 +6,9 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from tracker.parsing.cells import LOGIN
-from tracker.parsing.markdown import MAX_TEXT, one_line
-from tracker.parsing.rows import paths_in
+from tracker.parsing.names import LOGIN
+from tracker.parsing.task_lists.rows import paths_in
+from tracker.parsing.text import MAX_TEXT, one_line
 
 
 class TaskForm(forms.Form):

@@ -8,8 +8,8 @@ from django.utils.translation import pgettext
 
 from tracker.models import Status, TrackingIssue
 from tracker.parsing.ids import sort_key
-from tracker.parsing.lists import BLOCK_END, BLOCK_START, OUR_BLOCK, read_task_list
-from tracker.parsing.table_edits import SourceRow, edit_rows
+from tracker.parsing.task_lists.reader import BLOCK_END, BLOCK_START, OUR_BLOCK, read_task_list
+from tracker.parsing.task_lists.table_edits import EditableRow, edit_rows
 from tracker.parsing.writing import inert
 from tracker.publishing.cells import Style, mark, shown_work, status_cells, work_line
 from tracker.publishing.wording import mention, site_link
@@ -68,7 +68,7 @@ class Board:
     def _in_style(self, body: str, style: Style) -> str:
         placed: set[int | None] = set()
 
-        def cells(row: SourceRow) -> dict[int, str]:
+        def cells(row: EditableRow) -> dict[int, str]:
             found = (
                 self._by_key.get(sort_key(row.task.id)) if row.task.id else self._by_title.get(row.task.title)
             )

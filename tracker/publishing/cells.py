@@ -10,10 +10,16 @@ from django.utils.translation import get_language
 from tracker.models import Repository, Status
 from tracker.models.pulls import PullMention
 from tracker.parsing import markdown
-from tracker.parsing.cells import cell_text, has_other_words, other_words, read_entries
-from tracker.parsing.columns import Column
-from tracker.parsing.listed import ListedWork, work_of
-from tracker.parsing.table_edits import SourceRow
+from tracker.parsing.task_lists.columns import Column
+from tracker.parsing.task_lists.progress import progress_of
+from tracker.parsing.task_lists.results import ListedProgress
+from tracker.parsing.task_lists.status_cells import (
+    cell_text,
+    has_other_words,
+    other_words,
+    read_status_groups,
+)
+from tracker.parsing.task_lists.table_edits import EditableRow
 from tracker.parsing.writing import inert
 from tracker.publishing.wording import mention, reference
 from tracker.queries.task_states import Participant, TaskState
@@ -41,7 +47,7 @@ _BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
 
 
 def status_cells(
-    row: SourceRow, state: TaskState, here: Repository, style: Style, typed_names: Set[str]
+    row: EditableRow, state: TaskState, here: Repository, style: Style, typed_names: Set[str]
 ) -> dict[int, str]:
     """New content by position. It keeps the ``typed_names``, which someone wrote into the row by hand."""
     cells = _new_cells(row, state, here, style)
@@ -55,10 +61,10 @@ def status_cells(
 
 
 def _logins(source: str) -> set[str]:
-    return {login.lower() for entry in read_entries(_text(source)) for login in entry.logins}
+    return {login.lower() for entry in read_status_groups(_text(source)) for login in entry.logins}
 
 
-def _new_cells(row: SourceRow, state: TaskState, here: Repository, style: Style) -> dict[int, str]:
+def _new_cells(row: EditableRow, state: TaskState, here: Repository, style: Style) -> dict[int, str]:
     """A row that already says the right thing keeps the organizer's way of saying it."""
     columns = {kind: indexes[0] for kind, indexes in row.table.columns.items()}
     if row.task.is_struck:
@@ -77,7 +83,7 @@ def _new_cells(row: SourceRow, state: TaskState, here: Repository, style: Style)
     shown = shown_work(state)
     lines = [work_line(work, here, style, with_pulls=not has_pulls, linked=not row.is_html) for work in shown]
     for old in _BREAK.split(row.cells[people]) if style in (Style.BADGES, Style.PLAIN) else ():
-        listed = [_listed_facts(work) for work in work_of(read_entries(_text(old)))]
+        listed = [_listed_facts(work) for work in progress_of(read_status_groups(_text(old)))]
         for index, work in enumerate(shown):
             if listed == [_facts(work)] and _is_status_line(old):
                 lines[index] = old.strip()
@@ -135,11 +141,11 @@ def _facts(work: Participant) -> tuple[object, ...]:
     )
 
 
-def _listed_facts(work: ListedWork) -> tuple[object, ...]:
+def _listed_facts(work: ListedProgress) -> tuple[object, ...]:
     return work.login.lower(), work.status, *sorted(pull.number for pull in work.pulls)
 
 
-def _is_current(row: SourceRow, state: TaskState) -> bool:
+def _is_current(row: EditableRow, state: TaskState) -> bool:
     listed, ours = set(map(_listed_facts, row.task.work)), set(map(_facts, shown_work(state)))
     is_told = bool(ours) or state.status in (Status.OPEN, Status.WITHDRAWN)
     return is_told and listed == ours and row.task.withdrawn == (state.status == Status.WITHDRAWN)
@@ -156,7 +162,9 @@ def _beside_remarks(old: str, lines: list[str]) -> str:
 
 def _is_status_line(line: str) -> bool:
     text = _text(line)
-    return not has_other_words(text) or any(entry.logins and entry.status for entry in read_entries(text))
+    return not has_other_words(text) or any(
+        entry.logins and entry.status for entry in read_status_groups(text)
+    )
 
 
 def _text(source: str) -> str:

@@ -6,8 +6,7 @@ from django.utils.translation import gettext as _
 
 from tracker.github.snapshots import Json
 from tracker.models import Finding, Preview, PullRequest, Run
-from tracker.parsing.authorship import marker
-from tracker.parsing.writing import inert
+from tracker.parsing.writing import inert, marker
 from tracker.publishing.wording import fenced, reference, site_link
 from tracker.queries.advice import Note, advice_to_author, corrected_title, notes_on
 from tracker.queries.submissions import Submission

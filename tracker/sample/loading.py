@@ -14,7 +14,7 @@ from tracker.jobs.kinds import Subject, kinds_about
 from tracker.lint.git import Git
 from tracker.models import Event, Job, Person, PullRequest, Remark, Repository, SampleLoad, TrackingIssue
 from tracker.parsing.ids import read_ids
-from tracker.parsing.listed import ListedTask, TaskList
+from tracker.parsing.task_lists.results import ListedTask, TaskList
 from tracker.parsing.titles import title_for
 from tracker.sample import pages
 from tracker.sample.events import COPY_FROM, INPLACE, SampleEvent, SamplePull

@@ -6,9 +6,9 @@ from functools import cache, partial
 from django.utils import timezone
 
 from tracker.actions.github.pulls import store_ending
-from tracker.github.changes import later_commits
 from tracker.github.client import Client
 from tracker.github.mirror import fetch_commits
+from tracker.github.mirror_reading import later_commits
 from tracker.github.snapshots import EndingSnapshot
 from tracker.models import PullRequest
 from tracker.parsing.references import closes, origin_of, replaces, reverted_in_title

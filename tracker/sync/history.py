@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from django.utils import timezone
 
 from tracker.actions.github.reverts import note_reverting_commits
-from tracker.github.changes import later_commits
 from tracker.github.client import Client
 from tracker.github.mirror import fetch_commits
+from tracker.github.mirror_reading import later_commits
 from tracker.models import Link, PullRequest, Repository
 from tracker.parsing.references import origin_of, reverted_in_title
 from tracker.site_config import has_credentials

@@ -15,8 +15,8 @@ from tracker.github.client import Client
 from tracker.github.errors import GitHubError
 from tracker.github.snapshots import IssueSnapshot
 from tracker.models import Event
-from tracker.parsing.cells import REPOSITORY
 from tracker.parsing.ids import sort_key
+from tracker.parsing.names import REPOSITORY
 from tracker.parsing.titles import named_tasks, prefixes_in
 from tracker.queries.problems import explain_error
 from tracker.sync.client import github

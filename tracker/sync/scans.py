@@ -11,11 +11,11 @@ from tracker.actions.importing.lists import ImportSource
 from tracker.actions.importing.rescans import store_rescan
 from tracker.forms.imports import Scan
 from tracker.github.errors import GitHubError
-from tracker.github.mirror import fetch_pages, fetch_source
+from tracker.github.mirror import fetch_pages, fetch_python_code
 from tracker.lint.config import RULES
 from tracker.lint.git import GitError
 from tracker.models import Draft, Event, Repository
-from tracker.parsing.listed import ListedTask, TaskList
+from tracker.parsing.task_lists.results import ListedTask, TaskList
 from tracker.queries.problems import explain_error
 from tracker.scan.proposals import MISSING, Proposal
 from tracker.sync.child_processes import ChildFailed, reading_options, run_child
@@ -102,7 +102,7 @@ def _fetched(repository: Repository, source: Repository | None, profile: str) ->
     """The options that make a scan read what was fetched."""
     mirror = pages_mirror(repository)
     options = [f"--repo={mirror}", f"--head={fetch_pages(mirror, **remote_of(repository))}"]
-    if source and fetch_source(source_mirror(source), **remote_of(source)):
+    if source and fetch_python_code(source_mirror(source), **remote_of(source)):
         options.append(f"--source={source_mirror(source)}")
     return options + [f"--profile={profile}"] * bool(profile)
 

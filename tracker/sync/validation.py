@@ -10,8 +10,8 @@ from threading import BoundedSemaphore
 from typing import Any
 
 from tracker.actions.github.runs import RunResult, store_run
-from tracker.github.changes import read_change, read_pictures
-from tracker.github.mirror import fetch_blobs, fetch_change, fetch_source
+from tracker.github.mirror import fetch_blobs, fetch_pull, fetch_python_code
+from tracker.github.mirror_reading import read_pictures, read_pull_diff
 from tracker.lint.git import GitError
 from tracker.lint.running import cores
 from tracker.models import Event, Finding, PullRequest, Repository, Run
@@ -48,7 +48,7 @@ def validate(pull: PullRequest) -> None:
     prune_mirrors()  # Each worker has its own.
     mirror, remote = pages_mirror(repository), remote_of(repository)
     try:
-        fetch_change(mirror, **remote, number=pull.number, base=pull.base_sha, head=pull.head_sha)
+        fetch_pull(mirror, **remote, number=pull.number, base=pull.base_sha, head=pull.head_sha)
     except GitError:
         store_run(pull, RunResult(failure=Run.Failure.FETCH))
         raise
@@ -56,7 +56,7 @@ def validate(pull: PullRequest) -> None:
     if source:
         library = source_mirror(source)
         try:
-            if fetch_source(library, **remote_of(source)):
+            if fetch_python_code(library, **remote_of(source)):
                 options.append(f"--source={library}")
         except GitError:
             check(pull, mirror, options, fetch, lacking=Run.Failure.SOURCE)
@@ -78,7 +78,7 @@ def check(
     lacking: str = "",
     basis: str = "",
 ) -> None:
-    change = read_change(repo, pull.base_sha, pull.head_sha)
+    change = read_pull_diff(repo, pull.base_sha, pull.head_sha)
     result = RunResult(lacking, change.paths, change.committed_at, basis=basis)
     if not change.paths:
         store_run(pull, result)

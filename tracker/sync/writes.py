@@ -32,7 +32,7 @@ from tracker.github.writer import Writer
 from tracker.jobs.kinds import JobKind
 from tracker.lint.git import Git
 from tracker.models import Event, Job, Post, TrackingIssue, Write
-from tracker.parsing.authorship import marker
+from tracker.parsing.writing import marker
 from tracker.publishing import plan
 from tracker.publishing.board import Board, TooLong
 from tracker.publishing.pulls import MOST_SUGGESTIONS

@@ -17,7 +17,7 @@ from tracker.actions.invitations import invite, open_invitations, revoke_invitat
 from tracker.actions.people import bind
 from tracker.forms.people import InvitationForm
 from tracker.models import Award, Block, Event, Person, Share, Task
-from tracker.parsing.markdown import one_line
+from tracker.parsing.text import one_line
 from tracker.queries.scores import awards_of
 from tracker.queries.task_states import task_states
 from tracker.views.helpers.common import (

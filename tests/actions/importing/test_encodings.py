@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tracker.actions.importing.lists import import_list
 from tracker.actions.importing.sources import from_file
-from tracker.parsing.files import decoded
+from tracker.parsing.spreadsheets.text_files import decoded
 
 
 def source(titles, encoding):

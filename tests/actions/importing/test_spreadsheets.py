@@ -12,11 +12,11 @@ from tracker.actions.tasks import add_task
 from tracker.exports.files import FORMATS
 from tracker.exports.files import exported as export_file
 from tracker.models import Event
-from tracker.parsing.files import csv_sheet
-from tracker.parsing.listed import ListedTask, TaskList
-from tracker.parsing.lists import read_task_list
-from tracker.parsing.markdown import one_line
-from tracker.parsing.sheets import read_sheets
+from tracker.parsing.spreadsheets.reader import read_sheets
+from tracker.parsing.spreadsheets.text_files import csv_sheet
+from tracker.parsing.task_lists.reader import read_task_list
+from tracker.parsing.task_lists.results import ListedTask, TaskList
+from tracker.parsing.text import one_line
 from tracker.parsing.writing import csv_text, markdown_table
 from tracker.refusals import Refused
 

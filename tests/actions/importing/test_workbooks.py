@@ -12,8 +12,7 @@ from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from tracker.actions.importing.reading_notes import reading_notes
 from tracker.actions.importing.sources import from_file
-from tracker.parsing.cells import PullRef
-from tracker.parsing.listed import ListedWork
+from tracker.parsing.task_lists.results import ListedProgress, PullRef
 from tracker.refusals import Refused
 
 TASKS = [["id", "title", "assignee"], [1, "pour"], [2, "steep"]]
@@ -90,7 +89,7 @@ def test_links_give_addresses_people_and_pull_requests():
         book["Tea"][cell].hyperlink = address
     book["Tea"]["E3"].hyperlink.location = "slowly"
     assert [(task.url, task.work) for task in read(book).tasks] == [
-        ("https://example.org/pour", (ListedWork("ann", "in_review", (PullRef("o/r", 5),)),)),
+        ("https://example.org/pour", (ListedProgress("ann", "in_review", (PullRef("o/r", 5),)),)),
         ("https://example.org/sip#slowly", ()),
     ]
 

@@ -1,12 +1,12 @@
 import io
 
 import pytest
-
-from tracker.actions import Refused
 from tracker.actions.list_notes import reading_notes
-from tracker.actions.sources import from_file
+
+from tracker.actions.importing.sources import from_file
 from tracker.parsing.task_lists.reader import read_task_list
 from tracker.parsing.writing import csv_text, markdown_table
+from tracker.refusals import Refused
 
 GROUPS = [
     ["分组 ID", "认领人 Github", "修复 PR 链接"],

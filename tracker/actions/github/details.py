@@ -10,7 +10,7 @@ from tracker.actions.github.links import events_with
 from tracker.actions.people import identify
 from tracker.github.snapshots import DetailsSnapshot, RemarkSnapshot
 from tracker.models import Person, PullRequest, Remark
-from tracker.parsing.remarks import meaning_of
+from tracker.parsing.review_comments import meaning_of
 
 
 def store_details(

@@ -11,7 +11,7 @@ from tracker.actions.importing.sources import tasks_in
 from tracker.actions.importing.tasks import plan_tasks, save_tasks, without_statuses
 from tracker.models import Repository, TrackingIssue
 from tracker.parsing.ids import sort_key
-from tracker.parsing.listed import digest_of
+from tracker.parsing.task_lists.results import digest_of
 from tracker.refusals import Refused
 
 

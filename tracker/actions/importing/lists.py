@@ -22,7 +22,7 @@ from tracker.forms.settings import apply_settings
 from tracker.github.snapshots import RepositorySnapshot
 from tracker.jobs.kinds import JobKind
 from tracker.models import Event, Membership, Person, Repository, Status, TrackingIssue
-from tracker.parsing.listed import TaskList, digest_of
+from tracker.parsing.task_lists.results import TaskList, digest_of
 
 _RESERVED_SLUGS = {"new"}
 

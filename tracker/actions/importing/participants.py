@@ -10,7 +10,7 @@ from django.utils import timezone
 from tracker.actions.people import known_people, people_named
 from tracker.models import Activity, Claim, Event, Link, Person, Ruling, Share, Status, Task
 from tracker.models.rulings import are_valid_shares
-from tracker.parsing.listed import ListedTask, ListedWork
+from tracker.parsing.task_lists.results import ListedProgress, ListedTask
 from tracker.queries.task_states import task_states
 
 BATCH = 1000
@@ -136,7 +136,7 @@ def _known_from_github(event: Event) -> dict[Place, dict[tuple[str, int], int]]:
     return known
 
 
-def _is_known(work: ListedWork, known: dict[tuple[str, int], int] | None, home_repository: str) -> bool:
+def _is_known(work: ListedProgress, known: dict[tuple[str, int], int] | None, home_repository: str) -> bool:
     """Then the row is only an export of ours, however old, unless it calls a part the whole."""
     if not (known and work.pulls):
         return False
@@ -144,7 +144,7 @@ def _is_known(work: ListedWork, known: dict[tuple[str, int], int] | None, home_r
     return None not in statuses and (work.status != "done" or Status.DONE in statuses)
 
 
-def _entries(work: ListedWork, home_repository: str) -> list[ListedLink]:
+def _entries(work: ListedProgress, home_repository: str) -> list[ListedLink]:
     status = Status[work.status.upper()]
     pulls = [(pull.repository or home_repository, pull.number) for pull in work.pulls]
     entries: list[ListedLink] = [(status, repository, number) for repository, number in pulls if repository]

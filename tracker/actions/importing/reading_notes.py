@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.utils.translation import gettext as _
 
 from tracker.forms.inputs import MAX_SETTING
-from tracker.parsing.listed import StatusDoubt, TaskList
+from tracker.parsing.task_lists.results import StatusDoubt, TaskList
 
 _USUAL_ENCODINGS = ("", "ascii", "utf-8", "utf-8-sig")
 _MAX_STATUS_NOTES = 200

@@ -14,11 +14,11 @@ from tracker.actions.importing.lists import ImportSource
 from tracker.forms.imports import LIST_LIMITS, MAX_LIST_BYTES
 from tracker.forms.settings import typed_settings
 from tracker.models import Event, Status
-from tracker.parsing.files import MAX_ROWS, Unreadable, csv_sheet, decoded, json_sheet
-from tracker.parsing.grid import BadRow
-from tracker.parsing.listed import ListedTask, TaskList
-from tracker.parsing.lists import RepeatedId, read_task_list
-from tracker.parsing.sheets import read_sheets
+from tracker.parsing.spreadsheets.reader import read_sheets
+from tracker.parsing.spreadsheets.sheets import MAX_ROWS, BadRow, Unreadable
+from tracker.parsing.spreadsheets.text_files import csv_sheet, decoded, json_sheet
+from tracker.parsing.task_lists.reader import RepeatedId, read_task_list
+from tracker.parsing.task_lists.results import ListedTask, TaskList
 from tracker.parsing.titles import prefixes_in
 
 _ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -29,7 +29,7 @@ def from_file(name: str, file: IO[bytes]) -> ImportSource:
     with _explaining(path.name):
         content = _within_limit(file.read(MAX_LIST_BYTES + 1))
         if content.startswith((_ZIP, _OLD_WORKBOOK)):
-            from tracker.parsing.workbooks import xlsx_sheets  # openpyxl is slow to import
+            from tracker.parsing.spreadsheets.xlsx import xlsx_sheets  # openpyxl is slow to import
 
             return ImportSource(_some(read_sheets(xlsx_sheets(content))), title=path.stem)
         text, encoding = decoded(content)

@@ -13,7 +13,7 @@ from tracker.actions.importing.participants import WorkChanges, plan_listed_work
 from tracker.actions.notices import tell_holders
 from tracker.models import Activity, Event, Status, Task
 from tracker.parsing.ids import sort_key
-from tracker.parsing.listed import ListedTask
+from tracker.parsing.task_lists.results import ListedTask
 
 _FIELDS = ("title", "url", "track", "difficulty", "reviewer", "paths", "withdrawn", "faults")
 
