@@ -56,7 +56,7 @@ def main():
             for number, fault in enumerate(faults, 1):
                 threading.Timer(number * SECONDS / 4, fault).start()
             threading.Timer(SECONDS / 4 - 2, owe_work, [site, docs]).start()
-        crowd.race("tea", TASKS, SECONDS)
+        crowd.race("tea", TASKS, SECONDS, then_watch=10)
         if "--faults" in sys.argv:
             deadline = time.monotonic() + 150
             while (done := owed_work_done(site)) < OWED and time.monotonic() < deadline:
@@ -67,6 +67,8 @@ def main():
         print("Most holders of a task:", max(map(len, held.values())))
         lost = sum(held[task] != [login] for task, login in crowd.won)
         print(f"Acknowledged claims: {len(crowd.won)}, lost: {lost}")
+        usual, longest = statistics.median(delays := crowd.delays()), max(delays)
+        print(f"Until an open board shows a claim: median {usual:.1f} s, longest {longest:.1f} s")
         for kind, times in crowd.seconds.items():
             cuts = [1000 * cut for cut in statistics.quantiles(times, n=100)]
             print(f"{kind}: {len(times)} requests, median {cuts[49]:.0f} ms, p95 {cuts[94]:.0f} ms")

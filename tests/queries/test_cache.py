@@ -12,12 +12,13 @@ from hypothesis import strategies as st
 from tests.support.factories import claim, make_event, make_local, make_person, title
 from tests.support.pulls import FINDING, review
 from tracker.actions import reviews
+from tracker.actions.base import mark_changed
 from tracker.actions.claims import release_task
 from tracker.actions.github.pulls import store_pulls
 from tracker.actions.github.runs import RunResult, store_run
 from tracker.actions.tasks import edit_tasks
 from tracker.github.snapshots import Account, PullSnapshot
-from tracker.models import Person, PullRequest
+from tracker.models import Event, Person, PullRequest
 from tracker.queries import cache
 from tracker.queries.attention.collect import attention_items
 from tracker.refusals import Refused
@@ -84,3 +85,32 @@ def test_kept_pages_and_lists_equal_fresh_ones(client, time_machine, steps):
                 with patch.object(cache, "_slots_by_event", {}):
                     assert kept == look()
         transaction.set_rollback(True)
+
+
+def test_a_value_is_computed_again_only_for_events_that_changed():
+    def compute(events):
+        computed.append([event.slug for event in events])
+        return {event.pk: event.version for event in events}
+
+    def look(hour):
+        return cache.cached_for_events(Event.objects.all(), "versions", compute, also=hour)
+
+    computed, tea, _coffee = [], make_event(1), make_event(1, slug="coffee")
+    assert look(hour=1) == look(hour=1)
+    mark_changed(tea)
+    assert look(hour=1) == dict(Event.objects.values_list("pk", "version"))
+    look(hour=2)
+    assert computed == [["tea", "coffee"], ["tea"], ["tea", "coffee"]]
+
+
+def test_needs_attention_follows_what_another_event_links(client):
+    def is_listed():
+        return "[Docathon][Tea Dogs No.1]" in client.get("/events/tea/attention/").text
+
+    event, root, now = make_event(3, repositories=["o/r"]), make_local("root", True), timezone.now()
+    snapshot = PullSnapshot(1, "[Docathon][Tea Dogs No.1]", Account(1, "ann"), "open", now, now)
+    store_pulls(event.repositories.get(), [snapshot])
+    client.force_login(root.user)
+    assert is_listed()
+    make_event(3, slug="dogs", prefix="Tea Dogs", repositories=["o/r"])
+    assert not is_listed()

@@ -1,6 +1,7 @@
 """People who open the board within a short time, race for its tasks, and leave the page open."""
 
 import gzip
+import math
 import random
 import re
 import subprocess
@@ -32,9 +33,12 @@ class Crowd:
         self.seconds = defaultdict(list)  # by kind of request
         self.statuses = Counter()
         self.won = []  # each task and login that the site acknowledged
+        self._changes = []  # when a claim was acknowledged, and a version of the event that has it
+        self._shown = defaultdict(list)  # for each person, when their board showed which version
 
-    def race(self, slug, tasks, seconds):
-        end = time.monotonic() + seconds
+    def race(self, slug, tasks, seconds, then_watch=0):
+        """After the race, the pages stay open for ``then_watch`` seconds."""
+        end, self._then_watch = time.monotonic() + seconds, then_watch
         with ThreadPoolExecutor(len(self.sessions)) as pool:
             list(
                 pool.map(lambda number: self._take_part(number, slug, tasks, end), range(len(self.sessions)))
@@ -43,20 +47,41 @@ class Crowd:
     def _take_part(self, number, slug, tasks, end):
         chance, browser = random.Random(number), _Browser(self, self.sessions[number], f"/events/{slug}/")
         time.sleep(chance.random() * 0.9 * (end - time.monotonic()))
-        page, tries = browser.get("board"), 3
-        while time.monotonic() < end:
-            if tries and "csrftoken" in browser.cookies:
-                task = str(chance.randint(1, tasks))
+
+        def load_board():
+            page = browser.get("board")
+            if version := re.search(r'name="version" value="(\d+)"', page):
+                self._shown[number].append((time.monotonic(), int(version[1])))
+            return page
+
+        def version_shown():
+            return self._shown[number][-1][1] if self._shown[number] else ""
+
+        load_board()
+        tries, interval = 3, 3
+        while time.monotonic() < end + self._then_watch:
+            if tries and "csrftoken" in browser.cookies and time.monotonic() < end:
+                task, tries = str(chance.randint(1, tasks)), tries - 1
                 browser.request("claim", "POST", "claim/", f"tasks={task}")
-                page, tries = browser.get("board"), tries - 1
-                if f"Task {task} is yours" in page:
+                acknowledged_at = time.monotonic()
+                if f"Task {task} is yours" in load_board():
                     self.won.append((task, f"racer-{number}"))
+                    self._changes.append((acknowledged_at, version_shown()))
                     tries = 0
-            time.sleep(3)
-            version = re.search(r'name="version" value="(\d+)"', page)
-            browser.get("live update", f"pulse/?version={version and version[1]}")
+            time.sleep(3 if tries else interval)
+            answer = browser.get("poll", f"pulse/?version={version_shown()}")
+            interval = int(found[1]) if (found := re.search(r"every (\d+)s", answer)) else 3
             if browser.headers.get("HX-Trigger"):
-                page = browser.get("board")
+                load_board()
+
+    def delays(self):
+        """For each claim and each board that was open then, the seconds until that board showed it."""
+        return [
+            next((shown_at - at for shown_at, shown in history if shown >= version), math.inf)
+            for at, version in self._changes
+            for history in self._shown.values()
+            if history and history[0][0] < at
+        ]
 
 
 class _Browser:

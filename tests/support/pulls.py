@@ -6,7 +6,7 @@ from tests.support.factories import title
 from tracker.actions.github.details import store_details
 from tracker.actions.github.pulls import store_pulls
 from tracker.github.snapshots import Account, PullSnapshot, RemarkSnapshot
-from tracker.models import PullRequest
+from tracker.models import PullRequest, Repository
 
 FINDING = {"path": "a.rst", "line": 1, "rule": "x", "severity": "error", "fix": None, "fingerprint": "f1"}
 
@@ -28,3 +28,11 @@ def open_pull(event, number, tasks, *, author=None, days=0, **facts):
 def review(pull, kind):
     remark = RemarkSnapshot(1, Account(9999, "maintainer"), timezone.now(), kind, is_maintainer=True)
     store_details(pull, None, {"reviews": [remark]}, {})
+
+
+def store_open_pull(number, text):
+    """In the only repository, with any title."""
+    now = timezone.now()
+    snapshot = PullSnapshot(number, text, Account(1, "ann"), "open", now, now, head_sha="a")
+    store_pulls(Repository.objects.get(), [snapshot])
+    return PullRequest.objects.get(number=number)

@@ -1,8 +1,8 @@
 import io
 
 import pytest
-from tracker.actions.list_notes import reading_notes
 
+from tracker.actions.importing.reading_notes import reading_notes
 from tracker.actions.importing.sources import from_file
 from tracker.parsing.task_lists.reader import read_task_list
 from tracker.parsing.writing import csv_text, markdown_table
