@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from tests.lint.pages import api_page, api_path
 from tests.support.repos import Symlink
-from tracker.lint import engine, reading
-from tracker.lint.profiles import PROFILES
+from tracker.lint import engine, loader
+from tracker.lint.sites.profiles import PROFILES
 
 UNREADABLE = {
     "deep": "- " * 400 + "x\n",
@@ -19,7 +19,7 @@ UNREADABLE = {
 
 @pytest.mark.parametrize("kind", UNREADABLE)
 def test_an_unreadable_page_fails_alone(change, folder, kind, monkeypatch):
-    monkeypatch.setattr(reading, "SECONDS", 0.5)
+    monkeypatch.setattr(loader, "SECONDS", 0.5)
     files = {"a.rst": UNREADABLE[kind], "b.rst": "``x\n"}
     expected = [("a.rst", 1, "page-unreadable", "error"), ("b.rst", 1, "inline-markup", "error")]
     assert change({}, files) == folder.lint(files) == expected
@@ -74,6 +74,6 @@ PIECES = [
 @settings(max_examples=400)
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.sampled_from([api_path("a"), "a.md"]))
 def test_no_text_breaks_a_rule_or_gets_a_line_that_it_lacks(text, path):
-    outline = reading.read_page(path, text.encode(), PROFILES["paddle"])
+    outline = loader.read_page(path, text.encode(), PROFILES["paddle"])
     assert outline.is_readable, outline.findings
     assert all(1 <= finding.line <= text.count("\n") + 1 for finding in outline.findings)

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from docathon.cli import main
-from tracker.lint import reading
+from tracker.lint import loader
 
 LINT = [sys.executable, "-m", "docathon", "lint"]
 
@@ -81,9 +81,9 @@ def test_sarif(folder, capsys):
 
 def test_the_cache_spares_the_parse_but_not_the_references(folder, monkeypatch):
     assert folder.lint({"a.rst": ":ref:`b`\n", "b.rst": ".. _b:\n"}) == []
-    parsed, read_page = [], reading.read_page
+    parsed, read_page = [], loader.read_page
     monkeypatch.setattr(
-        reading, "read_page", lambda path, *rest: parsed.append(path) or read_page(path, *rest)
+        loader, "read_page", lambda path, *rest: parsed.append(path) or read_page(path, *rest)
     )
     assert folder.lint({"b.rst": ".. _c:\n"}) == [("a.rst", 1, "ref-unresolved", "error")]
     assert parsed == ["b.rst"]

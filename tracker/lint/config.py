@@ -5,8 +5,8 @@ from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from tracker.language import gettext as _
-from tracker.lint.profiles import NO_PROFILE, PROFILES, Profile, suggested_profile
-from tracker.lint.trees import Tree, ancestors
+from tracker.lint.files.trees import Tree, ancestors
+from tracker.lint.sites.profiles import NO_PROFILE, PROFILES, Profile, suggested_profile
 
 CONFIG_FILE = "pyproject.toml"
 RULES = (
@@ -20,7 +20,7 @@ _OPT_IN = {"cjk-spacing", "punctuation"}
 _NAMED = PROFILES | {"none": NO_PROFILE}
 
 
-class WrongCall(Exception):
+class UsageError(Exception):
     """The command or the configuration cannot be followed. The message says what to change."""
 
 
@@ -88,5 +88,5 @@ def _check_keys(table: dict[str, Any], defaults: dict[str, Any]) -> None:
             raise _wrong(_("%(name)s must be a list of strings") % {"name": key})
 
 
-def _wrong(reason: str) -> WrongCall:
-    return WrongCall(_("[tool.docathon] in pyproject.toml cannot be used: %(reason)s.") % {"reason": reason})
+def _wrong(reason: str) -> UsageError:
+    return UsageError(_("[tool.docathon] in pyproject.toml cannot be used: %(reason)s.") % {"reason": reason})

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Set
 
-from tracker.lint.changes import affected_pages, new_findings, origins
+from tracker.lint.comparison import affected_pages, new_findings, origins
 from tracker.lint.findings import Fault, Finding, Fix, Severity
+from tracker.lint.formats.page import Outline
 from tracker.lint.grouping import grouped
-from tracker.lint.ignores import without_ignored
-from tracker.lint.limits import Overtime, time_limit
-from tracker.lint.outline import Outline
+from tracker.lint.limits import OutOfTime, time_limit
 from tracker.lint.project import Project
-from tracker.lint.rules.tree import mismatches, names, overviews, references, source
+from tracker.lint.rules.page.ignore_comments import without_ignored
+from tracker.lint.rules.project import library_source, mismatches, names, overviews, references
 
 Report = dict[str, list[Finding]]
 
@@ -30,8 +30,8 @@ _TREE_RULES = (
     overviews.unlisted_page,
     overviews.contents,
     overviews.placement,
-    source.examples,
-    source.signatures,
+    library_source.examples,
+    library_source.signatures,
 )
 
 
@@ -65,7 +65,7 @@ def _findings(page: Outline, project: Project) -> list[Finding]:
     try:
         with time_limit(SECONDS):
             found = [*page.findings, *(finding for rule in _TREE_RULES for finding in rule(page, project))]
-    except Overtime:
+    except OutOfTime:
         return [_TOO_MANY.at(1)]
     lines = project.lines(page.path) if found else []
     if (site := project.site_of(page.path)) and site.has_other_domain:

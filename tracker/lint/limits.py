@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
-class Overtime(BaseException):
+class OutOfTime(BaseException):
     """No handler in a parser may catch this."""
 
 
@@ -16,7 +16,7 @@ def time_limit(seconds: float) -> Iterator[None]:
         return
 
     def stop(*_: object) -> None:
-        raise Overtime
+        raise OutOfTime
 
     signal.signal(signal.SIGVTALRM, stop)
     outer, _ = signal.setitimer(signal.ITIMER_VIRTUAL, seconds)

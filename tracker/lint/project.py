@@ -7,14 +7,14 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from tracker.lint.config import Config, matches
-from tracker.lint.labels import label_index
-from tracker.lint.outline import Outline
-from tracker.lint.outlines import Reader
-from tracker.lint.sites import CONF, PAGE_SUFFIXES, Site, is_conf, read_site, source_paths
-from tracker.lint.trees import Tree, ancestors, is_within
+from tracker.lint.files.trees import Tree, ancestors, is_within
+from tracker.lint.formats.labels import label_index
+from tracker.lint.formats.page import Outline
+from tracker.lint.loader import Loader
+from tracker.lint.sites.sphinx import CONF, PAGE_SUFFIXES, Site, input_paths, is_conf, read_site
 
 if TYPE_CHECKING:
-    from tracker.lint.library import Library
+    from tracker.lint.python.library import Library
 
 _WHOLE_TREE = Site()
 _INCLUDE = re.compile(rb"include(?:::|\}) *(\S+)")
@@ -25,14 +25,14 @@ class Project:
         self,
         tree: Tree,
         config: Config,
-        reader: Reader,
+        loader: Loader,
         library: "Library | None" = None,
         previous: "Project | None" = None,
     ) -> None:
         """``previous`` is the project before the change that is being checked."""
         self.tree, self.config, self.profile = tree, config, config.profile
-        self.reader, self.library, self.previous = reader, library, previous
-        self.sources = set(source_paths(tree))
+        self.loader, self.library, self.previous = loader, library, previous
+        self.inputs = set(input_paths(tree))
         self._contents: dict[str, bytes] = {}
         self._outlines: dict[str, Outline] = {}
         self._site_by_folder: dict[str, Site | None] = {}
@@ -45,7 +45,7 @@ class Project:
     def pages(self) -> list[str]:
         return sorted(
             path
-            for path in self.sources
+            for path in self.inputs
             if (path.endswith(PAGE_SUFFIXES) or self._is_site_page(path)) and "/_templates/" not in f"/{path}"
         )
 
@@ -56,12 +56,12 @@ class Project:
         return {path: self._contents[path] for path in wanted}
 
     def content(self, path: str) -> bytes:
-        return self.read([path])[path] if path in self.sources else b""
+        return self.read([path])[path] if path in self.inputs else b""
 
     def outlines(self, paths: Iterable[str]) -> list[Outline]:
         pages = self.read(paths)
         unread = {path: content for path, content in pages.items() if path not in self._outlines}
-        self._outlines |= self.reader.outlines(unread, self.profile) if unread else {}
+        self._outlines |= self.loader.outlines(unread, self.profile) if unread else {}
         return [self._outlines[path] for path in pages]
 
     def outline(self, path: str) -> Outline:
@@ -73,7 +73,7 @@ class Project:
     def mentioning(self, *words: str, among: Iterable[str] | None = None) -> list[str]:
         """The sources that hold any of these words, in any case."""
         needles = [word.encode("utf-8", "surrogateescape").lower() for word in words]
-        texts = self.read(self.sources if among is None else among)
+        texts = self.read(self.inputs if among is None else among)
         return [
             path for path, text in texts.items() if any(needle in self._lowered(text) for needle in needles)
         ]
@@ -113,29 +113,29 @@ class Project:
 
     @cached_property
     def rst_labels(self) -> dict[str, list[str]]:
-        return label_index(self.read(path for path in self.sources if not path.endswith(".md")))
+        return label_index(self.read(path for path in self.inputs if not path.endswith(".md")))
 
     @cached_property
     def markdown_labels(self) -> dict[str, list[str]]:
-        return label_index(self.read(path for path in self.sources if path.endswith(".md")))
+        return label_index(self.read(path for path in self.inputs if path.endswith(".md")))
 
     @cached_property
     def follows_label_rule(self) -> bool:
         """A tree from before its label convention breaks it everywhere, and telling it so helps nobody."""
-        labels = [label for path in self.sources if (label := self.profile.label_of(path))]
+        labels = [label for path in self.inputs if (label := self.profile.label_of(path))]
         return sum(label.lower() not in self.rst_labels for label in labels) <= max(20, len(labels) // 10)
 
     @cached_property
     def _roots(self) -> set[str]:
-        confs = {posixpath.dirname(path) for path in self.sources if is_conf(path)}
+        confs = {posixpath.dirname(path) for path in self.inputs if is_conf(path)}
         with_pages = {root for root in confs if self._holds_pages(root)}
-        by_profile = {root for path in self.sources if (root := self.profile.root_of(path)) is not None}
+        by_profile = {root for path in self.inputs if (root := self.profile.root_of(path)) is not None}
         return with_pages | {root for root in by_profile if with_pages.isdisjoint(ancestors(f"{root}/"))}
 
     def _holds_pages(self, root: str) -> bool:
         """Code has modules called conf.py too."""
         return f"{root}/__init__.py".lstrip("/") not in self.tree.files and any(
-            is_within(path, root) and not is_conf(path) for path in self.sources
+            is_within(path, root) and not is_conf(path) for path in self.inputs
         )
 
     def _read_site(self, root: str) -> Site:
@@ -149,7 +149,7 @@ class Project:
 
     def _has_conf(self, path: str) -> bool:
         site = self.site_of(path)
-        return bool(site and posixpath.join(site.root or "", CONF) in self.sources)
+        return bool(site and posixpath.join(site.root or "", CONF) in self.inputs)
 
     def _is_excluded(self, path: str) -> bool:
         site = self.site_of(path)
@@ -161,7 +161,7 @@ class Project:
 
     @cached_property
     def _included(self) -> set[str]:
-        may_include = [path for path in self.sources if not path.endswith(".md") or self._has_conf(path)]
+        may_include = [path for path in self.inputs if not path.endswith(".md") or self._has_conf(path)]
         return {
             place
             for path, content in self.read(may_include).items()

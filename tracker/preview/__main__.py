@@ -6,9 +6,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from tracker.lint.git import Git
-from tracker.lint.limits import Overtime, limit_memory, time_limit
-from tracker.lint.trees import MAX_BYTES, Commit
+from tracker.git import Git
+from tracker.lint.files.trees import MAX_BYTES, Commit
+from tracker.lint.limits import OutOfTime, limit_memory, time_limit
 from tracker.preview.diffs import diff_rows
 from tracker.preview.rendering import render
 from tracker.preview.sanitising import Sanitiser
@@ -60,7 +60,7 @@ def _preview(
             if change not in ("removed", "unchanged"):
                 html = sanitiser.clean(render(path, text), path, old_text and render(path, old_text))
                 preview["html"] = html if len(html) <= MAX_HTML else ""
-    except (Exception, Overtime):  # The page says that it could not be shown, and the others still are.
+    except (Exception, OutOfTime):  # The page says that it could not be shown, and the others still are.
         pass
     return preview
 

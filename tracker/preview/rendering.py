@@ -10,9 +10,9 @@ from docutils.parsers.rst.directives.admonitions import Note
 from docutils.parsers.rst.states import Inliner
 from markdown_it import MarkdownIt
 
-from tracker.lint.markdown import without_front_matter
-from tracker.lint.rst.directives import CODE, PYTHON_OBJECTS, WITH_PROSE, AnyOption
-from tracker.lint.rst.inline import title_and_target
+from tracker.lint.formats.markdown import without_front_matter
+from tracker.lint.formats.rst.directives import CODE, PYTHON_OBJECTS, WITH_PROSE, AnyOption
+from tracker.lint.formats.rst.inline import title_and_target
 
 _SETTINGS = {
     "_disable_config": True,

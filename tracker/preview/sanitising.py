@@ -6,7 +6,7 @@ from urllib.parse import unquote
 import lxml.html
 import nh3
 
-from tracker.lint.trees import Commit, ancestors
+from tracker.lint.files.trees import Commit, ancestors
 
 MAX_PICTURES = 40
 _PICTURES = "pictures/"  # beside the pull request's page

@@ -3,13 +3,13 @@ import sys
 from argparse import Namespace
 
 from tracker.language import gettext as _
-from tracker.lint.cache import Cache
-from tracker.lint.config import RULES, WrongCall, matches, read_config
-from tracker.lint.library import open_library
-from tracker.lint.outlines import Reader
+from tracker.lint.cli.common import cores, open_tree, run_command
+from tracker.lint.cli.workspace import find_workspace
+from tracker.lint.config import RULES, UsageError, matches, read_config
+from tracker.lint.files.cache import Cache
+from tracker.lint.loader import Loader
 from tracker.lint.project import Project
-from tracker.lint.running import cores, open_tree, run_command
-from tracker.lint.workspace import find_workspace
+from tracker.lint.python.library import open_library
 from tracker.parsing.writing import csv_text, markdown_table
 from tracker.scan.proposals import MISSING, Proposal, faulty_pages, missing_pages
 
@@ -33,12 +33,12 @@ def _run(options: Namespace, cache: Cache) -> int:
 
 def _scan(options: Namespace, cache: Cache) -> list[Proposal]:
     if unknown := set(options.rule).difference(RULES):
-        raise WrongCall(_("there is no rule “%(name)s”") % {"name": min(unknown)})
+        raise UsageError(_("there is no rule “%(name)s”") % {"name": min(unknown)})
     tree = open_tree(find_workspace(options.repo, []), options.head)
     config = read_config(tree, options.profile, tree.files)
     config = config._replace(rules=config.rules.union(options.rule))
     library = open_library(options.source, cache) if options.source else None
-    project = Project(tree, config, Reader(cache, options.jobs or cores()), library)
+    project = Project(tree, config, Loader(cache, options.jobs or cores()), library)
 
     def report(done: int, total: int) -> None:
         if options.progress:
@@ -51,8 +51,8 @@ def _scan(options: Namespace, cache: Cache) -> list[Proposal]:
             and not options.progress
             and not any(matches(path, options.only) for path in project.pages)
         ):
-            raise WrongCall(_("There is no file or folder %(path)s.") % {"path": ", ".join(options.only)})
+            raise UsageError(_("There is no file or folder %(path)s.") % {"path": ", ".join(options.only)})
         return list(faulty_pages(project, options.only, options.rule, report))
     if not library:
-        raise WrongCall(_("To find missing pages, give the library's source with --source."))
+        raise UsageError(_("To find missing pages, give the library's source with --source."))
     return list(missing_pages(project, library, options.only))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from tracker.lint.config import matches
 from tracker.lint.engine import check
 from tracker.lint.findings import Severity
-from tracker.lint.library import Library
 from tracker.lint.project import Project
+from tracker.lint.python.library import Library
 
 MISSING = "missing"
 _PAGES_PER_STEP = 250

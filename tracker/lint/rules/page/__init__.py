@@ -1,0 +1,1 @@
+"""Rules that read one page and need no parser of their own."""

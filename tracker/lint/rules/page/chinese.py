@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from tracker.lint.findings import Fault, Finding, Severity
-from tracker.lint.outline import MASK, Entry, Page, Words
+from tracker.lint.formats.page import MASK, Page, ParameterItem, ProseLine
 
 _SPACING = Fault(
     "cjk-spacing",
@@ -41,16 +41,16 @@ _PATH = re.compile(r"[\w.-]*/[\w./-]*\.[a-z]{2,4}\b")
 
 
 def house_style(page: Page) -> Iterator[Finding]:
-    entries = {entry.line: entry for found in page.outline.parameter_lists for entry in found.entries}
-    for words in page.words:
+    items = {item.line: item for found in page.outline.parameter_lists for item in found.items}
+    for words in page.prose_lines:
         text, has_chinese = _HAN.subn(lambda run: "中" * len(run[0]), words.text)
         if has_chinese:
             text = _PATH.sub(lambda path: MASK * len(path[0]), text) if "/" in text else text
             yield from _spacing(page, words, text)
-            yield from _punctuation(page, words, text, entries.get(words.line))
+            yield from _punctuation(page, words, text, items.get(words.line))
 
 
-def _spacing(page: Page, words: Words, text: str) -> Iterator[Finding]:
+def _spacing(page: Page, words: ProseLine, text: str) -> Iterator[Finding]:
     gaps = list(_TOUCHING.finditer(text))
     # The project's own hook has these comments.
     is_skipped = "dochooks: skip-line" in page.line(words.line) or "skip-next-line" in page.line(
@@ -60,16 +60,16 @@ def _spacing(page: Page, words: Words, text: str) -> Iterator[Finding]:
         yield _edited(_SPACING, page, words, gaps, lambda _: " ")
 
 
-def _punctuation(page: Page, words: Words, text: str, entry: Entry | None) -> Iterator[Finding]:
+def _punctuation(page: Page, words: ProseLine, text: str, item: ParameterItem | None) -> Iterator[Finding]:
     if text.endswith(":") and page.line(words.line).rstrip().endswith("::"):
         text = text[:-1] + MASK  # It opens a literal block.
     # Entries have their own rule for what stands before the description.
-    start = max(len(text) - len(entry.description), 0) if entry else 0
+    start = max(len(text) - len(item.description), 0) if item else 0
     if marks := [mark for mark in _ASCII_MARK.finditer(text, start) if not _in_brackets(mark)]:
         yield _edited(_MARK, page, words, marks, lambda mark: mark.rstrip().translate(_FULL_WIDTH))
     elif "," in text and (mixed := _MIXED_LIST.search(text, start)):
         yield _MIXED.at(words.line, near=mixed[0])
-    elif entry and page.line(words.line).endswith(entry.description) and text[-1].isalnum():
+    elif item and page.line(words.line).endswith(item.description) and text[-1].isalnum():
         yield _NO_STOP.at(words.line, f"{page.line(words.line)}。")
 
 
@@ -80,7 +80,7 @@ def _in_brackets(mark: re.Match[str]) -> bool:
 
 
 def _edited(
-    fault: Fault, page: Page, words: Words, places: list[re.Match[str]], new: Callable[[str], str]
+    fault: Fault, page: Page, words: ProseLine, places: list[re.Match[str]], new: Callable[[str], str]
 ) -> Finding:
     line, fix = page.line(words.line), None
     if words.column is not None:

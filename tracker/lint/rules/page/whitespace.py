@@ -3,10 +3,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from tracker.lint.findings import Fault, Finding, Fix, Severity
-from tracker.lint.outline import Page
+from tracker.lint.formats.page import Page
 
 if TYPE_CHECKING:
-    from tracker.lint.markdown import MarkdownPage
+    from tracker.lint.formats.markdown import MarkdownPage
 
 _RULE = "whitespace"
 _MOST_BLANK_LINES = 3

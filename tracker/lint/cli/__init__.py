@@ -1,0 +1,1 @@
+"""The ``docathon lint`` command: its options, its output formats and ``--fix``."""

@@ -1,0 +1,1 @@
+"""Reading the files of a folder or a commit, and caching what was worked out from them."""

@@ -1,0 +1,118 @@
+"""The files of a commit or of a folder. Nothing outside either can be read through them."""
+
+import io
+import os
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+
+from tracker.git import Git, GitError, lines
+
+MAX_BYTES = 3_000_000
+# Stands for any larger file, which is never loaded.
+OVERSIZE = bytes(MAX_BYTES + 1)
+_REGULAR_FILE = "100"
+_NOT_SOURCES = {".git", ".tox", ".nox", "node_modules", "_build", "__pycache__"}
+
+
+class Tree(ABC):
+    files: Collection[str]
+    links: set[str]  # symbolic links and submodules: there, but never followed
+
+    @abstractmethod
+    def read(self, paths: Iterable[str]) -> dict[str, bytes]: ...
+
+    @cached_property
+    def folders(self) -> set[str]:
+        parents = {posixpath.dirname(path) for path in (*self.files, *self.links)}
+        return {folder for parent in parents for folder in (parent, *ancestors(parent))}
+
+    def shares(self, path: str, other: "Tree") -> bool:
+        """Whether both are known to hold the same file, without reading it."""
+        return False
+
+    def may_hold(self, path: str) -> bool:
+        return (
+            path in self.files or path in self.folders or not self.links.isdisjoint([path, *ancestors(path)])
+        )
+
+
+class Commit(Tree):
+    def __init__(self, git: Git, revision: str, known: dict[str, bytes] | None = None) -> None:
+        """Commits that share ``known`` read each blob once."""
+        self._git, self._contents = git, {} if known is None else known
+        self.blobs: dict[str, str] = {}
+        self.files, self.links = self.blobs, set()
+        listing = git.text("ls-tree", "-r", "-z", "--full-tree", "--end-of-options", revision)
+        for entry in listing.split("\0")[:-1]:
+            facts, path = entry.split("\t", 1)
+            if facts.startswith(_REGULAR_FILE):
+                self.blobs[path] = facts.rpartition(" ")[2]
+            else:
+                self.links.add(path)
+
+    def read(self, paths: Iterable[str]) -> dict[str, bytes]:
+        blobs = {path: self.blobs[path] for path in paths}
+        if unread := set(blobs.values()) - self._contents.keys():
+            self._contents |= read_blobs(self._git, unread)
+        return {path: self._contents[blob] for path, blob in blobs.items()}
+
+    def shares(self, path: str, other: Tree) -> bool:
+        return isinstance(other, Commit) and self.blobs.get(path) == other.blobs.get(path)
+
+
+def read_blobs(git: Git, blobs: Collection[str]) -> dict[str, bytes]:
+    answers = git.run("cat-file", "--batch-check=%(objectsize)", "--buffer", stdin=lines(blobs))
+    if b"missing" in answers:
+        raise GitError(next(line for line in answers.decode().splitlines() if "missing" in line))
+    sizes = dict(zip(blobs, map(int, answers.split()), strict=True))
+    small = [blob for blob, size in sizes.items() if size <= MAX_BYTES]
+    batch = io.BytesIO(git.run("cat-file", "--batch=", "--buffer", stdin=lines(small)))
+    return dict.fromkeys(sizes, OVERSIZE) | {blob: batch.read(sizes[blob] + 2)[1:-1] for blob in small}
+
+
+class Folder(Tree):
+    def __init__(self, root: Path, ignored: Collection[str] = ()) -> None:
+        self.root, self.links = root, set()
+        self.files = set(self._walk("", ignored))
+
+    def read(self, paths: Iterable[str]) -> dict[str, bytes]:
+        return {path: self._content(path) for path in paths}
+
+    def _content(self, path: str) -> bytes:
+        # Every page is read on every run, and open() would make twice the system calls.
+        file = os.open(f"{self.root}/{path}", os.O_RDONLY | getattr(os, "O_BINARY", 0))
+        try:
+            size = os.fstat(file).st_size
+            return os.read(file, size) if size <= MAX_BYTES else OVERSIZE
+        finally:
+            os.close(file)
+
+    def _walk(self, prefix: str, ignored: Collection[str]) -> Iterator[str]:
+        entries = {entry.name: entry for entry in os.scandir(f"{self.root}/{prefix}")}
+        if prefix and (".git" in entries or "pyvenv.cfg" in entries):
+            self.links.add(prefix.removesuffix("/"))
+            return
+        for name, entry in entries.items():
+            path = prefix + name
+            if name in _NOT_SOURCES or path in ignored:
+                continue
+            if entry.is_file(follow_symlinks=False):
+                yield path
+            elif entry.is_dir(follow_symlinks=False) and os.access(entry, os.R_OK):
+                yield from self._walk(f"{path}/", ignored)
+            else:
+                self.links.add(path)
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders above a path, nearest first. The last is the top one, ""."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
+
+
+def is_within(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(f"{folder}/")

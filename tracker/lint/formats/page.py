@@ -1,0 +1,150 @@
+"""What rules know about a page."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from tracker.lint.findings import Finding
+from tracker.lint.sites.profiles import Profile
+
+# In prose, this stands for each character of code, math, markup or an address.
+MASK = "\ufffc"
+
+
+class Kind(StrEnum):
+    LABEL = "label"  # :ref:
+    DOCUMENT = "document"  # :doc:, or an entry of a toctree
+    IMAGE = "image"
+    FILE = "file"  # an include, or a download
+    LINK = "link"  # Markdown's [text](target)
+    TARGET = "target"  # name_, which the page itself does not define
+    SUBSTITUTION = "substitution"  # |name|, likewise
+
+
+class Reference(NamedTuple):
+    line: int
+    kind: Kind
+    target: str
+    text: str = ""
+
+
+class Label(NamedTuple):
+    line: int
+    name: str
+
+
+class Heading(NamedTuple):
+    line: int
+    text: str
+
+
+class Parameter(NamedTuple):
+    name: str  # with its stars, if it has any
+    default: str | None = None
+    annotation: str | None = None
+
+
+class Signature(NamedTuple):
+    line: int
+    kind: str
+    name: str
+    parameters: Sequence[Parameter] | None  # None if they cannot be read
+    has_brackets: bool = True
+
+
+class ParameterItem(NamedTuple):
+    """One item of a parameter list."""
+
+    line: int
+    names: Sequence[str]
+    type: str | None
+    description: str
+
+
+class ParameterList(NamedTuple):
+    line: int
+    signature: Signature | None
+    items: list[ParameterItem]
+
+
+class Example(NamedTuple):
+    """A line that copies an example from a docstring."""
+
+    line: int
+    target: str
+    name: str
+
+
+class Table(NamedTuple):
+    heading: str
+    rows: list[Reference]  # the reference in each row's first cell
+
+
+class Ignore(NamedTuple):
+    line: int
+    lines: range
+    rules: Sequence[str]  # all, if empty
+
+
+class Outline:
+    """The part of a page that is cached, and that rules across pages read."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.findings: list[Finding] = []
+        self.ignores: list[Ignore] = []
+        self.labels: list[Label] = []
+        self.anchors: Counter[str] = Counter()
+        self.drawn_lines: set[int] = set()  # of grid and simple tables
+        self.headings: list[Heading] = []
+        self.references: list[Reference] = []
+        self.signatures: list[Signature] = []
+        self.parameter_lists: list[ParameterList] = []
+        self.examples: list[Example] = []
+        self.tables: list[Table] = []
+        self.includes = False
+        self.is_readable = True
+
+
+class ProseLine(NamedTuple):
+    """The prose of one line, with all else masked."""
+
+    line: int
+    text: str
+    column: int | None  # where it starts in the line; None if editing it there is not safe
+
+
+class Page:
+    """A page while it is being read. Rules that need nothing from other pages look at this."""
+
+    def __init__(self, path: str, text: str, profile: Profile) -> None:
+        self.text, self.profile = text, profile
+        self.lines = text.split("\n")
+        self.outline = Outline(path)
+        self.prose_lines: list[ProseLine] = []
+        self.comments: list[int] = []  # the line on which each starts
+
+    def line(self, number: int) -> str:
+        return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+_ON_EVERY_PAGE = re.compile(r"top|readme|L\d+(-L\d+)?")
+
+
+def anchor_key(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.lower())))
+
+
+def has_anchor(page: Outline, anchor: str) -> bool:
+    if not page.is_readable or _ON_EVERY_PAGE.fullmatch(anchor):
+        return True
+    repeated = re.fullmatch(r"(.*)[-_](\d{1,6})", anchor)
+    is_repeat = repeated and page.anchors[anchor_key(repeated[1])] > int(repeated[2])
+    return bool(is_repeat or page.anchors[anchor_key(anchor.removeprefix("user-content-"))])

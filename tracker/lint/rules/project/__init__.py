@@ -1,0 +1,1 @@
+"""Rules that compare a page with other pages, with files, or with the library's source."""

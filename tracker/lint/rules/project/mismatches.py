@@ -1,0 +1,55 @@
+"""References that resolve, but to another object than they say."""
+
+import re
+from collections.abc import Iterator
+
+from tracker.lint.findings import Fault, Finding, Severity
+from tracker.lint.formats.page import Kind, Outline, Reference
+from tracker.lint.project import Project
+from tracker.lint.python.signatures import last_name
+
+_OTHER_TEXT = Fault(
+    "ref-mismatch",
+    Severity.WARNING,
+    "This reference reads {text}, but leads to the page of {name}. Correct the text or the target.",
+    "这个引用显示的是 {text}，却指向 {name} 的页面。请改正文字或目标。",
+)
+_OTHER_TWIN = Fault(
+    "ref-mismatch",
+    Severity.WARNING,
+    "This page is the in-place version of {twin}, but refers to {name}. Refer to {label}.",
+    "本页是 {twin} 的原位版本，却引用了 {name}。请改为引用 {label}。",
+)
+
+
+def object_referred_to(reference: Reference, page: Outline, project: Project) -> str | None:
+    pages = project.pages_with_label(reference.target, page.path) if reference.kind == Kind.LABEL else []
+    return project.profile.object_of(pages[0]) if len(pages) == 1 else None
+
+
+def reference_texts(page: Outline, project: Project) -> Iterator[Finding]:
+    rows = {row for table in page.tables for row in table.rows}
+    for reference in page.references:
+        text = reference.text.strip().removesuffix("()")
+        is_name = re.fullmatch(r"[\w.]+", text, re.ASCII) and ("." in text or reference in rows)
+        name = is_name and object_referred_to(reference, page, project)
+        if not name or f".{name}".endswith(f".{text}"):
+            continue
+        # A method links to its class, and a page may declare its object under an alias.
+        target = project.outline(project.pages_with_label(reference.target, page.path)[0])
+        is_member = last_name(name) in text.split(".")[:-1] and last_name(name)[0].isupper()
+        is_member |= last_name(text) in (heading.text.partition("(")[0] for heading in target.headings[1:])
+        is_alias = last_name(text) == last_name(name) and reference not in rows
+        if not (is_member or is_alias or any(f".{s.name}".endswith(f".{text}") for s in target.signatures)):
+            yield _OTHER_TEXT.at(reference.line, text=text, name=name)
+
+
+def inplace_pointers(page: Outline, project: Project) -> Iterator[Finding]:
+    profile = project.profile
+    path = profile.twin_page(page.path)
+    if not (path and path in project.inputs and (twin := profile.object_of(path))):
+        return
+    named = [(ref, name) for ref in page.references if (name := object_referred_to(ref, page, project))]
+    if named and all(last_name(name) != last_name(twin) for _, name in named):
+        reference, name = named[0]
+        yield _OTHER_TWIN.at(reference.line, twin=twin, name=name, label=profile.label_of(path))

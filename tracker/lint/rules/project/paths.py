@@ -1,0 +1,107 @@
+"""References to pages, images and other files, and Markdown's links."""
+
+import posixpath
+import re
+from urllib.parse import unquote
+
+from tracker.lint.files.trees import is_within
+from tracker.lint.findings import Fault, Severity
+from tracker.lint.formats.page import Kind, Reference, has_anchor
+from tracker.lint.project import Project
+from tracker.lint.sites.sphinx import Site
+
+_NO_FILE = Fault(
+    "ref-unresolved",
+    Severity.ERROR,
+    "There is no page or file “{target}”. Correct the path, or add the file.",
+    "找不到页面或文件“{target}”。请改正路径，或添加该文件。",
+)
+_NO_IMAGE = Fault(
+    "image-missing",
+    Severity.ERROR,
+    "There is no image “{target}”. Correct the path, minding its case, or add the file.",
+    "找不到图片“{target}”。请改正路径（注意大小写），或添加该文件。",
+)
+_NO_ANCHOR = Fault(
+    "ref-unresolved",
+    Severity.ERROR,
+    "“{target}” names no heading or anchor on that page. Correct what follows the #.",
+    "“{target}”在目标页面中没有对应的标题或锚点。请改正 # 之后的部分。",
+)
+SPHINX_PAGES = {"genindex", "modindex", "py-modindex", "search"}
+_DOCUMENT_SUFFIXES = ("", ".rst", ".md", ".txt", ".rest", ".ipynb")
+_ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|//|<|.*[{$]")
+_PATH = re.compile(r"/|\.(?:md|rst|txt|ipynb|png|jpe?g|gif|svg|pdf|py|toml|ya?ml|zip)$")
+
+
+def missing_file(reference: Reference, page: str, project: Project) -> Fault | None:
+    _, kind, target, _ = reference
+    if (
+        not target
+        or _ELSEWHERE.match(target)
+        or (kind == Kind.DOCUMENT and target in ("self", *SPHINX_PAGES))
+    ):
+        return None
+    if kind == Kind.LINK:
+        return _link(target, page, project)
+    if page.endswith(".md"):
+        target = unquote(re.split("[?#]", target)[0])
+    places = _documents(target, page, project) if kind == Kind.DOCUMENT else project.places(page, target)
+    tree = project.tree
+    if any(place in tree.files or (place not in tree.folders and tree.may_hold(place)) for place in places):
+        return None
+    if target.endswith(".*") and any(path.startswith(place[:-1]) for place in places for path in tree.files):
+        return None
+    return (_NO_IMAGE if kind == Kind.IMAGE else _NO_FILE).unless(_may_be_made(kind, target, page, project))
+
+
+def _documents(target: str, page: str, project: Project) -> list[str]:
+    name = re.sub(r"\.(?:rst|md)$", "", target)
+    stems = project.places(page, name)
+    if stems[0].startswith("..") or not is_within(stems[0], (project.site_of(page) or Site()).root or ""):
+        stems = project.places(page, f"/{name.lstrip('./')}")  # Sphinx stops a climb at the root.
+    return [stem + suffix for stem in stems for suffix in _DOCUMENT_SUFFIXES]
+
+
+def _may_be_made(kind: Kind, target: str, page: str, project: Project) -> bool:
+    """Generators draw into folders of their own, and an include may be anywhere on the builder's disk."""
+    site, profile = project.site_of(page) or Site(), project.profile
+    is_new_folder = project.tree.folders.isdisjoint(map(posixpath.dirname, project.places(page, target)))
+    return (
+        kind == Kind.FILE
+        or (site.adds_files and (is_new_folder or kind != Kind.IMAGE))
+        or (kind == Kind.DOCUMENT and profile.edition_of(page) in profile.generated_editions)
+        or (page.endswith(".md") and _is_address(target, page, project))
+        or project.is_fragment(page)
+    )
+
+
+def _is_address(target: str, page: str, project: Project) -> bool:
+    """Site generators have roots of their own, and some serve a.md as a/."""
+    from_own_folder = project.places(f"{page}/", target) if ".." in target else []
+    return target.startswith("/") or any(map(project.tree.may_hold, from_own_folder))
+
+
+def _link(target: str, page: str, project: Project) -> Fault | None:
+    path, _, anchor = map(unquote, target.partition("#"))
+    path, site = path.partition("?")[0], project.site_of(page) or Site()
+    in_sphinx = site.root is not None
+    places = project.places(page, path) if path else [page]
+    if path.startswith("/"):
+        places.append(path.lstrip("/"))
+    # GitHub reads ../../issues as a page of the repository.
+    if places[0] == "." or places[0].startswith("..") or (in_sphinx and path.endswith(".html")):
+        return None
+    stems = (place.removesuffix(".html") + suffix for place in places for suffix in _DOCUMENT_SUFFIXES)
+    if found := next(filter(project.tree.may_hold, (*places, *stems)), None):
+        if not anchor or not found.endswith(".md") or found not in project.inputs:
+            return None
+        if has_anchor(project.outline(found), anchor) or project.pages_with_label(anchor, page):
+            return None
+        # Sphinx numbers anchors its own way, and plugins make one for each Python object.
+        return _NO_ANCHOR.unless(in_sphinx or ("." in anchor and "mkdocs.yml" in project.tree.files))
+    # In MyST, the target may be a label or a Python object.
+    if project.pages_with_label(path, page) or (not _PATH.search(path) and ("." in path or site.adds_labels)):
+        return None
+    is_no_file_name = not posixpath.splitext(path)[1] or path.endswith(".html")
+    return _NO_FILE.unless(is_no_file_name or _may_be_made(Kind.LINK, path, page, project))

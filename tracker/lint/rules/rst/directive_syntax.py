@@ -1,0 +1,96 @@
+"""Directives that vanish into comments or text, and CSV rows that do not fit their table."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from tracker.lint.findings import Fault, Finding, Severity
+from tracker.lint.formats.rst.directives import ADMONITIONS, KNOWN
+from tracker.lint.formats.rst.reader import RstPage
+
+_RULE = "directive-syntax"
+_VANISHED = Fault(
+    _RULE,
+    Severity.ERROR,
+    "This is not read as a directive. Write “.. {name}::”, with a space after the dots and after the colons.",
+    "这一行不会被识别为指令。请写成“.. {name}::”，两个点和两个冒号之后都要有空格。",
+)
+_LOST_TARGET = Fault(
+    _RULE,
+    Severity.ERROR,
+    "This is not read as a label or a link target. Write “.. _{name}:”.",
+    "这一行不会被识别为标签或链接目标。请写成“.. _{name}:”。",
+)
+_CELLS = Fault(
+    _RULE,
+    Severity.ERROR,
+    "This row splits into {found}, but the table has {expected} columns. Check its quotes and commas.",
+    "这一行有 {found} 个单元格，但表格有 {expected} 列。请检查引号和逗号。",
+)
+_BROKEN_ROW = Fault(
+    _RULE,
+    Severity.ERROR,
+    "This row is not valid CSV, so the whole table is lost. A closing quote must be followed at once by a "
+    "comma or the end of the line.",
+    "这一行不是合法的 CSV，整个表格都无法显示。结束引号之后必须紧跟逗号或换行。",
+)
+_ATTEMPT = re.compile(
+    r"(?P<indent>\s*)(?P<dots>\.\.\.? *)(?P<name>(?:py:)?[\w-]+)(?P<colons> *[:：]{0,3}) *(?P<rest>.*)",
+    re.ASCII,
+)
+_TARGET = re.compile(r"(?P<indent>\s*)\.\.(?:_| +(?=\w+_\w+_\w+:$))(?P<name>[\w.-]+):(?P<rest> .*|)")
+# A comment may well open with one of these words.
+_WORDS = {
+    *ADMONITIONS,
+    "index",
+    "date",
+    "class",
+    "code",
+    "type",
+    "option",
+    "data",
+    "meta",
+    "only",
+    "role",
+    "deprecated",
+}
+
+
+def lost_directives(page: RstPage) -> Iterator[Finding]:
+    in_text = [page.line_of(prose, 0) for prose in page.prose if prose.text.startswith("..")]
+    for line in in_text + page.comments:
+        if target := _TARGET.fullmatch(page.line(line).rstrip()):
+            yield _LOST_TARGET.at(
+                line, "{indent}.. _{name}:{rest}".format(**target.groupdict()), name=target["name"]
+            )
+        elif (attempt := _ATTEMPT.fullmatch(page.line(line).rstrip())) and attempt["name"].lower() in KNOWN:
+            yield from _vanished(line, attempt)
+
+
+def _vanished(line: int, attempt: re.Match[str]) -> Iterator[Finding]:
+    name, colons, rest = attempt["name"], attempt["colons"].strip(), attempt["rest"]
+    is_sentence = " " in rest.partition("(")[0].strip()
+    if not colons and (is_sentence or not re.search("[-:]", name)):
+        return
+    is_word = name.lower() in _WORDS or "version" in name
+    may_be_comment = colons == ":" and attempt["dots"].endswith(" ") and (is_word or is_sentence)
+    if may_be_comment and (name.lower() == "todo" or name != name.lower()):
+        return
+    doubtful = may_be_comment and rest
+    fix = None if doubtful else f"{attempt['indent']}.. {name}:: {rest}".rstrip()
+    yield _VANISHED.unless(doubtful).at(line, fix, name=name)
+
+
+def csv_rows(page: RstPage) -> Iterator[Finding]:
+    for table in page.directives("csv-table"):
+        if "broken_line" in table:
+            yield _BROKEN_ROW.at(table["broken_line"])
+        widths = Counter(len(cells) for _, cells in table["rows"])
+        # Versions of docutils differ on whether another delimiter holds for the header too.
+        header = 0 if "delim" in table["options"] else len(table.get("header", ()))
+        for line, cells in table["rows"]:
+            expected = header or widths.most_common(1)[0][0]
+            # A short row may be a caption within the table, unless its text runs on after a reference.
+            doubtful = len(cells) < expected and not re.search(r">`\s*\S", cells[-1])
+            if len(cells) != expected:
+                yield _CELLS.unless(doubtful).at(line, found=len(cells), expected=expected)

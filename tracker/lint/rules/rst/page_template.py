@@ -1,0 +1,88 @@
+"""The sections of an object's page, and its lines that copy examples from docstrings."""
+
+import re
+from collections.abc import Iterator
+
+from tracker.lint.findings import Fault, Finding, Severity
+from tracker.lint.formats.page import Example
+from tracker.lint.formats.rst.directives import CODE
+from tracker.lint.formats.rst.parameter_lists import section_lines
+from tracker.lint.formats.rst.reader import RstPage
+from tracker.lint.python.signatures import last_name
+
+_MALFORMED = Fault(
+    "copy-from-line",
+    Severity.ERROR,
+    "No example will be copied. Write “{keyword}: {package}.name”, and at most one “:example-name” after it.",
+    "这样写不会复制任何示例。请写成“{keyword}: {package}.名称”，其后最多跟一个“:示例名”。",
+)
+_OTHER_OBJECT = Fault(
+    "copy-from-line",
+    Severity.WARNING,
+    "This page documents {expected}, but copies the example of {found}. Write {expected}.",
+    "本页介绍的是 {expected}，却复制了 {found} 的示例。请改为 {expected}。",
+)
+_PASTED = Fault(
+    "page-template",
+    Severity.STYLE,
+    "Copy the example from the docstring with a {keyword} line, so that the two cannot drift apart.",
+    "请用 {keyword} 从文档字符串复制示例，以免两处不一致。",
+)
+_UNWANTED = Fault(
+    "page-template",
+    Severity.STYLE,
+    "Pages here have no “{heading}” section. Remove it.",
+    "这里的页面不设“{heading}”一节。请删去。",
+)
+_ABSENT = Fault(
+    "page-template",
+    Severity.STYLE,
+    "This page has no “{heading}” section. Add one.",
+    "本页缺少“{heading}”一节。请补上。",
+)
+
+
+def copy_lines(page: RstPage) -> Iterator[Finding]:
+    """Also notes each line that can be followed, for the rules that read the library's source."""
+    keyword, package = page.profile.copy_keyword, page.profile.package
+    if not keyword:
+        return
+    loose = re.escape(keyword).replace(r"\-", "[-_ ]?")
+    expected = page.profile.object_of(page.outline.path)
+    names = {
+        last_name(name) for name in (expected or "", *(found.name for found in page.outline.signatures[1:]))
+    }
+    names.update(heading.text.partition("(")[0] for heading in page.outline.headings[1:])  # of methods
+    for found in re.finditer(rf"(?im)^([ \t]*){loose}(?=[:： ])[:： ]*(.*?)\s*$", page.text):
+        line = page.text.count("\n", 0, found.start()) + 1
+        valid = rf"(?i:{re.escape(keyword)}): *({re.escape(package)}(?:\.\w+)+)(?: *: *([\w.-]+))?"
+        if example := re.fullmatch(valid, found[0].strip(), re.ASCII):
+            page.outline.examples.append(Example(line, example[1], example[2] or ""))
+            if expected and names.isdisjoint(example[1].split(".")):
+                yield _OTHER_OBJECT.at(line, expected=expected, found=example[1])
+        else:
+            target = re.sub(
+                rf"(?i)^{re.escape(package)}\b", package, found[2].replace("：", ":").rstrip("。")
+            )
+            repaired = f"{keyword}: {target}"
+            fix = found[1] + repaired if re.fullmatch(valid, repaired, re.ASCII) else None
+            yield _MALFORMED.at(line, fix, keyword=keyword, package=package)
+
+
+def sections(page: RstPage) -> Iterator[Finding]:
+    profile, signatures = page.profile, page.outline.signatures
+    if not (name := profile.object_of(page.outline.path)):
+        return
+    for line in section_lines(page, profile.unwanted_headings):
+        yield _UNWANTED.at(line, heading=page.line(line).strip(" *:："))
+    examples = section_lines(page, profile.example_headings)
+    for code in page.directives(*CODE) if profile.copy_keyword else ():
+        above = [start for start in examples if start < (code.line or 0)]
+        between = page.lines[above[-1] : (code.line or 0) - 1] if above else ["text"]
+        if "python" in code["argument"] and not any(char.isalpha() for char in "".join(between)):
+            yield _PASTED.at(code.line or 1, keyword=profile.copy_keyword)
+    if signatures and signatures[0].kind == "function" and not profile.twin_of(name):
+        needs_parameters = profile.parameter_headings if signatures[0].parameters else ()
+        for headings in filter(None, (needs_parameters, profile.return_headings, profile.example_headings)):
+            if not re.search(rf"(?m)^\W*(?:{'|'.join(map(re.escape, headings))})", page.text):
+                yield _ABSENT.at(signatures[0].line, heading=headings[0])
