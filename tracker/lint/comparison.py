@@ -8,8 +8,8 @@ from difflib import SequenceMatcher
 from urllib.parse import quote
 
 from tracker.lint.findings import Finding, Severity
-from tracker.lint.formats.labels import label_index
-from tracker.lint.project import Project
+from tracker.lint.formats import MARKDOWN, format_of
+from tracker.lint.project import Project, label_index
 
 _REWRITTEN = 0.6  # how alike two lines are, for one to be an edit of the other
 _COMPARED_CHARACTERS = 300
@@ -42,8 +42,9 @@ def _names_of_files(project: Project, previous: Project, edited: set[str]) -> It
         yield posixpath.splitext(posixpath.basename(path))[0]
     for path in edited:
         name = posixpath.basename(path)
-        if name.endswith(".md"):
-            yield from (f"{name.removesuffix('.md')}{ending}#" for ending in (".md", ".html", ""))
+        if format_of(path) is MARKDOWN:
+            stem = name.rpartition(".")[0]
+            yield from (f"{name}#", f"{stem}.html#", f"{stem}#")
         elif previous.is_fragment(path):
             yield name
 

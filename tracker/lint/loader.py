@@ -10,6 +10,7 @@ from tracker.language import gettext as _
 from tracker.lint.files.cache import Cache
 from tracker.lint.files.trees import MAX_BYTES
 from tracker.lint.findings import Fault, Severity
+from tracker.lint.formats import MARKDOWN, RST, format_of
 from tracker.lint.formats.page import Outline, Page
 from tracker.lint.limits import OutOfTime, time_limit
 from tracker.lint.rules.page import chinese, whitespace
@@ -64,13 +65,15 @@ def read_page(path: str, content: bytes, profile: Profile) -> Outline:
         return _unreadable(path, _NOT_TEXT)
     if b"\r" in content and b"\n" not in content:
         return _unreadable(path, _ONLY_RETURNS)
-    if not path.endswith(".md") and (content.startswith(b"{%") or b"\n{%" in content):
+    if format_of(path) is RST and (content.startswith(b"{%") or b"\n{%" in content):
         return _unreadable(path, None)  # a Jinja template, such as autosummary's
     try:
         text = content.decode("utf-8-sig")
         # docutils can print when it is interrupted, which would break the report.
         with redirect_stdout(None), time_limit(SECONDS + SECONDS_PER_MEGABYTE * len(content) / 1e6):
-            page = (_markdown if path.endswith(".md") else _rst)(path, text.replace("\r\n", "\n"), profile)
+            page = (_markdown if format_of(path) is MARKDOWN else _rst)(
+                path, text.replace("\r\n", "\n"), profile
+            )
             page.outline.findings += [
                 *whitespace.file_end(page),
                 *chinese.house_style(page),
@@ -91,7 +94,6 @@ def read_page(path: str, content: bytes, profile: Profile) -> Outline:
 
 # Each parser takes as long to import as a few pages take to check, so only the one in use is loaded.
 def _rst(path: str, text: str, profile: Profile) -> Page:
-    from tracker.lint.formats.rst.parameter_lists import parameter_lists
     from tracker.lint.formats.rst.reader import RstPage
     from tracker.lint.rules.rst import (
         blocks,
@@ -104,7 +106,6 @@ def _rst(path: str, text: str, profile: Profile) -> Page:
     )
 
     page = RstPage(path, text, profile)
-    page.outline.parameter_lists += parameter_lists(page)
     for rule in (
         docutils_reports.parser_reports,
         inline_markup.inline_markup,

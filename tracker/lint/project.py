@@ -2,16 +2,17 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from tracker.lint.config import Config, matches
 from tracker.lint.files.trees import Tree, ancestors, is_within
-from tracker.lint.formats.labels import label_index
+from tracker.lint.formats import MARKDOWN, PAGE_SUFFIXES, RST, format_of
 from tracker.lint.formats.page import Outline
 from tracker.lint.loader import Loader
-from tracker.lint.sites.sphinx import CONF, PAGE_SUFFIXES, Site, input_paths, is_conf, read_site
+from tracker.lint.sites.sphinx import CONF, Site, input_paths, is_conf, read_site
 
 if TYPE_CHECKING:
     from tracker.lint.python.library import Library
@@ -113,11 +114,11 @@ class Project:
 
     @cached_property
     def rst_labels(self) -> dict[str, list[str]]:
-        return label_index(self.read(path for path in self.inputs if not path.endswith(".md")))
+        return label_index(self.read(path for path in self.inputs if format_of(path) is RST))
 
     @cached_property
     def markdown_labels(self) -> dict[str, list[str]]:
-        return label_index(self.read(path for path in self.inputs if path.endswith(".md")))
+        return label_index(self.read(path for path in self.inputs if format_of(path) is MARKDOWN))
 
     @cached_property
     def follows_label_rule(self) -> bool:
@@ -161,7 +162,7 @@ class Project:
 
     @cached_property
     def _included(self) -> set[str]:
-        may_include = [path for path in self.inputs if not path.endswith(".md") or self._has_conf(path)]
+        may_include = [path for path in self.inputs if format_of(path) is RST or self._has_conf(path)]
         return {
             place
             for path, content in self.read(may_include).items()
@@ -177,3 +178,13 @@ class Project:
         else:
             folders = [site.root] if site and site.root is not None else list(ancestors(page))
         return [posixpath.normpath(posixpath.join(folder, target.lstrip("/"))) for folder in folders]
+
+
+def label_index(contents: Mapping[str, bytes]) -> dict[str, list[str]]:
+    """Return the files that define each label. Labels are in lower case, as Sphinx compares them."""
+    index = defaultdict(list)
+    for path, content in sorted(contents.items()):
+        for written in set(format_of(path).find_labels(content)):
+            label = written.decode(errors="replace").replace("\\", "").lower()
+            index[" ".join(label.split())].append(path)
+    return dict(index)

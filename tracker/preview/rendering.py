@@ -10,6 +10,7 @@ from docutils.parsers.rst.directives.admonitions import Note
 from docutils.parsers.rst.states import Inliner
 from markdown_it import MarkdownIt
 
+from tracker.lint.formats import MARKDOWN, RST, format_of
 from tracker.lint.formats.markdown import without_front_matter
 from tracker.lint.formats.rst.directives import CODE, PYTHON_OBJECTS, WITH_PROSE, AnyOption
 from tracker.lint.formats.rst.inline import title_and_target
@@ -32,10 +33,17 @@ _COPY_LINE = re.compile(r"^([ \t]*)(COPY-FROM:.*)", re.MULTILINE)
 
 
 def render(path: str, text: str) -> str:
-    if path.endswith(".md"):
-        return str(
-            MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(without_front_matter(text))
-        )
+    """Return the page as HTML. It is not safe to show until it is sanitised."""
+    renderers = {RST: _render_rst, MARKDOWN: _render_markdown}
+    return renderers[format_of(path)](text)
+
+
+def _render_markdown(text: str) -> str:
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    return str(parser.render(without_front_matter(text)))
+
+
+def _render_rst(text: str) -> str:
     _register()
     source = _COPY_LINE.sub(r"\n\1.. code-block::\n\n\1   \2\n", text)
     document = core.publish_doctree(

@@ -1,33 +1,31 @@
-"""Labels found by searching, because parsing every page to check five would take far too long.
+"""Finds labels with a text search, because parsing every page to check five would be far too slow.
 
-A search may find too much, such as a label in a code sample, so a rule parses a page before it blames it.
+A search can find too much, such as a label in a code sample. So a rule must parse the page before it
+reports one of these labels.
 """
 
+import codecs
 import re
-from collections import defaultdict
-from collections.abc import Mapping
 
-_RST = re.compile(rb"\.\. +_`?([^\n]{1,200}?)`?:[ \t\r]*$", re.MULTILINE)
-_OPTION = re.compile(rb":name: +([^\n]+)")
-_MYST = re.compile(rb"^\((\S{1,200})\)=|\{#([\w.:-]+)\}|^(?:name|label): +(\S+)", re.MULTILINE)
+_RST_LABEL = re.compile(rb"\.\. +_`?([^\n]{1,200}?)`?:[ \t\r]*$", re.MULTILINE)
+_NAME_OPTION = re.compile(rb":name: +([^\n]+)")
+_MYST_LABEL = re.compile(rb"^\((\S{1,200})\)=|\{#([\w.:-]+)\}|^(?:name|label): +(\S+)", re.MULTILINE)
 
 
-def label_index(sources: Mapping[str, bytes]) -> dict[str, list[str]]:
-    """The files that define each label. Sphinx compares labels without case."""
-    index = defaultdict(list)
-    for path, content in sorted(sources.items()):
-        for name in set(_myst_labels(content) if path.endswith(".md") else _rst_labels(content)):
-            index[" ".join(name.decode(errors="replace").replace("\\", "").lower().split())].append(path)
-    return dict(index)
+def find_rst_labels(content: bytes) -> list[bytes]:
+    labels = _RST_LABEL.findall(content)
+    if b":name:" in content:
+        labels += _NAME_OPTION.findall(content)
+    return labels
 
 
-def _rst_labels(content: bytes) -> list[bytes]:
-    return _RST.findall(content) + (_OPTION.findall(content) if b":name:" in content else [])
-
-
-def _myst_labels(content: bytes) -> list[bytes]:
+def find_myst_labels(content: bytes) -> list[bytes]:
+    # Most Markdown has no labels, and these tests are much faster than the patterns.
     has_directives = b"{" in content and any(sign in content for sign in (b"{#", b"``{", b"::{"))
     if not (has_directives or b")=" in content or b"eval_rst" in content):
         return []
-    embedded = _rst_labels(content) if re.search(rb"eval[-_]rst", content) else _OPTION.findall(content)
-    return embedded + [b"".join(groups) for groups in _MYST.findall(content.removeprefix(b"\xef\xbb\xbf"))]
+    embeds_rst = re.search(rb"eval[-_]rst", content)
+    labels = find_rst_labels(content) if embeds_rst else _NAME_OPTION.findall(content)
+    for groups in _MYST_LABEL.findall(content.removeprefix(codecs.BOM_UTF8)):
+        labels.append(b"".join(groups))
+    return labels

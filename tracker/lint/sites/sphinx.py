@@ -7,9 +7,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from tracker.lint.files.trees import Tree, ancestors
+from tracker.lint.formats import PAGE_SUFFIXES
 
 CONF = "conf.py"
-PAGE_SUFFIXES = (".rst", ".md")
 _SITE_SUFFIXES = (".txt", ".rest")
 # Every other extension may write pages, draw images or define labels.
 _PLAIN_EXTENSIONS = {"myst_parser", "recommonmark", "sphinx_copybutton", "sphinx_rtd_theme"} | {

@@ -58,14 +58,14 @@ def section_lines(page: Page, headings: Sequence[str]) -> list[int]:
     return [line for line, text in enumerate(page.lines, 1) if names and pattern.fullmatch(text)]
 
 
-def parameter_lists(page: Page) -> Iterator[ParameterList]:
+def parameter_lists(page: Page) -> list[ParameterList]:
     """Lists that follow one another, such as that of keyword arguments, are one list of their signature."""
     lists: dict[int, ParameterList] = {}
     for start in section_lines(page, page.profile.parameter_headings):
         signature = _owner(page, start)
         found = lists.setdefault(signature.line if signature else start, ParameterList(start, signature, []))
         found.items.extend(_items(page, start))
-    yield from lists.values()
+    return list(lists.values())
 
 
 def _owner(page: Page, start: int) -> Signature | None:

@@ -11,6 +11,7 @@ from docutils.parsers.rst import directives
 from tracker.lint.formats.page import MASK, Heading, Kind, Label, Page, ProseLine, Reference, Signature, Table
 from tracker.lint.formats.rst.directives import PYTHON_OBJECTS, directive
 from tracker.lint.formats.rst.inline import Prose, Span, interpreted, title_and_target
+from tracker.lint.formats.rst.parameter_lists import parameter_lists
 from tracker.lint.formats.rst.parser import parse
 from tracker.lint.python.signatures import parse_signature
 from tracker.lint.sites.profiles import Profile
@@ -42,6 +43,7 @@ class RstPage(Page):
         outline.labels = list(self._labels())
         outline.references = [*self._inline_references(), *self._directive_references()]
         outline.signatures = list(self._signatures())
+        outline.parameter_lists = parameter_lists(self)
         outline.tables = list(self._tables())
         outline.drawn_lines = {line for table in self.blocks["table"] for line in self._drawn_lines(table)}
         self.comments = [self._comment_line(comment) for comment in self.blocks["comment"]]

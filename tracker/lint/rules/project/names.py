@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tracker.lint.findings import Fault, Finding, Fix, Severity
+from tracker.lint.formats import MARKDOWN, RST, format_of
 from tracker.lint.formats.page import Outline
 from tracker.lint.project import Project
 from tracker.lint.python.signatures import last_name
@@ -55,7 +56,7 @@ _TWIN = Fault(
 
 def duplicate_labels(page: Outline, project: Project) -> Iterator[Finding]:
     site = project.site_of(page.path)
-    every = page.path.endswith(".md") or not project.profile.object_of(page.path)
+    every = format_of(page.path) is MARKDOWN or not project.profile.object_of(page.path)
     for line, name in page.labels if site else ():
         for other in project.pages_with_label(name, page.path, every=every):
             if other == page.path or not project.site_of(other):
@@ -75,7 +76,7 @@ def _is_titled(page: Outline, line: int) -> bool:
 
 def object_names(page: Outline, project: Project) -> Iterator[Finding]:
     profile = project.profile
-    if page.path.endswith(".md") or not (page.is_readable and (name := profile.object_of(page.path))):
+    if format_of(page.path) is not RST or not (page.is_readable and (name := profile.object_of(page.path))):
         return
     title, signature = next(iter(page.headings), None), next(iter(page.signatures), None)
     is_signed = bool(signature and last_name(signature.name) == last_name(name))

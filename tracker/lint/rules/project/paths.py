@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from tracker.lint.files.trees import is_within
 from tracker.lint.findings import Fault, Severity
+from tracker.lint.formats import MARKDOWN, PAGE_SUFFIXES, format_of
 from tracker.lint.formats.page import Kind, Reference, has_anchor
 from tracker.lint.project import Project
 from tracker.lint.sites.sphinx import Site
@@ -29,7 +30,7 @@ _NO_ANCHOR = Fault(
     "“{target}”在目标页面中没有对应的标题或锚点。请改正 # 之后的部分。",
 )
 SPHINX_PAGES = {"genindex", "modindex", "py-modindex", "search"}
-_DOCUMENT_SUFFIXES = ("", ".rst", ".md", ".txt", ".rest", ".ipynb")
+_DOCUMENT_SUFFIXES = ("", *PAGE_SUFFIXES, ".txt", ".rest", ".ipynb")
 _ELSEWHERE = re.compile(r"[A-Za-z][\w+.-]*:|//|<|.*[{$]")
 _PATH = re.compile(r"/|\.(?:md|rst|txt|ipynb|png|jpe?g|gif|svg|pdf|py|toml|ya?ml|zip)$")
 
@@ -44,7 +45,7 @@ def missing_file(reference: Reference, page: str, project: Project) -> Fault | N
         return None
     if kind == Kind.LINK:
         return _link(target, page, project)
-    if page.endswith(".md"):
+    if format_of(page) is MARKDOWN:
         target = unquote(re.split("[?#]", target)[0])
     places = _documents(target, page, project) if kind == Kind.DOCUMENT else project.places(page, target)
     tree = project.tree
@@ -56,7 +57,7 @@ def missing_file(reference: Reference, page: str, project: Project) -> Fault | N
 
 
 def _documents(target: str, page: str, project: Project) -> list[str]:
-    name = re.sub(r"\.(?:rst|md)$", "", target)
+    name = target.rpartition(".")[0] if target.endswith(PAGE_SUFFIXES) else target
     stems = project.places(page, name)
     if stems[0].startswith("..") or not is_within(stems[0], (project.site_of(page) or Site()).root or ""):
         stems = project.places(page, f"/{name.lstrip('./')}")  # Sphinx stops a climb at the root.
@@ -71,7 +72,7 @@ def _may_be_made(kind: Kind, target: str, page: str, project: Project) -> bool:
         kind == Kind.FILE
         or (site.adds_files and (is_new_folder or kind != Kind.IMAGE))
         or (kind == Kind.DOCUMENT and profile.edition_of(page) in profile.generated_editions)
-        or (page.endswith(".md") and _is_address(target, page, project))
+        or (format_of(page) is MARKDOWN and _is_address(target, page, project))
         or project.is_fragment(page)
     )
 
@@ -94,7 +95,7 @@ def _link(target: str, page: str, project: Project) -> Fault | None:
         return None
     stems = (place.removesuffix(".html") + suffix for place in places for suffix in _DOCUMENT_SUFFIXES)
     if found := next(filter(project.tree.may_hold, (*places, *stems)), None):
-        if not anchor or not found.endswith(".md") or found not in project.inputs:
+        if not anchor or format_of(found) is not MARKDOWN or found not in project.inputs:
             return None
         if has_anchor(project.outline(found), anchor) or project.pages_with_label(anchor, page):
             return None
