@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tracker.lint.config import RULES
+from tracker.lint.rules import rule_names
 
 DOCS = Path(__file__).parents[2] / "docs"
 SECTIONS = dict(
@@ -29,10 +29,10 @@ def pour(cups, speed=1):
 
 
 def test_every_rule_is_described():
-    assert sorted(SECTIONS) == sorted(RULES)
+    assert sorted(SECTIONS) == rule_names()
 
 
-@pytest.mark.parametrize("rule", sorted(set(RULES) - {"page-unreadable"}))
+@pytest.mark.parametrize("rule", sorted(set(rule_names()) - {"page-unreadable"}))
 def test_an_example_shows_its_fault_and_its_correction(folder, library, rule):
     path, example = re.search(r"@@ (\S+) @@\n(.*?)```\n", SECTIONS[rule], re.DOTALL).groups()
     source = f"--source={library.write({'teapot/__init__.py': TEAPOT})}"

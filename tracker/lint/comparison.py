@@ -53,7 +53,7 @@ def _text(content: bytes | None) -> bytes | None:
     return content and content.replace(b"\r\n", b"\n")
 
 
-def origins(project: Project, previous: Project, paths: list[str]) -> dict[str, str]:
+def former_paths(project: Project, previous: Project, paths: list[str]) -> dict[str, str]:
     """Each page's path before the change. A moved page shares most of its lines with one that is gone."""
     found = {path: path for path in paths if path in previous.inputs}
     added = set(paths) - found.keys()

@@ -25,7 +25,7 @@ def _merged(group: list[Finding], lines: list[str]) -> Finding:
     first, also = group[0], tuple(finding.line for finding in group[1:])
     named = ", ".join(map(str, also[:_MOST_LINES_NAMED])) + " …" * (len(also) > _MOST_LINES_NAMED)
     fix = _joined([finding.fix for finding in group if finding.fix], lines)
-    return first.adding(_ALSO, lines=named)._replace(
+    return first.with_sentence(_ALSO, lines=named)._replace(
         also=also, fix=fix, line_text="\n".join(each.line_text for each in group)
     )
 

@@ -5,11 +5,12 @@ from argparse import Namespace
 from tracker.language import gettext as _
 from tracker.lint.cli.common import cores, open_tree, run_command
 from tracker.lint.cli.workspace import find_workspace
-from tracker.lint.config import RULES, UsageError, matches, read_config
+from tracker.lint.config import UsageError, matches, read_config
 from tracker.lint.files.cache import Cache
 from tracker.lint.loader import Loader
 from tracker.lint.project import Project
 from tracker.lint.python.library import open_library
+from tracker.lint.rules import is_rule_name
 from tracker.parsing.writing import csv_text, markdown_table
 from tracker.scan.proposals import MISSING, Proposal, faulty_pages, missing_pages
 
@@ -32,11 +33,11 @@ def _run(options: Namespace, cache: Cache) -> int:
 
 
 def _scan(options: Namespace, cache: Cache) -> list[Proposal]:
-    if unknown := set(options.rule).difference(RULES):
-        raise UsageError(_("there is no rule “%(name)s”") % {"name": min(unknown)})
+    for name in sorted(options.rule):
+        if not is_rule_name(name):
+            raise UsageError(_("there is no rule “%(name)s”") % {"name": name})
     tree = open_tree(find_workspace(options.repo, []), options.head)
-    config = read_config(tree, options.profile, tree.files)
-    config = config._replace(rules=config.rules.union(options.rule))
+    config = read_config(tree, options.profile, tree.files, cache).enabling(options.rule)
     library = open_library(options.source, cache) if options.source else None
     project = Project(tree, config, Loader(cache, options.jobs or cores()), library)
 

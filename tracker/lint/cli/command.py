@@ -44,7 +44,7 @@ def _lint(options: Namespace, cache: Cache) -> tuple[Report, int]:
     tree = open_tree(workspace, options.head, blobs)
     # A change may not choose the rules that it is judged by.
     configured = Commit(git, options.base, blobs) if options.base else tree
-    config = read_config(configured, options.profile, tree.files)
+    config = read_config(configured, options.profile, tree.files, cache)
     loader = Loader(cache, options.jobs or cores())
     library = open_library(options.source, cache) if options.source else None
     previous = None

@@ -126,6 +126,7 @@ class Page:
         self.outline = Outline(path)
         self.prose_lines: list[ProseLine] = []
         self.comments: list[int] = []  # the line on which each starts
+        self.first_crlf_line: int | None = None  # in the file; ``text`` has only LF
 
     def line(self, number: int) -> str:
         return self.lines[number - 1] if 0 < number <= len(self.lines) else ""

@@ -5,31 +5,41 @@ from collections.abc import Callable, Iterator
 
 from tracker.lint.findings import Fault, Finding, Severity
 from tracker.lint.formats.page import MASK, Page, ParameterItem, ProseLine
+from tracker.lint.rules import page_rule, register_fault
 
-_SPACING = Fault(
-    "cjk-spacing",
+_MISSING_SPACE = register_fault(
+    "cjk-spacing/missing-space",
     Severity.STYLE,
     "Put a space between Chinese and Latin letters or digits, as in “{near}”.",
     "请在中文与英文或数字之间加空格，如“{near}”处。",
+    opt_in=True,
 )
-_MARK = Fault(
-    "punctuation",
+_ASCII_MARK = register_fault(
+    "punctuation/ascii-mark",
     Severity.STYLE,
     "Write a full-width mark in Chinese text, as in “{near}”.",
     "中文句子中请使用全角标点，如“{near}”处。",
+    opt_in=True,
 )
-_MIXED = Fault(
-    "punctuation",
+_MIXED_SEPARATORS = register_fault(
+    "punctuation/mixed-separators",
     Severity.STYLE,
     "This list mixes separators near “{near}”. Use one kind throughout.",
     "“{near}”附近的列举混用了不同的分隔符。请统一。",
+    opt_in=True,
 )
-_NO_STOP = Fault("punctuation", Severity.STYLE, "End this entry with 。", "请在这一条的末尾加上句号。")
+_NO_FULL_STOP = register_fault(
+    "punctuation/no-full-stop",
+    Severity.STYLE,
+    "End this entry with 。",
+    "请在这一条的末尾加上句号。",
+    opt_in=True,
+)
 
 # A class this wide takes milliseconds to compile, so the patterns see every Chinese character as 中.
 _HAN = re.compile("[\u4e00-\u9fff]+")
 _TOUCHING = re.compile(r"(?<=[A-Za-z0-9])(?=中)|(?<=中)(?=[A-Za-z0-9])")
-_ASCII_MARK = re.compile(
+_MARK_IN_CHINESE = re.compile(
     r"[,;:](?:(?<=中.)(?![:/]|[a-z]+:) *|(?<![:,;].) *(?=中))|[.?!](?<=中.)(?<!^中.)(?: +|$|(?=中))"
     r"|\.(?<=[A-Za-z]\d\d\.) +(?=\w+ 中)"
 )
@@ -40,6 +50,7 @@ _FULL_WIDTH = str.maketrans(",;:.?!", "，；：。？！")
 _PATH = re.compile(r"[\w.-]*/[\w./-]*\.[a-z]{2,4}\b")
 
 
+@page_rule()
 def house_style(page: Page) -> Iterator[Finding]:
     items = {item.line: item for found in page.outline.parameter_lists for item in found.items}
     for words in page.prose_lines:
@@ -57,7 +68,7 @@ def _spacing(page: Page, words: ProseLine, text: str) -> Iterator[Finding]:
         words.line - 1
     )
     if gaps and not is_skipped:
-        yield _edited(_SPACING, page, words, gaps, lambda _: " ")
+        yield _edited(_MISSING_SPACE, page, words, gaps, lambda _: " ")
 
 
 def _punctuation(page: Page, words: ProseLine, text: str, item: ParameterItem | None) -> Iterator[Finding]:
@@ -65,12 +76,12 @@ def _punctuation(page: Page, words: ProseLine, text: str, item: ParameterItem | 
         text = text[:-1] + MASK  # It opens a literal block.
     # Entries have their own rule for what stands before the description.
     start = max(len(text) - len(item.description), 0) if item else 0
-    if marks := [mark for mark in _ASCII_MARK.finditer(text, start) if not _in_brackets(mark)]:
-        yield _edited(_MARK, page, words, marks, lambda mark: mark.rstrip().translate(_FULL_WIDTH))
+    if marks := [mark for mark in _MARK_IN_CHINESE.finditer(text, start) if not _in_brackets(mark)]:
+        yield _edited(_ASCII_MARK, page, words, marks, lambda mark: mark.rstrip().translate(_FULL_WIDTH))
     elif "," in text and (mixed := _MIXED_LIST.search(text, start)):
-        yield _MIXED.at(words.line, near=mixed[0])
+        yield _MIXED_SEPARATORS.at(words.line, near=mixed[0])
     elif item and page.line(words.line).endswith(item.description) and text[-1].isalnum():
-        yield _NO_STOP.at(words.line, f"{page.line(words.line)}。")
+        yield _NO_FULL_STOP.at(words.line, f"{page.line(words.line)}。")
 
 
 def _in_brackets(mark: re.Match[str]) -> bool:

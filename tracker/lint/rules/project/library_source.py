@@ -2,82 +2,84 @@
 
 from collections.abc import Iterator, Sequence
 
-from tracker.lint.findings import Fault, Finding, Severity
+from tracker.lint.findings import Finding, Severity
 from tracker.lint.formats.page import Example, Outline, Parameter, Signature
 from tracker.lint.project import Project
 from tracker.lint.python.library import Definition, Library, Unresolved
 from tracker.lint.python.signatures import builtin_types, literal, same_value
+from tracker.lint.rules import project_rule, register_fault
 from tracker.lint.rules.spelling import closest, misspelt
 
-_UNKNOWN = Fault(
-    "source-unknown",
+_NOT_COMPARED = register_fault(
+    "source-unknown/not-compared",
     Severity.STYLE,
     "{name} is unknown to a static reading of the source, so it was not checked against it.",
     "静态读取源码无法确定 {name}，因此未与源码核对。",
 )
-_NO_TARGET = Fault(
-    "copy-from-target",
+_NO_COPY_TARGET = register_fault(
+    "copy-from-target/no-copy-target",
     Severity.WARNING,
     "{name} was not found in the source. Check the name, unless the library is yet to add it.",
     "源码中找不到 {name}。请核对名称，除非它尚未合入源码。",
 )
-_NO_EXAMPLE = Fault(
-    "copy-from-target",
+_NO_EXAMPLE = register_fault(
+    "copy-from-target/no-example",
     Severity.WARNING,
     "The docstring of {name} has no example to copy. Add one there, or write it here.",
     "{name} 的文档字符串中没有可复制的示例。请在那里添加，或直接写在本页。",
 )
-_OTHER_EXAMPLE = Fault(
-    "copy-from-target",
+_NO_SUCH_EXAMPLE = register_fault(
+    "copy-from-target/no-such-example",
     Severity.ERROR,
     "The docstring of {name} has no example named {example}. Named examples: {known}.",
     "{name} 的文档字符串中没有名为 {example} 的示例。现有的名称：{known}。",
 )
-_INTERNAL = Fault(
-    "copy-from-target",
+_INTERNAL_PATH = register_fault(
+    "copy-from-target/internal-path",
     Severity.STYLE,
     "{name} is another path to {public}. Write the one that this page documents.",
     "{name} 是 {public} 的另一个路径。请写本页所介绍的那个。",
 )
-_NO_OBJECT = _NO_TARGET._replace(rule="api-drift")
-_UNDOCUMENTED = Fault(
-    "api-drift",
+_NO_OBJECT = register_fault("api-drift/no-object", Severity.WARNING, *_NO_COPY_TARGET.message)
+_MISSING_PARAMETERS = register_fault(
+    "api-drift/missing-parameters",
     Severity.WARNING,
     "The source also takes {names}. Add that to the signature and the parameter list.",
     "源码中还有参数 {names}。请补进签名和参数列表。",
 )
-_GONE = Fault(
-    "api-drift",
+_EXTRA_PARAMETERS = register_fault(
+    "api-drift/extra-parameters",
     Severity.WARNING,
     "The source takes no {names}. Its parameters are ({expected}).",
     "源码中没有参数 {names}。它的参数是 ({expected})。",
 )
-_REORDERED = Fault(
-    "api-drift",
+_DIFFERENT_ORDER = register_fault(
+    "api-drift/different-order",
     Severity.WARNING,
     "Where this signature has {found}, the source has {expected}. Follow its order.",
     "签名中 {found} 的位置，在源码中是 {expected}。请按源码的顺序排列。",
 )
-_OTHER_DEFAULT = Fault(
-    "api-drift",
+_DIFFERENT_DEFAULT = register_fault(
+    "api-drift/different-default",
     Severity.WARNING,
     "In the source, {name} has the default {expected}. Update the signature.",
     "源码中 {name} 的默认值是 {expected}。请更新签名。",
 )
-_OTHER_TYPE = Fault(
-    "param-type",
+_DIFFERENT_ANNOTATION = register_fault(
+    "param-type/different-annotation",
     Severity.WARNING,
     "In the source, {name} is annotated as {expected}. Correct the type.",
     "源码中 {name} 标注的类型是 {expected}。请改正类型。",
 )
-_OTHER_KIND = Fault(
-    "object-type",
+_WRONG_KIND = register_fault(
+    "object-type/wrong-kind",
     Severity.ERROR,
     "{name} is a {kind} in the source. Write “.. py:{kind}::”.",
     "{name} 在源码中是 {kind}。请写成“.. py:{kind}::”。",
 )
 
 
+@project_rule()
 def examples(page: Outline, project: Project) -> Iterator[Finding]:
     if not (library := project.library):
         return
@@ -85,18 +87,18 @@ def examples(page: Outline, project: Project) -> Iterator[Finding]:
         line, name, wanted = example
         found = library.find(name)
         if found is Unresolved.ABSENT:
-            yield _NO_TARGET.at(line, name=name)
+            yield _NO_COPY_TARGET.at(line, name=name)
         elif not isinstance(found, Definition) or found.examples is None:
-            yield _UNKNOWN.at(line, name=name)
+            yield _NOT_COMPARED.at(line, name=name)
         elif wanted and wanted not in found.examples:
             known = [name for name in found.examples if name]
             near = misspelt(wanted, known) or next(iter(closest(wanted, known, least=1)), None)
             fix = near and project.lines(page.path)[line - 1].rstrip().removesuffix(wanted) + near
-            yield _OTHER_EXAMPLE.at(line, fix, name=name, example=wanted, known=", ".join(known) or "0")
+            yield _NO_SUCH_EXAMPLE.at(line, fix, name=name, example=wanted, known=", ".join(known) or "0")
         elif not found.examples:
             yield _NO_EXAMPLE.at(line, name=name)
         elif public := _public_path(example, found, page, project, library):
-            yield _INTERNAL.at(
+            yield _INTERNAL_PATH.at(
                 line, project.lines(page.path)[line - 1].replace(name, public), name=name, public=public
             )
 
@@ -111,6 +113,7 @@ def _public_path(
     return next((path for path in paths if library.find(path) is found), None)
 
 
+@project_rule()
 def signatures(page: Outline, project: Project) -> Iterator[Finding]:
     if not (library := project.library):
         return
@@ -121,12 +124,12 @@ def signatures(page: Outline, project: Project) -> Iterator[Finding]:
         if found is Unresolved.ABSENT and signature.kind in ("function", "class"):
             yield _NO_OBJECT.at(signature.line, name=signature.name)
         elif not isinstance(found, Definition):
-            yield _UNKNOWN.at(signature.line, name=signature.name)
+            yield _NOT_COMPARED.at(signature.line, name=signature.name)
         elif {found.kind, signature.kind} == {"function", "class"}:
             fix = project.lines(page.path)[signature.line - 1].replace(
                 f"{signature.kind}::", f"{found.kind}::"
             )
-            yield _OTHER_KIND.at(signature.line, fix, name=signature.name, kind=found.kind)
+            yield _WRONG_KIND.at(signature.line, fix, name=signature.name, kind=found.kind)
         if isinstance(found, Definition):
             called = library.member(found, "__init__") if found.kind == "class" else found
             if isinstance(called, Definition) and called.parameters is not None:
@@ -146,17 +149,17 @@ def _drift(signature: Signature, actual: Sequence[Parameter]) -> Iterator[Findin
     shorter = min(len(written), len(defined)) if is_open else None
     if list(written)[:shorter] != list(defined)[:shorter]:
         if gone := [name for name in written if name not in defined]:
-            yield _GONE.at(signature.line, names=", ".join(gone), expected=", ".join(defined))
+            yield _EXTRA_PARAMETERS.at(signature.line, names=", ".join(gone), expected=", ".join(defined))
         elif added := [name for name in defined if name not in written]:
-            yield _UNDOCUMENTED.at(signature.line, names=", ".join(added))
+            yield _MISSING_PARAMETERS.at(signature.line, names=", ".join(added))
         else:
             found, expected = next(pair for pair in zip(written, defined, strict=True) if pair[0] != pair[1])
-            yield _REORDERED.at(signature.line, found=found, expected=expected)
+            yield _DIFFERENT_ORDER.at(signature.line, found=found, expected=expected)
         return
     for name, default in written.items():
         ours, theirs = literal(default), literal(defined.get(name))
         if theirs and (default is None or (ours and not same_value(ours[0], theirs[0]))):
-            yield _OTHER_DEFAULT.at(signature.line, name=name, expected=defined[name])
+            yield _DIFFERENT_DEFAULT.at(signature.line, name=name, expected=defined[name])
 
 
 def _types(signature: Signature, actual: Sequence[Parameter], page: Outline) -> Iterator[Finding]:
@@ -167,4 +170,4 @@ def _types(signature: Signature, actual: Sequence[Parameter], page: Outline) -> 
         documented = builtin_types(item.type or "")
         annotated = {"Tensor"} if annotation == "Tensor" else builtin_types(annotation)
         if documented and annotated and documented.isdisjoint(annotated):
-            yield _OTHER_TYPE.at(item.line, name=item.names[0], expected=annotation)
+            yield _DIFFERENT_ANNOTATION.at(item.line, name=item.names[0], expected=annotation)

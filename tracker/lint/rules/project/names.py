@@ -3,57 +3,59 @@
 import re
 from collections.abc import Iterator
 
-from tracker.lint.findings import Fault, Finding, Fix, Severity
+from tracker.lint.findings import Finding, Fix, Severity
 from tracker.lint.formats import MARKDOWN, RST, format_of
 from tracker.lint.formats.page import Outline
 from tracker.lint.project import Project
 from tracker.lint.python.signatures import last_name
+from tracker.lint.rules import project_rule, register_fault
 
 _MOST_LINES_TO_TITLE = 6
-_DUPLICATE = Fault(
-    "label-wrong",
+_DUPLICATE_LABEL = register_fault(
+    "label-wrong/duplicate-label",
     Severity.ERROR,
     "The label “{name}” is also defined in {other}. Rename one of them.",
     "标签“{name}”在 {other} 中也有定义。请改掉其中一个。",
 )
-_LABEL = Fault(
-    "label-wrong",
+_WRONG_LABEL = register_fault(
+    "label-wrong/wrong-label",
     Severity.ERROR,
     "This page must start with the label for its path. Write “.. _{expected}:”.",
     "本页应以与路径对应的标签开头。请写成“.. _{expected}:”。",
 )
-_TITLE = Fault(
-    "title-mismatch",
+_WRONG_TITLE = register_fault(
+    "title-mismatch/wrong-title",
     Severity.ERROR,
     "This page documents {name}, but its title is “{found}”. Write {expected}.",
     "本页介绍的是 {name}，但标题写成了“{found}”。请改为 {expected}。",
 )
-_OTHER_OBJECT = Fault(
-    "signature-name",
+_OTHER_OBJECT = register_fault(
+    "signature-name/other-object",
     Severity.ERROR,
     "This page documents {expected}, but its signature names {found}. Write {expected}.",
     "本页介绍的是 {expected}，但签名写成了 {found}。请改为 {expected}。",
 )
-_OTHER_MODULE = Fault(
-    "signature-name",
+_OTHER_MODULE = register_fault(
+    "signature-name/other-module",
     Severity.WARNING,
     "This page's path stands for {expected}, but its signature names {found}. Check the module.",
     "本页的路径对应 {expected}，但签名写成了 {found}。请核对所在模块。",
 )
-_FILE_NAME = Fault(
-    "title-mismatch",
+_WRONG_FILE_NAME = register_fault(
+    "title-mismatch/wrong-file-name",
     Severity.ERROR,
     "Label, title and signature all say {found}, but the file's name does not. Rename it to {path}.",
     "标签、标题和签名写的都是 {found}，只有文件名不一致。请把文件改名为 {path}。",
 )
-_TWIN = Fault(
-    "param-list",
+_INPLACE_DIFFERS = register_fault(
+    "param-list/inplace-differs",
     Severity.WARNING,
     "This in-place version takes ({found}), but {twin} takes ({expected}). Check them against the library.",
     "这个原位版本的参数是 ({found})，而 {twin} 的参数是 ({expected})。请对照源码核对。",
 )
 
 
+@project_rule()
 def duplicate_labels(page: Outline, project: Project) -> Iterator[Finding]:
     site = project.site_of(page.path)
     every = format_of(page.path) is MARKDOWN or not project.profile.object_of(page.path)
@@ -66,7 +68,7 @@ def duplicate_labels(page: Outline, project: Project) -> Iterator[Finding]:
                 # Sphinx lets it pass unless both stand before a heading, and then takes either.
                 is_silent = not (_is_titled(page, line) and _is_titled(project.outline(other), twin.line))
                 is_apart = project.profile.edition_of(other) != project.profile.edition_of(page.path)
-                yield _DUPLICATE.unless(is_silent or is_apart).at(line, name=name, other=other)
+                yield _DUPLICATE_LABEL.warning_if(is_silent or is_apart).at(line, name=name, other=other)
                 break
 
 
@@ -74,9 +76,10 @@ def _is_titled(page: Outline, line: int) -> bool:
     return any(0 < heading.line - line <= _MOST_LINES_TO_TITLE for heading in page.headings)
 
 
+@project_rule(RST)
 def object_names(page: Outline, project: Project) -> Iterator[Finding]:
     profile = project.profile
-    if format_of(page.path) is not RST or not (page.is_readable and (name := profile.object_of(page.path))):
+    if not (page.is_readable and (name := profile.object_of(page.path))):
         return
     title, signature = next(iter(page.headings), None), next(iter(page.signatures), None)
     is_signed = bool(signature and last_name(signature.name) == last_name(name))
@@ -86,7 +89,7 @@ def object_names(page: Outline, project: Project) -> Iterator[Finding]:
     if title and signature and label and last_name(signature.name) == title.text != last_name(name):
         path = profile.page_of(signature.name, profile.root_of(page.path))
         if path and path not in project.inputs and (profile.label_of(path) or "").lower() == label.name:
-            yield _FILE_NAME.at(title.line, found=signature.name, path=path)
+            yield _WRONG_FILE_NAME.at(title.line, found=signature.name, path=path)
             return
 
     expected = profile.label_of(page.path)
@@ -101,7 +104,7 @@ def object_names(page: Outline, project: Project) -> Iterator[Finding]:
             len(project.rst_labels.get(label.name, ())) > 1
             or project.mentioning(f"`{label.name}`", f"<{label.name}>") in ([], [page.path])
         )
-        yield _LABEL.at(
+        yield _WRONG_LABEL.at(
             label.line if label else 1, f".. _{expected}:" if is_free else None, expected=expected
         )
 
@@ -113,7 +116,7 @@ def object_names(page: Outline, project: Project) -> Iterator[Finding]:
             rule = lines[title.line].strip()
             is_plain = is_signed and lines[title.line - 2].strip() != rule
             fix = Fix(title.line, title.line + 1, (written, rule.ljust(len(written), rule[:1] or "-")))
-            fault = _TITLE.unless(not signature)
+            fault = _WRONG_TITLE.warning_if(not signature)
             yield fault.at(
                 title.line, fix if is_plain else None, name=name, found=title.text, expected=written
             )
@@ -127,6 +130,7 @@ def object_names(page: Outline, project: Project) -> Iterator[Finding]:
         yield fault.at(signature.line, fixed if is_sure else None, expected=name, found=signature.name)
 
 
+@project_rule()
 def inplace_parameters(page: Outline, project: Project) -> Iterator[Finding]:
     """An in-place page has no list of its own, so the ordinary page beside it is the reference."""
     path = project.profile.twin_page(page.path)
@@ -141,4 +145,4 @@ def inplace_parameters(page: Outline, project: Project) -> Iterator[Finding]:
             for parameters in (signature.parameters, ordinary.parameters)
         )
         if found != expected:
-            yield _TWIN.at(signature.line, found=found, expected=expected, twin=ordinary.name)
+            yield _INPLACE_DIFFERS.at(signature.line, found=found, expected=expected, twin=ordinary.name)

@@ -6,51 +6,51 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tracker.lint.files.trees import ancestors
-from tracker.lint.findings import Fault, Finding, Severity
+from tracker.lint.findings import Finding, Severity
 from tracker.lint.formats.page import Kind, Outline, Reference, Table
 from tracker.lint.project import Project
 from tracker.lint.python.signatures import last_name
+from tracker.lint.rules import project_rule, register_fault
 from tracker.lint.rules.project.mismatches import object_referred_to
 
-_UNLISTED = Fault(
-    "overview-missing",
+_UNLISTED_PAGE = register_fault(
+    "overview-missing/unlisted-page",
     Severity.WARNING,
     "{overview} does not list this page. Add a row with :ref:`{name} <{label}>` to the table that fits.",
     "{overview} 没有列出本页。请在合适的表格中加一行 :ref:`{name} <{label}>`。",
 )
-_NOT_IN_CONTENTS = Fault(
-    "overview-missing",
+_NOT_IN_CONTENTS = register_fault(
+    "overview-missing/not-in-contents",
     Severity.WARNING,
     "This list of contents lacks a section of the page. Add :ref:`{heading} <{label}>`.",
     "这个目录缺少本页的一节。请加上 :ref:`{heading} <{label}>`。",
 )
-_RULE = "overview-placement"
-_REPEATED = Fault(
-    _RULE,
+_REPEATED_ROW = register_fault(
+    "overview-placement/repeated-row",
     Severity.WARNING,
     "{name} is also listed under “{heading}”. Keep one row.",
     "{name} 在“{heading}”下也有一行。请只保留一行。",
 )
-_BELONGS = Fault(
-    _RULE,
+_WRONG_TABLE = register_fault(
+    "overview-placement/wrong-table",
     Severity.WARNING,
     "{name} is in the wrong table. Move its row to “{heading}”.",
     "{name} 放错了表格。请把这一行移到“{heading}”下。",
 )
-_ODD_ONE = Fault(
-    _RULE,
+_UNLIKE_OTHER_ROWS = register_fault(
+    "overview-placement/unlike-other-rows",
     Severity.WARNING,
     "{name} is unlike every other row of this table. Move it to the table of its own kind.",
     "{name} 与这个表格的其他各行不属于一类。请移到同类的表格中。",
 )
-_OUTSIDE = Fault(
-    _RULE,
+_OUTSIDE_PACKAGE = register_fault(
+    "overview-placement/outside-package",
     Severity.WARNING,
     "{name} is not in {package}. List it in the overview of its own package.",
     "{name} 不属于 {package}。请列在它所在包的总览页中。",
 )
-_UNSORTED = Fault(
-    _RULE,
+_UNSORTED_ROW = register_fault(
+    "overview-placement/unsorted-row",
     Severity.WARNING,
     "This table is in alphabetical order, and {name} breaks it. Move its row.",
     "这个表格按字母顺序排列，{name} 打乱了顺序。请移动这一行。",
@@ -64,6 +64,7 @@ class _Row(NamedTuple):
     table: int
 
 
+@project_rule()
 def unlisted_page(page: Outline, project: Project) -> Iterator[Finding]:
     profile = project.profile
     if not (profile.overview and page.labels and (name := profile.object_of(page.path))):
@@ -82,11 +83,12 @@ def unlisted_page(page: Outline, project: Project) -> Iterator[Finding]:
         and not any(project.mentioning(*mentions, among=[path]) for path in overviews)
     ):
         label = profile.label_of(page.path) if project.follows_label_rule else None
-        yield _UNLISTED.at(
+        yield _UNLISTED_PAGE.at(
             page.labels[0].line, overview=overviews[0], name=name, label=label or page.labels[0].name
         )
 
 
+@project_rule()
 def contents(page: Outline, project: Project) -> Iterator[Finding]:
     if not project.profile.is_overview(page.path):
         return
@@ -103,6 +105,7 @@ def contents(page: Outline, project: Project) -> Iterator[Finding]:
             yield _NOT_IN_CONTENTS.at(line, heading=heading, label=label)
 
 
+@project_rule()
 def placement(page: Outline, project: Project) -> Iterator[Finding]:
     if not page.tables:
         return
@@ -118,17 +121,17 @@ def placement(page: Outline, project: Project) -> Iterator[Finding]:
         neighbours = [other.name for other in rows if other.table == row.table and other is not row]
         if counts[row.name] > 1:
             twice = next(other for other in rows if other.name == row.name and other is not row)
-            yield _REPEATED.at(row.line, name=row.name, heading=page.tables[twice.table].heading)
+            yield _REPEATED_ROW.at(row.line, name=row.name, heading=page.tables[twice.table].heading)
         elif (
             package
             and row.name.startswith(f"{project.profile.package}.")
             and not row.name.startswith(package)
         ):
-            yield _OUTSIDE.at(row.line, name=row.name, package=package)
+            yield _OUTSIDE_PACKAGE.at(row.line, name=row.name, package=package)
         elif (home := _inplace_table(row, rows, project)) not in (None, row.table):
-            yield _BELONGS.at(row.line, name=row.name, heading=page.tables[home or 0].heading)
+            yield _WRONG_TABLE.at(row.line, name=row.name, heading=page.tables[home or 0].heading)
         elif len(neighbours) >= _ENOUGH_ROWS and _is_odd_one(row.name, neighbours, project):
-            yield _ODD_ONE.at(row.line, name=row.name)
+            yield _UNLIKE_OTHER_ROWS.at(row.line, name=row.name)
     for table in page.tables:
         yield from _order(table, page, project)
 
@@ -178,4 +181,4 @@ def _order(table: Table, page: Outline, project: Project) -> Iterator[Finding]:
     for row in table.rows:
         names = [other.text.lower() for other in table.rows if other is row or other.text.lower() in old]
         if row.text.lower() not in old and names != sorted(names):
-            yield _UNSORTED.at(row.line, name=row.text)
+            yield _UNSORTED_ROW.at(row.line, name=row.text)

@@ -9,22 +9,23 @@ from tracker.lint.findings import Fault, Severity
 from tracker.lint.formats import MARKDOWN, PAGE_SUFFIXES, format_of
 from tracker.lint.formats.page import Kind, Reference, has_anchor
 from tracker.lint.project import Project
+from tracker.lint.rules import register_fault
 from tracker.lint.sites.sphinx import Site
 
-_NO_FILE = Fault(
-    "ref-unresolved",
+_NO_FILE = register_fault(
+    "ref-unresolved/no-file",
     Severity.ERROR,
     "There is no page or file “{target}”. Correct the path, or add the file.",
     "找不到页面或文件“{target}”。请改正路径，或添加该文件。",
 )
-_NO_IMAGE = Fault(
-    "image-missing",
+_NO_IMAGE = register_fault(
+    "image-missing/no-image",
     Severity.ERROR,
     "There is no image “{target}”. Correct the path, minding its case, or add the file.",
     "找不到图片“{target}”。请改正路径（注意大小写），或添加该文件。",
 )
-_NO_ANCHOR = Fault(
-    "ref-unresolved",
+_NO_ANCHOR = register_fault(
+    "ref-unresolved/no-anchor",
     Severity.ERROR,
     "“{target}” names no heading or anchor on that page. Correct what follows the #.",
     "“{target}”在目标页面中没有对应的标题或锚点。请改正 # 之后的部分。",
@@ -53,7 +54,9 @@ def missing_file(reference: Reference, page: str, project: Project) -> Fault | N
         return None
     if target.endswith(".*") and any(path.startswith(place[:-1]) for place in places for path in tree.files):
         return None
-    return (_NO_IMAGE if kind == Kind.IMAGE else _NO_FILE).unless(_may_be_made(kind, target, page, project))
+    return (_NO_IMAGE if kind == Kind.IMAGE else _NO_FILE).warning_if(
+        _may_be_made(kind, target, page, project)
+    )
 
 
 def _documents(target: str, page: str, project: Project) -> list[str]:
@@ -100,9 +103,9 @@ def _link(target: str, page: str, project: Project) -> Fault | None:
         if has_anchor(project.outline(found), anchor) or project.pages_with_label(anchor, page):
             return None
         # Sphinx numbers anchors its own way, and plugins make one for each Python object.
-        return _NO_ANCHOR.unless(in_sphinx or ("." in anchor and "mkdocs.yml" in project.tree.files))
+        return _NO_ANCHOR.warning_if(in_sphinx or ("." in anchor and "mkdocs.yml" in project.tree.files))
     # In MyST, the target may be a label or a Python object.
     if project.pages_with_label(path, page) or (not _PATH.search(path) and ("." in path or site.adds_labels)):
         return None
     is_no_file_name = not posixpath.splitext(path)[1] or path.endswith(".html")
-    return _NO_FILE.unless(is_no_file_name or _may_be_made(Kind.LINK, path, page, project))
+    return _NO_FILE.warning_if(is_no_file_name or _may_be_made(Kind.LINK, path, page, project))

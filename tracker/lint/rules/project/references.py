@@ -7,37 +7,37 @@ from collections.abc import Iterator
 from tracker.lint.findings import Fault, Finding, Message, Severity
 from tracker.lint.formats.page import Kind, Outline, Reference
 from tracker.lint.project import Project
+from tracker.lint.rules import project_rule, register_fault
 from tracker.lint.rules.project.paths import SPHINX_PAGES, missing_file
 from tracker.lint.rules.spelling import closest, misspelt
 from tracker.lint.sites.sphinx import Site
 
-_RULE = "ref-unresolved"
-_NO_LABEL = Fault(
-    _RULE,
+_NO_LABEL = register_fault(
+    "ref-unresolved/no-label",
     Severity.ERROR,
     "No page defines the label “{target}”. Correct it, or define it.",
     "没有页面定义标签“{target}”。请改正，或定义它。",
 )
-_NO_TARGET = Fault(
-    _RULE,
+_NO_TARGET = register_fault(
+    "ref-unresolved/no-target",
     Severity.ERROR,
     "{text} is a link, but this page has no such target. Define it with “.. _{target}: address”.",
     "{text} 是一个链接，但本页没有这个目标。请用“.. _{target}: 地址”定义它。",
 )
-_UNESCAPED = Fault(
-    "inline-markup",
+_UNESCAPED_UNDERSCORE = register_fault(
+    "inline-markup/unescaped-underscore",
     Severity.ERROR,
     "The final underscore makes {text} a link to nothing. Write {name}\\_, or define the target.",
     "末尾的下划线使 {text} 成了一个没有目标的链接。请写成 {name}\\_，或定义该目标。",
 )
-_NO_SUBSTITUTION = Fault(
-    "inline-markup",
+_NO_SUBSTITUTION = register_fault(
+    "inline-markup/no-substitution",
     Severity.WARNING,
     "|{target}| is a substitution, but nothing defines it. Define it, or write \\|{target}\\|.",
     "|{target}| 会被当作替换引用，但没有定义。请定义它，或写成 \\|{target}\\|。",
 )
-_NO_FOOTNOTE = Fault(
-    _RULE,
+_NO_FOOTNOTE = register_fault(
+    "ref-unresolved/no-footnote",
     Severity.ERROR,
     "This page has no footnote {text}. Add it, as “.. [{target}] text”.",
     "本页没有脚注 {text}。请用“.. [{target}] 内容”添加。",
@@ -46,6 +46,7 @@ _DID_YOU_MEAN = Message(" Did you mean {near}?", "是否应为 {near}？")
 _SPHINX_SUBSTITUTIONS = {"release", "version", "today", "translation progress"}
 
 
+@project_rule()
 def unresolved(page: Outline, project: Project) -> Iterator[Finding]:
     for reference in page.references:
         if reference.kind in (Kind.TARGET, Kind.SUBSTITUTION):
@@ -75,7 +76,7 @@ def _across_pages(reference: Reference, page: str, project: Project) -> Fault | 
     is_foreign = ":" in label and (not site or site.inventories)
     if is_foreign or profile.edition_of(page) in profile.generated_editions:
         return None
-    return _NO_LABEL.unless(not site or site.adds_labels or ":" in label or project.is_fragment(page))
+    return _NO_LABEL.warning_if(not site or site.adds_labels or ":" in label or project.is_fragment(page))
 
 
 def _is_heading(text: str, project: Project) -> bool:
@@ -102,7 +103,7 @@ def _within_page(reference: Reference, page: Outline, project: Project) -> Fault
     definitions = (f"_{name}:", f"_`{name}`", f".. [{name}]", f".. [#{name}]", f"`{name} <")
     if project.mentioning(*definitions, among=among):
         return None
-    return {"`": _NO_TARGET, "[": _NO_FOOTNOTE}.get(text[0], _UNESCAPED).unless(shares_text)
+    return {"`": _NO_TARGET, "[": _NO_FOOTNOTE}.get(text[0], _UNESCAPED_UNDERSCORE).warning_if(shares_text)
 
 
 def _finding(fault: Fault, reference: Reference, page: Outline, project: Project) -> Finding:
@@ -116,7 +117,7 @@ def _finding(fault: Fault, reference: Reference, page: Outline, project: Project
     finding = fault.at(
         reference.line, fix, target=reference.target, text=reference.text, name=reference.text[:-1]
     )
-    return finding.adding(_DID_YOU_MEAN, near=" / ".join(near)) if near else finding
+    return finding.with_sentence(_DID_YOU_MEAN, near=" / ".join(near)) if near else finding
 
 
 def _near_labels(target: str, page: str, project: Project) -> tuple[list[str], str | None]:

@@ -5,44 +5,45 @@ from collections.abc import Iterator
 
 from docutils import nodes
 
-from tracker.lint.findings import Fault, Finding, Severity
+from tracker.lint.findings import Finding, Severity
+from tracker.lint.formats import RST
 from tracker.lint.formats.page import indent_of
 from tracker.lint.formats.rst.inline import Prose
 from tracker.lint.formats.rst.reader import RstPage
+from tracker.lint.rules import page_rule, register_fault
 
-_RULE = "block-layout"
-_SWALLOWED = Fault(
-    _RULE,
+_JOINS_PARAGRAPH = register_fault(
+    "block-layout/joins-paragraph",
     Severity.ERROR,
     "This line is read as part of the paragraph above. Put a blank line before it.",
     "这一行会被当作上一段的文字。请在它前面加一个空行。",
 )
-_SWALLOWED_LIST = Fault(
-    _RULE,
+_LIST_JOINS_TEXT = register_fault(
+    "block-layout/list-joins-text",
     Severity.WARNING,
     "This list is read as part of the text above. Put a blank line before it.",
     "这个列表会被当作上方文字的一部分。请在它前面加一个空行。",
 )
-_RUN_IN = Fault(
-    _RULE,
+_JOINS_BOLD_HEADING = register_fault(
+    "block-layout/joins-bold-heading",
     Severity.WARNING,
     "This line joins the bold heading above it. Put a blank line between them.",
     "这一行会与上方的粗体小标题连成一段。请在两者之间加一个空行。",
 )
-_OVER_INDENTED = Fault(
-    _RULE,
+_OVER_INDENTED = register_fault(
+    "block-layout/over-indented",
     Severity.WARNING,
     "This line is indented past the text above, which turns that text into a bold term. Align the two.",
     "这一行比上方文字缩进更多，上方文字会因此变成加粗的术语。请将两行对齐。",
 )
-_WIDE_INDENT = Fault(
-    _RULE,
+_WIDE_INDENT = register_fault(
+    "block-layout/wide-indent",
     Severity.WARNING,
     "This line is indented with full-width or no-break spaces. Use ordinary ones.",
     "这一行用全角空格或不换行空格缩进。请改用普通空格。",
 )
-_LONE_RULE = Fault(
-    "heading-underline",
+_UNDERLINE_WITHOUT_TITLE = register_fault(
+    "heading-underline/underline-without-title",
     Severity.WARNING,
     "This underline has no title directly above it, so it only draws a line. Remove the blank line.",
     "这条装饰线的正上方没有标题，会显示为分隔线。请删去中间的空行。",
@@ -52,6 +53,7 @@ _ITEM = re.compile(r"(?:[-*+]|\d+\.) +\S")
 _UNDERLINE = re.compile(r"([-=:'~^\"+#*])\1{3,}")
 
 
+@page_rule(RST)
 def paragraphs(page: RstPage) -> Iterator[Finding]:
     for prose in page.prose:
         if "\n" in prose.text:
@@ -64,13 +66,13 @@ def _swallowed(page: RstPage, prose: Prose) -> Iterator[Finding]:
     for index, row in enumerate(rows[1:], 1):
         line = start + index
         if _EXPLICIT.match(row):
-            fault = _SWALLOWED
+            fault = _JOINS_PARAGRAPH
         elif index > 1 and _UNDERLINE.fullmatch(row):
-            fault, line = _SWALLOWED, line - 1
+            fault, line = _JOINS_PARAGRAPH, line - 1
         elif items[:1] == [index] and (len(items) > 1 or rows[index - 1].endswith((":", "：", "。"))):
-            fault = _SWALLOWED_LIST
+            fault = _LIST_JOINS_TEXT
         elif index == 1 and _is_bold_heading(prose, rows[0]) and not re.match("[a-z(,:*-]", row):
-            fault = _RUN_IN
+            fault = _JOINS_BOLD_HEADING
         else:
             continue
         is_editable = page.line(line).strip() == rows[line - start] and not _ITEM.match(rows[0])
@@ -83,6 +85,7 @@ def _is_bold_heading(prose: Prose, row: str) -> bool:
     )
 
 
+@page_rule(RST)
 def continuations(page: RstPage) -> Iterator[Finding]:
     """A sentence in a list item that goes on too far to the right becomes a term and its definition."""
     for item in page.blocks["definition_list_item"]:
@@ -95,20 +98,22 @@ def continuations(page: RstPage) -> Iterator[Finding]:
                 if isinstance(item.parent.parent, nodes.list_item) or page.line(line).lstrip().startswith(
                     ".."
                 ):
-                    yield _SWALLOWED_LIST.at(line, f"\n{page.line(line)}")
+                    yield _LIST_JOINS_TEXT.at(line, f"\n{page.line(line)}")
             elif isinstance(item.parent.parent, nodes.list_item):
                 yield _OVER_INDENTED.at(line)
 
 
+@page_rule(RST)
 def wide_indents(page: RstPage) -> Iterator[Finding]:
     for found in re.finditer(r"^ *[\u3000\xa0][ \u3000\xa0]*(?=[-*+] |\.\. |:\w+:)", page.text, re.MULTILINE):
         yield _WIDE_INDENT.at(page.text.count("\n", 0, found.start()) + 1)
 
 
+@page_rule(RST)
 def lone_underlines(page: RstPage) -> Iterator[Finding]:
     for transition in page.blocks["transition"]:
         line = transition.line or 0
         title = page.line(line - 2)
         is_title = re.fullmatch(r"\w[^.,:;!?。，：；]{0,40}", title) and not page.line(line - 3).strip()
         if is_title or page.line(line)[:1] in ":'":
-            yield _LONE_RULE.at(line)
+            yield _UNDERLINE_WITHOUT_TITLE.at(line)

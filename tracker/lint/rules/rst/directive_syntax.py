@@ -4,31 +4,32 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from tracker.lint.findings import Fault, Finding, Severity
+from tracker.lint.findings import Finding, Severity
+from tracker.lint.formats import RST
 from tracker.lint.formats.rst.directives import ADMONITIONS, KNOWN
 from tracker.lint.formats.rst.reader import RstPage
+from tracker.lint.rules import page_rule, register_fault
 
-_RULE = "directive-syntax"
-_VANISHED = Fault(
-    _RULE,
+_NOT_A_DIRECTIVE = register_fault(
+    "directive-syntax/not-a-directive",
     Severity.ERROR,
     "This is not read as a directive. Write “.. {name}::”, with a space after the dots and after the colons.",
     "这一行不会被识别为指令。请写成“.. {name}::”，两个点和两个冒号之后都要有空格。",
 )
-_LOST_TARGET = Fault(
-    _RULE,
+_NOT_A_TARGET = register_fault(
+    "directive-syntax/not-a-target",
     Severity.ERROR,
     "This is not read as a label or a link target. Write “.. _{name}:”.",
     "这一行不会被识别为标签或链接目标。请写成“.. _{name}:”。",
 )
-_CELLS = Fault(
-    _RULE,
+_WRONG_CELL_COUNT = register_fault(
+    "directive-syntax/wrong-cell-count",
     Severity.ERROR,
     "This row splits into {found}, but the table has {expected} columns. Check its quotes and commas.",
     "这一行有 {found} 个单元格，但表格有 {expected} 列。请检查引号和逗号。",
 )
-_BROKEN_ROW = Fault(
-    _RULE,
+_INVALID_CSV = register_fault(
+    "directive-syntax/invalid-csv",
     Severity.ERROR,
     "This row is not valid CSV, so the whole table is lost. A closing quote must be followed at once by a "
     "comma or the end of the line.",
@@ -56,11 +57,12 @@ _WORDS = {
 }
 
 
+@page_rule(RST)
 def lost_directives(page: RstPage) -> Iterator[Finding]:
     in_text = [page.line_of(prose, 0) for prose in page.prose if prose.text.startswith("..")]
     for line in in_text + page.comments:
         if target := _TARGET.fullmatch(page.line(line).rstrip()):
-            yield _LOST_TARGET.at(
+            yield _NOT_A_TARGET.at(
                 line, "{indent}.. _{name}:{rest}".format(**target.groupdict()), name=target["name"]
             )
         elif (attempt := _ATTEMPT.fullmatch(page.line(line).rstrip())) and attempt["name"].lower() in KNOWN:
@@ -78,13 +80,14 @@ def _vanished(line: int, attempt: re.Match[str]) -> Iterator[Finding]:
         return
     doubtful = may_be_comment and rest
     fix = None if doubtful else f"{attempt['indent']}.. {name}:: {rest}".rstrip()
-    yield _VANISHED.unless(doubtful).at(line, fix, name=name)
+    yield _NOT_A_DIRECTIVE.warning_if(doubtful).at(line, fix, name=name)
 
 
+@page_rule(RST)
 def csv_rows(page: RstPage) -> Iterator[Finding]:
     for table in page.directives("csv-table"):
         if "broken_line" in table:
-            yield _BROKEN_ROW.at(table["broken_line"])
+            yield _INVALID_CSV.at(table["broken_line"])
         widths = Counter(len(cells) for _, cells in table["rows"])
         # Versions of docutils differ on whether another delimiter holds for the header too.
         header = 0 if "delim" in table["options"] else len(table.get("header", ()))
@@ -93,4 +96,4 @@ def csv_rows(page: RstPage) -> Iterator[Finding]:
             # A short row may be a caption within the table, unless its text runs on after a reference.
             doubtful = len(cells) < expected and not re.search(r">`\s*\S", cells[-1])
             if len(cells) != expected:
-                yield _CELLS.unless(doubtful).at(line, found=len(cells), expected=expected)
+                yield _WRONG_CELL_COUNT.warning_if(doubtful).at(line, found=len(cells), expected=expected)

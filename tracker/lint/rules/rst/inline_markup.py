@@ -7,45 +7,46 @@ from typing import NamedTuple
 from docutils import nodes
 
 from tracker.lint.findings import Fault, Finding, Severity
+from tracker.lint.formats import RST
 from tracker.lint.formats.page import MASK
 from tracker.lint.formats.rst.inline import Prose, interpreted, read_prose
 from tracker.lint.formats.rst.reader import RstPage, masked
+from tracker.lint.rules import page_rule, register_fault
 
-_RULE = "inline-markup"
-_BROKEN = Fault(
-    _RULE,
+_BROKEN_MARKUP = register_fault(
+    "inline-markup/broken-markup",
     Severity.ERROR,
     "The {mark} near “{near}” will show as it is typed. Close the markup, with a space outside each end "
     "and none inside.",
     "“{near}”附近的 {mark} 会原样显示。请闭合标记，在两端外侧各留一个空格，内侧不留空格。",
 )
-_STRAY = Fault(
-    _RULE,
+_UNCLOSED_MARKUP = register_fault(
+    "inline-markup/unclosed-markup",
     Severity.WARNING,
     "The {mark} near “{near}” opens markup that is never closed. Close it, or put the text in ``…``.",
     "“{near}”附近的 {mark} 开始了一个没有闭合的标记。请闭合它，或把这段文字放进 ``…``。",
 )
-_ROLE = Fault(
-    _RULE,
+_BROKEN_ROLE = register_fault(
+    "inline-markup/broken-role",
     Severity.ERROR,
     "“{near}” is not read as a role. Write :{mark}:`…`, with a space before it and none after the colon.",
     "“{near}”不会被识别为角色。请写成 :{mark}:`…`，前面留一个空格，冒号后不留空格。",
 )
-_LINK = Fault(
-    _RULE,
+_BROKEN_LINK = register_fault(
+    "inline-markup/broken-link",
     Severity.ERROR,
     "“{near}” will not become a link. Write `text <address>`_, with a space before < and a final _.",
     "“{near}”不会成为链接。请写成 `文字 <地址>`_，< 之前要有空格，末尾要有下划线。",
 )
-_MARKDOWN = Fault(
-    _RULE,
+_MARKDOWN_LINK = register_fault(
+    "inline-markup/markdown-link",
     Severity.WARNING,
     "“{near}” is a Markdown link. In reStructuredText, write `text <address>`_.",
     "“{near}”是 Markdown 的链接写法。在 reStructuredText 中请写成 `文字 <地址>`_。",
 )
 
-_TITLE = Fault(
-    _RULE,
+_UNDERSCORE_IN_TITLE = register_fault(
+    "inline-markup/underscore-in-title",
     Severity.ERROR,
     "The final underscore turns this title into a link, and is not shown. Write {name}\\_.",
     "末尾的下划线会使标题变成链接，并且不会显示。请写成 {name}\\_。",
@@ -71,6 +72,7 @@ class _Slip(NamedTuple):
     mark: str = ""
 
 
+@page_rule(RST)
 def inline_markup(page: RstPage) -> Iterator[Finding]:
     for prose in page.prose:
         if not _MARKUP.search(prose.text):
@@ -83,23 +85,25 @@ def inline_markup(page: RstPage) -> Iterator[Finding]:
             yield fault.at(line, _repaired_line(page, prose, line, start), mark=mark, near=near)
 
 
+@page_rule(RST)
 def titles(page: RstPage) -> Iterator[Finding]:
     for line, _ in page.outline.headings:
         title = page.line(line).rstrip()
         name = re.search(r"[\w.]*[^\W_](?=_$)", title)
         if name and not page.document.nametypes.get(name[0].lower()):
-            yield _TITLE.at(line, f"{title[:-1]}\\_", name=name[0])
+            yield _UNDERSCORE_IN_TITLE.at(line, f"{title[:-1]}\\_", name=name[0])
 
 
 def _slips(prose: Prose) -> list[_Slip]:
     slips = [slip for span in prose.spans if (slip := _slip_within(prose.text, *span))]
     plain = _QUOTED.sub(lambda quoted: " " * len(quoted[0]), masked(prose))
     slips += [
-        _Slip(found.start(), _ROLE, found[found.lastgroup or 0]) for found in _LOST_ROLE.finditer(plain)
+        _Slip(found.start(), _BROKEN_ROLE, found[found.lastgroup or 0])
+        for found in _LOST_ROLE.finditer(plain)
     ]
-    slips += [_Slip(found.start(), _BROKEN, found[0]) for found in re.finditer("`+", plain)]
-    slips += [_Slip(found.start(), _BROKEN, "**") for found in _LOST_BOLD.finditer(plain)]
-    slips += [_Slip(found.start(), _MARKDOWN) for found in re.finditer(r"\[[^\[\]]+\]\(https?:", plain)]
+    slips += [_Slip(found.start(), _BROKEN_MARKUP, found[0]) for found in re.finditer("`+", plain)]
+    slips += [_Slip(found.start(), _BROKEN_MARKUP, "**") for found in _LOST_BOLD.finditer(plain)]
+    slips += [_Slip(found.start(), _MARKDOWN_LINK) for found in re.finditer(r"\[[^\[\]]+\]\(https?:", plain)]
     return sorted(slips)
 
 
@@ -107,23 +111,23 @@ def _slip_within(text: str, start: int, end: int, node: nodes.Element) -> _Slip 
     source = text[start:end]
     if isinstance(node, nodes.problematic):
         is_pair = source == "**" and "**" in text[end:].replace(" **k", "")
-        return _Slip(start, _BROKEN if "`" in source or is_pair else _STRAY, source[:2])
+        return _Slip(start, _BROKEN_MARKUP if "`" in source or is_pair else _UNCLOSED_MARKUP, source[:2])
     # A later pair closes an earlier one that failed to, and swallows the words between.
     if isinstance(node, nodes.literal) and re.search(r"[^`]``[^`]", source[2:-2]) and source.count("``") % 2:
-        return _Slip(start, _BROKEN, "``")
+        return _Slip(start, _BROKEN_MARKUP, "``")
     if isinstance(node, nodes.literal) and re.search(r"[^`\s]``\w.*\s``[^`]", source[2:-2]):
-        return _Slip(start, _BROKEN, "``")
+        return _Slip(start, _BROKEN_MARKUP, "``")
     if isinstance(node, nodes.strong) and re.search(r"[^*\\]\*\*.*[^*\\]\*\*", source[2:-2]):
-        return _Slip(start, _BROKEN, "**")
+        return _Slip(start, _BROKEN_MARKUP, "**")
     if isinstance(node, interpreted | nodes.reference) and re.search(
         r"`.*[^\\]`.*[^!-~].*`", source, re.DOTALL
     ):
-        return _Slip(start, _BROKEN, "`")
+        return _Slip(start, _BROKEN_MARKUP, "`")
     if isinstance(node, interpreted) and node["role"] != "literal" and source.endswith("``"):
-        return _Slip(start, _BROKEN, "`")
+        return _Slip(start, _BROKEN_MARKUP, "`")
     lost_address = re.search(r"<(?:https?://|\.+/)[^<>]+> ?`", source)
     if lost_address and (node.get("role") == "" or "refname" in node or node.get("anonymous")):
-        return _Slip(start, _LINK)
+        return _Slip(start, _BROKEN_LINK)
     return None
 
 

@@ -3,45 +3,48 @@
 import re
 from collections.abc import Iterator
 
-from tracker.lint.findings import Fault, Finding, Severity
+from tracker.lint.findings import Finding, Severity
+from tracker.lint.formats import RST
 from tracker.lint.formats.page import Example
 from tracker.lint.formats.rst.directives import CODE
 from tracker.lint.formats.rst.parameter_lists import section_lines
 from tracker.lint.formats.rst.reader import RstPage
 from tracker.lint.python.signatures import last_name
+from tracker.lint.rules import page_rule, register_fault
 
-_MALFORMED = Fault(
-    "copy-from-line",
+_MALFORMED_COPY_LINE = register_fault(
+    "copy-from-line/malformed-copy-line",
     Severity.ERROR,
     "No example will be copied. Write “{keyword}: {package}.name”, and at most one “:example-name” after it.",
     "这样写不会复制任何示例。请写成“{keyword}: {package}.名称”，其后最多跟一个“:示例名”。",
 )
-_OTHER_OBJECT = Fault(
-    "copy-from-line",
+_COPIES_OTHER_OBJECT = register_fault(
+    "copy-from-line/copies-other-object",
     Severity.WARNING,
     "This page documents {expected}, but copies the example of {found}. Write {expected}.",
     "本页介绍的是 {expected}，却复制了 {found} 的示例。请改为 {expected}。",
 )
-_PASTED = Fault(
-    "page-template",
+_PASTED_EXAMPLE = register_fault(
+    "page-template/pasted-example",
     Severity.STYLE,
     "Copy the example from the docstring with a {keyword} line, so that the two cannot drift apart.",
     "请用 {keyword} 从文档字符串复制示例，以免两处不一致。",
 )
-_UNWANTED = Fault(
-    "page-template",
+_UNWANTED_SECTION = register_fault(
+    "page-template/unwanted-section",
     Severity.STYLE,
     "Pages here have no “{heading}” section. Remove it.",
     "这里的页面不设“{heading}”一节。请删去。",
 )
-_ABSENT = Fault(
-    "page-template",
+_MISSING_SECTION = register_fault(
+    "page-template/missing-section",
     Severity.STYLE,
     "This page has no “{heading}” section. Add one.",
     "本页缺少“{heading}”一节。请补上。",
 )
 
 
+@page_rule(RST)
 def copy_lines(page: RstPage) -> Iterator[Finding]:
     """Also notes each line that can be followed, for the rules that read the library's source."""
     keyword, package = page.profile.copy_keyword, page.profile.package
@@ -59,30 +62,31 @@ def copy_lines(page: RstPage) -> Iterator[Finding]:
         if example := re.fullmatch(valid, found[0].strip(), re.ASCII):
             page.outline.examples.append(Example(line, example[1], example[2] or ""))
             if expected and names.isdisjoint(example[1].split(".")):
-                yield _OTHER_OBJECT.at(line, expected=expected, found=example[1])
+                yield _COPIES_OTHER_OBJECT.at(line, expected=expected, found=example[1])
         else:
             target = re.sub(
                 rf"(?i)^{re.escape(package)}\b", package, found[2].replace("：", ":").rstrip("。")
             )
             repaired = f"{keyword}: {target}"
             fix = found[1] + repaired if re.fullmatch(valid, repaired, re.ASCII) else None
-            yield _MALFORMED.at(line, fix, keyword=keyword, package=package)
+            yield _MALFORMED_COPY_LINE.at(line, fix, keyword=keyword, package=package)
 
 
+@page_rule(RST)
 def sections(page: RstPage) -> Iterator[Finding]:
     profile, signatures = page.profile, page.outline.signatures
     if not (name := profile.object_of(page.outline.path)):
         return
     for line in section_lines(page, profile.unwanted_headings):
-        yield _UNWANTED.at(line, heading=page.line(line).strip(" *:："))
+        yield _UNWANTED_SECTION.at(line, heading=page.line(line).strip(" *:："))
     examples = section_lines(page, profile.example_headings)
     for code in page.directives(*CODE) if profile.copy_keyword else ():
         above = [start for start in examples if start < (code.line or 0)]
         between = page.lines[above[-1] : (code.line or 0) - 1] if above else ["text"]
         if "python" in code["argument"] and not any(char.isalpha() for char in "".join(between)):
-            yield _PASTED.at(code.line or 1, keyword=profile.copy_keyword)
+            yield _PASTED_EXAMPLE.at(code.line or 1, keyword=profile.copy_keyword)
     if signatures and signatures[0].kind == "function" and not profile.twin_of(name):
         needs_parameters = profile.parameter_headings if signatures[0].parameters else ()
         for headings in filter(None, (needs_parameters, profile.return_headings, profile.example_headings)):
             if not re.search(rf"(?m)^\W*(?:{'|'.join(map(re.escape, headings))})", page.text):
-                yield _ABSENT.at(signatures[0].line, heading=headings[0])
+                yield _MISSING_SECTION.at(signatures[0].line, heading=headings[0])

@@ -4,63 +4,65 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from tracker.lint.findings import Fault, Finding, Severity
+from tracker.lint.findings import Finding, Severity
+from tracker.lint.formats import RST
 from tracker.lint.formats.page import Page, Parameter, ParameterItem, ParameterList, Signature
 from tracker.lint.formats.rst.parameter_lists import HEADING, Parts, split_item
 from tracker.lint.python.signatures import STRING, builtin_types, literal, same_value
+from tracker.lint.rules import page_rule, register_fault
 from tracker.lint.rules.spelling import closest
 from tracker.lint.sites.profiles import Profile
 
-_NOT_IN_SIGNATURE = Fault(
-    "param-list",
+_NOT_IN_SIGNATURE = register_fault(
+    "param-list/not-in-signature",
     Severity.ERROR,
     "The list describes {names}, which this signature lacks. Add to the signature, or remove from the list.",
     "参数列表介绍了 {names}，但签名中没有。请补进签名，或从列表中删去。",
 )
-_OTHER_NAME = Fault(
-    "param-list",
+_DIFFERENT_NAME = register_fault(
+    "param-list/different-name",
     Severity.ERROR,
     "The list has {listed} where the signature has {signed}. Use the library's name in both.",
     "参数列表写的是 {listed}，签名写的是 {signed}。请按源码统一。",
 )
-_UNDESCRIBED = Fault(
-    "param-list",
+_NOT_DESCRIBED = register_fault(
+    "param-list/not-described",
     Severity.WARNING,
     "The list does not describe {names} of the signature. Add an entry here.",
     "参数列表没有介绍签名中的 {names}。请在此处补上。",
 )
-_OUT_OF_ORDER = Fault(
-    "param-list",
+_OUT_OF_ORDER = register_fault(
+    "param-list/out-of-order",
     Severity.WARNING,
     "{name} is listed out of order, or twice. Follow the order of the signature.",
     "{name} 的顺序不对，或重复出现。请按签名的顺序排列。",
 )
-_UNMARKED = Fault(
-    "param-optional",
+_NOT_MARKED_OPTIONAL = register_fault(
+    "param-optional/not-marked-optional",
     Severity.WARNING,
     "{name} has a default, so end its type with “{optional}”.",
     "{name} 有默认值，请在类型之后加上“{optional}”。",
 )
-_NOT_OPTIONAL = Fault(
-    "param-optional",
+_WRONGLY_OPTIONAL = register_fault(
+    "param-optional/wrongly-optional",
     Severity.WARNING,
     "{name} is marked optional, but the signature gives it no default. Correct one of them.",
     "{name} 标为可选，但签名中没有默认值。请改正其中一处。",
 )
-_OTHER_DEFAULT = Fault(
-    "param-default",
+_DIFFERENT_DEFAULT = register_fault(
+    "param-default/different-default",
     Severity.WARNING,
     "The default of {name} is {listed} here, but {signed} in the signature. Correct one of them.",
     "{name} 的默认值在这里是 {listed}，在签名中是 {signed}。请改正其中一处。",
 )
-_IMPOSSIBLE_TYPE = Fault(
-    "param-type",
+_IMPOSSIBLE_TYPE = register_fault(
+    "param-type/impossible-type",
     Severity.WARNING,
     "{name} is documented as {type}, but its default {default} is of type {actual}. Correct the type.",
     "{name} 的类型写的是 {type}，但默认值 {default} 是 {actual}。请改正类型。",
 )
-_FORMAT = Fault(
-    "param-format",
+_ITEM_FORMAT = register_fault(
+    "param-format/item-format",
     Severity.STYLE,
     "Write this entry as “{form}description”.",
     "请把这一条写成“{form}说明”。",
@@ -68,6 +70,7 @@ _FORMAT = Fault(
 _VALUE = rf"{STRING}|[\[(][^\[\]()]*[\])]|-? ?\d[\d.]*(?:e-?\d+|/\d+)?|[A-Za-z_]\w*"
 
 
+@page_rule(RST)
 def parameters(page: Page) -> Iterator[Finding]:
     for found in page.outline.parameter_lists:
         signed = {p.name: p for p in (found.signature and found.signature.parameters) or ()}
@@ -108,7 +111,7 @@ def _names(found: ParameterList, signature: Signature, parameters: Sequence[Para
         ]
         if other := next(iter(closest(name, missing) or in_its_place), None):
             missing.remove(other)
-            yield _OTHER_NAME.at(line, listed=name, signed=other)
+            yield _DIFFERENT_NAME.at(line, listed=name, signed=other)
         elif not takes_any:
             extra.append(name)
     if extra:
@@ -118,7 +121,7 @@ def _names(found: ParameterList, signature: Signature, parameters: Sequence[Para
         earlier = [lines[other] for other in signed[: signed.index(name)] if other in lines]
         gaps.setdefault(max(earlier, default=found.items[0].line), []).append(name)
     for line, names in gaps.items():
-        yield _UNDESCRIBED.at(line, names=", ".join(names))
+        yield _NOT_DESCRIBED.at(line, names=", ".join(names))
     known = [(signed.index(name), name, line) for name, line in listed if name in signed]
     for (before, *_), (after, name, line) in pairwise(known):
         if after <= before:
@@ -141,9 +144,9 @@ def _form(
             and parameter.default is not None
             and marker not in parts.brackets + parts.description[:9]
         ):
-            yield _UNMARKED.at(item.line, name=name, optional=profile.optional)
+            yield _NOT_MARKED_OPTIONAL.at(item.line, name=name, optional=profile.optional)
         if parts.head["open"] != "**":
-            yield _FORMAT.at(item.line, form=f"- **{name}** (type) - ")
+            yield _ITEM_FORMAT.at(item.line, form=f"- **{name}** (type) - ")
         return
 
     def form(is_optional: object) -> str:
@@ -153,14 +156,14 @@ def _form(
         return f"{parts.bullet}{form(is_optional)}{parts.description}".rstrip()
 
     if parameter and parameter.default is not None and not marks:
-        yield _UNMARKED.at(item.line, rewritten(True), name=name, optional=profile.optional)
+        yield _NOT_MARKED_OPTIONAL.at(item.line, rewritten(True), name=name, optional=profile.optional)
     elif parameter and parameter.default is None and marks:
-        yield _NOT_OPTIONAL.at(item.line, name=name)
+        yield _WRONGLY_OPTIONAL.at(item.line, name=name)
     written = (parts.head[0] + parts.brackets + parts.separator).replace("–", "-")
     if re.sub(r"\s+", " ", written.replace(f"， {marker}", f"，{marker}")).strip() != " ".join(
         form(marks).split()
     ):
-        yield _FORMAT.at(item.line, rewritten(marks), form=f"- {form(marks)}")
+        yield _ITEM_FORMAT.at(item.line, rewritten(marks), form=f"- {form(marks)}")
 
 
 def _default(
@@ -179,7 +182,9 @@ def _default(
     if not listed and isinstance(signed, str) and stated[0].lower() != signed.lower():
         listed = (stated[0],)
     if listed and not same_value(listed[0], signed) and str(listed[0]) != str(signed):
-        yield _OTHER_DEFAULT.at(item.line, name=parameter.name, listed=stated[0], signed=parameter.default)
+        yield _DIFFERENT_DEFAULT.at(
+            item.line, name=parameter.name, listed=stated[0], signed=parameter.default
+        )
 
 
 def _type(item: ParameterItem, parameter: Parameter, default: object) -> Iterator[Finding]:

@@ -1,19 +1,21 @@
 import re
 from collections.abc import Iterator
 
-from tracker.lint.findings import Fault, Finding, Severity
+from tracker.lint.findings import Finding, Severity
+from tracker.lint.formats import RST
 from tracker.lint.formats.rst.reader import RstPage
 from tracker.lint.python.signatures import STRING, parse_signature
+from tracker.lint.rules import page_rule, register_fault
 
-_UNPARSABLE = Fault(
-    "signature-syntax",
+_INVALID_SIGNATURE = register_fault(
+    "signature-syntax/invalid-signature",
     Severity.ERROR,
     "This is not a Python signature. Write name(parameters), without def or class, with balanced brackets "
     "and ASCII quotes and commas.",
     "这不是合法的 Python 签名。请写成 名称(参数)，不要带 def 或 class，括号要配对，引号和逗号要用半角。",
 )
-_REPEATED = Fault(
-    "signature-syntax",
+_REPEATED_PARAMETER = register_fault(
+    "signature-syntax/repeated-parameter",
     Severity.ERROR,
     "This signature has the parameter “{name}” twice. Remove or rename one.",
     "签名中的参数 {name} 出现了两次。请删去或改掉其中一个。",
@@ -22,14 +24,17 @@ _TO_ASCII = str.maketrans(dict(zip("“”‘’（）＝：", "\"\"''()=:", str
 _CALLABLE = ("function", "class", "method", "staticmethod", "classmethod", "exception", "decorator")
 
 
+@page_rule(RST)
 def signature_syntax(page: RstPage) -> Iterator[Finding]:
     for (line, kind, text), signature in zip(page.signature_texts, page.outline.signatures, strict=True):
         if signature.parameters is None and kind in _CALLABLE:
             repaired = _repaired(text) if page.line(line).rstrip().endswith(text) else None
-            yield _UNPARSABLE.at(line, repaired and page.line(line).rstrip().removesuffix(text) + repaired)
+            yield _INVALID_SIGNATURE.at(
+                line, repaired and page.line(line).rstrip().removesuffix(text) + repaired
+            )
         names = [parameter.name for parameter in signature.parameters or ()]
         if len(set(names)) < len(names):
-            yield _REPEATED.at(line, name=max(names, key=names.count))
+            yield _REPEATED_PARAMETER.at(line, name=max(names, key=names.count))
 
 
 def _repaired(text: str) -> str | None:
