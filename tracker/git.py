@@ -1,3 +1,5 @@
+"""Runs the git command."""
+
 import os
 import subprocess
 from collections.abc import Iterable, Mapping
@@ -8,7 +10,7 @@ from tracker.language import gettext as _
 
 
 class GitError(Exception):
-    """Git's own words for why it failed."""
+    """Git failed. The message is what git printed."""
 
 
 class Git(NamedTuple):
@@ -18,10 +20,11 @@ class Git(NamedTuple):
 
     @classmethod
     def offline(cls, directory: Path) -> "Git":
-        """A partial clone would otherwise fetch what it lacks."""
+        """Return a Git that cannot use the network. A partial clone would otherwise fetch missing files."""
         return cls(directory, os.environ | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"})
 
     def run(self, *arguments: str, stdin: str = "") -> bytes:
+        """Return the command's output, or raise GitError."""
         try:
             return subprocess.run(
                 ["git", "-C", self.directory, *arguments],
@@ -52,4 +55,5 @@ class Git(NamedTuple):
 
 
 def lines(words: Iterable[str]) -> str:
+    """Return the words, one on each line, as git reads them from its standard input."""
     return "".join(f"{word}\n" for word in words)

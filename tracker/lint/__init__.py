@@ -1,1 +1,1 @@
-"""The validators behind ``docathon lint``. They use no Django and no network, and run nothing they read."""
+"""``docathon lint``. It uses no Django and no network, and never runs the code that it reads."""

@@ -1,4 +1,4 @@
-"""A mistake made all over a page is one thing to tell its author, not twenty."""
+"""Merges the findings of a mistake that a page repeats many times, so that its author is told once."""
 
 from collections import defaultdict
 from collections.abc import Set
@@ -11,26 +11,38 @@ _ALSO = Message(" The same holds on lines {lines}.", "第 {lines} 行有同样�
 
 
 def grouped(path: str, findings: list[Finding], lines: list[str], apart: Set[str]) -> list[Finding]:
-    """The findings at the places ``apart`` join no others. Style is shown as one batch anyway."""
-    groups = defaultdict(list)
+    """Return the findings in the order of their lines, with repeated ones merged.
+
+    Findings at the places in ``apart`` are merged only with each other.
+    """
+    groups: dict[object, list[Finding]] = defaultdict(list)
     for index, finding in enumerate(findings):
-        is_apart = bool(apart) and not apart.isdisjoint(finding.places(path))
-        key = index if finding.severity == Severity.STYLE else (finding.severity, finding.subject, is_apart)
-        groups[key].append(finding)
-    kept = [[_merged(group, lines)] if len(group) >= _FEWEST_REPEATS else group for group in groups.values()]
-    return sorted((finding for group in kept for finding in group), key=lambda finding: finding.line)
+        if finding.severity == Severity.STYLE:
+            groups[index].append(finding)  # Never merged: the site shows all style findings together anyway.
+        else:
+            is_apart = bool(apart) and not apart.isdisjoint(finding.places(path))
+            groups[finding.severity, finding.subject, is_apart].append(finding)
+    kept = []
+    for group in groups.values():
+        if len(group) >= _FEWEST_REPEATS:
+            kept.append(_merged(group, lines))
+        else:
+            kept += group
+    return sorted(kept, key=lambda finding: finding.line)
 
 
 def _merged(group: list[Finding], lines: list[str]) -> Finding:
-    first, also = group[0], tuple(finding.line for finding in group[1:])
-    named = ", ".join(map(str, also[:_MOST_LINES_NAMED])) + " …" * (len(also) > _MOST_LINES_NAMED)
+    also = tuple(finding.line for finding in group[1:])
+    named = ", ".join(str(line) for line in also[:_MOST_LINES_NAMED])
+    if len(also) > _MOST_LINES_NAMED:
+        named += " …"
     fix = _joined([finding.fix for finding in group if finding.fix], lines)
-    return first.with_sentence(_ALSO, lines=named)._replace(
-        also=also, fix=fix, line_text="\n".join(each.line_text for each in group)
-    )
+    line_text = "\n".join(finding.line_text for finding in group)
+    return group[0].with_sentence(_ALSO, lines=named)._replace(also=also, fix=fix, line_text=line_text)
 
 
 def _joined(fixes: list[Fix], lines: list[str]) -> Fix | None:
+    """Return one fix that does all of these, except any that overlaps an earlier one."""
     if not fixes:
         return None
     start, end, new = fixes[0]

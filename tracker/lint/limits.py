@@ -1,3 +1,5 @@
+"""Limits on time and memory, because pages are untrusted."""
+
 import signal
 import sys
 from collections.abc import Iterator
@@ -5,12 +7,15 @@ from contextlib import contextmanager
 
 
 class OutOfTime(BaseException):
-    """No handler in a parser may catch this."""
+    """The time limit was reached. This is not an Exception, so that a parser cannot catch it."""
 
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """Counts processor time, so that a busy machine gives the same findings. An outer limit pauses."""
+    """Raise OutOfTime after this much processor time. An outer limit is paused meanwhile.
+
+    With clock time, a busy machine would give different findings.
+    """
     if sys.platform == "win32":
         yield
         return

@@ -33,7 +33,7 @@ class Project:
         """``previous`` is the project before the change that is being checked."""
         self.tree, self.config, self.profile = tree, config, config.profile
         self.loader, self.library, self.previous = loader, library, previous
-        self.inputs = set(input_paths(tree))
+        self.inputs = set(input_paths(tree))  # every file that lint may read
         self._contents: dict[str, bytes] = {}
         self._outlines: dict[str, Outline] = {}
         self._site_by_folder: dict[str, Site | None] = {}
@@ -44,11 +44,8 @@ class Project:
 
     @cached_property
     def pages(self) -> list[str]:
-        return sorted(
-            path
-            for path in self.inputs
-            if (path.endswith(PAGE_SUFFIXES) or self._is_site_page(path)) and "/_templates/" not in f"/{path}"
-        )
+        pages = (path for path in self.inputs if path.endswith(PAGE_SUFFIXES) or self._is_site_page(path))
+        return sorted(path for path in pages if "/_templates/" not in f"/{path}")
 
     def read(self, paths: Iterable[str]) -> dict[str, bytes]:
         wanted = list(paths)
@@ -62,7 +59,8 @@ class Project:
     def outlines(self, paths: Iterable[str]) -> list[Outline]:
         pages = self.read(paths)
         unread = {path: content for path, content in pages.items() if path not in self._outlines}
-        self._outlines |= self.loader.outlines(unread, self.profile) if unread else {}
+        if unread:
+            self._outlines |= self.loader.outlines(unread, self.profile)
         return [self._outlines[path] for path in pages]
 
     def outline(self, path: str) -> Outline:
@@ -72,7 +70,7 @@ class Project:
         return self.content(path).decode("utf-8-sig", "replace").replace("\r\n", "\n").split("\n")
 
     def mentioning(self, *words: str, among: Iterable[str] | None = None) -> list[str]:
-        """The sources that hold any of these words, in any case."""
+        """Return the inputs that contain any of these words, ignoring the case of ASCII letters."""
         needles = [word.encode("utf-8", "surrogateescape").lower() for word in words]
         texts = self.read(self.inputs if among is None else among)
         return [
@@ -80,37 +78,39 @@ class Project:
         ]
 
     def site_of(self, path: str) -> Site | None:
-        """None for a page that lies outside every site, such as a README beside the docs."""
+        """Return the page's site, or None if it is outside every site, like a README beside the docs."""
+        if not self._roots:
+            return _WHOLE_TREE
         folder = posixpath.dirname(path)
         if folder not in self._site_by_folder:
             nearest = next((root for root in ancestors(path) if root in self._roots), None)
             self._site_by_folder[folder] = self._site_at(nearest) if nearest is not None else None
-        return self._site_by_folder[folder] if self._roots else _WHOLE_TREE
+        return self._site_by_folder[folder]
 
     def is_fragment(self, path: str) -> bool:
-        """It may be built as a part of another page, and take its labels, targets and folder from there."""
+        """Return whether another page may include this one, and so give it labels, targets and a folder."""
         return self._is_excluded(path) or path in self._included
 
     def pages_with_label(self, label: str, seen_from: str, *, every: bool = False) -> list[str]:
-        """Markdown seldom has labels, so it is read only for ``every`` page, or if nothing else has one."""
-        pages = [
-            path
-            for path in self.rst_labels.get(label.lower(), ())
-            if self.are_built_together(path, seen_from)
-        ]
+        """Return the pages that define this label, among those that are built with the page ``seen_from``.
+
+        Markdown seldom has labels. To save time, we search it only with ``every``, or if nothing else fits.
+        """
+        label = label.lower()
+        pages = self._built_with(seen_from, self.rst_labels.get(label, ()))
         if every or not pages:
-            pages += (
-                p
-                for p in self.markdown_labels.get(label.lower(), ())
-                if self.are_built_together(p, seen_from)
-            )
+            pages += self._built_with(seen_from, self.markdown_labels.get(label, ()))
         return pages
 
-    def are_built_together(self, one: str, other: str) -> bool:
-        (site, edition), (other_site, other_edition) = self._build_of(one), self._build_of(other)
-        return (site is other_site or not (site and other_site)) and (
-            edition == other_edition or not (edition and other_edition)
-        )
+    def _built_with(self, page: str, paths: Iterable[str]) -> list[str]:
+        return [path for path in paths if self._are_built_together(path, page)]
+
+    def _are_built_together(self, one: str, other: str) -> bool:
+        site, edition = self._build_of(one)
+        other_site, other_edition = self._build_of(other)
+        if site and other_site and site is not other_site:
+            return False
+        return edition == other_edition or not edition or not other_edition
 
     @cached_property
     def rst_labels(self) -> dict[str, list[str]]:
@@ -122,29 +122,33 @@ class Project:
 
     @cached_property
     def follows_label_rule(self) -> bool:
-        """A tree from before its label convention breaks it everywhere, and telling it so helps nobody."""
+        """Whether most pages have the label that the profile asks for.
+
+        A tree that is older than this convention breaks it on every page, and reporting that helps nobody.
+        """
         labels = [label for path in self.inputs if (label := self.profile.label_of(path))]
-        return sum(label.lower() not in self.rst_labels for label in labels) <= max(20, len(labels) // 10)
+        missing = [label for label in labels if label.lower() not in self.rst_labels]
+        return len(missing) <= max(20, len(labels) // 10)
 
     @cached_property
     def _roots(self) -> set[str]:
+        """The top folder of each site."""
         confs = {posixpath.dirname(path) for path in self.inputs if is_conf(path)}
         with_pages = {root for root in confs if self._holds_pages(root)}
         by_profile = {root for path in self.inputs if (root := self.profile.root_of(path)) is not None}
         return with_pages | {root for root in by_profile if with_pages.isdisjoint(ancestors(f"{root}/"))}
 
     def _holds_pages(self, root: str) -> bool:
-        """Code has modules called conf.py too."""
-        return f"{root}/__init__.py".lstrip("/") not in self.tree.files and any(
-            is_within(path, root) and not is_conf(path) for path in self.inputs
-        )
+        if f"{root}/__init__.py".lstrip("/") in self.tree.files:
+            return False  # This conf.py is a module of a Python package.
+        return any(is_within(path, root) and not is_conf(path) for path in self.inputs)
 
     def _read_site(self, root: str) -> Site:
-        """A change may add an extension, but may not take pages out of the check."""
         conf = posixpath.join(root, CONF)
         site = read_site(root, self.content(conf))
         if not self.previous:
             return site
+        # A change may add an extension, but must not take pages out of the check.
         old = read_site(root, self.previous.content(conf))
         return site._replace(excluded=old.excluded, suffixes=site.suffixes + old.suffixes)
 
@@ -171,12 +175,17 @@ class Project:
         }
 
     def places(self, page: str, target: str) -> list[str]:
-        """Where a path may lead from this page. A leading slash is the site's root, if we know that."""
+        """Return the paths in the tree that ``target`` can mean on this page.
+
+        A leading slash means the site's root. If that is unknown, it can be any folder above the page.
+        """
         site = self.site_of(page)
         if not target.startswith("/"):
             folders = [posixpath.dirname(page)]
+        elif site and site.root is not None:
+            folders = [site.root]
         else:
-            folders = [site.root] if site and site.root is not None else list(ancestors(page))
+            folders = list(ancestors(page))
         return [posixpath.normpath(posixpath.join(folder, target.lstrip("/"))) for folder in folders]
 
 

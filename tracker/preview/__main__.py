@@ -21,7 +21,8 @@ MAX_HTML = 1_000_000
 def main() -> None:
     request = json.load(sys.stdin)
     limit_memory(request["memory"])
-    git, blobs = Git.offline(Path(request["repo"])), dict[str, bytes]()
+    git = Git.offline(Path(request["repo"]))
+    blobs: dict[str, bytes] = {}
     before, after = Commit(git, request["start"], blobs), Commit(git, request["head"], blobs)
     sanitiser = Sanitiser(after)
     pages: dict[str, list[int]] = request["pages"]
@@ -46,23 +47,31 @@ def _preview(
     *,
     is_renamed: bool,
 ) -> dict[str, Any]:
-    change = (
-        "added" if old is None else "removed" if new is None else "unchanged" if old == new else "modified"
-    )
-    change = "renamed" if is_renamed else change
+    """Return the page's diff and its HTML. Either is empty if the page is too large, too slow or broken."""
+    change = "renamed" if is_renamed else _kind_of_change(old, new)
     preview: dict[str, Any] = {"path": path, "change": change, "rows": [], "html": ""}
     if max(len(old or b""), len(new or b"")) > MAX_BYTES or time.process_time() > SECONDS:
         return preview
     try:
         with time_limit(SECONDS_PER_PAGE):
-            old_text, text = (_text(content or b"") for content in (old, new))
+            old_text, text = _text(old or b""), _text(new or b"")
             preview["rows"] = diff_rows(old_text, text, lines)
             if change not in ("removed", "unchanged"):
-                html = sanitiser.clean(render(path, text), path, old_text and render(path, old_text))
+                unsafe_html = render(path, text)
+                old_html = render(path, old_text) if old_text else ""
+                html = sanitiser.clean(unsafe_html, path, old_html)
                 preview["html"] = html if len(html) <= MAX_HTML else ""
-    except (Exception, OutOfTime):  # The page says that it could not be shown, and the others still are.
+    except (Exception, OutOfTime):  # One page that fails must not cost the previews of the others.
         pass
     return preview
+
+
+def _kind_of_change(old: bytes | None, new: bytes | None) -> str:
+    if old is None:
+        return "added"
+    if new is None:
+        return "removed"
+    return "unchanged" if old == new else "modified"
 
 
 def _text(content: bytes) -> str:

@@ -10,8 +10,8 @@ Row = tuple[str, int | None, int | None, str]
 
 
 def diff_rows(old: str, new: str, lines: Collection[int]) -> list[Row]:
-    """The changes and these lines of the new text, each with its context."""
-    before, after = (text.removesuffix("\n").split("\n") if text else [] for text in (old, new))
+    """Return the rows of a diff. It shows the changes and these lines of the new text, with their context."""
+    before, after = _split_lines(old), _split_lines(new)
     rows: list[Row] = []
     for tag, old_start, old_end, start, end in SequenceMatcher(None, before, after).get_opcodes():
         if tag == "equal":
@@ -28,3 +28,7 @@ def diff_rows(old: str, new: str, lines: Collection[int]) -> list[Row]:
         elif not kept or kept[-1][0] != "gap":
             kept.append(("gap", None, None, ""))
     return kept
+
+
+def _split_lines(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []

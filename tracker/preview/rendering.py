@@ -1,4 +1,4 @@
-"""A page as HTML, near to what Sphinx would make of it. The result is not safe until it is sanitised."""
+"""Renders a page as HTML, much as Sphinx would."""
 
 import re
 from functools import cache
@@ -45,11 +45,11 @@ def _render_markdown(text: str) -> str:
 
 def _render_rst(text: str) -> str:
     _register()
-    source = _COPY_LINE.sub(r"\n\1.. code-block::\n\n\1   \2\n", text)
+    markup = _COPY_LINE.sub(r"\n\1.. code-block::\n\n\1   \2\n", text)
     document = core.publish_doctree(
-        source, parser=Parser(inliner=_SphinxInliner()), settings_overrides=_SETTINGS
+        markup, parser=Parser(inliner=_SphinxInliner()), settings_overrides=_SETTINGS
     )
-    # The findings say what is wrong. Here, what could not be read stands as it was typed.
+    # The findings explain errors, so the preview shows broken markup as it was typed.
     for message in list(document.findall(nodes.system_message)):
         is_shown_anyway = "underline too short" in message.astext()
         message.parent.replace(message, [] if is_shown_anyway else [*message.findall(nodes.literal_block)])

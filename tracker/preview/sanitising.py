@@ -1,4 +1,4 @@
-"""Nothing in a preview may run, load from elsewhere, or pass for a part of the site."""
+"""Cleans a preview, so that it cannot run code, load from another host, or look like a part of our site."""
 
 import posixpath
 from urllib.parse import unquote
@@ -48,7 +48,7 @@ class Sanitiser:
         )
 
     def clean(self, html: str, page: str, old_html: str = "") -> str:
-        """Blocks that ``old_html`` lacks are marked."""
+        """Return safe HTML. Blocks that are not in ``old_html`` get the class "fresh"."""
         body = lxml.html.fragment_fromstring(html, create_parent="div")
         for heading in body.iter(*_HEADINGS):
             heading.set("class", str(heading.tag))
@@ -74,29 +74,29 @@ class Sanitiser:
         return self._cleaner.clean(lxml.html.tostring(body, encoding="unicode"))
 
     def _picture(self, address: str, page: str) -> str | None:
-        """Only a raster image in the same commit. An SVG can hold script."""
+        """Return the blob of a raster image in the same commit, or None. An SVG could contain a script."""
         path = unquote(address.partition("?")[0])
         folders = ancestors(page) if path.startswith("/") else [posixpath.dirname(page)]
         places = (posixpath.normpath(posixpath.join(folder, path.lstrip("/"))) for folder in folders)
-        blob = next(filter(None, map(self._tree.blobs.get, places)), None)
-        if not (blob and path.lower().endswith(_RASTER)) or len(self.pictures | {blob}) > MAX_PICTURES:
+        blobs = [self._tree.blobs[place] for place in places if place in self._tree.blobs]
+        if not blobs or not path.lower().endswith(_RASTER):
+            return None
+        blob = blobs[0]
+        if blob not in self.pictures and len(self.pictures) >= MAX_PICTURES:
             return None
         self.pictures.add(blob)
         return blob
 
     def _allowed(self, tag: str, attribute: str, value: str) -> str | None:
-        """The last word, whatever two HTML parsers may disagree on."""
+        """Return the value to keep, or None. It checks again, as nh3 and lxml may read HTML differently."""
         if attribute == "src":
-            return (
-                value
-                if value.startswith(_PICTURES) and value.removeprefix(_PICTURES) in self.pictures
-                else None
-            )
+            is_known_picture = value.startswith(_PICTURES) and value.removeprefix(_PICTURES) in self.pictures
+            return value if is_known_picture else None
         if attribute == "href":
             return value if value.startswith(("https://", "http://")) else None
         return value
 
 
 def _blocks(body: lxml.html.HtmlElement) -> list[lxml.html.HtmlElement]:
-    """The innermost ones."""
+    """Return the blocks of text that have no paragraph inside them."""
     return [block for block in body.iter("p", "pre", "li", "td", *_HEADINGS) if block.find(".//p") is None]

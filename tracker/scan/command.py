@@ -1,3 +1,5 @@
+"""``docathon scan``."""
+
 import json
 import sys
 from argparse import Namespace
@@ -20,15 +22,16 @@ def run(options: Namespace) -> int:
 
 
 def _run(options: Namespace, cache: Cache) -> int:
-    found = _scan(options, cache)
-    rows = [("id", "title", "files", "faults"), *((number, *each) for number, each in enumerate(found, 1))]
+    proposals = _scan(options, cache)
+    numbered = [(number, *proposal) for number, proposal in enumerate(proposals, 1)]
+    rows = [("id", "title", "files", "faults"), *numbered]
     if options.format == "json":
-        text = json.dumps({"tasks": [each._asdict() for each in found]}) + "\n"
+        text = json.dumps({"tasks": [proposal._asdict() for proposal in proposals]}) + "\n"
     else:
         text = csv_text(rows) if options.format == "csv" else markdown_table(rows)
     sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
     sys.stdout.flush()
-    print(_("Tasks proposed: %(count)d.") % {"count": len(found)}, file=sys.stderr)
+    print(_("Tasks proposed: %(count)d.") % {"count": len(proposals)}, file=sys.stderr)
     return 0
 
 
@@ -41,19 +44,16 @@ def _scan(options: Namespace, cache: Cache) -> list[Proposal]:
     library = open_library(options.source, cache) if options.source else None
     project = Project(tree, config, Loader(cache, options.jobs or cores()), library)
 
-    def report(done: int, total: int) -> None:
+    def show_progress(done: int, total: int) -> None:
         if options.progress:
             print(100 * done // total, flush=True)
 
-    if options.kind != MISSING:
-        # For the site, which asks for progress, a pattern that fits no page is an empty result.
-        if (
-            options.only
-            and not options.progress
-            and not any(matches(path, options.only) for path in project.pages)
-        ):
-            raise UsageError(_("There is no file or folder %(path)s.") % {"path": ", ".join(options.only)})
-        return list(faulty_pages(project, options.only, options.rule, report))
-    if not library:
-        raise UsageError(_("To find missing pages, give the library's source with --source."))
-    return list(missing_pages(project, library, options.only))
+    if options.kind == MISSING:
+        if not library:
+            raise UsageError(_("To find missing pages, give the library's source with --source."))
+        return list(missing_pages(project, library, options.only))
+    matches_no_page = options.only and not any(matches(path, options.only) for path in project.pages)
+    # Only the site asks for progress, and it wants an empty result instead of an error.
+    if matches_no_page and not options.progress:
+        raise UsageError(_("There is no file or folder %(path)s.") % {"path": ", ".join(options.only)})
+    return list(faulty_pages(project, options.only, options.rule, show_progress))

@@ -1,3 +1,5 @@
+"""Proposes a task for each page that has faults, or for each public object that has no page."""
+
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -20,21 +22,24 @@ class Proposal(NamedTuple):
 
 
 def faulty_pages(
-    project: Project, only: Sequence[str], rules: Collection[str], report: Callable[[int, int], None]
+    project: Project, only: Sequence[str], rules: Collection[str], show_progress: Callable[[int, int], None]
 ) -> Iterator[Proposal]:
-    """A task for each page with errors, or with findings of these rules."""
+    """Yield a task for each page with findings of these rules. Without rules, for each page with errors."""
     pages = [path for path in project.pages if not only or matches(path, only)]
     for start in range(0, len(pages), _PAGES_PER_STEP):
-        report(start, len(pages))
-        for path, findings in check(
-            project, set(pages[start : start + _PAGES_PER_STEP]).__contains__
-        ).items():
-            found = {f.rule for f in findings if (f.rule in rules if rules else f.severity == Severity.ERROR)}
-            if found:
-                yield Proposal(path, path, " ".join(sorted(found)))
+        show_progress(start, len(pages))
+        batch = set(pages[start : start + _PAGES_PER_STEP])
+        for path, findings in check(project, batch.__contains__).items():
+            if rules:
+                broken = {finding.rule for finding in findings if finding.rule in rules}
+            else:
+                broken = {finding.rule for finding in findings if finding.severity == Severity.ERROR}
+            if broken:
+                yield Proposal(path, path, " ".join(sorted(broken)))
 
 
 def missing_pages(project: Project, library: Library, only: Sequence[str]) -> Iterator[Proposal]:
+    """Yield a task for each public object of the library that is not documented."""
     profile = project.profile
     is_documented = _has_own_page(project) if profile.page else _is_mentioned(project)
     roots = [root for path in project.pages if (root := profile.root_of(path)) is not None]
@@ -42,12 +47,13 @@ def missing_pages(project: Project, library: Library, only: Sequence[str]) -> It
     names = set(library.public_names(profile.package))
     for name in sorted(_outermost(names, library), key=lambda name: name.rpartition(".")):
         path = profile.page_of(name, root) or ""
-        if not is_documented(name) and (not only or matches(name, only) or (path and matches(path, only))):
+        is_wanted = not only or matches(name, only) or (path and matches(path, only))
+        if is_wanted and not is_documented(name):
             yield Proposal(name, path, MISSING)
 
 
 def _outermost(names: set[str], library: Library) -> Iterator[str]:
-    """An object that a package above also exports is known by that shorter name."""
+    """Yield the names, except where a package further up exports the same object under a shorter name."""
     for name in names:
         *modules, last = name.split(".")
         shorter = (".".join([*modules[:end], last]) for end in range(1, len(modules)))
@@ -56,11 +62,12 @@ def _outermost(names: set[str], library: Library) -> Iterator[str]:
 
 
 def _has_own_page(project: Project) -> Callable[[str], bool]:
-    return set(map(project.profile.object_of, project.pages)).__contains__
+    documented = {project.profile.object_of(path) for path in project.pages}
+    return lambda name: name in documented
 
 
 def _is_mentioned(project: Project) -> Callable[[str], bool]:
-    """With no convention to go by, any mention counts, and so does a directive for the whole module."""
+    """Return a test for projects without a profile: does any page mention the object, or its whole module?"""
     text = b"\n".join(project.read(project.pages).values())
     words, modules = set(re.findall(rb"\w+", text)), set(_WHOLE_MODULE.findall(text))
 

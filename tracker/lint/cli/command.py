@@ -18,7 +18,7 @@ from tracker.lint.loader import Loader
 from tracker.lint.project import Project
 from tracker.lint.python.library import open_library
 
-# A line may need a fix from several rules, and gets one a pass.
+# A line can need fixes from several rules, but gets only one in each pass.
 _MOST_PASSES = 20
 
 
@@ -31,18 +31,19 @@ def _run(options: Namespace, cache: Cache) -> int:
     print(OUTPUT_FORMATS[options.format](report), end="", flush=True)
     if options.format == "text":
         print(_summary(report, fixed), file=sys.stderr)
-    return int(
-        any(finding.severity == Severity.ERROR for findings in report.values() for finding in findings)
-    )
+    severities = {finding.severity for findings in report.values() for finding in findings}
+    return 1 if Severity.ERROR in severities else 0
 
 
 def _lint(options: Namespace, cache: Cache) -> tuple[Report, int]:
+    """Return the report, and the number of fixes that were applied before it."""
     if options.fix and options.head:
         raise UsageError(_("--fix changes the work tree, so it cannot go with --head."))
     workspace = find_workspace(options.repo, options.paths)
-    git, blobs = workspace.git, dict[str, bytes]()
+    git = workspace.git
+    blobs: dict[str, bytes] = {}
     tree = open_tree(workspace, options.head, blobs)
-    # A change may not choose the rules that it is judged by.
+    # The configuration comes from the base, so that a change cannot turn off the rules that check it.
     configured = Commit(git, options.base, blobs) if options.base else tree
     config = read_config(configured, options.profile, tree.files, cache)
     loader = Loader(cache, options.jobs or cores())
@@ -53,20 +54,27 @@ def _lint(options: Namespace, cache: Cache) -> tuple[Report, int]:
         previous = Project(before, config, loader, library)
     _require_paths(workspace, tree, previous.tree if previous else tree)
 
-    def checked() -> Report:
+    def check_tree() -> Report:
         return check(Project(tree, config, loader, library, previous), workspace.wants, set(options.apart))
 
-    report, fixed = checked(), 0
-    for _pass in range(_MOST_PASSES if options.fix else 0):
-        if not (count := sum(apply_fixes(git.directory / path, found) for path, found in report.items())):
-            break
-        report, fixed = checked(), fixed + count
+    report = check_tree()
+    fixed = 0
+    if options.fix:
+        for _pass in range(_MOST_PASSES):
+            count = sum(apply_fixes(git.directory / path, findings) for path, findings in report.items())
+            if count == 0:
+                break
+            fixed += count
+            report = check_tree()
     return report, fixed
 
 
 def _require_paths(workspace: Workspace, *trees: Tree) -> None:
-    for path in filter(None, workspace.wanted):
-        if not (any(tree.may_hold(path) for tree in trees) or (workspace.git.directory / path).exists()):
+    """Raise UsageError if a path on the command line does not exist."""
+    for path in workspace.wanted:
+        if not path or any(tree.may_hold(path) for tree in trees):
+            continue
+        if not (workspace.git.directory / path).exists():
             raise UsageError(_("There is no file or folder %(path)s.") % {"path": path})
 
 
@@ -75,6 +83,8 @@ def _summary(report: Report, fixed: int) -> str:
     counts = Counter(finding.severity.value for finding in findings)
     counts.update(pages=len(report), fixed=fixed, fixable=sum(bool(finding.fix) for finding in findings))
     parts = [_("Pages checked: %(pages)d. Errors: %(error)d, warnings: %(warning)d, style: %(style)d.")]
-    parts += [_("Fixed: %(fixed)d.")] if fixed else []
-    parts += [_("--fix can correct %(fixable)d.")] if counts["fixable"] else []
+    if fixed:
+        parts.append(_("Fixed: %(fixed)d."))
+    if counts["fixable"]:
+        parts.append(_("--fix can correct %(fixable)d."))
     return " ".join(parts) % counts

@@ -1,4 +1,4 @@
-"""What the commands that read a tree of pages have in common."""
+"""What ``docathon lint`` and ``docathon scan`` have in common."""
 
 import os
 import sys
@@ -16,10 +16,10 @@ from tracker.lint.limits import limit_memory
 
 
 def run_command(command: Callable[[Namespace, Cache], int], options: Namespace) -> int:
-    """The command's exit code, or 2 for a wrong call."""
+    """Return the command's exit code. If it cannot run, print the reason and return 2."""
     if options.memory_limit:
         limit_memory(options.memory_limit)
-    cache = Cache(None if options.no_cache else options.cache_dir or _default_cache_folder())
+    cache = Cache() if options.no_cache else Cache(options.cache_dir or _default_cache_folder())
     try:
         return command(options, cache)
     except UsageError as error:
@@ -37,12 +37,17 @@ def run_command(command: Callable[[Namespace, Cache], int], options: Namespace) 
 
 
 def open_tree(workspace: Workspace, head: str | None, blobs: dict[str, bytes] | None = None) -> Tree:
-    if not (head or workspace.has_work_tree) and (workspace.git.directory / "objects" / "pack").is_dir():
+    """Return the commit ``head``, or the files on disk if there is no ``head``."""
+    if head:
+        return Commit(workspace.git, head, blobs)
+    is_bare = not workspace.has_work_tree and (workspace.git.directory / "objects" / "pack").is_dir()
+    if is_bare:
         raise UsageError(_("This repository has no work tree. Name a commit with --head."))
-    return Commit(workspace.git, head, blobs) if head else workspace.folder()
+    return workspace.folder()
 
 
 def cores() -> int:
+    """Return how many processor cores this process may use."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 

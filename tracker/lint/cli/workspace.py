@@ -1,8 +1,7 @@
-"""Finding the repository and the paths that a call means."""
+"""Finds the repository and the paths that a command line refers to."""
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,14 +14,14 @@ from tracker.lint.files.trees import Folder, is_within
 class Workspace(NamedTuple):
     git: Git
     has_work_tree: bool
-    wanted: set[str]
+    wanted: set[str]  # the paths to report on; "" is the whole repository
     folders: tuple[str, ...]  # the same paths, as prefixes
 
     def wants(self, path: str) -> bool:
         return path in self.wanted or "" in self.wanted or path.startswith(self.folders)
 
     def folder(self) -> Folder:
-        """What git ignores is left out, as it will be from a commit, unless it was asked for."""
+        """Return the files on disk. Those that git ignores are left out, unless they were asked for."""
         ignored: list[str] = []
         if self.has_work_tree:
             listing = self.git.text(
@@ -34,20 +33,34 @@ class Workspace(NamedTuple):
 
 
 def find_workspace(repo: Path | None, paths: Sequence[str]) -> Workspace:
-    """Paths count from ``repo``. Without one they count from here, and may lead into another repository."""
+    """Return the repository, or the plain folder, that holds the paths.
+
+    Paths are relative to ``repo``. Without it they are relative to the current folder, and can lead into
+    another repository.
+    """
     start = (repo or Path()).resolve()
     if not start.is_dir():
         raise UsageError(_("%(path)s is not a folder.") % {"path": repo})
-    # A link among the paths is judged where it stands, not where it leads.
-    full = [Path(os.path.abspath(start / path)) for path in paths]  # noqa: PTH100
-    full = [path.resolve() if path.is_dir() else path.parent.resolve() / path.name for path in full]
+    targets = [_absolute(start / path) for path in paths]
     inner = start
-    if not repo and full:
-        inner = next(folder for folder in (full[0], *full[0].parents) if folder.is_dir())
-    root, has_work_tree = start if all(path.is_relative_to(start) for path in full) else inner, False
-    with suppress(GitError):
-        root, has_work_tree = Path(Git.offline(inner).text("rev-parse", "--show-toplevel")), True
-    if outside := next((path for path in full if not path.is_relative_to(root)), None):
-        raise UsageError(_("%(path)s lies outside %(root)s.") % {"path": outside, "root": root})
-    wanted = {"/".join(path.relative_to(root).parts) for path in full or [start if repo else root]}
+    if targets and not repo:
+        inner = next(folder for folder in (targets[0], *targets[0].parents) if folder.is_dir())
+    try:
+        root = Path(Git.offline(inner).text("rev-parse", "--show-toplevel"))
+        has_work_tree = True
+    except GitError:
+        root = start if all(path.is_relative_to(start) for path in targets) else inner
+        has_work_tree = False
+    for path in targets:
+        if not path.is_relative_to(root):
+            raise UsageError(_("%(path)s lies outside %(root)s.") % {"path": path, "root": root})
+    if not targets:
+        targets = [start if repo else root]
+    wanted = {"/".join(path.relative_to(root).parts) for path in targets}
     return Workspace(Git.offline(root), has_work_tree, wanted, tuple(f"{path}/" for path in wanted))
+
+
+def _absolute(path: Path) -> Path:
+    """Return the absolute path. A symbolic link to a file is not followed."""
+    path = Path(os.path.abspath(path))  # noqa: PTH100
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name

@@ -1,4 +1,4 @@
-"""Results that depend on one file alone, kept between runs. A cache that cannot be used only costs time."""
+"""Keeps results between runs. If the cache cannot be read or written, lint is slower but still works."""
 
 import hashlib
 import pickle
@@ -10,12 +10,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+_LINT_FOLDER = Path(__file__).parents[1]
 _KEPT_SECONDS = 30 * 24 * 3600
 _FAILURES = (sqlite3.Error, OSError)
 
 
 class Cache:
-    """Without a folder, it remembers for this run alone."""
+    """Without a folder, it keeps results only for this run."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self._values: dict[bytes, Any] = {}
@@ -31,8 +32,9 @@ class Cache:
                 )
                 self._database, self._version = database, _code_version()
 
-    def key(self, content: bytes, *facts: object) -> bytes:
-        return hashlib.sha256(self._version + ascii(facts).encode() + content).digest()
+    def key(self, content: bytes, *arguments: object) -> bytes:
+        """Return the key for a result that depends only on this content and these arguments."""
+        return hashlib.sha256(self._version + ascii(arguments).encode() + content).digest()
 
     def get(self, key: bytes) -> Any:
         if key not in self._values and self._database:
@@ -56,8 +58,8 @@ class Cache:
 
 
 def _code_version() -> bytes:
-    """Changes with any rule, and with any parser."""
+    """Return a hash that changes when lint's code or one of its parsers does."""
     specs = map(find_spec, ("docutils", "markdown_it", "griffe"))
     installed = [Path(spec.origin).stat().st_mtime_ns for spec in specs if spec and spec.origin]
-    code = (file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py")))
+    code = (file.read_bytes() for file in sorted(_LINT_FOLDER.rglob("*.py")))
     return hashlib.sha256(b"".join([f"{sys.version}{installed}".encode(), *code])).digest()

@@ -1,4 +1,4 @@
-"""The files of a commit or of a folder. Nothing outside either can be read through them."""
+"""The files of a commit or of a folder. A tree never reads a file outside itself."""
 
 import io
 import os
@@ -11,15 +11,15 @@ from pathlib import Path
 from tracker.git import Git, GitError, lines
 
 MAX_BYTES = 3_000_000
-# Stands for any larger file, which is never loaded.
+# A larger file is never loaded. It is read as this.
 OVERSIZE = bytes(MAX_BYTES + 1)
 _REGULAR_FILE = "100"
-_NOT_SOURCES = {".git", ".tox", ".nox", "node_modules", "_build", "__pycache__"}
+_SKIPPED_NAMES = {".git", ".tox", ".nox", "node_modules", "_build", "__pycache__"}
 
 
 class Tree(ABC):
     files: Collection[str]
-    links: set[str]  # symbolic links and submodules: there, but never followed
+    links: set[str]  # symbolic links and submodules, which are never followed
 
     @abstractmethod
     def read(self, paths: Iterable[str]) -> dict[str, bytes]: ...
@@ -30,10 +30,11 @@ class Tree(ABC):
         return {folder for parent in parents for folder in (parent, *ancestors(parent))}
 
     def shares(self, path: str, other: "Tree") -> bool:
-        """Whether both are known to hold the same file, without reading it."""
+        """Return True if both trees are known to have the same file, without reading it."""
         return False
 
     def may_hold(self, path: str) -> bool:
+        """Return whether the path exists, or is behind a link, where we cannot look."""
         return (
             path in self.files or path in self.folders or not self.links.isdisjoint([path, *ancestors(path)])
         )
@@ -41,15 +42,17 @@ class Tree(ABC):
 
 class Commit(Tree):
     def __init__(self, git: Git, revision: str, known: dict[str, bytes] | None = None) -> None:
-        """Commits that share ``known`` read each blob once."""
-        self._git, self._contents = git, {} if known is None else known
+        """Give several commits the same ``known``, and each blob is read only once."""
+        self._git = git
+        self._contents = {} if known is None else known
         self.blobs: dict[str, str] = {}
         self.files, self.links = self.blobs, set()
         listing = git.text("ls-tree", "-r", "-z", "--full-tree", "--end-of-options", revision)
         for entry in listing.split("\0")[:-1]:
-            facts, path = entry.split("\t", 1)
-            if facts.startswith(_REGULAR_FILE):
-                self.blobs[path] = facts.rpartition(" ")[2]
+            header, path = entry.split("\t", 1)
+            mode, _type, blob = header.split(" ")
+            if mode.startswith(_REGULAR_FILE):
+                self.blobs[path] = blob
             else:
                 self.links.add(path)
 
@@ -64,13 +67,18 @@ class Commit(Tree):
 
 
 def read_blobs(git: Git, blobs: Collection[str]) -> dict[str, bytes]:
+    """Return the content of each blob, or OVERSIZE for one that is too large."""
     answers = git.run("cat-file", "--batch-check=%(objectsize)", "--buffer", stdin=lines(blobs))
     if b"missing" in answers:
         raise GitError(next(line for line in answers.decode().splitlines() if "missing" in line))
     sizes = dict(zip(blobs, map(int, answers.split()), strict=True))
     small = [blob for blob, size in sizes.items() if size <= MAX_BYTES]
     batch = io.BytesIO(git.run("cat-file", "--batch=", "--buffer", stdin=lines(small)))
-    return dict.fromkeys(sizes, OVERSIZE) | {blob: batch.read(sizes[blob] + 2)[1:-1] for blob in small}
+    contents = dict.fromkeys(sizes, OVERSIZE)
+    for blob in small:
+        # Git prints a line break before and after each blob.
+        contents[blob] = batch.read(sizes[blob] + 2)[1:-1]
+    return contents
 
 
 class Folder(Tree):
@@ -97,7 +105,7 @@ class Folder(Tree):
             return
         for name, entry in entries.items():
             path = prefix + name
-            if name in _NOT_SOURCES or path in ignored:
+            if name in _SKIPPED_NAMES or path in ignored:
                 continue
             if entry.is_file(follow_symlinks=False):
                 yield path
@@ -108,7 +116,7 @@ class Folder(Tree):
 
 
 def ancestors(path: str) -> Iterator[str]:
-    """The folders above a path, nearest first. The last is the top one, ""."""
+    """Yield the folders above a path, nearest first. The last is the top folder, ""."""
     while path:
         path = path.rpartition("/")[0]
         yield path

@@ -39,12 +39,14 @@ class MarkdownPage(Page):
         outline = self.outline
         outline.anchors.update(anchor_key(name) for _, name in (*outline.headings, *outline.labels))
 
-    def _parse(self, source: str, start: int) -> list[Token]:
-        tokens, above = _parser().parse(source, self._definitions), ""
+    def _parse(self, text: str, start: int) -> list[Token]:
+        """Return the tokens of a text that begins on line ``start``, and add what it has to the outline."""
+        tokens = _parser().parse(text, self._definitions)
+        above = ""
         for previous, token in zip([None, *tokens], tokens, strict=False):
-            line = start + (token.map or [0])[0]
+            line = start + token.map[0] if token.map else start
             if token.level >= _DEEPEST - 1:
-                raise RecursionError  # Markdown-it would drop the rest in silence.
+                raise RecursionError  # Markdown-it would silently drop the rest.
             if token.type == "fence":
                 self._read_fence(token, line)
             elif token.type == "code_block" and _BOX.match(above):
@@ -65,30 +67,29 @@ class MarkdownPage(Page):
     def _read_text(self, token: Token, line: int, *, is_heading: bool) -> None:
         outline, html = self.outline, _HTML_COMMENT.sub("", token.content)
         headings = (re.sub("<[^<>]*>", "", heading) for heading in _HTML_HEADING.findall(html))
-        outline.anchors.update(map(anchor_key, (*map("".join, _ANCHOR.findall(html)), *headings)))
+        ids = (in_html or in_braces for in_html, in_braces in _ANCHOR.findall(html))
+        outline.anchors.update(anchor_key(name) for name in (*ids, *headings))
         outline.labels += [
             Label(self._find(found[0], line), found[1].lower()) for found in _LABEL.finditer(html)
         ]
         outline.references += self._references(token, line)
-        at = line
+        child_line = line
         for child in token.children or [token]:
-            at += child.type.endswith("break")
-            if child.type.startswith("html") and child.content.lstrip().startswith("<!--"):
-                self.comments.append(self._find(child.content.strip().partition("\n")[0], at))
+            if child.type.endswith("break"):
+                child_line += 1
+            elif child.type.startswith("html") and child.content.lstrip().startswith("<!--"):
+                self.comments.append(self._find(child.content.strip().partition("\n")[0], child_line))
         if is_heading:
             shown = (child.content for child in token.children or () if child.type in ("text", "code_inline"))
             outline.headings.append(Heading(line, re.sub(r"\{[^{}]*\}\s*$", "", "".join(shown))))
         if token.type == "inline" and not token.content.isascii():
-            self.prose_lines += self._words(token, line, is_editable=not is_heading)
+            self.prose_lines += self._prose_lines(token, line, is_editable=not is_heading)
 
     def _references(self, block: Token, start: int) -> Iterator[Reference]:
         line, previous, in_math = start, "", False
         for token in block.children or [block]:
-            in_math ^= (
-                token.type == "text"
-                and token.content.count("$") % 2 == 1
-                and block.content.count("$") % 2 == 0
-            )
+            if token.type == "text" and _has_unpaired_dollar(token) and not _has_unpaired_dollar(block):
+                in_math = not in_math
             if token.type in ("link_open", "image") and not in_math:
                 target = str(token.attrs.get("href", token.attrs.get("src")))
                 kind = Kind.IMAGE if token.type == "image" else Kind.LINK
@@ -99,7 +100,8 @@ class MarkdownPage(Page):
             elif token.type == "code_inline" and (role := _ROLE.search(previous)):
                 kind = Kind.LABEL if role[1] == "ref" else Kind.DOCUMENT
                 yield Reference(self._find(token.content, line), kind, _target(token.content))
-            line += token.type.endswith("break")
+            if token.type.endswith("break"):
+                line += 1
             previous = token.content
 
     def _directive_references(self, fence: Token, line: int) -> Iterator[Reference]:
@@ -113,18 +115,18 @@ class MarkdownPage(Page):
                 yield Reference(number, Kind.DOCUMENT, _target(entry.strip()))
 
     def _definition_line(self, target: str) -> int | None:
-        """A link like [text][name] is mended where the name is defined."""
+        """Return the line that defines the name in a link like [text][name]. That is the line to fix."""
         definitions = self._definitions.get("references", {}).values()
         return next((found["map"][0] + 1 for found in definitions if str(found["href"]) == target), None)
 
     def _find(self, text: str, start: int) -> int:
-        """Markdown-it numbers only blocks, so look through the rest of this one."""
+        """Return the line of this block that has the text, or ``start``. Markdown-it numbers only blocks."""
         line = start
         while self.line(line).strip() and text not in self.line(line):
             line += 1
         return line if text in self.line(line) else start
 
-    def _words(self, token: Token, start: int, *, is_editable: bool) -> Iterator[ProseLine]:
+    def _prose_lines(self, token: Token, start: int, *, is_editable: bool) -> Iterator[ProseLine]:
         masked = _NOT_WORDS.sub(lambda found: re.sub(".", MASK, found[0]), token.content)
         for line, (row, text) in enumerate(
             zip(token.content.split("\n"), masked.split("\n"), strict=True), start
@@ -133,7 +135,12 @@ class MarkdownPage(Page):
             yield ProseLine(line, text, self.line(line).index(row) if found_once else None)
 
 
+def _has_unpaired_dollar(token: Token) -> bool:
+    return token.content.count("$") % 2 == 1
+
+
 def without_front_matter(text: str) -> str:
+    """Return the text with blank lines in place of its front matter, so that line numbers stay right."""
     return _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
 
 

@@ -1,4 +1,4 @@
-"""What rules know about a page."""
+"""What a reader finds in a page. A ``Page`` lives while it is read, and its ``Outline`` is cached."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tracker.lint.findings import Finding
 from tracker.lint.sites.profiles import Profile
 
-# In prose, this stands for each character of code, math, markup or an address.
+# In prose, this replaces each character of code, math, markup or an address.
 MASK = "\ufffc"
 
 
@@ -90,14 +90,14 @@ class Ignore(NamedTuple):
 
 
 class Outline:
-    """The part of a page that is cached, and that rules across pages read."""
+    """The part of a page that is cached. Project rules read this."""
 
     def __init__(self, path: str) -> None:
         self.path = path
         self.findings: list[Finding] = []
         self.ignores: list[Ignore] = []
         self.labels: list[Label] = []
-        self.anchors: Counter[str] = Counter()
+        self.anchors: Counter[str] = Counter()  # by anchor_key
         self.drawn_lines: set[int] = set()  # of grid and simple tables
         self.headings: list[Heading] = []
         self.references: list[Reference] = []
@@ -105,12 +105,12 @@ class Outline:
         self.parameter_lists: list[ParameterList] = []
         self.examples: list[Example] = []
         self.tables: list[Table] = []
-        self.includes = False
+        self.includes = False  # whether it includes another file
         self.is_readable = True
 
 
 class ProseLine(NamedTuple):
-    """The prose of one line, with all else masked."""
+    """The prose of one line. Everything else in it is replaced by MASK."""
 
     line: int
     text: str
@@ -118,7 +118,7 @@ class ProseLine(NamedTuple):
 
 
 class Page:
-    """A page while it is being read. Rules that need nothing from other pages look at this."""
+    """A page while it is being read. Page rules read this."""
 
     def __init__(self, path: str, text: str, profile: Profile) -> None:
         self.text, self.profile = text, profile
@@ -129,6 +129,7 @@ class Page:
         self.first_crlf_line: int | None = None  # in the file; ``text`` has only LF
 
     def line(self, number: int) -> str:
+        """Return the line with this number, counted from 1, or "" if there is none."""
         return self.lines[number - 1] if 0 < number <= len(self.lines) else ""
 
 
@@ -140,12 +141,15 @@ _ON_EVERY_PAGE = re.compile(r"top|readme|L\d+(-L\d+)?")
 
 
 def anchor_key(text: str) -> str:
+    """Return only the letters and digits. Site generators make anchors differently, but all keep these."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.lower())))
 
 
 def has_anchor(page: Outline, anchor: str) -> bool:
     if not page.is_readable or _ON_EVERY_PAGE.fullmatch(anchor):
         return True
-    repeated = re.fullmatch(r"(.*)[-_](\d{1,6})", anchor)
-    is_repeat = repeated and page.anchors[anchor_key(repeated[1])] > int(repeated[2])
-    return bool(is_repeat or page.anchors[anchor_key(anchor.removeprefix("user-content-"))])
+    # The second heading "Use" gets the anchor use-1.
+    numbered = re.fullmatch(r"(.*)[-_](\d{1,6})", anchor)
+    if numbered and page.anchors[anchor_key(numbered[1])] > int(numbered[2]):
+        return True
+    return page.anchors[anchor_key(anchor.removeprefix("user-content-"))] > 0

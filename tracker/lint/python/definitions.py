@@ -1,4 +1,4 @@
-"""What griffe reads in one module, cut down to what the rules compare."""
+"""Reads one Python module with griffe, and keeps only what the rules compare."""
 
 import logging
 import re
@@ -25,7 +25,7 @@ def read_module(name: str, path: str, content: bytes) -> Definition:
         with warnings.catch_warnings(action="ignore"):
             module = griffe.visit(name.rpartition(".")[2], Path(path), module_text, parent=parent)
             found = _definition(module)
-        # griffe keeps no trace of "from . import name", nor of names that only __all__ shows.
+        # griffe leaves out "from . import name", and names that appear only in __all__.
         siblings = re.findall(r"\w+", " ".join(_SIBLING_IMPORT.findall(module_text)))
         exports = [name for name in module.exports or () if isinstance(name, str) and name[:1] != "_"]
         promised = {
@@ -55,12 +55,13 @@ def _definition(found: griffe.Object | griffe.Alias) -> Definition:
 
 
 def _full_name(name: griffe.Expr | str, user: griffe.Object) -> str:
-    """A name that griffe cannot place is looked up in the module that uses it."""
+    """Return the dotted name. If griffe cannot resolve it, assume it is in the module that uses it."""
     placed = name if isinstance(name, str) else name.canonical_path
     return placed if placed != str(name) else f"{user.module.path}.{placed}"
 
 
 def _parameters(function: griffe.Function) -> list[Parameter] | None:
+    """Return the parameters without self or cls, or None if it takes only *args and **kwargs."""
     parameters = [
         Parameter(
             _STARS.get(parameter.kind or griffe.ParameterKind.keyword_only, "") + parameter.name,
@@ -70,16 +71,19 @@ def _parameters(function: griffe.Function) -> list[Parameter] | None:
         for parameter in function.parameters
     ]
     has_receiver = isinstance(function.parent, griffe.Class) and "staticmethod" not in function.labels
-    taken = parameters[has_receiver:]
+    taken = parameters[1:] if has_receiver else parameters
     if taken and all(parameter.name[0] == "*" for parameter in taken):
         return None  # It only passes its arguments on.
     return taken
 
 
 def _examples(found: griffe.Object) -> list[str] | None:
+    """Return the name of each example in the docstring, "" for one without. None if there is no docstring."""
     if not found.docstring:
         return None
     names = [
         "".join(re.findall(r":name: *(\S+)", options)) for options in _EXAMPLE.findall(found.docstring.value)
     ]
-    return names or [""] * (">>>" in found.docstring.value)
+    if not names and ">>>" in found.docstring.value:
+        return [""]
+    return names

@@ -1,4 +1,4 @@
-"""A library's Python source, read but never imported. Only the modules that a name leads through are read."""
+"""Looks up names in a library's Python source. It parses only the modules it needs, and imports none."""
 
 import posixpath
 from collections.abc import Iterator, Sequence
@@ -28,80 +28,89 @@ class Definition(NamedTuple):
 
 
 class Unresolved(Enum):
-    ABSENT = "absent"  # All that could define the name was read, and nothing does.
-    UNKNOWN = "unknown"  # The trail ends in compiled code, in another library, or in what only running tells.
+    ABSENT = "absent"  # We read everything that could define the name, and nothing does.
+    UNKNOWN = "unknown"  # It may come from compiled code or another library, or be made at run time.
 
 
 class Library:
     def __init__(self, tree: Tree, cache: Cache, name: str = "") -> None:
-        """``name`` is that of the tree's own folder, which may be the package."""
+        """``name`` is the name of the tree's own folder, which can be the package."""
         self._tree, self._cache = tree, cache
         self._read: dict[str, Definition | None] = {}
-        self._paths: dict[str, str] = {}
+        self._paths: dict[str, str] = {}  # by the module's dotted name
         packages = {
             posixpath.dirname(path) for path in tree.files if posixpath.basename(path) == "__init__.py"
         }
-        # The shallowest file wins, so a copy among the tests or in build/ does not.
+        # The least deep file comes last and wins, so that a copy in tests/ or build/ is not used.
         for path in sorted(python_paths(tree), key=lambda path: (-path.count("/"), path)):
-            parts = path.removesuffix(".py").removesuffix("__init__").rstrip("/").split("/")
-            top = next(
-                (end for end in range(len(parts)) if "/".join(parts[: end + 1]) in packages), len(parts) - 1
-            )
-            self._paths[".".join(filter(None, [name, *parts] if "" in packages else parts[top:]))] = path
+            self._paths[_module_name(path, packages, name)] = path
 
     def has_package_of(self, dotted_name: str) -> bool:
         return "." in dotted_name and dotted_name.partition(".")[0] in self._paths
 
     def public_names(self, package: str = "") -> Iterator[str]:
-        """What ``__all__`` lists in each module that is not private, submodules aside."""
+        """Yield the dotted names in the ``__all__`` of each public module, except those of submodules."""
         for name, path in sorted(self._paths.items()):
             parts = name.split(".")
             is_public = not any(part.startswith("_") or part in _NOT_THE_LIBRARY for part in parts)
-            if is_public and package in ("", parts[0]) and b"__all__" in self._tree.read([path])[path]:
-                module = self._module(name)
-                exported = (f"{name}.{export}" for export in (module.exports if module else ()))
-                yield from (each for each in exported if not self._is_submodule(each))
+            if not (is_public and package in ("", parts[0])):
+                continue
+            if b"__all__" in self._tree.read([path])[path] and (module := self._module(name)):
+                for export in module.exports:
+                    if not self._is_submodule(f"{name}.{export}"):
+                        yield f"{name}.{export}"
 
     def _is_submodule(self, name: str) -> bool:
-        found = name in self._paths and self.find(name)
+        if name not in self._paths:
+            return False
+        found = self.find(name)
         return isinstance(found, Definition) and found.kind == "module"
 
     def find(self, dotted_name: str, steps: int = _MOST_STEPS) -> Definition | Unresolved:
+        """Return what a dotted name refers to. ``steps`` limits the search, since imports can be circular."""
         package, *names = dotted_name.split(".")
-        found: Definition | Unresolved = (steps and self._module(package)) or Unresolved.UNKNOWN
+        module = self._module(package) if steps else None
+        found: Definition | Unresolved = module or Unresolved.UNKNOWN
         for name in names:
-            found = self.member(found, name, steps) if isinstance(found, Definition) else found
+            if isinstance(found, Definition):
+                found = self.member(found, name, steps)
         return found
 
     def member(self, parent: Definition, name: str, steps: int = _MOST_STEPS) -> Definition | Unresolved:
+        """Return what ``parent.name`` refers to, following imports, aliases and base classes."""
         submodule = f"{parent.target}.{name}" if parent.kind == "module" else ""
         found = parent.members.get(name)
         if found and found.kind != "alias":
             return found
         if found and found.target != submodule:
-            return self._followed(found.target, steps - 1)
+            return self._follow_alias(found.target, steps - 1)
         if submodule in self._paths:
             return self._module(submodule) or Unresolved.UNKNOWN
-        is_open = found or parent.kind not in ("module", "class") or "__getattr__" in parent.members
-        answers = list(self._inherited(parent, name, steps))
-        unresolved = Unresolved.UNKNOWN if is_open or Unresolved.UNKNOWN in answers else Unresolved.ABSENT
-        return next((answer for answer in answers if isinstance(answer, Definition)), unresolved)
+        inherited = list(self._inherited(parent, name, steps))
+        for answer in inherited:
+            if isinstance(answer, Definition):
+                return answer
+        may_have_more = parent.kind not in ("module", "class") or "__getattr__" in parent.members
+        if found or may_have_more or Unresolved.UNKNOWN in inherited:
+            return Unresolved.UNKNOWN
+        return Unresolved.ABSENT
 
-    def _followed(self, target: str, steps: int) -> Definition | Unresolved:
-        """An import names a module's file, even where the package binds that name to something else."""
+    def _follow_alias(self, target: str, steps: int) -> Definition | Unresolved:
+        # An import refers to the module's file, even if its package uses that name for something else.
         owner, _, name = target.rpartition(".")
         module = self._module(owner) if steps > 0 else None
         found = self.member(module, name, steps) if module else self.find(target, max(steps, 0))
         return Unresolved.UNKNOWN if found is Unresolved.ABSENT else found
 
     def _inherited(self, parent: Definition, name: str, steps: int) -> Iterator[Definition | Unresolved]:
-        for source in parent.inherits:
-            other = (parent.kind == "module" and self._module(source)) or self._followed(source, steps // 2)
-            yield (
-                self.member(other, name, steps // 2)
-                if isinstance(other, Definition) and steps
-                else Unresolved.UNKNOWN
-            )
+        """Yield what each base class, or each module of a star import, has under this name."""
+        for base_name in parent.inherits:
+            module = self._module(base_name) if parent.kind == "module" else None
+            base = module or self._follow_alias(base_name, steps // 2)
+            if isinstance(base, Definition) and steps:
+                yield self.member(base, name, steps // 2)
+            else:
+                yield Unresolved.UNKNOWN
 
     def _module(self, name: str) -> Definition | None:
         if name not in self._read and (path := self._paths.get(name)):
@@ -115,14 +124,28 @@ class Library:
         return self._read.get(name)
 
 
+def _module_name(path: str, packages: set[str], tree_name: str) -> str:
+    """Return the dotted name of the module in this file. It starts at the outermost package."""
+    parts = path.removesuffix(".py").removesuffix("__init__").rstrip("/").split("/")
+    if "" in packages:
+        return ".".join(part for part in (tree_name, *parts) if part)
+    for index in range(len(parts)):
+        if "/".join(parts[: index + 1]) in packages:
+            return ".".join(parts[index:])
+    return parts[-1]
+
+
 def python_paths(tree: Tree) -> list[str]:
     return [path for path in tree.files if path.endswith(".py")]
 
 
 def open_library(folder: Path, cache: Cache) -> Library:
-    """A bare repository stands for its HEAD."""
-    is_bare = (folder / "HEAD").is_file() and (folder / "objects").is_dir()
-    tree = Commit(Git.offline(folder), "HEAD") if is_bare else Folder(folder) if folder.is_dir() else None
+    """Return the library in this folder. For a bare repository, return the library at its HEAD."""
+    tree: Tree | None = None
+    if (folder / "HEAD").is_file() and (folder / "objects").is_dir():
+        tree = Commit(Git.offline(folder), "HEAD")
+    elif folder.is_dir():
+        tree = Folder(folder)
     if not (tree and python_paths(tree)):
         raise UsageError(_("%(path)s holds no Python source.") % {"path": folder})
     return Library(tree, cache, folder.resolve().name)

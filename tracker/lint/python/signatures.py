@@ -13,10 +13,27 @@ _DESCRIBED_OBJECT = re.compile(rf"({STRING})|<[^<>]*(?:<[^<>]*>[^<>]*)*>")
 _NAMELESS = re.compile(rf"\*|/|\.\.\.|\d+|{STRING}|\([\w, ]*\)")
 _TOKEN = re.compile(rf"{STRING}|[()\[\]{{}},]|[^()\[\]{{}},'\"]+|.")
 _INNER_TYPES = re.compile(r"(?<!Union)(?<!Optional)\[[^\[\]]*\]|\([^()]*\)| of \w+")
-_ADMITS = {"bool": "bool", "str": "str", "string": "str", "dict": "dict", "int": "int", "float": "float int"}
-_ADMITS |= dict.fromkeys(["list", "tuple"], "list tuple") | dict.fromkeys(
-    ["optional", "union", "or", "none"], ""
-)
+# For each word in a documented type, the built-in types that it allows.
+_ALLOWED_TYPES: dict[str, list[str]] = {
+    "bool": ["bool"],
+    "str": ["str"],
+    "string": ["str"],
+    "dict": ["dict"],
+    "int": ["int"],
+    "float": ["float", "int"],
+    "list": ["list", "tuple"],
+    "tuple": ["list", "tuple"],
+    "optional": [],
+    "union": [],
+    "or": [],
+    "none": [],
+}
+
+
+class Constant(NamedTuple):
+    """The value of a literal. It is wrapped, because the value itself can be None."""
+
+    value: object
 
 
 class Parsed(NamedTuple):
@@ -26,7 +43,7 @@ class Parsed(NamedTuple):
 
 
 def parse_signature(text: str) -> Parsed:
-    """Raises SyntaxError."""
+    """Return the name and the parameters, or raise SyntaxError."""
     match = _SIGNATURE.fullmatch(text.strip())
     if not match:
         raise SyntaxError
@@ -38,7 +55,7 @@ def parse_signature(text: str) -> Parsed:
 
 
 def split_list(text: str) -> list[str]:
-    """The items between top-level commas, without Sphinx's square brackets around optional ones."""
+    """Return the items between top-level commas, without Sphinx's square brackets around optional ones."""
     parts, depth, optional = [""], 0, 0
     tokens = _TOKEN.findall(text.replace("\\*", "*"))
     for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
@@ -51,7 +68,10 @@ def split_list(text: str) -> list[str]:
         elif depth == 0 and token == ",":
             parts.append("")
         else:
-            depth += (token in "([{") - (token in ")]}")
+            if token in "([{":
+                depth += 1
+            elif token in ")]}":
+                depth -= 1
             parts[-1] += token
     if depth or optional or re.search(r"(?:^|,)\s*,", re.sub(STRING, "x", text)):
         raise SyntaxError
@@ -59,7 +79,7 @@ def split_list(text: str) -> list[str]:
 
 
 def _parameter(text: str) -> Parameter:
-    # One at a time: docs show orders and names that Python's own grammar would refuse.
+    # Each is parsed alone, because docs use orders and names that Python itself would refuse.
     match = re.fullmatch(
         r"(\*{0,2})\s*([^\W\d]\w*)\s*(?:\.\.\.)?\s*(?::([^=]+(?:\[.*\])?))?\s*(?:=(.*))?", text
     )
@@ -76,10 +96,10 @@ def _expression(text: str) -> ast.expr:
         return ast.parse(text.strip(), mode="eval").body
 
 
-def literal(text: str | None) -> tuple[object] | None:
-    """The value of a plain literal, boxed so that None can be one."""
+def literal(text: str | None) -> Constant | None:
+    """Return the value of a plain literal, or None if the text is anything else."""
     try:
-        return (ast.literal_eval(_expression(text or "")),)
+        return Constant(ast.literal_eval(_expression(text or "")))
     except (SyntaxError, ValueError, TypeError):
         return None
 
@@ -95,13 +115,14 @@ def last_name(dotted_name: str) -> str:
 
 
 def builtin_types(written: str) -> set[str]:
-    """The built-in types whose values a documented type admits. Empty if it names one that could be any."""
-    admitted: set[str] = set()
+    """Return the built-in types that a documented type allows. Return none if it names any other type."""
+    allowed: set[str] = set()
     outermost = re.sub(STRING, "literal", written)
     while (inner := _INNER_TYPES.search(outermost)) is not None:
         outermost = outermost.replace(inner[0], "")
     for word in re.findall(r"[a-z_][\w.]*", outermost.lower(), re.ASCII):
-        if (kinds := _ADMITS.get(word.rstrip("0123456789"))) is None:
+        types = _ALLOWED_TYPES.get(word.rstrip("0123456789"))
+        if types is None:
             return set()
-        admitted.update(kinds.split())
-    return admitted
+        allowed.update(types)
+    return allowed

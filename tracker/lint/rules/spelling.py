@@ -1,10 +1,11 @@
-"""Near matches. Most runs need none, so rapidfuzz is loaded only when one is asked for."""
+"""Finds similar words. Most runs need none, so rapidfuzz is imported only when it is used."""
 
 import re
 from collections.abc import Iterable
 
 
 def closest(word: str, known: Iterable[str], *, least: float = 0.7) -> list[str]:
+    """Return up to three known words that are similar, best first. ``least`` is a similarity up to 1."""
     from rapidfuzz import process
     from rapidfuzz.distance import Indel
 
@@ -20,7 +21,10 @@ def closest(word: str, known: Iterable[str], *, least: float = 0.7) -> list[str]
 
 
 def misspelt(word: str, known: Iterable[str]) -> str | None:
-    """The only word that one slip of a finger explains. step-2 is no slip for step-3, nor pour_ for pour."""
+    """Return the known word that is one typo away, if there is exactly one.
+
+    Another digit or a final underscore is not a typo: step-2 is not step-3, and pour_ is not pour.
+    """
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 

@@ -1,4 +1,4 @@
-"""Conventions of references that keep one page for each object. ``docs/lint.md`` explains each key."""
+"""A profile holds the conventions of API docs with one page for each object. See ``docs/lint.md``."""
 
 import posixpath
 import re
@@ -27,25 +27,37 @@ class Profile(NamedTuple):
     enable: Sequence[str] = ()
 
     def object_of(self, path: str) -> str | None:
-        """The dotted name that the page at this path must document."""
+        """Return the dotted name of the object that this page must document, if it is an object's page."""
         match = self._match(path)
-        return match and f"{self.package}.{match['name'].removesuffix(self.case_suffix).replace('/', '.')}"
+        if not match:
+            return None
+        name = match["name"].removesuffix(self.case_suffix).replace("/", ".")
+        return f"{self.package}.{name}"
 
     def label_of(self, path: str) -> str | None:
+        """Return the label that this page must start with, if any."""
         match = self._match(path)
-        return self.label.replace("{name}", match["name"].replace("/", "_")) if match and self.label else None
+        if not (match and self.label):
+            return None
+        return self.label.replace("{name}", match["name"].replace("/", "_"))
 
     def root_of(self, path: str) -> str | None:
-        """Trees move their docs, so the page pattern holds under any folder."""
+        """Return the docs folder of an object's page. Docs get moved, so it can differ from ``root``."""
         match = self._match(path)
-        return match and (match["root"] or "")
+        if not match:
+            return None
+        return match["root"] or ""
 
     def page_of(self, dotted_name: str, root: str | None = None) -> str | None:
+        """Return the path where this object's page belongs, or None if it is not in the package."""
         match = re.fullmatch(rf"{re.escape(self.package)}\.([\w.]+)", dotted_name, re.ASCII)
-        page = match and self.page.replace("{name}", match[1].replace(".", "/"))
-        return page and posixpath.join(self.root if root is None else root, page)
+        if not (match and self.page):
+            return None
+        page = self.page.replace("{name}", match[1].replace(".", "/"))
+        return posixpath.join(self.root if root is None else root, page)
 
     def package_of(self, overview: str) -> str:
+        """Return the dotted name of the package that this overview page is about, or ""."""
         sibling = posixpath.join(posixpath.dirname(overview), "any" + self.page.partition("{name}")[2])
         return (self.object_of(sibling) or "").rpartition(".")[0]
 
@@ -53,19 +65,20 @@ class Profile(NamedTuple):
         return path.rpartition("/")[2] == self.overview
 
     def edition_of(self, path: str) -> str:
-        """Empty for a page that every language's build includes."""
+        """Return the page's edition, such as "_cn". Return "" for a page that is in every edition."""
         stem = path.rpartition(".")[0]
         return next((edition for edition in self.editions if stem.endswith(edition)), "")
 
     def twin_of(self, name: str) -> str | None:
-        """The ordinary version of an in-place function."""
-        suffix = self.inplace_suffix
-        in_place = suffix and name.endswith(suffix) and not name.endswith("__")
-        return name.removesuffix(suffix) if in_place else None
+        """Return the ordinary version of an in-place function, such as abs for abs_. Otherwise None."""
+        if self.inplace_suffix and name.endswith(self.inplace_suffix) and not name.endswith("__"):
+            return name.removesuffix(self.inplace_suffix)
+        return None
 
     def twin_page(self, path: str) -> str | None:
+        """Return the page of the ordinary version, if this is the page of an in-place function."""
         twin = self.twin_of(self.object_of(path) or "")
-        return twin and self.page_of(twin, self.root_of(path))
+        return self.page_of(twin, self.root_of(path)) if twin else None
 
     def _match(self, path: str) -> re.Match[str] | None:
         return _page_match(self.page, path) if self.page and not self.is_overview(path) else None
@@ -108,5 +121,9 @@ PROFILES = {
 
 
 def suggested_profile(paths: Iterable[str]) -> Profile:
-    fitting = (profile for path in paths for profile in PROFILES.values() if profile.object_of(path))
-    return next(fitting, NO_PROFILE)
+    """Return the first built-in profile that has an object's page among these paths, or NO_PROFILE."""
+    for path in paths:
+        for profile in PROFILES.values():
+            if profile.object_of(path):
+                return profile
+    return NO_PROFILE

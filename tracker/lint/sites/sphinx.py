@@ -1,4 +1,4 @@
-"""Which pages are built together, and what their build may add that no file shows."""
+"""Reads Sphinx's conf.py, to learn which files are pages and what the build may generate."""
 
 import ast
 import posixpath
@@ -35,7 +35,7 @@ class Site(NamedTuple):
 
 
 def input_paths(tree: Tree) -> list[str]:
-    """Every file that lint may read, judged by paths alone, so that a mirror can fetch them beforehand."""
+    """Return every file that lint may read. It looks only at paths, so a mirror can fetch the files first."""
     confs = [path for path in tree.files if is_conf(path)]
     roots = set(map(posixpath.dirname, confs))
     return confs + [
@@ -51,12 +51,12 @@ def is_conf(path: str) -> bool:
 
 
 def read_site(root: str, conf: bytes) -> Site:
-    """conf.py is read, never run: a setting is every string that is assigned or appended to its name."""
+    """Return the site that this conf.py describes. The file is parsed and never run."""
     try:
         with warnings.catch_warnings(action="ignore"):
             settings = _settings(ast.parse(conf))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        settings = {"setup": []}
+        settings = {"setup": []}  # As with a setup function, the build could do anything.
     extensions = set(settings.get("extensions", ()))
     adds_files = "setup" in settings or bool(extensions - _PLAIN_EXTENSIONS - _LABEL_EXTENSIONS)
     inventories = "intersphinx_mapping" in settings or "sphinx.ext.intersphinx" in extensions
@@ -74,6 +74,7 @@ def read_site(root: str, conf: bytes) -> Site:
 
 
 def _settings(module: ast.Module) -> dict[str, list[str]]:
+    """Return, for each variable, every string that is assigned or appended to it."""
     settings: dict[str, list[str]] = {}
     for node in ast.walk(module):
         match node:

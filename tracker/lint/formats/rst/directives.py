@@ -22,6 +22,8 @@ class directive(nodes.Inline, nodes.Element):
 
 
 class AnyOption(dict[str, Callable[[str], str]]):
+    """An ``option_spec`` that accepts every option."""
+
     def __bool__(self) -> bool:
         return True
 
@@ -59,7 +61,7 @@ class _StandIn(Directive):
 
 
 class _Image(_StandIn):
-    """Docutils' own loads a web client, which takes as long as checking five pages."""
+    """Docutils' own directive imports a web client, which takes as long as checking five pages."""
 
     required_arguments, optional_arguments = 1, 0
     parses_content = True
@@ -75,7 +77,7 @@ class _Image(_StandIn):
 
 
 class _CsvTable(_StandIn):
-    """Gives ``rows`` of (line, cells), or a ``broken_line``. Docutils numbers no cell's line."""
+    """Its node has ``rows`` of (line, cells), or a ``broken_line``. Docutils' own gives no line numbers."""
 
     def run(self) -> list[nodes.Node]:
         self.needs_content = not {"file", "url"} & self.options.keys()

@@ -1,4 +1,4 @@
-"""Docutils' inline parser, made to say where in a text each piece of markup stands."""
+"""Docutils' inline parser, extended to record the position of each piece of markup."""
 
 import re
 from functools import cache
@@ -14,7 +14,7 @@ _MARK = re.compile(r"[`*|]|_(?![^\W_])")
 
 
 class interpreted(nodes.Inline, nodes.TextElement):
-    """Text in single backticks. Any role is taken on trust, and none is run."""
+    """Text in single backticks. Every role is accepted, and none is run."""
 
 
 class Span(NamedTuple):
@@ -38,7 +38,7 @@ class RecordingInliner(Inliner):
         self.prose: list[Prose] = []
 
     def init_customizations(self, settings: Any) -> None:
-        """Built once, and without the search for bare addresses, which no rule needs."""
+        """Reuse the compiled patterns, and skip the search for bare addresses, which no rule needs."""
         self.patterns = _patterns()
 
     def parse(self, text: str, lineno: int, memo: Any, parent: nodes.Element) -> tuple[list[Any], list[Any]]:
@@ -68,7 +68,7 @@ def _patterns() -> Any:
 
 
 def read_prose(text: str) -> Prose:
-    """Parse a text by itself, to try a repair."""
+    """Return the markup of a text that is parsed alone. Rules use this to test a fix."""
     inliner, document = RecordingInliner(), utils.new_document("", settings())
     inliner.init_customizations(None)
     inliner.parse(text, 1, SimpleNamespace(document=document, language=None), document)
@@ -76,7 +76,7 @@ def read_prose(text: str) -> Prose:
 
 
 def title_and_target(text: str) -> tuple[str, str]:
-    """Sphinx's ``title <target>``. Without the brackets, all of it is the target."""
+    """Return the two parts of Sphinx's ``title <target>``. Without the brackets, the title is ""."""
     match = re.fullmatch(r"(.+?)\s*(?<!\x00)<([^<]*)>", text, re.DOTALL)
     title, target = match.groups() if match else ("", text)
     return nodes.unescape(title), " ".join(nodes.unescape(target).split())

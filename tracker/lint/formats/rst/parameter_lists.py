@@ -1,4 +1,4 @@
-"""Parameter lists, read line by line: a malformed one parses as anything but a list."""
+"""Reads parameter lists line by line, because docutils does not see a malformed one as a list."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,11 +13,11 @@ _NAME = r"(?:\\?\*){0,2}[A-Za-z_](?:\\?\w)*"
 _HEAD = re.compile(
     rf"(?P<open>\*\*|`+)? ?(?P<names>{_NAME}(?:\** ?[,，、/] ?\**{_NAME})*) ?(?P<close>\*\*|`+)?\s*", re.ASCII
 )
-_RULE = re.compile(r"([^\w\s])\1{2,}\s*")
+_UNDERLINE = re.compile(r"([^\w\s])\1{2,}\s*")
 
 
 class Parts(NamedTuple):
-    """An item's first line, in pieces that join up to it again."""
+    """The first line of an item, in parts. Joined, they give the line again."""
 
     bullet: str
     head: re.Match[str]
@@ -27,6 +27,7 @@ class Parts(NamedTuple):
 
 
 def split_item(line: str) -> Parts | None:
+    """Return the parts of a line like "- **name** (type) - description", or None for any other line."""
     bullet = _BULLET.match(line)
     head = bullet and _HEAD.match(line, bullet.end())
     if not (bullet and head):
@@ -43,23 +44,27 @@ def split_item(line: str) -> Parts | None:
 
 
 def _brackets(text: str) -> str:
+    """Return the brackets that the text starts with, and all that is in them, or ""."""
     depth = 0
     for end, char in enumerate(text, 1):
-        depth += (char in "(（") - (char in ")）")
+        if char in "(（":
+            depth += 1
+        elif char in ")）":
+            depth -= 1
         if depth <= 0:
             return text[:end] if end > 1 else ""
     return ""
 
 
 def section_lines(page: Page, headings: Sequence[str]) -> list[int]:
-    """Where a section with one of these headings starts: as a title, in bold or before a colon."""
+    """Return the lines that have one of these headings: as a title, in bold or before a colon."""
     names = "|".join(map(re.escape, headings))
     pattern = re.compile(rf"\s*\**(?:{names})(?: ?\d+)?[\s*:：]*")
     return [line for line, text in enumerate(page.lines, 1) if names and pattern.fullmatch(text)]
 
 
 def parameter_lists(page: Page) -> list[ParameterList]:
-    """Lists that follow one another, such as that of keyword arguments, are one list of their signature."""
+    """Return one list for each signature. A second section, such as keyword arguments, joins the first."""
     lists: dict[int, ParameterList] = {}
     for start in section_lines(page, page.profile.parameter_headings):
         signature = _owner(page, start)
@@ -69,15 +74,18 @@ def parameter_lists(page: Page) -> list[ParameterList]:
 
 
 def _owner(page: Page, start: int) -> Signature | None:
-    """The signature above, or a heading like ``insert(index)``, which stands for a method's."""
+    """Return the signature that a list belongs to. A heading like ``insert(index)`` counts as one."""
     outline = page.outline
     signature = next((found for found in reversed(outline.signatures) if found.line < start), None)
-    between = (h for h in reversed(outline.headings) if (signature.line if signature else 0) < h.line < start)
-    heading = next(
-        (heading for heading in between if re.match(r"[a-z_]|\w+\(", heading.text, re.ASCII)), None
-    )
-    if not heading:
+    signature_line = signature.line if signature else 0
+    method_headings = [
+        heading
+        for heading in outline.headings
+        if signature_line < heading.line < start and re.match(r"[a-z_]|\w+\(", heading.text, re.ASCII)
+    ]
+    if not method_headings:
         return signature
+    heading = method_headings[-1]
     try:
         name, parameters, has_brackets = parse_signature(page.line(heading.line).replace("\\_", "_"))
     except SyntaxError:
@@ -87,7 +95,8 @@ def _owner(page: Page, start: int) -> Signature | None:
 
 def _items(page: Page, start: int) -> Iterator[ParameterItem]:
     rows: list[tuple[int, list[str]]] = []
-    for number in range(start + 1 + bool(_RULE.fullmatch(page.line(start + 1))), len(page.lines) + 1):
+    first_line = start + 2 if _UNDERLINE.fullmatch(page.line(start + 1)) else start + 1
+    for number in range(first_line, len(page.lines) + 1):
         line = page.line(number).expandtabs()
         # A bullet is nested only if it is indented as far as the text of the one above.
         depth = indent_of(rows[-1][1][0]) + 2 if rows else len(line)
@@ -112,4 +121,4 @@ def _is_heading(page: Page, number: int) -> bool:
     profile, line = page.profile, page.line(number)
     known = (*profile.parameter_headings, *profile.return_headings, *profile.example_headings)
     in_bold = re.fullmatch(r"\*\*[^*]+\*\*[:：]?\s*", line)
-    return bool(in_bold or _RULE.fullmatch(page.line(number + 1)) or line.lstrip("*").startswith(known))
+    return bool(in_bold or _UNDERLINE.fullmatch(page.line(number + 1)) or line.lstrip("*").startswith(known))

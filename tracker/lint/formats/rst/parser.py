@@ -1,4 +1,4 @@
-"""Docutils' parser, spared the work that checking does not need."""
+"""Docutils' parser, without the work that checking does not need."""
 
 from typing import Any
 
@@ -36,7 +36,10 @@ _STATES = {state.__name__: type(state.__name__, (state,), _NESTING) for state in
 
 
 def parse(path: str, text: str) -> tuple[nodes.document, list[Prose]]:
-    """No transform is applied: they expand substitutions without bound, and rules resolve the links."""
+    """Return the document and its prose.
+
+    Docutils' transforms are not run. They expand substitutions without a limit, and our rules resolve links.
+    """
     register_stand_ins()
     document, inliner = utils.new_document(path, settings()), RecordingInliner()
     parser = Parser(inliner=inliner)

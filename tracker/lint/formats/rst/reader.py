@@ -1,4 +1,4 @@
-"""From docutils' tree to a page's outline."""
+"""Reads a reStructuredText page, and fills its outline from docutils' tree."""
 
 import re
 from collections import defaultdict
@@ -27,11 +27,11 @@ _ADDRESS = re.compile(r"(?:https?|ftp)://[^\s，。；）]+")
 class RstPage(Page):
     def __init__(self, path: str, text: str, profile: Profile) -> None:
         super().__init__(path, text, profile)
-        source = _OTHER_LINE_BREAKS.sub(" ", text)
+        markup = _OTHER_LINE_BREAKS.sub(" ", text)
         if profile.copy_keyword:
             # The build replaces these lines with blocks of code before Sphinx sees them.
-            source = re.sub(rf"(?im)^([ \t]*){re.escape(profile.copy_keyword)}\b.*", r"\1copied", source)
-        self.document, self.prose = parse(path, source)
+            markup = re.sub(rf"(?im)^([ \t]*){re.escape(profile.copy_keyword)}\b.*", r"\1copied", markup)
+        self.document, self.prose = parse(path, markup)
         self.blocks: dict[str, list[nodes.Element]] = defaultdict(list)
         self._collect(self.document)
 
@@ -48,21 +48,21 @@ class RstPage(Page):
         outline.drawn_lines = {line for table in self.blocks["table"] for line in self._drawn_lines(table)}
         self.comments = [self._comment_line(comment) for comment in self.blocks["comment"]]
         self.prose_lines = [
-            words for prose in self.prose if not prose.text.isascii() for words in self._words(prose)
+            words for prose in self.prose if not prose.text.isascii() for words in self._prose_lines(prose)
         ]
 
     def directives(self, *names: str) -> Iterator[nodes.Element]:
         return (node for node in self.blocks[directive.__name__] if node["kind"] in names)
 
     def line_of(self, prose: Prose, offset: int) -> int:
-        """In table cells and a few other blocks, docutils' count is off by a line or two."""
+        """Return the line of this position. In tables and some other blocks, docutils is a little off."""
         row = prose.text.count("\n", 0, offset)
         first = prose.text.partition("\n")[0]
         nearby = (prose.line + shift for shift in (0, -1, 1, -2, 2))
         return next((line for line in nearby if first in self.line(line)), prose.line) + row
 
     def column_of(self, line: int, text: str) -> int | None:
-        """Where one line of prose stands, if that is certain."""
+        """Return where the text starts in the line, or None unless it is there exactly once."""
         return self.line(line).index(text) if self.line(line).count(text) == 1 else None
 
     @cached_property
@@ -75,7 +75,8 @@ class RstPage(Page):
                 continue
             pending, start = "", node.line or 1
             rows = node["argument"].split("\n")
-            start += rows[0] not in self.line(start).expandtabs()
+            if rows[0] not in self.line(start).expandtabs():
+                start += 1  # The signature begins on the line after the directive's name.
             for number, row in enumerate(rows, start):
                 pending += row.strip().removesuffix("\\")
                 if row is rows[-1] or not (row.endswith("\\") or pending.count("(") > pending.count(")")):
@@ -91,7 +92,7 @@ class RstPage(Page):
                     self._collect(node)
 
     def _drawn_lines(self, table: nodes.Element) -> range:
-        """A grid or a simple table ends with a border before a blank line."""
+        """Return the lines of a grid table or a simple table. It ends with a border before a blank line."""
         start = table.line or 0
         if not _BORDER.search(self.line(start)):
             return range(0)
@@ -100,7 +101,7 @@ class RstPage(Page):
         return range(start, next(ends, len(self.lines)) + 1)
 
     def _comment_line(self, comment: nodes.Element) -> int:
-        """Docutils notes a comment's line once it has read all of it."""
+        """Return the first line of a comment. Docutils gives the line where it stopped reading."""
         first = comment.astext().partition("\n")[0]
         above = range(min(comment.line or 0, len(self.lines)), 0, -1)
         return next((line for line in above if self.line(line).lstrip(" \t.").rstrip() == first), 0)
@@ -164,15 +165,15 @@ class RstPage(Page):
             rows = [first[line] for line, cells in node["rows"] if line in first and ":ref:" in cells[0]]
             yield Table("".join(above[-1:]), rows)
 
-    def _words(self, prose: Prose) -> Iterator[ProseLine]:
+    def _prose_lines(self, prose: Prose) -> Iterator[ProseLine]:
         text = _ADDRESS.sub(lambda address: MASK * len(address[0]), masked(prose, keep_words=True))
         start = self.line_of(prose, 0)
-        for line, (row, source) in enumerate(
+        for line, (row, markup) in enumerate(
             zip(text.split("\n"), prose.text.split("\n"), strict=True), start
         ):
             # A title or a link's text is also a name, which other links may use.
-            is_name = any(name in source.lower() for name in self._names_in_use)
-            yield ProseLine(line, row, None if is_name else self.column_of(line, source))
+            is_name = any(name in markup.lower() for name in self._names_in_use)
+            yield ProseLine(line, row, None if is_name else self.column_of(line, markup))
 
     @cached_property
     def _names_in_use(self) -> list[str]:
@@ -181,29 +182,30 @@ class RstPage(Page):
 
 
 def masked(prose: Prose, *, keep_words: bool = False) -> str:
-    """The text with its markup masked, but for the words that it shows if ``keep_words``."""
+    """Return the text with MASK in place of markup. With ``keep_words``, visible words in markup are kept."""
     parts, position = [], 0
     for span in prose.spans:
-        source = prose.text[span.start : span.end]
-        start, end = _words_in(span, source) if keep_words else (0, 0)
+        markup = prose.text[span.start : span.end]
+        start, end = _words_in(span, markup) if keep_words else (0, 0)
         parts += [
             prose.text[position : span.start],
-            _mask(source[:start]),
-            source[start:end],
-            _mask(source[end:]),
+            _mask(markup[:start]),
+            markup[start:end],
+            _mask(markup[end:]),
         ]
         position = span.end
     return "".join(parts) + prose.text[position:]
 
 
-def _mask(source: str) -> str:
-    return "\n".join(MASK * len(row) for row in source.split("\n")) if "\n" in source else MASK * len(source)
+def _mask(markup: str) -> str:
+    return "\n".join(MASK * len(row) for row in markup.split("\n")) if "\n" in markup else MASK * len(markup)
 
 
-def _words_in(span: Span, source: str) -> tuple[int, int]:
+def _words_in(span: Span, markup: str) -> tuple[int, int]:
+    """Return where the visible words start and end in a piece of markup."""
     if isinstance(span.node, nodes.strong | nodes.emphasis):
-        width = 1 + isinstance(span.node, nodes.strong)
-        return width, len(source) - width
+        width = 2 if isinstance(span.node, nodes.strong) else 1
+        return width, len(markup) - width
     if span.node.get("role") in _ROLES or "refuri" in span.node:
-        return source.find("`") + 1, max(source.rfind("<"), source.find("`") + 1)
+        return markup.find("`") + 1, max(markup.rfind("<"), markup.find("`") + 1)
     return 0, 0

@@ -9,7 +9,7 @@ from tracker.lint.files.trees import MAX_BYTES
 
 @cache
 def settings() -> Any:
-    """Docutils' defaults alone, so no docutils.conf is read; silent, and with no way to a file or a URL."""
+    """Return settings with which docutils prints nothing and reads no URL or file, not even its own."""
     values = frontend.get_default_settings(Parser)
     values.file_insertion_enabled = values.raw_enabled = False
     values.halt_level = values.report_level = 5

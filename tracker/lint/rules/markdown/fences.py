@@ -1,3 +1,5 @@
+"""Code blocks that are never closed."""
+
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -20,11 +22,15 @@ _UNCLOSED_FENCE = register_fault(
 @page_rule(MARKDOWN)
 def unclosed_fences(page: "MarkdownPage") -> Iterator[Finding]:
     for token in page.tokens:
-        if token.type == "fence" and token.map:
-            start, end = token.map
-            if end - start - 1 == len(token.content.removesuffix("\n").split("\n")) * bool(token.content):
-                # The end of a list item or a quote closes it too, perhaps where it should.
-                yield _UNCLOSED_FENCE.warning_if(token.level).at(start + 1, fence=token.markup)
-            elif re.search(rf"^{token.markup}\w", token.content, re.MULTILINE):
-                # It ran on, and took the next block's closing fence.
-                yield _UNCLOSED_FENCE.as_warning().at(start + 1, fence=token.markup)
+        if token.type != "fence" or not token.map:
+            continue
+        start, end = token.map
+        code_lines = token.content.removesuffix("\n").split("\n") if token.content else []
+        has_closing_fence = end - start - 1 != len(code_lines)
+        if not has_closing_fence:
+            # The end of a list item or a quote also closes it, and that may be the right place.
+            is_nested = token.level > 0
+            yield _UNCLOSED_FENCE.warning_if(is_nested).at(start + 1, fence=token.markup)
+        elif re.search(rf"^{token.markup}\w", token.content, re.MULTILINE):
+            # It contains the start of the next block, so it was closed by the fence of that block.
+            yield _UNCLOSED_FENCE.as_warning().at(start + 1, fence=token.markup)

@@ -36,7 +36,7 @@ _NO_FULL_STOP = register_fault(
     opt_in=True,
 )
 
-# A class this wide takes milliseconds to compile, so the patterns see every Chinese character as 中.
+# This range takes milliseconds to compile. So we replace every Chinese character by 中, and match that.
 _HAN = re.compile("[\u4e00-\u9fff]+")
 _TOUCHING = re.compile(r"(?<=[A-Za-z0-9])(?=中)|(?<=中)(?=[A-Za-z0-9])")
 _MARK_IN_CHINESE = re.compile(
@@ -53,50 +53,53 @@ _PATH = re.compile(r"[\w.-]*/[\w./-]*\.[a-z]{2,4}\b")
 @page_rule()
 def house_style(page: Page) -> Iterator[Finding]:
     items = {item.line: item for found in page.outline.parameter_lists for item in found.items}
-    for words in page.prose_lines:
-        text, has_chinese = _HAN.subn(lambda run: "中" * len(run[0]), words.text)
+    for prose in page.prose_lines:
+        text, has_chinese = _HAN.subn(lambda run: "中" * len(run[0]), prose.text)
         if has_chinese:
-            text = _PATH.sub(lambda path: MASK * len(path[0]), text) if "/" in text else text
-            yield from _spacing(page, words, text)
-            yield from _punctuation(page, words, text, items.get(words.line))
+            if "/" in text:
+                text = _PATH.sub(lambda path: MASK * len(path[0]), text)
+            yield from _spacing(page, prose, text)
+            yield from _punctuation(page, prose, text, items.get(prose.line))
 
 
-def _spacing(page: Page, words: ProseLine, text: str) -> Iterator[Finding]:
+def _spacing(page: Page, prose: ProseLine, text: str) -> Iterator[Finding]:
     gaps = list(_TOUCHING.finditer(text))
-    # The project's own hook has these comments.
-    is_skipped = "dochooks: skip-line" in page.line(words.line) or "skip-next-line" in page.line(
-        words.line - 1
-    )
+    # PaddlePaddle's own pre-commit hook is turned off with these comments.
+    line, line_above = page.line(prose.line), page.line(prose.line - 1)
+    is_skipped = "dochooks: skip-line" in line or "skip-next-line" in line_above
     if gaps and not is_skipped:
-        yield _edited(_MISSING_SPACE, page, words, gaps, lambda _: " ")
+        yield _edited(_MISSING_SPACE, page, prose, gaps, lambda _: " ")
 
 
-def _punctuation(page: Page, words: ProseLine, text: str, item: ParameterItem | None) -> Iterator[Finding]:
-    if text.endswith(":") and page.line(words.line).rstrip().endswith("::"):
+def _punctuation(page: Page, prose: ProseLine, text: str, item: ParameterItem | None) -> Iterator[Finding]:
+    if text.endswith(":") and page.line(prose.line).rstrip().endswith("::"):
         text = text[:-1] + MASK  # It opens a literal block.
-    # Entries have their own rule for what stands before the description.
+    # In a parameter list, param-format checks the part before the description.
     start = max(len(text) - len(item.description), 0) if item else 0
     if marks := [mark for mark in _MARK_IN_CHINESE.finditer(text, start) if not _in_brackets(mark)]:
-        yield _edited(_ASCII_MARK, page, words, marks, lambda mark: mark.rstrip().translate(_FULL_WIDTH))
+        yield _edited(_ASCII_MARK, page, prose, marks, lambda mark: mark.rstrip().translate(_FULL_WIDTH))
     elif "," in text and (mixed := _MIXED_LIST.search(text, start)):
-        yield _MIXED_SEPARATORS.at(words.line, near=mixed[0])
-    elif item and page.line(words.line).endswith(item.description) and text[-1].isalnum():
-        yield _NO_FULL_STOP.at(words.line, f"{page.line(words.line)}。")
+        yield _MIXED_SEPARATORS.at(prose.line, near=mixed[0])
+    elif item and page.line(prose.line).endswith(item.description) and text[-1].isalnum():
+        yield _NO_FULL_STOP.at(prose.line, f"{page.line(prose.line)}。")
 
 
 def _in_brackets(mark: re.Match[str]) -> bool:
-    """Shapes, calls and quotations keep their own marks."""
+    """Return whether the mark is in brackets or quotes. Shapes, calls and quotations keep ASCII marks."""
     before = mark.string[: mark.start()]
-    return sum(map(before.count, "([{")) > sum(map(before.count, ")]}")) or before.count('"') % 2 == 1
+    opened = sum(before.count(bracket) for bracket in "([{")
+    closed = sum(before.count(bracket) for bracket in ")]}")
+    return opened > closed or before.count('"') % 2 == 1
 
 
 def _edited(
-    fault: Fault, page: Page, words: ProseLine, places: list[re.Match[str]], new: Callable[[str], str]
+    fault: Fault, page: Page, prose: ProseLine, places: list[re.Match[str]], new: Callable[[str], str]
 ) -> Finding:
-    line, fix = page.line(words.line), None
-    if words.column is not None:
+    """Return a finding whose fix replaces the text at each of the places by ``new(text)``."""
+    line, fix = page.line(prose.line), None
+    if prose.column is not None:
         for place in reversed(places):
-            line = line[: words.column + place.start()] + new(place[0]) + line[words.column + place.end() :]
+            line = line[: prose.column + place.start()] + new(place[0]) + line[prose.column + place.end() :]
         fix = line
-    near = words.text[max(places[0].start() - 6, 0) : places[0].end() + 6]
-    return fault.at(words.line, fix, near=re.sub(f"{MASK}+", "…", near).strip())
+    near = prose.text[max(places[0].start() - 6, 0) : places[0].end() + 6]
+    return fault.at(prose.line, fix, near=re.sub(f"{MASK}+", "…", near).strip())

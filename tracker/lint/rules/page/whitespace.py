@@ -1,3 +1,5 @@
+"""Spaces, tabs, blank lines and line ends."""
+
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -45,7 +47,8 @@ def line_ends(page: Page) -> Iterator[Finding]:
 
 @page_rule()
 def file_end(page: Page) -> Iterator[Finding]:
-    last, written = len(page.lines), page.text.rstrip().count("\n") + 1
+    last = len(page.lines)
+    written = page.text.rstrip().count("\n") + 1  # the last line with text
     if page.lines[-1].strip():
         yield _NO_FINAL_NEWLINE.at(last, f"{page.lines[-1]}\n")
     elif last > written + 1 and page.text.strip():
@@ -67,7 +70,7 @@ def rst_spaces(page: Page) -> Iterator[Finding]:
 
 @page_rule(MARKDOWN)
 def markdown_spaces(page: "MarkdownPage") -> Iterator[Finding]:
-    """Two spaces after text are a line break, and code keeps its own."""
+    """Two spaces after text are a line break, so they are allowed. So are spaces in code."""
     blocks = (token.map for token in page.tokens if token.map and token.type in ("fence", "code_block"))
     code = {number + 1 for block in blocks for number in range(*block)}
     for number, line in enumerate(page.lines, 1):

@@ -1,4 +1,4 @@
-"""Pages against the library that they describe. What cannot be read statically is unknown, never wrong."""
+"""Compares pages with the source of their library. What only running the code could tell is not a fault."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,7 +6,7 @@ from tracker.lint.findings import Finding, Severity
 from tracker.lint.formats.page import Example, Outline, Parameter, Signature
 from tracker.lint.project import Project
 from tracker.lint.python.library import Definition, Library, Unresolved
-from tracker.lint.python.signatures import builtin_types, literal, same_value
+from tracker.lint.python.signatures import builtin_types, last_name, literal, same_value
 from tracker.lint.rules import project_rule, register_fault
 from tracker.lint.rules.spelling import closest, misspelt
 
@@ -80,94 +80,125 @@ _WRONG_KIND = register_fault(
 
 
 @project_rule()
-def examples(page: Outline, project: Project) -> Iterator[Finding]:
-    if not (library := project.library):
+def copied_examples(page: Outline, project: Project) -> Iterator[Finding]:
+    library = project.library
+    if not library:
         return
     for example in page.examples:
-        line, name, wanted = example
-        found = library.find(name)
-        if found is Unresolved.ABSENT:
+        line, name = example.line, example.target
+        definition = library.find(name)
+        if definition is Unresolved.ABSENT:
             yield _NO_COPY_TARGET.at(line, name=name)
-        elif not isinstance(found, Definition) or found.examples is None:
+        elif not isinstance(definition, Definition) or definition.examples is None:
             yield _NOT_COMPARED.at(line, name=name)
-        elif wanted and wanted not in found.examples:
-            known = [name for name in found.examples if name]
-            near = misspelt(wanted, known) or next(iter(closest(wanted, known, least=1)), None)
-            fix = near and project.lines(page.path)[line - 1].rstrip().removesuffix(wanted) + near
-            yield _NO_SUCH_EXAMPLE.at(line, fix, name=name, example=wanted, known=", ".join(known) or "0")
-        elif not found.examples:
+        elif example.name and example.name not in definition.examples:
+            yield _no_such_example(example, definition.examples, project.lines(page.path)[line - 1])
+        elif not definition.examples:
             yield _NO_EXAMPLE.at(line, name=name)
-        elif public := _public_path(example, found, page, project, library):
-            yield _INTERNAL_PATH.at(
-                line, project.lines(page.path)[line - 1].replace(name, public), name=name, public=public
-            )
+        elif public := _public_path(example, definition, page, project, library):
+            fix = project.lines(page.path)[line - 1].replace(name, public)
+            yield _INTERNAL_PATH.at(line, fix, name=name, public=public)
+
+
+def _no_such_example(example: Example, in_docstring: Sequence[str], line_text: str) -> Finding:
+    known = [name for name in in_docstring if name]
+    meant = misspelt(example.name, known)
+    if not meant and (in_other_case := closest(example.name, known, least=1)):
+        meant = in_other_case[0]
+    fix = line_text.rstrip().removesuffix(example.name) + meant if meant else None
+    return _NO_SUCH_EXAMPLE.at(
+        example.line, fix, name=example.target, example=example.name, known=", ".join(known) or "0"
+    )
 
 
 def _public_path(
-    example: Example, found: Definition, page: Outline, project: Project, library: Library
+    example: Example, definition: Definition, page: Outline, project: Project, library: Library
 ) -> str | None:
+    """Return the name under which this page documents the example's object, if the line uses another."""
     own = project.profile.object_of(page.path)
     if not own or f"{example.target}.".startswith(f"{own}."):
         return None
-    paths = (own, f"{own}.{example.target.rpartition('.')[2]}")
-    return next((path for path in paths if library.find(path) is found), None)
+    for path in (own, f"{own}.{last_name(example.target)}"):
+        if library.find(path) is definition:
+            return path
+    return None
 
 
 @project_rule()
 def signatures(page: Outline, project: Project) -> Iterator[Finding]:
-    if not (library := project.library):
+    library = project.library
+    if not library:
         return
     for signature in page.signatures:
         if not library.has_package_of(signature.name):
             continue
-        found = library.find(signature.name)
-        if found is Unresolved.ABSENT and signature.kind in ("function", "class"):
+        definition = library.find(signature.name)
+        if definition is Unresolved.ABSENT and signature.kind in ("function", "class"):
             yield _NO_OBJECT.at(signature.line, name=signature.name)
-        elif not isinstance(found, Definition):
+            continue
+        if not isinstance(definition, Definition):
             yield _NOT_COMPARED.at(signature.line, name=signature.name)
-        elif {found.kind, signature.kind} == {"function", "class"}:
-            fix = project.lines(page.path)[signature.line - 1].replace(
-                f"{signature.kind}::", f"{found.kind}::"
-            )
-            yield _WRONG_KIND.at(signature.line, fix, name=signature.name, kind=found.kind)
-        if isinstance(found, Definition):
-            called = library.member(found, "__init__") if found.kind == "class" else found
-            if isinstance(called, Definition) and called.parameters is not None:
-                yield from _drift(signature, called.parameters)
-                yield from _types(signature, called.parameters, page)
+            continue
+        if {definition.kind, signature.kind} == {"function", "class"}:
+            line = project.lines(page.path)[signature.line - 1]
+            fix = line.replace(f"{signature.kind}::", f"{definition.kind}::")
+            yield _WRONG_KIND.at(signature.line, fix, name=signature.name, kind=definition.kind)
+        function = library.member(definition, "__init__") if definition.kind == "class" else definition
+        if isinstance(function, Definition) and function.parameters is not None:
+            yield from _compare_parameters(signature, function.parameters)
+            yield from _compare_types(signature, function.parameters, page)
 
 
-def _drift(signature: Signature, actual: Sequence[Parameter]) -> Iterator[Finding]:
+def _compare_parameters(signature: Signature, actual: Sequence[Parameter]) -> Iterator[Finding]:
     if signature.parameters is None or not signature.has_brackets:
         return
-    written, defined = (
-        {p.name: p.default for p in parameters if p.name[0] not in "*_" and p.name != "self"}
-        for parameters in (signature.parameters, actual)
+    on_page, in_source = _public_defaults(signature.parameters), _public_defaults(actual)
+    first_difference = next(
+        (pair for pair in zip(on_page, in_source, strict=False) if pair[0] != pair[1]), None
     )
-    # Either side may spell out what the other leaves to *args or **kwargs.
-    is_open = any(parameter.name[0] == "*" for parameter in (*signature.parameters, *actual))
-    shorter = min(len(written), len(defined)) if is_open else None
-    if list(written)[:shorter] != list(defined)[:shorter]:
-        if gone := [name for name in written if name not in defined]:
-            yield _EXTRA_PARAMETERS.at(signature.line, names=", ".join(gone), expected=", ".join(defined))
-        elif added := [name for name in defined if name not in written]:
-            yield _MISSING_PARAMETERS.at(signature.line, names=", ".join(added))
-        else:
-            found, expected = next(pair for pair in zip(written, defined, strict=True) if pair[0] != pair[1])
-            yield _DIFFERENT_ORDER.at(signature.line, found=found, expected=expected)
-        return
-    for name, default in written.items():
-        ours, theirs = literal(default), literal(defined.get(name))
-        if theirs and (default is None or (ours and not same_value(ours[0], theirs[0]))):
-            yield _DIFFERENT_DEFAULT.at(signature.line, name=name, expected=defined[name])
+    # One side may list more parameters, where the other has *args or **kwargs.
+    has_stars = any(parameter.name.startswith("*") for parameter in (*signature.parameters, *actual))
+    if not first_difference and (has_stars or len(on_page) == len(in_source)):
+        for name, default in on_page.items():
+            if _defaults_differ(default, in_source.get(name)):
+                yield _DIFFERENT_DEFAULT.at(signature.line, name=name, expected=in_source[name])
+    elif extra := [name for name in on_page if name not in in_source]:
+        yield _EXTRA_PARAMETERS.at(signature.line, names=", ".join(extra), expected=", ".join(in_source))
+    elif missing := [name for name in in_source if name not in on_page]:
+        yield _MISSING_PARAMETERS.at(signature.line, names=", ".join(missing))
+    elif first_difference:
+        found, expected = first_difference
+        yield _DIFFERENT_ORDER.at(signature.line, found=found, expected=expected)
 
 
-def _types(signature: Signature, actual: Sequence[Parameter], page: Outline) -> Iterator[Finding]:
+def _public_defaults(parameters: Sequence[Parameter]) -> dict[str, str | None]:
+    """Return the default of each parameter by its name, without self, private and starred parameters."""
+    return {
+        parameter.name: parameter.default
+        for parameter in parameters
+        if not parameter.name.startswith(("*", "_")) and parameter.name != "self"
+    }
+
+
+def _defaults_differ(on_page: str | None, in_source: str | None) -> bool:
+    """Return True only if they certainly differ. Defaults that are not literals cannot be compared."""
+    actual = literal(in_source)
+    if actual is None:
+        return False
+    if on_page is None:
+        return True
+    documented = literal(on_page)
+    return documented is not None and not same_value(documented.value, actual.value)
+
+
+def _compare_types(signature: Signature, actual: Sequence[Parameter], page: Outline) -> Iterator[Finding]:
     annotations = {parameter.name: parameter.annotation or "" for parameter in actual}
-    items = (item for found in page.parameter_lists if found.signature == signature for item in found.items)
-    for item in items:
-        annotation = annotations.get("".join(item.names), "")
-        documented = builtin_types(item.type or "")
-        annotated = {"Tensor"} if annotation == "Tensor" else builtin_types(annotation)
-        if documented and annotated and documented.isdisjoint(annotated):
-            yield _DIFFERENT_ANNOTATION.at(item.line, name=item.names[0], expected=annotation)
+    for parameter_list in page.parameter_lists:
+        if parameter_list.signature != signature:
+            continue
+        for item in parameter_list.items:
+            annotation = annotations.get("".join(item.names), "")
+            documented = builtin_types(item.type or "")
+            annotated = {"Tensor"} if annotation == "Tensor" else builtin_types(annotation)
+            if documented and annotated and documented.isdisjoint(annotated):
+                yield _DIFFERENT_ANNOTATION.at(item.line, name=item.names[0], expected=annotation)

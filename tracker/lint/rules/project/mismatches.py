@@ -1,4 +1,4 @@
-"""References that resolve, but to another object than they say."""
+"""References that work, but lead to another object than their text names."""
 
 import re
 from collections.abc import Iterator
@@ -24,35 +24,55 @@ _WRONG_ORDINARY_VERSION = register_fault(
 
 
 def object_referred_to(reference: Reference, page: Outline, project: Project) -> str | None:
-    pages = project.pages_with_label(reference.target, page.path) if reference.kind == Kind.LABEL else []
+    """Return the dotted name of the object whose page the reference leads to, if it leads to one."""
+    if reference.kind != Kind.LABEL:
+        return None
+    pages = project.pages_with_label(reference.target, page.path)
     return project.profile.object_of(pages[0]) if len(pages) == 1 else None
 
 
 @project_rule()
 def reference_texts(page: Outline, project: Project) -> Iterator[Finding]:
+    """If the text of a reference is the name of an object, it must lead to the page of that object."""
     rows = {row for table in page.tables for row in table.rows}
     for reference in page.references:
         text = reference.text.strip().removesuffix("()")
         is_name = re.fullmatch(r"[\w.]+", text, re.ASCII) and ("." in text or reference in rows)
-        name = is_name and object_referred_to(reference, page, project)
-        if not name or f".{name}".endswith(f".{text}"):
+        if not is_name:
             continue
-        # A method links to its class, and a page may declare its object under an alias.
+        name = object_referred_to(reference, page, project)
+        if not name or _ends_with_name(name, text):
+            continue
         target = project.outline(project.pages_with_label(reference.target, page.path)[0])
-        is_member = last_name(name) in text.split(".")[:-1] and last_name(name)[0].isupper()
-        is_member |= last_name(text) in (heading.text.partition("(")[0] for heading in target.headings[1:])
         is_alias = last_name(text) == last_name(name) and reference not in rows
-        if not (is_member or is_alias or any(f".{s.name}".endswith(f".{text}") for s in target.signatures)):
+        is_declared = any(_ends_with_name(signature.name, text) for signature in target.signatures)
+        if not (is_alias or is_declared or _is_member(text, name, target)):
             yield _TEXT_NAMES_OTHER_OBJECT.at(reference.line, text=text, name=name)
 
 
+def _ends_with_name(dotted_name: str, ending: str) -> bool:
+    return f".{dotted_name}".endswith(f".{ending}")
+
+
+def _is_member(text: str, name: str, target: Outline) -> bool:
+    """Return whether ``text`` names a member of the class ``name``, whose page is ``target``."""
+    class_name = last_name(name)
+    if class_name in text.split(".")[:-1] and class_name[0].isupper():
+        return True
+    return any(heading.text.partition("(")[0] == last_name(text) for heading in target.headings[1:])
+
+
 @project_rule()
-def inplace_pointers(page: Outline, project: Project) -> Iterator[Finding]:
+def inplace_references(page: Outline, project: Project) -> Iterator[Finding]:
+    """If an in-place function's page refers to other objects, one of them must be its ordinary version."""
     profile = project.profile
     path = profile.twin_page(page.path)
     if not (path and path in project.inputs and (twin := profile.object_of(path))):
         return
-    named = [(ref, name) for ref in page.references if (name := object_referred_to(ref, page, project))]
-    if named and all(last_name(name) != last_name(twin) for _, name in named):
-        reference, name = named[0]
-        yield _WRONG_ORDINARY_VERSION.at(reference.line, twin=twin, name=name, label=profile.label_of(path))
+    referred = []
+    for reference in page.references:
+        if name := object_referred_to(reference, page, project):
+            referred.append((reference.line, name))
+    if referred and all(last_name(name) != last_name(twin) for _, name in referred):
+        line, name = referred[0]
+        yield _WRONG_ORDINARY_VERSION.at(line, twin=twin, name=name, label=profile.label_of(path))

@@ -1,11 +1,12 @@
 """Labels are unique, and an object's page has the label, title and signature that its path implies."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from tracker.lint.findings import Finding, Fix, Severity
 from tracker.lint.formats import MARKDOWN, RST, format_of
-from tracker.lint.formats.page import Outline
+from tracker.lint.formats.page import Heading, Label, Outline, Parameter, Signature
 from tracker.lint.project import Project
 from tracker.lint.python.signatures import last_name
 from tracker.lint.rules import project_rule, register_fault
@@ -57,92 +58,154 @@ _INPLACE_DIFFERS = register_fault(
 
 @project_rule()
 def duplicate_labels(page: Outline, project: Project) -> Iterator[Finding]:
-    site = project.site_of(page.path)
-    every = format_of(page.path) is MARKDOWN or not project.profile.object_of(page.path)
-    for line, name in page.labels if site else ():
+    if not project.site_of(page.path):
+        return
+    profile = project.profile
+    every = format_of(page.path) is MARKDOWN or not profile.object_of(page.path)
+    for line, name in page.labels:
         for other in project.pages_with_label(name, page.path, every=every):
             if other == page.path or not project.site_of(other):
                 continue
-            twin = next((label for label in project.outline(other).labels if label.name == name), None)
-            if twin and not (project.is_fragment(other) or project.is_fragment(page.path)):
-                # Sphinx lets it pass unless both stand before a heading, and then takes either.
-                is_silent = not (_is_titled(page, line) and _is_titled(project.outline(other), twin.line))
-                is_apart = project.profile.edition_of(other) != project.profile.edition_of(page.path)
-                yield _DUPLICATE_LABEL.warning_if(is_silent or is_apart).at(line, name=name, other=other)
-                break
+            other_page = project.outline(other)
+            other_lines = [label.line for label in other_page.labels if label.name == name]
+            if not other_lines or project.is_fragment(other) or project.is_fragment(page.path):
+                continue
+            # Sphinx complains only if both labels are before a heading.
+            sphinx_complains = _is_before_heading(page, line) and _is_before_heading(
+                other_page, other_lines[0]
+            )
+            is_other_edition = profile.edition_of(other) != profile.edition_of(page.path)
+            fault = _DUPLICATE_LABEL.warning_if(is_other_edition or not sphinx_complains)
+            yield fault.at(line, name=name, other=other)
+            break
 
 
-def _is_titled(page: Outline, line: int) -> bool:
+def _is_before_heading(page: Outline, line: int) -> bool:
     return any(0 < heading.line - line <= _MOST_LINES_TO_TITLE for heading in page.headings)
+
+
+class _ObjectPage(NamedTuple):
+    """The name that a page's path stands for, and the three places where the page says it."""
+
+    name: str
+    label: Label | None
+    title: Heading | None
+    signature: Signature | None
+
+    @property
+    def title_agrees(self) -> bool:
+        return self.title is not None and self.title.text in (last_name(self.name), self.name)
+
+    @property
+    def signature_agrees(self) -> bool:
+        """Whether the last part of the signature's name is right. Its module can still be wrong."""
+        return self.signature is not None and last_name(self.signature.name) == last_name(self.name)
 
 
 @project_rule(RST)
 def object_names(page: Outline, project: Project) -> Iterator[Finding]:
-    profile = project.profile
-    if not (page.is_readable and (name := profile.object_of(page.path))):
+    """The label, the title and the signature of an object's page all agree with its path."""
+    name = project.profile.object_of(page.path)
+    if not (name and page.is_readable):
         return
-    title, signature = next(iter(page.headings), None), next(iter(page.signatures), None)
-    is_signed = bool(signature and last_name(signature.name) == last_name(name))
-    if title and " " in title.text and not is_signed:
-        return  # a guide among the objects' pages
+    title = page.headings[0] if page.headings else None
+    signature = page.signatures[0] if page.signatures else None
     label = next((label for label in page.labels if not title or label.line < title.line), None)
-    if title and signature and label and last_name(signature.name) == title.text != last_name(name):
-        path = profile.page_of(signature.name, profile.root_of(page.path))
-        if path and path not in project.inputs and (profile.label_of(path) or "").lower() == label.name:
-            yield _WRONG_FILE_NAME.at(title.line, found=signature.name, path=path)
-            return
+    names = _ObjectPage(name, label, title, signature)
+    if title and " " in title.text and not names.signature_agrees:
+        return  # This is a guide among the pages of objects.
+    if misnamed_file := _check_file_name(names, page, project):
+        yield misnamed_file
+        return
+    yield from _check_label(names, page, project)
+    yield from _check_title(names, page, project)
+    yield from _check_signature(names, page, project)
 
-    expected = profile.label_of(page.path)
-    allowed = (
-        [variant.lower() for variant in (expected, expected.removesuffix(profile.case_suffix))]
-        if expected
-        else []
-    )
-    if expected and not any(label.name in allowed for label in page.labels) and project.follows_label_rule:
-        # Renaming a label would break the references to it, unless they are meant for another page.
-        is_free = label and (
-            len(project.rst_labels.get(label.name, ())) > 1
-            or project.mentioning(f"`{label.name}`", f"<{label.name}>") in ([], [page.path])
-        )
-        yield _WRONG_LABEL.at(
-            label.line if label else 1, f".. _{expected}:" if is_free else None, expected=expected
-        )
 
-    is_titled = bool(title and title.text in (last_name(name), name))
-    if title and not is_titled:
-        lines = project.lines(page.path)
-        written = re.sub("_$", r"\\_", last_name(name))
-        if lines[title.line - 1].strip() != last_name(name):  # else only its escape is missing
-            rule = lines[title.line].strip()
-            is_plain = is_signed and lines[title.line - 2].strip() != rule
-            fix = Fix(title.line, title.line + 1, (written, rule.ljust(len(written), rule[:1] or "-")))
-            fault = _WRONG_TITLE.warning_if(not signature)
-            yield fault.at(
-                title.line, fix if is_plain else None, name=name, found=title.text, expected=written
-            )
-    if signature and signature.name != name:
+def _check_file_name(names: _ObjectPage, page: Outline, project: Project) -> Finding | None:
+    """Return a finding if the label, the title and the signature all name another object than the path."""
+    name, label, title, signature = names
+    if not (label and title and signature):
+        return None
+    if title.text != last_name(signature.name) or title.text == last_name(name):
+        return None
+    profile = project.profile
+    path = profile.page_of(signature.name, profile.root_of(page.path))
+    if path and path not in project.inputs and (profile.label_of(path) or "").lower() == label.name:
+        return _WRONG_FILE_NAME.at(title.line, found=signature.name, path=path)
+    return None
+
+
+def _check_label(names: _ObjectPage, page: Outline, project: Project) -> Iterator[Finding]:
+    expected = project.profile.label_of(page.path)
+    if not expected:
+        return
+    allowed = (expected.lower(), expected.removesuffix(project.profile.case_suffix).lower())
+    if any(label.name in allowed for label in page.labels) or not project.follows_label_rule:
+        return
+    if names.label:
+        fix = f".. _{expected}:" if _can_be_renamed(names.label.name, page, project) else None
+        yield _WRONG_LABEL.at(names.label.line, fix, expected=expected)
+    else:
+        yield _WRONG_LABEL.at(1, expected=expected)
+
+
+def _can_be_renamed(label: str, page: Outline, project: Project) -> bool:
+    """Return whether renaming this label breaks no reference on another page."""
+    if len(project.rst_labels.get(label, ())) > 1:
+        return True  # The references are meant for the other page with this label.
+    return all(path == page.path for path in project.mentioning(f"`{label}`", f"<{label}>"))
+
+
+def _check_title(names: _ObjectPage, page: Outline, project: Project) -> Iterator[Finding]:
+    name, title = names.name, names.title
+    if not title or names.title_agrees:
+        return
+    lines = project.lines(page.path)
+    if lines[title.line - 1].strip() == last_name(name):
+        return  # Only the backslash before a final underscore is missing, which another rule reports.
+    expected = re.sub("_$", r"\\_", last_name(name))
+    underline = lines[title.line].strip()
+    has_overline = lines[title.line - 2].strip() == underline
+    fix = None
+    if names.signature_agrees and not has_overline:
+        fix = Fix(
+            title.line, title.line + 1, (expected, underline.ljust(len(expected), underline[:1] or "-"))
+        )
+    fault = _WRONG_TITLE.warning_if(names.signature is None)
+    yield fault.at(title.line, fix, name=name, found=title.text, expected=expected)
+
+
+def _check_signature(names: _ObjectPage, page: Outline, project: Project) -> Iterator[Finding]:
+    name, signature = names.name, names.signature
+    if not signature or signature.name == name:
+        return
+    may_be_alias = names.signature_agrees and "." in signature.name
+    fix = None
+    if names.title_agrees and not may_be_alias and signature.parameters is not None:
         line = project.lines(page.path)[signature.line - 1]
-        is_sure = (
-            is_titled and (not is_signed or "." not in signature.name) and signature.parameters is not None
-        )
-        fixed = re.sub(rf"(?<=\s){re.escape(signature.name)}(?![\w.])", name, line, count=1)
-        fault = _OTHER_MODULE if is_signed else _OTHER_OBJECT
-        yield fault.at(signature.line, fixed if is_sure else None, expected=name, found=signature.name)
+        fix = re.sub(rf"(?<=\s){re.escape(signature.name)}(?![\w.])", name, line, count=1)
+    fault = _OTHER_MODULE if names.signature_agrees else _OTHER_OBJECT
+    yield fault.at(signature.line, fix, expected=name, found=signature.name)
 
 
 @project_rule()
 def inplace_parameters(page: Outline, project: Project) -> Iterator[Finding]:
-    """An in-place page has no list of its own, so the ordinary page beside it is the reference."""
+    """An in-place function's page has no parameter list, so compare it with the ordinary version's page."""
     path = project.profile.twin_page(page.path)
-    if not (
-        page.signatures and path and path in project.inputs and (others := project.outline(path).signatures)
-    ):
+    if not (page.signatures and path and path in project.inputs):
         return
-    signature, ordinary = page.signatures[0], others[0]
-    if signature.parameters is not None and ordinary.parameters is not None:
-        found, expected = (
-            ", ".join(parameter.name for parameter in parameters if parameter.name not in ("out", "name"))
-            for parameters in (signature.parameters, ordinary.parameters)
-        )
-        if found != expected:
-            yield _INPLACE_DIFFERS.at(signature.line, found=found, expected=expected, twin=ordinary.name)
+    ordinary_signatures = project.outline(path).signatures
+    if not ordinary_signatures:
+        return
+    signature, ordinary = page.signatures[0], ordinary_signatures[0]
+    if signature.parameters is None or ordinary.parameters is None:
+        return
+    found, expected = _shared_names(signature.parameters), _shared_names(ordinary.parameters)
+    if found != expected:
+        yield _INPLACE_DIFFERS.at(signature.line, found=found, expected=expected, twin=ordinary.name)
+
+
+def _shared_names(parameters: Sequence[Parameter]) -> str:
+    """Return the names, joined by commas, without those that only one of the two versions may have."""
+    return ", ".join(parameter.name for parameter in parameters if parameter.name not in ("out", "name"))

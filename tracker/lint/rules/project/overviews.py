@@ -55,13 +55,13 @@ _UNSORTED_ROW = register_fault(
     "This table is in alphabetical order, and {name} breaks it. Move its row.",
     "这个表格按字母顺序排列，{name} 打乱了顺序。请移动这一行。",
 )
-_ENOUGH_ROWS = 3  # to tell a habit from chance
+_ENOUGH_ROWS = 3  # With fewer, a pattern in a table could be chance.
 
 
 class _Row(NamedTuple):
     line: int
     name: str
-    table: int
+    table: int  # its index among the page's tables
 
 
 @project_rule()
@@ -71,37 +71,39 @@ def unlisted_page(page: Outline, project: Project) -> Iterator[Finding]:
         return
     overviews = [posixpath.join(folder, profile.overview) for folder in ancestors(page.path)]
     overviews = [path for path in overviews if path in project.inputs]
+    if not overviews:
+        return
+    if len(overviews) == 1 and name.count(".") > 1 and profile.package_of(overviews[0]) == profile.package:
+        return  # Its subpackage has no overview, and it does not belong in the top one.
     labels = {label.name for label in page.labels} | {(profile.label_of(page.path) or "").lower()}
-    mentions = [f"{label}{end}" for label in labels for end in ">`"]
-    # The top overview is no home for the pages of a package that has none.
-    is_homeless = (
-        len(overviews) == 1 and name.count(".") > 1 and profile.package_of(overviews[0]) == profile.package
-    )
-    if (
-        overviews
-        and not is_homeless
-        and not any(project.mentioning(*mentions, among=[path]) for path in overviews)
-    ):
-        label = profile.label_of(page.path) if project.follows_label_rule else None
-        yield _UNLISTED_PAGE.at(
-            page.labels[0].line, overview=overviews[0], name=name, label=label or page.labels[0].name
-        )
+    mentions = [f"{label}{end}" for label in labels for end in (">", "`")]
+    if any(project.mentioning(*mentions, among=[path]) for path in overviews):
+        return
+    first = page.labels[0]
+    label = profile.label_of(page.path) if project.follows_label_rule else None
+    yield _UNLISTED_PAGE.at(first.line, overview=overviews[0], name=name, label=label or first.name)
 
 
 @project_rule()
 def contents(page: Outline, project: Project) -> Iterator[Finding]:
+    """The list of contents at the top of an overview refers to every section."""
     if not project.profile.is_overview(page.path):
         return
     sections = {label.name: label.line for label in page.labels[1:]}
-    first = min(sections.values(), default=0)
-    listed = {r.target.lower(): r.line for r in page.references if r.kind == Kind.LABEL and r.line < first}
+    first_section = min(sections.values(), default=0)
+    listed = {
+        reference.target.lower(): reference.line
+        for reference in page.references
+        if reference.kind == Kind.LABEL and reference.line < first_section
+    }
     if len(listed.keys() & sections.keys()) * 2 < len(sections):
-        return
+        return  # The page has no list of contents.
+    targets = {reference.target.lower() for reference in page.references}
     line = min(listed.values(), default=1)
     for label, start in sections.items():
         heading = next((heading.text for heading in page.headings if heading.line > start), None)
-        line = listed.get(label, line)
-        if heading and label not in listed and all(ref.target.lower() != label for ref in page.references):
+        line = listed.get(label, line)  # A missing section is reported at the one before it.
+        if heading and label not in targets:
             yield _NOT_IN_CONTENTS.at(line, heading=heading, label=label)
 
 
@@ -113,31 +115,26 @@ def placement(page: Outline, project: Project) -> Iterator[Finding]:
         _Row(row.line, name, index)
         for index, table in enumerate(page.tables)
         for row in table.rows
-        if (name := _name(row, page, project))
+        if (name := _object_of_row(row, page, project))
     ]
     package = project.profile.package_of(page.path)
     counts = Counter(row.name for row in rows)
     for row in rows:
         neighbours = [other.name for other in rows if other.table == row.table and other is not row]
+        is_in_library = row.name.startswith(f"{project.profile.package}.")
         if counts[row.name] > 1:
-            twice = next(other for other in rows if other.name == row.name and other is not row)
-            yield _REPEATED_ROW.at(row.line, name=row.name, heading=page.tables[twice.table].heading)
-        elif (
-            package
-            and row.name.startswith(f"{project.profile.package}.")
-            and not row.name.startswith(package)
-        ):
+            repeat = next(other for other in rows if other.name == row.name and other is not row)
+            yield _REPEATED_ROW.at(row.line, name=row.name, heading=page.tables[repeat.table].heading)
+        elif is_in_library and not row.name.startswith(package):
             yield _OUTSIDE_PACKAGE.at(row.line, name=row.name, package=package)
-        elif (home := _inplace_table(row, rows, project)) not in (None, row.table):
-            yield _WRONG_TABLE.at(row.line, name=row.name, heading=page.tables[home or 0].heading)
-        elif len(neighbours) >= _ENOUGH_ROWS and _is_odd_one(row.name, neighbours, project):
+        elif (table := _inplace_table(row, rows, project)) is not None and table != row.table:
+            yield _WRONG_TABLE.at(row.line, name=row.name, heading=page.tables[table].heading)
+        elif len(neighbours) >= _ENOUGH_ROWS and _is_unlike(row.name, neighbours, project):
             yield _UNLIKE_OTHER_ROWS.at(row.line, name=row.name)
-    for table in page.tables:
-        yield from _order(table, page, project)
 
 
-def _name(row: Reference, page: Outline, project: Project) -> str | None:
-    """None for a row that stands for a part of its page, such as a method."""
+def _object_of_row(row: Reference, page: Outline, project: Project) -> str | None:
+    """Return the dotted name of the row's object, or None if the row is for a part, such as a method."""
     if row.text.startswith(f"{project.profile.package}."):
         return row.text
     name = object_referred_to(row, page, project)
@@ -145,40 +142,58 @@ def _name(row: Reference, page: Outline, project: Project) -> str | None:
 
 
 def _inplace_table(row: _Row, rows: list[_Row], project: Project) -> int | None:
-    """The in-place table to which the page moves the other functions from the table of this one's twin."""
-    if not (twin := project.profile.twin_of(row.name)):
+    """Return the table in which this in-place function belongs, or None if we cannot tell.
+
+    If abs and cos share a table, then abs_ belongs in the table of in-place functions that has cos_.
+    """
+    twin = project.profile.twin_of(row.name)
+    if not twin:
         return None
     table_of = {other.name: other.table for other in rows}
-    twins = {other: project.profile.twin_of(other.name) for other in rows if other is not row}
-    ordinary = {other.table for other, its_twin in twins.items() if not its_twin}
-    peers = Counter(
-        other.table
-        for other, its_twin in twins.items()
-        if its_twin in table_of and table_of[its_twin or ""] == table_of.get(twin)
-    )
-    for table, count in peers.most_common():
-        if table not in ordinary:
-            return table if row.table in ordinary or count > peers[row.table] else None
+    ordinary_tables = set()
+    votes: Counter[int] = Counter()
+    for other in rows:
+        if other is row:
+            continue
+        other_twin = project.profile.twin_of(other.name)
+        if not other_twin:
+            ordinary_tables.add(other.table)
+        elif other_twin in table_of and table_of[other_twin] == table_of.get(twin):
+            votes[other.table] += 1
+    for table, count in votes.most_common():
+        if table not in ordinary_tables:
+            return table if row.table in ordinary_tables or count > votes[row.table] else None
     return None
 
 
-def _is_odd_one(name: str, neighbours: list[str], project: Project) -> bool:
-    module = neighbours[0].rpartition(".")[0]
-    among_inplace = all(map(project.profile.twin_of, neighbours)) and not project.profile.twin_of(name)
-    return among_inplace or (
-        name.rpartition(".")[0] != module and all(other.rpartition(".")[0] == module for other in neighbours)
-    )
+def _is_unlike(name: str, neighbours: list[str], project: Project) -> bool:
+    """Return whether all the other rows are in-place functions, or are in one module, and this one is not."""
+    profile = project.profile
+    if all(profile.twin_of(other) for other in neighbours) and not profile.twin_of(name):
+        return True
+    modules = {other.rpartition(".")[0] for other in neighbours}
+    return len(modules) == 1 and name.rpartition(".")[0] not in modules
 
 
-def _order(table: Table, page: Outline, project: Project) -> Iterator[Finding]:
-    """Most tables are not sorted, so only a change that unsorts one is told."""
-    if not (project.previous and page.path in project.previous.inputs):
+@project_rule()
+def row_order(page: Outline, project: Project) -> Iterator[Finding]:
+    """Most tables are not sorted. So report only a new row that breaks the order of a sorted table."""
+    if not (page.tables and project.previous and page.path in project.previous.inputs):
         return
-    before = (old for old in project.previous.outline(page.path).tables if old.heading == table.heading)
-    old = [row.text.lower() for row in next(before, Table("", [])).rows]
-    if len(old) < _ENOUGH_ROWS or old != sorted(old):
-        return
+    old_tables = project.previous.outline(page.path).tables
+    for table in page.tables:
+        old_rows = next((old.rows for old in old_tables if old.heading == table.heading), [])
+        old_names = [row.text.lower() for row in old_rows]
+        if len(old_names) >= _ENOUGH_ROWS and old_names == sorted(old_names):
+            yield from _unsorted_rows(table, old_names)
+
+
+def _unsorted_rows(table: Table, old_names: list[str]) -> Iterator[Finding]:
     for row in table.rows:
-        names = [other.text.lower() for other in table.rows if other is row or other.text.lower() in old]
-        if row.text.lower() not in old and names != sorted(names):
+        if row.text.lower() in old_names:
+            continue
+        names = [
+            other.text.lower() for other in table.rows if other is row or other.text.lower() in old_names
+        ]
+        if names != sorted(names):
             yield _UNSORTED_ROW.at(row.line, name=row.text)

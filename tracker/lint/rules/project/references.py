@@ -1,4 +1,4 @@
-"""References lead somewhere. What a build may add is at most a warning, unless the change removed it."""
+"""References that lead nowhere. It is only a warning if the build could generate the target."""
 
 import posixpath
 import re
@@ -50,20 +50,17 @@ _SPHINX_SUBSTITUTIONS = {"release", "version", "today", "translation progress"}
 def unresolved(page: Outline, project: Project) -> Iterator[Finding]:
     for reference in page.references:
         if reference.kind in (Kind.TARGET, Kind.SUBSTITUTION):
-            fault = _within_page(reference, page, project)
-        elif (fault := _across_pages(reference, page.path, project)) and _resolved_before(
-            reference, page, project
-        ):
-            fault = fault._replace(severity=Severity.ERROR)
+            fault = _fault_within_page(reference, page, project)
+        else:
+            fault = _fault_across_pages(reference, page.path, project)
+            if fault and project.previous and not _fault_across_pages(reference, page.path, project.previous):
+                fault = fault._replace(severity=Severity.ERROR)  # It worked before this change.
         if fault:
             yield _finding(fault, reference, page, project)
 
 
-def _resolved_before(reference: Reference, page: Outline, project: Project) -> bool:
-    return bool(project.previous and not _across_pages(reference, page.path, project.previous))
-
-
-def _across_pages(reference: Reference, page: str, project: Project) -> Fault | None:
+def _fault_across_pages(reference: Reference, page: str, project: Project) -> Fault | None:
+    """Return the fault of a reference to a label or a file, or None if it has none."""
     if reference.kind != Kind.LABEL:
         return missing_file(reference, page, project)
     label, site, profile = reference.target.lower(), project.site_of(page), project.profile
@@ -73,74 +70,95 @@ def _across_pages(reference: Reference, page: str, project: Project) -> Fault | 
         return _NO_LABEL
     if site and site.labels_sections and _is_heading(label.rpartition(":")[2], project):
         return None
-    is_foreign = ":" in label and (not site or site.inventories)
-    if is_foreign or profile.edition_of(page) in profile.generated_editions:
+    is_in_other_project = ":" in label and (not site or site.inventories)
+    if is_in_other_project or profile.edition_of(page) in profile.generated_editions:
         return None
     return _NO_LABEL.warning_if(not site or site.adds_labels or ":" in label or project.is_fragment(page))
 
 
 def _is_heading(text: str, project: Project) -> bool:
-    pages = (
-        project.outline(path)
-        for path in project.mentioning(f"{text}\n", f"{text}\r")
-        if path in project.pages
-    )
-    return any(heading.text.lower() == text for page in pages for heading in page.headings)
+    for path in project.mentioning(f"{text}\n", f"{text}\r"):
+        if path in project.pages:
+            headings = project.outline(path).headings
+            if any(heading.text.lower() == text for heading in headings):
+                return True
+    return False
 
 
-def _within_page(reference: Reference, page: Outline, project: Project) -> Fault | None:
+def _fault_within_page(reference: Reference, page: Outline, project: Project) -> Fault | None:
+    """Return the fault of a ``name_`` or a ``|name|`` that the parser found no definition for, or None."""
     line, kind, name, text = reference
     site = project.site_of(page.path) or Site()
     shares_text = site.adds_text or page.includes or project.is_fragment(page.path)
-    # A definition may also stand in an extension's directive, whose content is not parsed.
+    # Search the page itself too: a definition can be in an extension's directive, which is not parsed.
     among = None if shares_text else [page.path]
     if kind == Kind.SUBSTITUTION:
         is_defined = name.lower() in _SPHINX_SUBSTITUTIONS or project.mentioning(f".. |{name}|", among=among)
         return None if is_defined else _NO_SUBSTITUTION
-    # The inline rules have a title's final underscore, and a link with no space before its address.
+    # rst/inline_markup.py reports a link with no space before its address, and a title's final underscore.
     if name.endswith(">") or any(heading.line == line for heading in page.headings):
         return None
     definitions = (f"_{name}:", f"_`{name}`", f".. [{name}]", f".. [#{name}]", f"`{name} <")
     if project.mentioning(*definitions, among=among):
         return None
-    return {"`": _NO_TARGET, "[": _NO_FOOTNOTE}.get(text[0], _UNESCAPED_UNDERSCORE).warning_if(shares_text)
+    if text.startswith("`"):
+        return _NO_TARGET.warning_if(shares_text)
+    if text.startswith("["):
+        return _NO_FOOTNOTE.warning_if(shares_text)
+    return _UNESCAPED_UNDERSCORE.warning_if(shares_text)
 
 
 def _finding(fault: Fault, reference: Reference, page: Outline, project: Project) -> Finding:
-    suggest = {Kind.LABEL: _near_labels, Kind.IMAGE: _near_images}.get(reference.kind)
-    near, sure = suggest(reference.target, page.path, project) if suggest else ([], None)
+    """Return the finding, with similar targets as suggestions. It has a fix if one of them is certain."""
+    if reference.kind == Kind.LABEL:
+        similar, certain = _similar_labels(reference.target, page.path, project)
+    elif reference.kind == Kind.IMAGE:
+        similar, certain = _similar_images(reference.target, page.path, project)
+    else:
+        similar, certain = [], None
     fix = None
-    if sure and fault.severity == Severity.ERROR:
-        target = rf"(?<![\w./-]){re.escape(reference.target)}(?![\w./-])"
-        fixed, count = re.subn(target, lambda _: sure, project.lines(page.path)[reference.line - 1])
-        fix = fixed if count == 1 else None
+    if certain and fault.severity == Severity.ERROR:
+        line = project.lines(page.path)[reference.line - 1]
+        pieces = re.split(rf"(?<![\w./-]){re.escape(reference.target)}(?![\w./-])", line)
+        if len(pieces) == 2:  # The target is on the line exactly once.
+            fix = certain.join(pieces)
     finding = fault.at(
         reference.line, fix, target=reference.target, text=reference.text, name=reference.text[:-1]
     )
-    return finding.with_sentence(_DID_YOU_MEAN, near=" / ".join(near)) if near else finding
+    return finding.with_sentence(_DID_YOU_MEAN, near=" / ".join(similar)) if similar else finding
 
 
-def _near_labels(target: str, page: str, project: Project) -> tuple[list[str], str | None]:
-    if project.pages_with_label(target.lstrip("_"), page):
-        return [target.lstrip("_")], target.lstrip("_")
-    near = [
+def _similar_labels(target: str, page: str, project: Project) -> tuple[list[str], str | None]:
+    """Return the labels that are like the target, and the one that is certainly meant, if any."""
+    without_underscore = target.lstrip("_")
+    if project.pages_with_label(without_underscore, page):
+        return [without_underscore], without_underscore
+    similar = [
         name
         for name in closest(target, [*project.rst_labels, *project.markdown_labels], least=0.8)
         if project.pages_with_label(name, page)
     ]
-    slip = misspelt(target.lower(), near)
-    # A short last word that differs is more likely another object, whose page is yet to come.
-    words = [re.split("[_-]", name)[-1] for name in (slip or "", target.lower())]
-    return near, slip if words[0] == words[1] or min(map(len, words)) > 6 else None
+    meant = misspelt(target.lower(), similar)
+    if not meant:
+        return similar, None
+    # If a short last word differs, the target is more likely another object, whose page is not written yet.
+    written_word = re.split("[_-]", target.lower())[-1]
+    meant_word = re.split("[_-]", meant)[-1]
+    is_certain = written_word == meant_word or min(len(written_word), len(meant_word)) > 6
+    return similar, meant if is_certain else None
 
 
-def _near_images(target: str, page: str, project: Project) -> tuple[list[str], str | None]:
+def _similar_images(target: str, page: str, project: Project) -> tuple[list[str], str | None]:
+    """Return the similar names in the target's folder, and the path that is certainly meant, if any."""
     folder = posixpath.dirname(project.places(page, target)[0])
-    beside = {
+    paths = {
         posixpath.basename(path): path for path in project.tree.files if posixpath.dirname(path) == folder
     }
-    names = closest(posixpath.basename(target), beside, least=0.8)
-    added = [name for name in names if project.previous and beside[name] not in project.previous.tree.files]
-    in_other_case = [name for name in names if name.lower() == posixpath.basename(target).lower()]
-    sure = in_other_case or added
-    return names, posixpath.join(posixpath.dirname(target), sure[0]) if len(sure) == 1 else None
+    written = posixpath.basename(target)
+    similar = closest(written, paths, least=0.8)
+    meant = [name for name in similar if name.lower() == written.lower()]
+    if not meant and project.previous:
+        meant = [name for name in similar if paths[name] not in project.previous.tree.files]  # just added
+    if len(meant) != 1:
+        return similar, None
+    return similar, posixpath.join(posixpath.dirname(target), meant[0])

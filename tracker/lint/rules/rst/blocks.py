@@ -1,4 +1,4 @@
-"""Layout that docutils accepts in silence, and reads otherwise than it was meant."""
+"""Layout that docutils accepts without a warning, but does not read as the author meant."""
 
 import re
 from collections.abc import Iterator
@@ -54,22 +54,24 @@ _UNDERLINE = re.compile(r"([-=:'~^\"+#*])\1{3,}")
 
 
 @page_rule(RST)
-def paragraphs(page: RstPage) -> Iterator[Finding]:
+def missing_blank_lines(page: RstPage) -> Iterator[Finding]:
+    """Without a blank line above it, a directive, a heading or a list becomes part of the paragraph."""
     for prose in page.prose:
         if "\n" in prose.text:
-            yield from _swallowed(page, prose)
+            yield from _blocks_in_paragraph(page, prose)
 
 
-def _swallowed(page: RstPage, prose: Prose) -> Iterator[Finding]:
+def _blocks_in_paragraph(page: RstPage, prose: Prose) -> Iterator[Finding]:
     rows, start = prose.text.split("\n"), page.line_of(prose, 0)
-    items = [index for index, row in enumerate(rows) if index and _ITEM.match(row)]
+    list_start = _start_of_list(rows)
     for index, row in enumerate(rows[1:], 1):
         line = start + index
         if _EXPLICIT.match(row):
             fault = _JOINS_PARAGRAPH
         elif index > 1 and _UNDERLINE.fullmatch(row):
-            fault, line = _JOINS_PARAGRAPH, line - 1
-        elif items[:1] == [index] and (len(items) > 1 or rows[index - 1].endswith((":", "：", "。"))):
+            fault = _JOINS_PARAGRAPH
+            line -= 1  # to the title
+        elif index == list_start:
             fault = _LIST_JOINS_TEXT
         elif index == 1 and _is_bold_heading(prose, rows[0]) and not re.match("[a-z(,:*-]", row):
             fault = _JOINS_BOLD_HEADING
@@ -79,28 +81,38 @@ def _swallowed(page: RstPage, prose: Prose) -> Iterator[Finding]:
         yield fault.at(line, f"\n{page.line(line)}" if is_editable else None)
 
 
+def _start_of_list(rows: list[str]) -> int | None:
+    """Return the index of the row where a list seems to start inside a paragraph, if any."""
+    items = [index for index, row in enumerate(rows) if index > 0 and _ITEM.match(row)]
+    if not items:
+        return None
+    is_introduced = rows[items[0] - 1].endswith((":", "：", "。"))
+    return items[0] if len(items) > 1 or is_introduced else None
+
+
 def _is_bold_heading(prose: Prose, row: str) -> bool:
-    return not isinstance(prose.parent, nodes.list_item) and bool(
-        re.fullmatch(r"\*\*[^*]*[^*.。!?]\*\*", row)
-    )
+    if isinstance(prose.parent, nodes.list_item):
+        return False
+    return bool(re.fullmatch(r"\*\*[^*]*[^*.。!?]\*\*", row))
 
 
 @page_rule(RST)
 def continuations(page: RstPage) -> Iterator[Finding]:
-    """A sentence in a list item that goes on too far to the right becomes a term and its definition."""
+    """If a sentence continues on a line with a larger indent, docutils reads a term and its definition."""
     for item in page.blocks["definition_list_item"]:
         term, body = item.children[0].astext(), item.children[-1]
         line = (item.line or 0) + 1
+        text = page.line(line)
         is_sentence = len(term) > 60 or re.search(r"[，。；]|[,.;]$| - ", term)
-        goes_on = body.astext()[:1].islower() and " " in term and not item.rawsource.startswith("`")
-        if (is_sentence or goes_on) and body.children and indent_of(page.line(line)):
-            if not isinstance(body.children[0], nodes.paragraph):
-                if isinstance(item.parent.parent, nodes.list_item) or page.line(line).lstrip().startswith(
-                    ".."
-                ):
-                    yield _LIST_JOINS_TEXT.at(line, f"\n{page.line(line)}")
-            elif isinstance(item.parent.parent, nodes.list_item):
+        continues = body.astext()[:1].islower() and " " in term and not item.rawsource.startswith("`")
+        if not (is_sentence or continues) or not body.children or indent_of(text) == 0:
+            continue
+        is_in_list = isinstance(item.parent.parent, nodes.list_item)
+        if isinstance(body.children[0], nodes.paragraph):
+            if is_in_list:
                 yield _OVER_INDENTED.at(line)
+        elif is_in_list or text.lstrip().startswith(".."):
+            yield _LIST_JOINS_TEXT.at(line, f"\n{text}")
 
 
 @page_rule(RST)
@@ -110,7 +122,7 @@ def wide_indents(page: RstPage) -> Iterator[Finding]:
 
 
 @page_rule(RST)
-def lone_underlines(page: RstPage) -> Iterator[Finding]:
+def underlines_without_title(page: RstPage) -> Iterator[Finding]:
     for transition in page.blocks["transition"]:
         line = transition.line or 0
         title = page.line(line - 2)

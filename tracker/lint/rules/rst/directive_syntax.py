@@ -1,4 +1,4 @@
-"""Directives that vanish into comments or text, and CSV rows that do not fit their table."""
+"""Directives that are read as comments or as text, and CSV rows that do not fit their table."""
 
 import re
 from collections import Counter
@@ -35,13 +35,13 @@ _INVALID_CSV = register_fault(
     "comma or the end of the line.",
     "这一行不是合法的 CSV，整个表格都无法显示。结束引号之后必须紧跟逗号或换行。",
 )
-_ATTEMPT = re.compile(
+_LIKE_DIRECTIVE = re.compile(
     r"(?P<indent>\s*)(?P<dots>\.\.\.? *)(?P<name>(?:py:)?[\w-]+)(?P<colons> *[:：]{0,3}) *(?P<rest>.*)",
     re.ASCII,
 )
-_TARGET = re.compile(r"(?P<indent>\s*)\.\.(?:_| +(?=\w+_\w+_\w+:$))(?P<name>[\w.-]+):(?P<rest> .*|)")
-# A comment may well open with one of these words.
-_WORDS = {
+_LIKE_TARGET = re.compile(r"(?P<indent>\s*)\.\.(?:_| +(?=\w+_\w+_\w+:$))(?P<name>[\w.-]+):(?P<rest> .*|)")
+# These are names of directives, but a real comment can also start with them.
+_ORDINARY_WORDS = {
     *ADMONITIONS,
     "index",
     "date",
@@ -61,26 +61,27 @@ _WORDS = {
 def lost_directives(page: RstPage) -> Iterator[Finding]:
     in_text = [page.line_of(prose, 0) for prose in page.prose if prose.text.startswith("..")]
     for line in in_text + page.comments:
-        if target := _TARGET.fullmatch(page.line(line).rstrip()):
-            yield _NOT_A_TARGET.at(
-                line, "{indent}.. _{name}:{rest}".format(**target.groupdict()), name=target["name"]
-            )
-        elif (attempt := _ATTEMPT.fullmatch(page.line(line).rstrip())) and attempt["name"].lower() in KNOWN:
-            yield from _vanished(line, attempt)
+        text = page.line(line).rstrip()
+        if target := _LIKE_TARGET.fullmatch(text):
+            fix = f"{target['indent']}.. _{target['name']}:{target['rest']}"
+            yield _NOT_A_TARGET.at(line, fix, name=target["name"])
+        elif (match := _LIKE_DIRECTIVE.fullmatch(text)) and match["name"].lower() in KNOWN:
+            yield from _broken_directive(line, match)
 
 
-def _vanished(line: int, attempt: re.Match[str]) -> Iterator[Finding]:
-    name, colons, rest = attempt["name"], attempt["colons"].strip(), attempt["rest"]
+def _broken_directive(line: int, match: re.Match[str]) -> Iterator[Finding]:
+    name, colons, rest = match["name"], match["colons"].strip(), match["rest"]
     is_sentence = " " in rest.partition("(")[0].strip()
     if not colons and (is_sentence or not re.search("[-:]", name)):
         return
-    is_word = name.lower() in _WORDS or "version" in name
-    may_be_comment = colons == ":" and attempt["dots"].endswith(" ") and (is_word or is_sentence)
+    is_word = name.lower() in _ORDINARY_WORDS or "version" in name
+    may_be_comment = colons == ":" and match["dots"].endswith(" ") and (is_word or is_sentence)
     if may_be_comment and (name.lower() == "todo" or name != name.lower()):
         return
-    doubtful = may_be_comment and rest
-    fix = None if doubtful else f"{attempt['indent']}.. {name}:: {rest}".rstrip()
-    yield _NOT_A_DIRECTIVE.warning_if(doubtful).at(line, fix, name=name)
+    if may_be_comment and rest:
+        yield _NOT_A_DIRECTIVE.as_warning().at(line, name=name)
+    else:
+        yield _NOT_A_DIRECTIVE.at(line, f"{match['indent']}.. {name}:: {rest}".rstrip(), name=name)
 
 
 @page_rule(RST)
@@ -89,11 +90,11 @@ def csv_rows(page: RstPage) -> Iterator[Finding]:
         if "broken_line" in table:
             yield _INVALID_CSV.at(table["broken_line"])
         widths = Counter(len(cells) for _, cells in table["rows"])
-        # Versions of docutils differ on whether another delimiter holds for the header too.
+        # Only some versions of docutils use another delimiter for the header too.
         header = 0 if "delim" in table["options"] else len(table.get("header", ()))
         for line, cells in table["rows"]:
             expected = header or widths.most_common(1)[0][0]
-            # A short row may be a caption within the table, unless its text runs on after a reference.
+            # A short row may be a caption, unless more text follows a reference in its last cell.
             doubtful = len(cells) < expected and not re.search(r">`\s*\S", cells[-1])
             if len(cells) != expected:
                 yield _WRONG_CELL_COUNT.warning_if(doubtful).at(line, found=len(cells), expected=expected)

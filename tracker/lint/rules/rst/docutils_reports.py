@@ -1,4 +1,4 @@
-"""What docutils itself reports, in words that say what to do."""
+"""Turns docutils' own warnings and errors into findings that say what to do."""
 
 import re
 from collections.abc import Iterator
@@ -124,15 +124,14 @@ def parser_reports(page: RstPage) -> Iterator[Finding]:
     for report in page.document.parse_messages:
         reason = " ".join(report.children[0].astext().split())
         if report["level"] >= _WARNING_LEVEL or reason.startswith("Possible title underline"):
-            yield from _explained(
-                page, min(report.get("line") or 1, len(page.lines)), reason, report["level"]
-            )
+            line = min(report.get("line") or 1, len(page.lines))
+            yield from _explained(page, line, reason, report["level"])
 
 
 def _explained(page: RstPage, line: int, reason: str, level: int) -> Iterator[Finding]:
     text = page.line(line)
     if re.match(r"Inline \w+|Multiple roles|Mismatch: both", reason):
-        return  # The inline rule finds the exact line.
+        return  # inline_markup.py reports these, on the exact line.
     if page.outline.includes and reason.startswith("Inconsistent title style"):
         return  # The included text may hold the level between.
     if name := re.match(r'Unknown directive type "(.*)"', reason):
@@ -141,39 +140,50 @@ def _explained(page: RstPage, line: int, reason: str, level: int) -> Iterator[Fi
     elif reason.startswith("Title underline"):
         yield _SHORT_UNDERLINE.at(line, _lengthened(text, page.line(line - 1)))
     elif reason.startswith("Possible title underline"):
-        # Under four characters it makes no heading at all, and may not be meant to.
+        # A short underline of under four characters makes no heading at all. It may not be meant as one.
         if re.fullmatch(r"([-=~^#*+'])\1+|:::", text.rstrip()):
             yield _SHORT_UNDERLINE.as_warning().at(line, _lengthened(text, page.line(line - 1)))
     elif reason.startswith("Title overline too short"):
         title = page.line(line + 1)
-        rule = _lengthened(text, title)
-        yield _SHORT_UNDERLINE.at(line, Fix(line, line + 2, (rule, title, rule)))
+        overline = _lengthened(text, title)
+        yield _SHORT_UNDERLINE.at(line, Fix(line, line + 2, (overline, title, overline)))
     elif reason.startswith("Unexpected indentation"):
         # Docutils names the paragraph's last line in some blocks, and the indented one in others.
-        line += indent_of(page.line(line + 1)) > indent_of(text) == indent_of(page.line(line - 1))
+        indent = indent_of(text)
+        if indent_of(page.line(line - 1)) == indent and indent_of(page.line(line + 1)) > indent:
+            line += 1
         yield _UNEXPECTED_INDENT.at(line)
     elif "ends without a blank line" in reason:
-        # Text straight after a signature draws a warning, but renders well.
-        if not _OBJECT.match(page.line(line - 1)):
-            yield (
-                _NO_BLANK_LINE.at(line, f"\n{text}")
-                if _starts_a_block(page, line)
-                else _UNEXPECTED_UNINDENT.at(line)
-            )
+        if _OBJECT.match(page.line(line - 1)):
+            return  # Docutils warns about text directly after a signature, but renders it well.
+        if _starts_a_block(page, line):
+            yield _NO_BLANK_LINE.at(line, f"\n{text}")
+        else:
+            yield _UNEXPECTED_UNINDENT.at(line)
     elif re.match(r"\s*\.\. +__", text):
         yield _DOUBLE_UNDERSCORE.at(line, re.sub("__+", "_", text, count=1))
-    elif found := next(filter(None, (re.match(pattern, reason) for pattern in _REPORTS)), None):
-        fix = re.sub(r"\s*：\s*", ": ", text, count=1).rstrip() if re.match(r"\s*\.\. _.*：", text) else None
-        yield _REPORTS[found.re.pattern].at(line, fix, **found.groupdict())
     else:
-        fault = _OTHER_DIRECTIVE_REPORT if "directive" in reason else _OTHER_REPORT
-        yield fault.warning_if(level == _WARNING_LEVEL).at(line, reason=reason)
+        yield _from_reason(line, text, reason, level)
+
+
+def _from_reason(line: int, text: str, reason: str, level: int) -> Finding:
+    """Return the finding that ``_REPORTS`` has for this reason, or else one that quotes docutils."""
+    for pattern, fault in _REPORTS.items():
+        if match := re.match(pattern, reason):
+            fix = None
+            if re.match(r"\s*\.\. _.*：", text):  # a target with a full-width colon
+                fix = re.sub(r"\s*：\s*", ": ", text, count=1).rstrip()
+            return fault.at(line, fix, **match.groupdict())
+    fault = _OTHER_DIRECTIVE_REPORT if "directive" in reason else _OTHER_REPORT
+    return fault.warning_if(level == _WARNING_LEVEL).at(line, reason=reason)
 
 
 def _lengthened(old: str, title: str) -> str:
+    """Return the underline ``old``, made at least as wide as the title."""
     return old[: indent_of(old)] + old.strip()[:1] * max(column_width(title.rstrip()), len(old.strip()))
 
 
 def _starts_a_block(page: RstPage, line: int) -> bool:
-    """Then the page renders as it was meant to, and no indent is missing."""
-    return page.line(line).lstrip().startswith(".. ") or any(h.line == line for h in page.outline.headings)
+    """Return whether a directive or a heading starts here. If so, only a blank line is missing."""
+    is_heading = any(heading.line == line for heading in page.outline.headings)
+    return is_heading or page.line(line).lstrip().startswith(".. ")

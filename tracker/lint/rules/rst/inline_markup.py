@@ -66,7 +66,7 @@ _PAIR = re.compile(
 )
 
 
-class _Slip(NamedTuple):
+class _Mistake(NamedTuple):
     offset: int
     fault: Fault
     mark: str = ""
@@ -77,8 +77,8 @@ def inline_markup(page: RstPage) -> Iterator[Finding]:
     for prose in page.prose:
         if not _MARKUP.search(prose.text):
             continue
-        # Later slips on a line often only follow from its first.
-        by_line = {page.line_of(prose, slip.offset): slip for slip in reversed(_slips(prose))}
+        # Keep only the first mistake on each line, since it often causes the others.
+        by_line = {page.line_of(prose, mistake.offset): mistake for mistake in reversed(_mistakes(prose))}
         for line, (offset, fault, mark) in by_line.items():
             start = prose.text.rfind("\n", 0, offset) + 1
             near = prose.text[max(start, offset - 8) : offset + 24].partition("\n")[0].strip()
@@ -94,65 +94,77 @@ def titles(page: RstPage) -> Iterator[Finding]:
             yield _UNDERSCORE_IN_TITLE.at(line, f"{title[:-1]}\\_", name=name[0])
 
 
-def _slips(prose: Prose) -> list[_Slip]:
-    slips = [slip for span in prose.spans if (slip := _slip_within(prose.text, *span))]
+def _mistakes(prose: Prose) -> list[_Mistake]:
+    """Return the mistakes in this text, in the order of their positions."""
+    mistakes = [mistake for span in prose.spans if (mistake := _mistake_in_markup(prose.text, *span))]
+    # What is left is plain text to docutils, so any markup in it is broken.
     plain = _QUOTED.sub(lambda quoted: " " * len(quoted[0]), masked(prose))
-    slips += [
-        _Slip(found.start(), _BROKEN_ROLE, found[found.lastgroup or 0])
-        for found in _LOST_ROLE.finditer(plain)
-    ]
-    slips += [_Slip(found.start(), _BROKEN_MARKUP, found[0]) for found in re.finditer("`+", plain)]
-    slips += [_Slip(found.start(), _BROKEN_MARKUP, "**") for found in _LOST_BOLD.finditer(plain)]
-    slips += [_Slip(found.start(), _MARKDOWN_LINK) for found in re.finditer(r"\[[^\[\]]+\]\(https?:", plain)]
-    return sorted(slips)
+    for found in _LOST_ROLE.finditer(plain):
+        role = found["name"] or found["bare"] or found["unquoted"]
+        mistakes.append(_Mistake(found.start(), _BROKEN_ROLE, role))
+    for found in re.finditer("`+", plain):
+        mistakes.append(_Mistake(found.start(), _BROKEN_MARKUP, found[0]))
+    for found in _LOST_BOLD.finditer(plain):
+        mistakes.append(_Mistake(found.start(), _BROKEN_MARKUP, "**"))
+    for found in re.finditer(r"\[[^\[\]]+\]\(https?:", plain):
+        mistakes.append(_Mistake(found.start(), _MARKDOWN_LINK))
+    return sorted(mistakes)
 
 
-def _slip_within(text: str, start: int, end: int, node: nodes.Element) -> _Slip | None:
-    source = text[start:end]
+def _mistake_in_markup(text: str, start: int, end: int, node: nodes.Element) -> _Mistake | None:
+    markup = text[start:end]
     if isinstance(node, nodes.problematic):
-        is_pair = source == "**" and "**" in text[end:].replace(" **k", "")
-        return _Slip(start, _BROKEN_MARKUP if "`" in source or is_pair else _UNCLOSED_MARKUP, source[:2])
-    # A later pair closes an earlier one that failed to, and swallows the words between.
-    if isinstance(node, nodes.literal) and re.search(r"[^`]``[^`]", source[2:-2]) and source.count("``") % 2:
-        return _Slip(start, _BROKEN_MARKUP, "``")
-    if isinstance(node, nodes.literal) and re.search(r"[^`\s]``\w.*\s``[^`]", source[2:-2]):
-        return _Slip(start, _BROKEN_MARKUP, "``")
-    if isinstance(node, nodes.strong) and re.search(r"[^*\\]\*\*.*[^*\\]\*\*", source[2:-2]):
-        return _Slip(start, _BROKEN_MARKUP, "**")
+        is_pair = markup == "**" and "**" in text[end:].replace(" **k", "")
+        return _Mistake(start, _BROKEN_MARKUP if "`" in markup or is_pair else _UNCLOSED_MARKUP, markup[:2])
+    # Unclosed markup can be closed by the end of later markup. It then takes in all the words between.
+    if isinstance(node, nodes.literal) and re.search(r"[^`]``[^`]", markup[2:-2]) and markup.count("``") % 2:
+        return _Mistake(start, _BROKEN_MARKUP, "``")
+    if isinstance(node, nodes.literal) and re.search(r"[^`\s]``\w.*\s``[^`]", markup[2:-2]):
+        return _Mistake(start, _BROKEN_MARKUP, "``")
+    if isinstance(node, nodes.strong) and re.search(r"[^*\\]\*\*.*[^*\\]\*\*", markup[2:-2]):
+        return _Mistake(start, _BROKEN_MARKUP, "**")
     if isinstance(node, interpreted | nodes.reference) and re.search(
-        r"`.*[^\\]`.*[^!-~].*`", source, re.DOTALL
+        r"`.*[^\\]`.*[^!-~].*`", markup, re.DOTALL
     ):
-        return _Slip(start, _BROKEN_MARKUP, "`")
-    if isinstance(node, interpreted) and node["role"] != "literal" and source.endswith("``"):
-        return _Slip(start, _BROKEN_MARKUP, "`")
-    lost_address = re.search(r"<(?:https?://|\.+/)[^<>]+> ?`", source)
+        return _Mistake(start, _BROKEN_MARKUP, "`")
+    if isinstance(node, interpreted) and node["role"] != "literal" and markup.endswith("``"):
+        return _Mistake(start, _BROKEN_MARKUP, "`")
+    lost_address = re.search(r"<(?:https?://|\.+/)[^<>]+> ?`", markup)
     if lost_address and (node.get("role") == "" or "refname" in node or node.get("anonymous")):
-        return _Slip(start, _BROKEN_LINK)
+        return _Mistake(start, _BROKEN_LINK)
     return None
 
 
 def _repaired_line(page: RstPage, prose: Prose, line: int, start: int) -> str | None:
-    """Pair the delimiters from left to right, and offer the result if docutils then reads it cleanly."""
+    """Return the line with its marks paired from left to right, or None if that leaves a mistake."""
     row = prose.text[start:].partition("\n")[0]
     column = page.column_of(line, row)
     spans_lines = any("\n" in prose.text[span.start : span.end] for span in prose.spans)
     if column is None or spans_lines or any(map(_may_be_unrelated, _PAIR.finditer(row))):
         return None
     repaired = _PAIR.sub(_respaced, row)
-    if repaired == row or _slips(read_prose(repaired)):
+    if repaired == row or _mistakes(read_prose(repaired)):
         return None
     return page.line(line)[:column] + repaired + page.line(line)[column + len(row) :]
 
 
 def _may_be_unrelated(pair: re.Match[str]) -> bool:
-    """In "**kwargs or **options" the second mark opens a word, and closes nothing."""
+    """Return whether the two marks may not be a pair, as in "**kwargs or **options"."""
     before, after = pair.string[pair.start() - 1 : pair.start()], pair.string[pair.end() : pair.end() + 1]
     touches_word = re.search(r"\w", before + after, re.ASCII)
-    inner = pair["literal"] or ((pair["role"] or pair["other"]) and pair["text"])
-    return bool(touches_word and (not inner or inner != inner.strip()))
+    if not touches_word:
+        return False
+    if pair["literal"]:
+        inner = pair["literal"]
+    elif pair["role"] or pair["other"]:
+        inner = pair["text"]
+    else:
+        return True
+    return inner != inner.strip()
 
 
 def _respaced(pair: re.Match[str]) -> str:
+    """Return the markup with no space inside its marks, and a space outside where docutils needs one."""
     if pair["literal"]:
         markup = f"``{pair['literal'].strip()}``"
     elif pair["bold"]:
@@ -161,11 +173,16 @@ def _respaced(pair: re.Match[str]) -> str:
         role, text = pair["role"] or pair["other"], pair["text"].strip()
         if pair["link"]:
             text = re.sub(r"(?<=\S)<(?=[^<]*>$)", " <", text)
-        markup = f"{f':{role}:' if role else ''}`{text}`{pair['link'] or ''}"
+        markup = f"`{text}`{pair['link'] or ''}"
+        if role:
+            markup = f":{role}:{markup}"
     before, after = pair.string[pair.start() - 1 : pair.start()], pair.string[pair.end() : pair.end() + 1]
-    starts, ends = (_is_markup(text) for text in (f"{before}``x``", f"``x``{after}"))
-    gap = "\\ " if re.match(r"s\b", pair.string[pair.end() :], re.ASCII) else " "  # a plural
-    return f"{'' if starts else ' '}{markup}{'' if ends else gap}"
+    if not _is_markup(f"{before}``x``"):
+        markup = f" {markup}"
+    if not _is_markup(f"``x``{after}"):
+        is_plural = re.match(r"s\b", pair.string[pair.end() :], re.ASCII)
+        markup += "\\ " if is_plural else " "  # An escaped space is not shown.
+    return markup
 
 
 def _is_markup(text: str) -> bool:

@@ -46,47 +46,62 @@ _MISSING_SECTION = register_fault(
 
 @page_rule(RST)
 def copy_lines(page: RstPage) -> Iterator[Finding]:
-    """Also notes each line that can be followed, for the rules that read the library's source."""
+    """Check lines like "COPY-FROM: name". Also add the valid ones to the outline, for the project rules."""
     keyword, package = page.profile.copy_keyword, page.profile.package
     if not keyword:
         return
-    loose = re.escape(keyword).replace(r"\-", "[-_ ]?")
+    loose_keyword = re.escape(keyword).replace(r"\-", "[-_ ]?")
+    valid = rf"(?i:{re.escape(keyword)}): *({re.escape(package)}(?:\.\w+)+)(?: *: *([\w.-]+))?"
     expected = page.profile.object_of(page.outline.path)
-    names = {
-        last_name(name) for name in (expected or "", *(found.name for found in page.outline.signatures[1:]))
-    }
-    names.update(heading.text.partition("(")[0] for heading in page.outline.headings[1:])  # of methods
-    for found in re.finditer(rf"(?im)^([ \t]*){loose}(?=[:： ])[:： ]*(.*?)\s*$", page.text):
+    # The page may copy the examples of its object, and of the methods that it describes.
+    own_names = {last_name(expected or "")}
+    own_names.update(last_name(signature.name) for signature in page.outline.signatures[1:])
+    own_names.update(heading.text.partition("(")[0] for heading in page.outline.headings[1:])
+    for found in re.finditer(rf"(?im)^([ \t]*){loose_keyword}(?=[:： ])[:： ]*(.*?)\s*$", page.text):
         line = page.text.count("\n", 0, found.start()) + 1
-        valid = rf"(?i:{re.escape(keyword)}): *({re.escape(package)}(?:\.\w+)+)(?: *: *([\w.-]+))?"
         if example := re.fullmatch(valid, found[0].strip(), re.ASCII):
             page.outline.examples.append(Example(line, example[1], example[2] or ""))
-            if expected and names.isdisjoint(example[1].split(".")):
+            if expected and own_names.isdisjoint(example[1].split(".")):
                 yield _COPIES_OTHER_OBJECT.at(line, expected=expected, found=example[1])
         else:
-            target = re.sub(
-                rf"(?i)^{re.escape(package)}\b", package, found[2].replace("：", ":").rstrip("。")
-            )
+            indent, target = found.groups()
+            target = re.sub(rf"(?i)^{re.escape(package)}\b", package, target.replace("：", ":").rstrip("。"))
             repaired = f"{keyword}: {target}"
-            fix = found[1] + repaired if re.fullmatch(valid, repaired, re.ASCII) else None
+            fix = indent + repaired if re.fullmatch(valid, repaired, re.ASCII) else None
             yield _MALFORMED_COPY_LINE.at(line, fix, keyword=keyword, package=package)
+
+
+@page_rule(RST)
+def pasted_examples(page: RstPage) -> Iterator[Finding]:
+    """Python code directly under the heading of the examples should be copied from the docstring."""
+    profile = page.profile
+    if not (profile.copy_keyword and profile.object_of(page.outline.path)):
+        return
+    heading_lines = section_lines(page, profile.example_headings)
+    for code in page.directives(*CODE):
+        line = code.line or 1
+        above = [start for start in heading_lines if start < line]
+        if not above or "python" not in code["argument"]:
+            continue
+        between = "".join(page.lines[above[-1] : line - 1])
+        if not any(char.isalpha() for char in between):
+            yield _PASTED_EXAMPLE.at(line, keyword=profile.copy_keyword)
 
 
 @page_rule(RST)
 def sections(page: RstPage) -> Iterator[Finding]:
     profile, signatures = page.profile, page.outline.signatures
-    if not (name := profile.object_of(page.outline.path)):
+    name = profile.object_of(page.outline.path)
+    if not name:
         return
     for line in section_lines(page, profile.unwanted_headings):
         yield _UNWANTED_SECTION.at(line, heading=page.line(line).strip(" *:："))
-    examples = section_lines(page, profile.example_headings)
-    for code in page.directives(*CODE) if profile.copy_keyword else ():
-        above = [start for start in examples if start < (code.line or 0)]
-        between = page.lines[above[-1] : (code.line or 0) - 1] if above else ["text"]
-        if "python" in code["argument"] and not any(char.isalpha() for char in "".join(between)):
-            yield _PASTED_EXAMPLE.at(code.line or 1, keyword=profile.copy_keyword)
-    if signatures and signatures[0].kind == "function" and not profile.twin_of(name):
-        needs_parameters = profile.parameter_headings if signatures[0].parameters else ()
-        for headings in filter(None, (needs_parameters, profile.return_headings, profile.example_headings)):
-            if not re.search(rf"(?m)^\W*(?:{'|'.join(map(re.escape, headings))})", page.text):
-                yield _MISSING_SECTION.at(signatures[0].line, heading=headings[0])
+    if not signatures or signatures[0].kind != "function" or profile.twin_of(name):
+        return
+    required = [profile.return_headings, profile.example_headings]
+    if signatures[0].parameters:
+        required.append(profile.parameter_headings)
+    for headings in required:
+        any_heading = "|".join(map(re.escape, headings))
+        if headings and not re.search(rf"(?m)^\W*(?:{any_heading})", page.text):
+            yield _MISSING_SECTION.at(signatures[0].line, heading=headings[0])

@@ -1,4 +1,4 @@
-"""A parameter list against the signature above it."""
+"""Compares a parameter list with the signature above it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from tracker.lint.findings import Finding, Severity
 from tracker.lint.formats import RST
-from tracker.lint.formats.page import Page, Parameter, ParameterItem, ParameterList, Signature
+from tracker.lint.formats.page import Page, Parameter, ParameterItem, Signature
 from tracker.lint.formats.rst.parameter_lists import HEADING, Parts, split_item
 from tracker.lint.python.signatures import STRING, builtin_types, literal, same_value
 from tracker.lint.rules import page_rule, register_fault
@@ -71,126 +71,150 @@ _VALUE = rf"{STRING}|[\[(][^\[\]()]*[\])]|-? ?\d[\d.]*(?:e-?\d+|/\d+)?|[A-Za-z_]
 
 
 @page_rule(RST)
-def parameters(page: Page) -> Iterator[Finding]:
-    for found in page.outline.parameter_lists:
-        signed = {p.name: p for p in (found.signature and found.signature.parameters) or ()}
-        if found.signature and found.signature.parameters is not None:
-            yield from _names(found, found.signature, found.signature.parameters)
-        for item in found.items:
-            parts = split_item(page.line(item.line))
-            parameter = signed.get(item.names[0]) if len(item.names) == 1 else None
-            if (
-                parameter
-                and parameter.default is None
-                and found.signature
-                and found.signature.kind == HEADING
-            ):
-                parameter = None  # A heading often leaves the defaults out.
-            if parts and page.profile.optional:
-                yield from _form(item, parts, parameter, page.profile)
-            if parameter and (default := literal(parameter.default)) and default[0] is not None:
-                yield from _default(item, parameter, default[0], page.profile)
-                yield from _type(item, parameter, default[0])
+def parameter_names(page: Page) -> Iterator[Finding]:
+    """A list has the same parameters as its signature, in the same order."""
+    for parameter_list in page.outline.parameter_lists:
+        signature, items = parameter_list.signature, parameter_list.items
+        # If an item has no name, this may be some other kind of list.
+        if signature and signature.parameters is not None and items and all(item.names for item in items):
+            yield from _compare_names(items, signature.parameters, signature.line)
 
 
-def _names(found: ParameterList, signature: Signature, parameters: Sequence[Parameter]) -> Iterator[Finding]:
-    if not found.items or not all(item.names for item in found.items):
-        return  # It is not a list of parameters as we read them, so nothing can be said.
-    listed = [(name, item.line) for item in found.items for name in item.names]
-    lines = dict(listed)
-    signed = [parameter.name.lstrip("*") for parameter in parameters]
-    missing = [p.name for p in parameters if p.name not in (*lines, "self", "cls") and p.name[0] != "*"]
-    # Star parameters may be spelt out as what they take.
-    takes_any = any(parameter.name[0] == "*" for parameter in parameters)
+def _compare_names(
+    items: list[ParameterItem], parameters: Sequence[Parameter], signature_line: int
+) -> Iterator[Finding]:
+    listed = [(name, item.line) for item in items for name in item.names]
+    line_of = dict(listed)
+    in_signature = [parameter.name.lstrip("*") for parameter in parameters]
+    named = [parameter.name for parameter in parameters if not parameter.name.startswith("*")]
+    missing = [name for name in named if name not in line_of and name not in ("self", "cls")]
+    # With *args or **kwargs, the list may describe what they accept.
+    takes_any = len(named) < len(parameters)
     extra = []
     for position, (name, line) in enumerate(listed):
-        if name in signed:
+        if name in in_signature:
             continue
-        in_its_place = [
-            other for other in signed[position : position + 1] if other in missing and not takes_any
-        ]
-        if other := next(iter(closest(name, missing) or in_its_place), None):
-            missing.remove(other)
-            yield _DIFFERENT_NAME.at(line, listed=name, signed=other)
+        meant = closest(name, missing)
+        if not meant and not takes_any and position < len(in_signature) and in_signature[position] in missing:
+            meant = [in_signature[position]]
+        if meant:
+            missing.remove(meant[0])
+            yield _DIFFERENT_NAME.at(line, listed=name, signed=meant[0])
         elif not takes_any:
             extra.append(name)
     if extra:
-        yield _NOT_IN_SIGNATURE.at(signature.line, names=", ".join(extra))
-    gaps: dict[int, list[str]] = {}
+        yield _NOT_IN_SIGNATURE.at(signature_line, names=", ".join(extra))
+
+    missing_after: dict[int, list[str]] = {}  # by the line of the item that they should follow
     for name in missing:
-        earlier = [lines[other] for other in signed[: signed.index(name)] if other in lines]
-        gaps.setdefault(max(earlier, default=found.items[0].line), []).append(name)
-    for line, names in gaps.items():
+        earlier = in_signature[: in_signature.index(name)]
+        line = max((line_of[other] for other in earlier if other in line_of), default=items[0].line)
+        missing_after.setdefault(line, []).append(name)
+    for line, names in missing_after.items():
         yield _NOT_DESCRIBED.at(line, names=", ".join(names))
-    known = [(signed.index(name), name, line) for name, line in listed if name in signed]
-    for (before, *_), (after, name, line) in pairwise(known):
-        if after <= before:
+
+    in_both = [(name, line) for name, line in listed if name in in_signature]
+    for (name_above, _), (name, line) in pairwise(in_both):
+        if in_signature.index(name) <= in_signature.index(name_above):
             yield _OUT_OF_ORDER.at(line, name=name)
             break
 
 
-def _form(
+@page_rule(RST)
+def parameter_items(page: Page) -> Iterator[Finding]:
+    """Each item has the usual format, and agrees with the default in the signature."""
+    for parameter_list in page.outline.parameter_lists:
+        signature = parameter_list.signature
+        parameters = _comparable_parameters(signature) if signature else {}
+        for item in parameter_list.items:
+            parts = split_item(page.line(item.line))
+            parameter = parameters.get(item.names[0]) if len(item.names) == 1 else None
+            if parts and page.profile.optional:
+                yield from _check_format(item, parts, parameter, page.profile)
+            if parameter and (default := literal(parameter.default)) and default.value is not None:
+                yield from _check_default(item, parameter, default.value, page.profile)
+                yield from _check_type(item, parameter, default.value)
+
+
+def _comparable_parameters(signature: Signature) -> dict[str, Parameter]:
+    """Return the parameters for which we know whether they have a default, by name."""
+    by_name = {parameter.name: parameter for parameter in signature.parameters or ()}
+    if signature.kind == HEADING:  # A heading often leaves the defaults out.
+        return {name: parameter for name, parameter in by_name.items() if parameter.default is not None}
+    return by_name
+
+
+def _check_format(
     item: ParameterItem, parts: Parts, parameter: Parameter | None, profile: Profile
 ) -> Iterator[Finding]:
     marker = profile.optional.lstrip(",，、 ")
-    stray = rf"[\s,，、|]*(?:{re.escape(marker)}的?|\b[Oo]ptional\b(?!\[))[\s,，、|]*"
-    kind, marks = re.subn(stray, ", ", item.type or "")
-    kind = kind.strip(", ")
+    any_marker = rf"[\s,，、|]*(?:{re.escape(marker)}的?|\b[Oo]ptional\b(?!\[))[\s,，、|]*"
+    type_name, marker_count = re.subn(any_marker, ", ", item.type or "")
+    type_name = type_name.strip(", ")
+    is_marked = marker_count > 0
+    has_default = parameter is not None and parameter.default is not None
     name = parts.head["names"]
-    is_starred = parts.head["open"] == "**" and not parts.head["close"]
-    if item.type is None or not kind or is_starred or len(item.names) > 1 or "*" in name:
-        if (
-            parameter
-            and parameter.default is not None
-            and marker not in parts.brackets + parts.description[:9]
-        ):
+    is_starred = "*" in name or (parts.head["open"] == "**" and not parts.head["close"])
+    if not type_name or is_starred or len(item.names) > 1:
+        # We cannot rewrite such an item, so these findings have no fix.
+        if has_default and marker not in parts.brackets + parts.description[:9]:
             yield _NOT_MARKED_OPTIONAL.at(item.line, name=name, optional=profile.optional)
         if parts.head["open"] != "**":
             yield _ITEM_FORMAT.at(item.line, form=f"- **{name}** (type) - ")
         return
 
-    def form(is_optional: object) -> str:
-        return f"**{name}** ({kind}{profile.optional if is_optional else ''}) - "
+    def usual_start(is_optional: bool) -> str:
+        return f"**{name}** ({type_name}{profile.optional if is_optional else ''}) - "
 
-    def rewritten(is_optional: object) -> str:
-        return f"{parts.bullet}{form(is_optional)}{parts.description}".rstrip()
+    def rewritten(is_optional: bool) -> str:
+        return f"{parts.bullet}{usual_start(is_optional)}{parts.description}".rstrip()
 
-    if parameter and parameter.default is not None and not marks:
+    if has_default and not is_marked:
         yield _NOT_MARKED_OPTIONAL.at(item.line, rewritten(True), name=name, optional=profile.optional)
-    elif parameter and parameter.default is None and marks:
+    elif parameter and not has_default and is_marked:
         yield _WRONGLY_OPTIONAL.at(item.line, name=name)
-    written = (parts.head[0] + parts.brackets + parts.separator).replace("–", "-")
-    if re.sub(r"\s+", " ", written.replace(f"， {marker}", f"，{marker}")).strip() != " ".join(
-        form(marks).split()
-    ):
-        yield _ITEM_FORMAT.at(item.line, rewritten(marks), form=f"- {form(marks)}")
+    written = parts.head[0] + parts.brackets + parts.separator
+    written = written.replace("–", "-").replace(f"， {marker}", f"，{marker}")
+    if written.split() != usual_start(is_marked).split():
+        yield _ITEM_FORMAT.at(item.line, rewritten(is_marked), form=f"- {usual_start(is_marked)}")
 
 
-def _default(
-    item: ParameterItem, parameter: Parameter, signed: object, profile: Profile
+def _check_default(
+    item: ParameterItem, parameter: Parameter, default: object, profile: Profile
 ) -> Iterator[Finding]:
+    stated = _stated_default(item.description, profile)
+    if stated is None:
+        return
+    value: object
+    if fraction := re.fullmatch(r"(\d{1,9})/([1-9]\d{0,9})", stated):
+        value = int(fraction[1]) / int(fraction[2])
+    elif constant := literal(stated):
+        value = constant.value
+    elif isinstance(default, str) and stated.lower() != default.lower():
+        value = stated  # a string without its quotes
+    else:
+        return
+    if not same_value(value, default) and str(value) != str(default):
+        yield _DIFFERENT_DEFAULT.at(item.line, name=parameter.name, listed=stated, signed=parameter.default)
+
+
+def _stated_default(description: str, profile: Profile) -> str | None:
+    """Return the default that a description states, or None unless it states exactly one."""
     phrases = "|".join(map(re.escape, profile.default_phrases))
-    stated = re.findall(
+    if not phrases:
+        return None
+    stated: list[str] = re.findall(
         rf"(?:{phrases})[为是:： ]*(?:is |to )?(?::\w+:)?({_VALUE})"
         r"(?=\s*(?:$|[。，；;)）]|,(?!\d)|\.(?:\s|$)))",
-        item.description.translate(str.maketrans("“”‘’", "\"\"''", "`\\")),
+        description.translate(str.maketrans("“”‘’", "\"\"''", "`\\")),
     )
-    if not phrases or len(stated) != 1:
-        return
-    fraction = re.fullmatch(r"(\d{1,9})/([1-9]\d{0,9})", stated[0])
-    listed = (int(fraction[1]) / int(fraction[2]),) if fraction else literal(stated[0])
-    if not listed and isinstance(signed, str) and stated[0].lower() != signed.lower():
-        listed = (stated[0],)
-    if listed and not same_value(listed[0], signed) and str(listed[0]) != str(signed):
-        yield _DIFFERENT_DEFAULT.at(
-            item.line, name=parameter.name, listed=stated[0], signed=parameter.default
-        )
+    return stated[0] if len(stated) == 1 else None
 
 
-def _type(item: ParameterItem, parameter: Parameter, default: object) -> Iterator[Finding]:
+def _check_type(item: ParameterItem, parameter: Parameter, default: object) -> Iterator[Finding]:
     allowed, actual = builtin_types(item.type or ""), type(default).__name__
     if allowed and actual not in allowed:
-        kind = re.split(r"[,，] ?(?:[^\x00-\x7f]|optional)", item.type or "")[0]
+        type_name = re.split(r"[,，] ?(?:[^\x00-\x7f]|optional)", item.type or "")[0]
         yield _IMPOSSIBLE_TYPE.at(
-            item.line, name=parameter.name, type=kind, default=parameter.default, actual=actual
+            item.line, name=parameter.name, type=type_name, default=parameter.default, actual=actual
         )

@@ -1,3 +1,5 @@
+"""Python signatures that do not parse."""
+
 import re
 from collections.abc import Iterator
 
@@ -28,16 +30,18 @@ _CALLABLE = ("function", "class", "method", "staticmethod", "classmethod", "exce
 def signature_syntax(page: RstPage) -> Iterator[Finding]:
     for (line, kind, text), signature in zip(page.signature_texts, page.outline.signatures, strict=True):
         if signature.parameters is None and kind in _CALLABLE:
-            repaired = _repaired(text) if page.line(line).rstrip().endswith(text) else None
-            yield _INVALID_SIGNATURE.at(
-                line, repaired and page.line(line).rstrip().removesuffix(text) + repaired
-            )
+            line_text = page.line(line).rstrip()
+            fix = None
+            if line_text.endswith(text) and (repaired := _repaired(text)):
+                fix = line_text.removesuffix(text) + repaired
+            yield _INVALID_SIGNATURE.at(line, fix)
         names = [parameter.name for parameter in signature.parameters or ()]
         if len(set(names)) < len(names):
             yield _REPEATED_PARAMETER.at(line, name=max(names, key=names.count))
 
 
 def _repaired(text: str) -> str | None:
+    """Return the signature with common mistakes corrected, or None if it still does not parse."""
     plain = re.sub(r"^(?:def|class) +|[:。]$", "", text)
     ascii_only = re.sub(rf"({STRING})|， ?|.", lambda found: found[1] or found[0].translate(_TO_ASCII), plain)
     ascii_only = ascii_only.replace(",  ", ", ").removesuffix(":")
