@@ -7,7 +7,7 @@ from tracker.lint.findings import Finding, Fix, Message, Severity
 
 _FEWEST_REPEATS = 5
 _MOST_LINES_NAMED = 18
-_ALSO = Message(" The same holds on lines {lines}.", "第 {lines} 行有同样的问题。")
+_ALSO = Message("  The same problem is on lines {lines}.", "第 {lines} 行有同样的问题。")
 
 
 def grouped(path: str, findings: list[Finding], lines: list[str], apart: Set[str]) -> list[Finding]:

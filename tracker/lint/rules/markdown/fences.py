@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _UNCLOSED_FENCE = register_fault(
     "block-layout/unclosed-fence",
     Severity.ERROR,
-    "This code block is never closed. End it with a line of {fence}, indented as this one is.",
+    "This code block is never closed. End it with a line of {fence} that has the same indent as this line.",
     "这个代码块没有闭合。请用一行 {fence} 结束它，缩进与本行一致。",
 )
 

@@ -10,14 +10,14 @@ from tracker.lint.rules import page_rule, register_fault
 _MISSING_SPACE = register_fault(
     "cjk-spacing/missing-space",
     Severity.STYLE,
-    "Put a space between Chinese and Latin letters or digits, as in “{near}”.",
+    "Put a space between Chinese and Latin letters or digits, near “{near}”.",
     "请在中文与英文或数字之间加空格，如“{near}”处。",
     opt_in=True,
 )
 _ASCII_MARK = register_fault(
     "punctuation/ascii-mark",
     Severity.STYLE,
-    "Write a full-width mark in Chinese text, as in “{near}”.",
+    "Use full-width punctuation in Chinese text, near “{near}”.",
     "中文句子中请使用全角标点，如“{near}”处。",
     opt_in=True,
 )

@@ -18,8 +18,8 @@ NOT_UTF8 = register_fault(
 CR_LINE_ENDS = register_fault(
     "page-unreadable/cr-line-ends",
     Severity.ERROR,
-    "This page ends its lines with CR alone, so git sees one line. It was not checked. Save it with LF.",
-    "本页只用 CR 换行，git 会把它当作一行，未做检查。请改用 LF 保存。",
+    "This page was not checked, because its lines end with CR only. Save it with LF line ends.",
+    "本页只用 CR 换行，因此未做检查。请改用 LF 换行保存。",
 )
 TOO_DEEP = register_fault(
     "page-unreadable/too-deep",
@@ -30,8 +30,8 @@ TOO_DEEP = register_fault(
 TOO_SLOW = register_fault(
     "page-unreadable/too-slow",
     Severity.ERROR,
-    "This page takes too long to parse, and was not checked. Split it, or look for much unclosed markup.",
-    "解析本页耗时过长，未做检查。请拆分页面，或查看是否有大量未闭合的标记。",
+    "This page takes too long to parse, and was not checked. Split it, or close any unclosed markup.",
+    "解析本页耗时过长，未做检查。请拆分页面，或闭合未闭合的标记。",
 )
 PARSER_FAILED = register_fault(
     "page-unreadable/parser-failed",

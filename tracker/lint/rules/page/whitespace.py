@@ -20,10 +20,10 @@ _TRAILING_SPACE = register_fault(
     "请删去行尾的空白。",
 )
 _TAB = register_fault(
-    "whitespace/tab", Severity.STYLE, "Write spaces in place of the tab.", "请用空格代替制表符。"
+    "whitespace/tab", Severity.STYLE, "Replace the tab with spaces.", "请用空格代替制表符。"
 )
 _EXTRA_BLANK_LINES = register_fault(
-    "whitespace/extra-blank-lines", Severity.STYLE, "Remove the surplus blank lines.", "请删去多余的空行。"
+    "whitespace/extra-blank-lines", Severity.STYLE, "Remove the extra blank lines.", "请删去多余的空行。"
 )
 _NO_FINAL_NEWLINE = register_fault(
     "whitespace/no-final-newline",

@@ -13,14 +13,14 @@ from tracker.lint.rules.spelling import closest, misspelt
 _NOT_COMPARED = register_fault(
     "source-unknown/not-compared",
     Severity.STYLE,
-    "{name} is unknown to a static reading of the source, so it was not checked against it.",
-    "静态读取源码无法确定 {name}，因此未与源码核对。",
+    "{name} was not compared with the source. It may be compiled, imported, or made at run time.",
+    "{name} 未与源码核对。它可能是编译生成的、从别处导入的，或在运行时创建的。",
 )
 _NO_COPY_TARGET = register_fault(
     "copy-from-target/no-copy-target",
     Severity.WARNING,
-    "{name} was not found in the source. Check the name, unless the library is yet to add it.",
-    "源码中找不到 {name}。请核对名称，除非它尚未合入源码。",
+    "{name} was not found in the source. Check the name. It may be right if the library will add it soon.",
+    "源码中找不到 {name}。请核对名称。如果它即将合入源码，则可能无误。",
 )
 _NO_EXAMPLE = register_fault(
     "copy-from-target/no-example",
@@ -37,20 +37,20 @@ _NO_SUCH_EXAMPLE = register_fault(
 _INTERNAL_PATH = register_fault(
     "copy-from-target/internal-path",
     Severity.STYLE,
-    "{name} is another path to {public}. Write the one that this page documents.",
-    "{name} 是 {public} 的另一个路径。请写本页所介绍的那个。",
+    "{name} is another name for {public}. Use the name that this page documents.",
+    "{name} 是 {public} 的另一个名称。请使用本页所介绍的名称。",
 )
 _NO_OBJECT = register_fault("api-drift/no-object", Severity.WARNING, *_NO_COPY_TARGET.message)
 _MISSING_PARAMETERS = register_fault(
     "api-drift/missing-parameters",
     Severity.WARNING,
-    "The source also takes {names}. Add that to the signature and the parameter list.",
+    "In the source, it also takes {names}. Update the signature and the parameter list.",
     "源码中还有参数 {names}。请补进签名和参数列表。",
 )
 _EXTRA_PARAMETERS = register_fault(
     "api-drift/extra-parameters",
     Severity.WARNING,
-    "The source takes no {names}. Its parameters are ({expected}).",
+    "In the source, it does not take {names}. Its parameters are ({expected}).",
     "源码中没有参数 {names}。它的参数是 ({expected})。",
 )
 _DIFFERENT_ORDER = register_fault(

@@ -12,7 +12,7 @@ from tracker.lint.rules import project_rule, register_fault
 _TEXT_NAMES_OTHER_OBJECT = register_fault(
     "ref-mismatch/text-names-other-object",
     Severity.WARNING,
-    "This reference reads {text}, but leads to the page of {name}. Correct the text or the target.",
+    "This reference shows {text}, but leads to the page of {name}. Correct the text or the target.",
     "这个引用显示的是 {text}，却指向 {name} 的页面。请改正文字或目标。",
 )
 _WRONG_ORDINARY_VERSION = register_fault(

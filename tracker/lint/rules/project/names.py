@@ -39,7 +39,7 @@ _OTHER_OBJECT = register_fault(
 _OTHER_MODULE = register_fault(
     "signature-name/other-module",
     Severity.WARNING,
-    "This page's path stands for {expected}, but its signature names {found}. Check the module.",
+    "This page's path means {expected}, but its signature has {found}. Check the module.",
     "本页的路径对应 {expected}，但签名写成了 {found}。请核对所在模块。",
 )
 _WRONG_FILE_NAME = register_fault(

@@ -22,7 +22,7 @@ _UNLISTED_PAGE = register_fault(
 _NOT_IN_CONTENTS = register_fault(
     "overview-missing/not-in-contents",
     Severity.WARNING,
-    "This list of contents lacks a section of the page. Add :ref:`{heading} <{label}>`.",
+    "A section of the page is missing from this list of contents. Add :ref:`{heading} <{label}>`.",
     "这个目录缺少本页的一节。请加上 :ref:`{heading} <{label}>`。",
 )
 _REPEATED_ROW = register_fault(
@@ -40,7 +40,7 @@ _WRONG_TABLE = register_fault(
 _UNLIKE_OTHER_ROWS = register_fault(
     "overview-placement/unlike-other-rows",
     Severity.WARNING,
-    "{name} is unlike every other row of this table. Move it to the table of its own kind.",
+    "{name} is unlike every other row of this table. Move it to a table of similar objects.",
     "{name} 与这个表格的其他各行不属于一类。请移到同类的表格中。",
 )
 _OUTSIDE_PACKAGE = register_fault(

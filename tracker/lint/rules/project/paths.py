@@ -21,13 +21,13 @@ _NO_FILE = register_fault(
 _NO_IMAGE = register_fault(
     "image-missing/no-image",
     Severity.ERROR,
-    "There is no image “{target}”. Correct the path, minding its case, or add the file.",
+    "There is no image “{target}”. Check the path, including upper and lower case, or add the file.",
     "找不到图片“{target}”。请改正路径（注意大小写），或添加该文件。",
 )
 _NO_ANCHOR = register_fault(
     "ref-unresolved/no-anchor",
     Severity.ERROR,
-    "“{target}” names no heading or anchor on that page. Correct what follows the #.",
+    "The linked page has no heading or anchor for “{target}”. Correct the part after the #.",
     "“{target}”在目标页面中没有对应的标题或锚点。请改正 # 之后的部分。",
 )
 SPHINX_PAGES = {"genindex", "modindex", "py-modindex", "search"}

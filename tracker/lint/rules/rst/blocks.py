@@ -33,8 +33,8 @@ _JOINS_BOLD_HEADING = register_fault(
 _OVER_INDENTED = register_fault(
     "block-layout/over-indented",
     Severity.WARNING,
-    "This line is indented past the text above, which turns that text into a bold term. Align the two.",
-    "这一行比上方文字缩进更多，上方文字会因此变成加粗的术语。请将两行对齐。",
+    "This line is indented more than the line above, so that line is shown in bold. Use the same indent.",
+    "这一行比上一行缩进更多，上一行会因此显示为粗体。请使用相同的缩进。",
 )
 _WIDE_INDENT = register_fault(
     "block-layout/wide-indent",

@@ -25,13 +25,13 @@ _NOT_A_TARGET = register_fault(
 _WRONG_CELL_COUNT = register_fault(
     "directive-syntax/wrong-cell-count",
     Severity.ERROR,
-    "This row splits into {found}, but the table has {expected} columns. Check its quotes and commas.",
-    "这一行有 {found} 个单元格，但表格有 {expected} 列。请检查引号和逗号。",
+    "The table has {expected} columns, but this row has {found}. Check its quotes and commas.",
+    "表格有 {expected} 列，但这一行有 {found} 列。请检查引号和逗号。",
 )
 _INVALID_CSV = register_fault(
     "directive-syntax/invalid-csv",
     Severity.ERROR,
-    "This row is not valid CSV, so the whole table is lost. A closing quote must be followed at once by a "
+    "This row is not valid CSV, so the table is not shown. A closing quote must be directly followed by a "
     "comma or the end of the line.",
     "这一行不是合法的 CSV，整个表格都无法显示。结束引号之后必须紧跟逗号或换行。",
 )

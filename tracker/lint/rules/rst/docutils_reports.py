@@ -17,7 +17,7 @@ _WARNING_LEVEL = 2
 _SHORT_UNDERLINE = register_fault(
     "heading-underline/short-underline",
     Severity.STYLE,
-    "This line is shorter than its heading. Lengthen it; a Chinese character counts twice.",
+    "This line is shorter than its heading. Make it longer. A Chinese character is two columns wide.",
     "标题的装饰线比标题短。请加长，一个汉字按两个字符计。",
 )
 _UNEXPECTED_INDENT = register_fault(
@@ -54,19 +54,19 @@ _REPORTS = {
     r"Literal block expected": register_fault(
         "block-layout/no-literal-block",
         Severity.WARNING,
-        "The :: above announces a literal block, but none follows. Indent the block, or write one colon.",
-        "上方的 :: 表示后面是代码块，但并没有。请缩进代码块，或只写一个冒号。",
+        "The :: above starts a code block, but no indented text follows. Indent it, or write one colon.",
+        "上方的 :: 表示代码块开始，但后面没有缩进的内容。请缩进代码块，或只写一个冒号。",
     ),
     r'Error in "(?P<name>.*)" directive: (?:maximum \d+ argument|invalid option block)': register_fault(
         "block-layout/content-as-arguments",
         Severity.ERROR,
-        "The {name} directive takes its content for arguments. Put a blank line before the content.",
+        "The content of the {name} directive is read as its arguments. Put a blank line before it.",
         "{name} 指令把内容当成了参数。请在内容之前加一个空行。",
     ),
     r"Unexpected section title": register_fault(
         "block-layout/indented-heading",
         Severity.ERROR,
-        "A heading or a dividing line cannot stand inside an indented block. Start it at the margin.",
+        "A heading or a dividing line cannot be inside an indented block. Remove its indent.",
         "标题或分隔线不能位于缩进的内容块中。请顶格书写。",
     ),
     r"Inconsistent title style|A level \d+ section cannot": register_fault(
@@ -79,7 +79,8 @@ _REPORTS = {
     r"|Title overline & underline": register_fault(
         "heading-underline/stray-line",
         Severity.ERROR,
-        "This line marks no heading. Put the title directly above it, or make the two lines equal.",
+        "This line does not make a heading. Put the title directly above it, or make it the same as "
+        "the line over the title.",
         "这条装饰线没有对应的标题。请把标题紧贴在它上方，或使上下两条线一致。",
     ),
     r"malformed hyperlink target": register_fault(
@@ -97,7 +98,7 @@ _REPORTS = {
     r"Malformed table": register_fault(
         "block-layout/malformed-table",
         Severity.ERROR,
-        "This table cannot be read. Align every row with its borders; a Chinese character counts twice.",
+        "This table cannot be read. Align every row with its borders. A Chinese character is two columns wide.",
         "无法解析这个表格。请使每一行与边框对齐，一个汉字按两个字符计。",
     ),
 }
@@ -113,8 +114,8 @@ _OTHER_DIRECTIVE_REPORT = register_fault(
 _DOUBLE_UNDERSCORE = register_fault(
     "label-wrong/double-underscore",
     Severity.ERROR,
-    "A label starts with one underscore, or it is not defined. Write “.. _name:”.",
-    "标签应以一个下划线开头，否则不会被定义。请写成“.. _名称:”。",
+    "A label must start with exactly one underscore. Write “.. _name:”.",
+    "标签开头必须恰好有一个下划线。请写成“.. _名称:”。",
 )
 _OBJECT = re.compile(rf"\s*\.\. +(?:py:)?(?:{'|'.join(PYTHON_OBJECTS)})::", re.IGNORECASE)
 

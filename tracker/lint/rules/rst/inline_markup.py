@@ -16,7 +16,7 @@ from tracker.lint.rules import page_rule, register_fault
 _BROKEN_MARKUP = register_fault(
     "inline-markup/broken-markup",
     Severity.ERROR,
-    "The {mark} near “{near}” will show as it is typed. Close the markup, with a space outside each end "
+    "The {mark} near “{near}” will be shown as plain text. Close the markup, with a space outside each end "
     "and none inside.",
     "“{near}”附近的 {mark} 会原样显示。请闭合标记，在两端外侧各留一个空格，内侧不留空格。",
 )

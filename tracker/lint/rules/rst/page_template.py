@@ -27,7 +27,7 @@ _COPIES_OTHER_OBJECT = register_fault(
 _PASTED_EXAMPLE = register_fault(
     "page-template/pasted-example",
     Severity.STYLE,
-    "Copy the example from the docstring with a {keyword} line, so that the two cannot drift apart.",
+    "Copy the example from the docstring with a {keyword} line, so that the two stay the same.",
     "请用 {keyword} 从文档字符串复制示例，以免两处不一致。",
 )
 _UNWANTED_SECTION = register_fault(

@@ -16,8 +16,8 @@ from tracker.lint.sites.profiles import Profile
 _NOT_IN_SIGNATURE = register_fault(
     "param-list/not-in-signature",
     Severity.ERROR,
-    "The list describes {names}, which this signature lacks. Add to the signature, or remove from the list.",
-    "参数列表介绍了 {names}，但签名中没有。请补进签名，或从列表中删去。",
+    "The list has {names}, but this signature does not. Correct the signature or the list.",
+    "参数列表中有 {names}，但签名中没有。请改正签名或参数列表。",
 )
 _DIFFERENT_NAME = register_fault(
     "param-list/different-name",
@@ -28,8 +28,8 @@ _DIFFERENT_NAME = register_fault(
 _NOT_DESCRIBED = register_fault(
     "param-list/not-described",
     Severity.WARNING,
-    "The list does not describe {names} of the signature. Add an entry here.",
-    "参数列表没有介绍签名中的 {names}。请在此处补上。",
+    "The signature has {names}, but the list does not. Add a description here.",
+    "签名中有 {names}，但参数列表中没有。请在此处补上说明。",
 )
 _OUT_OF_ORDER = register_fault(
     "param-list/out-of-order",
