@@ -1,7 +1,8 @@
-"""Pages in the layout of the paddle profile."""
+"""Pages that several test modules use. Most have the layout of the paddle profile."""
 
 import re
 
+KETTLE = ".. _Kettle-Care:\n\nKettle\n======\n"
 API = "docs/api/paddle"
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tracker.lint.rules import rule_names
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[3] / "docs"
 SECTIONS = dict(
     re.findall(r"### (\S+)\n(.*?)(?=\n##|\Z)", (DOCS / "lint-rules.md").read_text("utf-8"), re.DOTALL)
 )

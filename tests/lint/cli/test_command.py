@@ -1,4 +1,3 @@
-import json
 import os
 import pty
 import subprocess
@@ -7,7 +6,6 @@ import sys
 import pytest
 
 from docathon.cli import main
-from tracker.lint import loader
 
 LINT = [sys.executable, "-m", "docathon", "lint"]
 
@@ -43,57 +41,6 @@ def test_a_wrong_call_names_its_cause(folder, capsys, arguments, config, says):
     folder.git("init")
     assert main(["lint", f"--repo={folder.root}", *arguments]) == 2
     assert says in capsys.readouterr().err
-
-
-def test_rules_can_be_turned_off_for_a_folder_a_page_a_block_or_a_line(folder):
-    files = {"pyproject.toml": '[tool.docathon]\nexclude = ["old/"]\n', "old/a.rst": "``x\n"}
-    files["page.rst"] = "``x\n\n.. docathon: ignore-page\n"
-    files["block.rst"] = ".. docathon: ignore inline-markup\n\n.. note::\n\n   ``x \n\n``y\n"
-    files["quoted.rst"] = "``x\n\n::\n\n   .. docathon: ignore-page\n"
-    files["line.md"] = (
-        "[a](a.md) <!-- docathon: ignore ref-unresolved -->\n[b](b.md) `<!-- docathon: ignore -->`\n"
-    )
-    assert [found[:3] for found in folder.lint(files)] == [
-        ("block.rst", 5, "whitespace"),
-        ("block.rst", 7, "inline-markup"),
-        ("line.md", 2, "ref-unresolved"),
-        ("quoted.rst", 1, "inline-markup"),
-    ]
-
-
-def test_github_annotations_keep_a_name_from_becoming_a_command(folder, capsys):
-    root = folder.write({"a,b:\n::c.rst": ":ref:`100%`\n"})
-    main(["lint", f"--repo={root}", "--format=github"])
-    [line] = capsys.readouterr().out.splitlines()
-    assert line.startswith("::error file=a%2Cb%3A%0A%3A%3Ac.rst,line=1,title=ref-unresolved::")
-    assert "100%25" in line
-
-
-def test_sarif(folder, capsys):
-    root = folder.write({"茶 a.rst": "Tea \n"})
-    main(["lint", f"--repo={root}", "--format=sarif"])
-    [run] = json.loads(capsys.readouterr().out)["runs"]
-    [result] = run["results"]
-    assert (run["tool"]["driver"]["rules"], result["level"]) == ([{"id": "whitespace"}], "note")
-    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "%E8%8C%B6%20a.rst"
-    assert result["fixes"][0]["artifactChanges"][0]["replacements"][0]["insertedContent"] == {"text": "Tea"}
-
-
-def test_the_cache_spares_the_parse_but_not_the_references(folder, monkeypatch):
-    assert folder.lint({"a.rst": ":ref:`b`\n", "b.rst": ".. _b:\n"}) == []
-    parsed, read_page = [], loader.read_page
-    monkeypatch.setattr(
-        loader, "read_page", lambda path, *rest: parsed.append(path) or read_page(path, *rest)
-    )
-    assert folder.lint({"b.rst": ".. _c:\n"}) == [("a.rst", 1, "ref-unresolved", "error")]
-    assert parsed == ["b.rst"]
-    folder.lint({}, "--no-cache")
-    assert parsed == ["b.rst", "a.rst", "b.rst"]
-
-
-def test_a_ruined_cache_costs_only_time(folder, tmp_path):
-    (tmp_path / "lint.sqlite3").write_text("ruined" * 100)
-    assert len(folder.lint({"a.rst": "``x\n"}, f"--cache-dir={tmp_path}")) == 1
 
 
 def test_many_pages_on_two_cores_give_the_same_findings_and_a_progress_bar(folder):

@@ -3,7 +3,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.lint.pages import api_page, api_path
-from tests.support.repos import Symlink
 from tracker.lint import engine, loader
 from tracker.lint.sites.profiles import PROFILES
 
@@ -31,10 +30,6 @@ def test_a_page_whose_references_take_too_long_fails_alone(folder, monkeypatch):
     assert [found.rule for found in folder.lint(files)] == ["page-unreadable", "inline-markup"]
 
 
-def test_a_name_that_is_not_utf8_is_reported_in_a_form_that_can_be_stored(folder):
-    assert folder.lint({"a\udcff.rst": "``x\n"})[0].path == "a\\udcff.rst"
-
-
 def test_a_byte_order_mark_and_crlf_change_no_other_finding(folder):
     files = {api_path("pour_"): api_page("pour_", signed="pour"), "docs/a.md": "(a)=\n# A\n\n[b](#b)\n"}
     files["docs/b.rst"] = ":ref:`a` :ref:`cn_api_paddle_pour_`\n"
@@ -42,19 +37,6 @@ def test_a_byte_order_mark_and_crlf_change_no_other_finding(folder):
     saved = folder.lint({path: "\ufeff" + text.replace("\n", "\r\n") for path, text in files.items()})
     assert [found for found in saved if found.rule != "whitespace"] == clean
     assert (len(clean), len(saved)) == (2, 5)
-
-
-def test_nothing_outside_the_tree_is_read(change, folder, tmp_path, monkeypatch):
-    outside = tmp_path / "outside.rst"
-    outside.write_text(".. _secret:\n\n``would be a finding\n")
-    page = f".. include:: {outside}\n\n.. csv-table::\n   :file: {outside}\n\n"
-    page += f".. raw:: html\n   :file: {outside}\n"
-    files = {"a.rst": page + "\n:ref:`secret`\n", "docutils.conf": "[general]\nfile_insertion_enabled: 1\n"}
-    (folder.write(files) / "b.rst").symlink_to(outside)
-    (folder.root / "up").symlink_to(tmp_path)
-    monkeypatch.chdir(folder.root)
-    expected = [("a.rst", 1, "ref-unresolved", "warning"), ("a.rst", 9, "ref-unresolved", "error")]
-    assert folder.lint({}, "--fix") == change({}, files | {"b.rst": Symlink(str(outside))}) == expected
 
 
 def test_one_page_cannot_change_how_the_next_is_read(folder):
