@@ -1,8 +1,8 @@
 """Times ``docathon lint`` beside its peers: ``.venv/bin/python -m benchmarks.lint CLONE [--source DIR]``.
 
-CLONE is a checkout of PaddlePaddle/docs. Every figure is the median wall time of whole processes, taken in
-turns so that a busy moment hits all alike. The peers get a virtual environment of their own, because they
-need another docutils. Linux only.
+CLONE is a checkout of PaddlePaddle/docs. Each figure is the median wall time of a whole process. The commands
+run in turns, so that a busy moment slows them all. The other tools get their own virtual environment, because
+they need another version of docutils. Linux only.
 """
 
 import argparse
@@ -47,10 +47,19 @@ def cost_of(call, clone):
     return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
 
 
+def median_cost(costs):
+    return Cost(
+        statistics.median(cost.seconds for cost in costs), statistics.median(cost.megabytes for cost in costs)
+    )
+
+
 def compare(title, calls, clone, rounds):
-    """The first call is the one that the others are measured against."""
-    samples = zip(*([cost_of(call, clone) for call in calls] for _ in range(rounds)), strict=True)
-    costs = [Cost(*map(statistics.median, zip(*sample, strict=True))) for sample in samples]
+    """Print a table row for each call, with its time relative to the first call."""
+    samples = [[] for _ in calls]
+    for _ in range(rounds):
+        for call, sample in zip(calls, samples, strict=True):
+            sample.append(cost_of(call, clone))
+    costs = [median_cost(sample) for sample in samples]
     print(f"| **{title}** | | | |")
     for call, cost in zip(calls, costs, strict=True):
         ratio = cost.seconds / costs[0].seconds
@@ -97,13 +106,15 @@ def main():
             Call("`docathon lint`, one core", [*cold, API], cores=1),
             Call("doc8", [peers / "doc8", API]),
         ]
-        calls += [Call("`docathon lint --source`, two cores", [*cold, API, *source])] if source else []
+        if source:
+            calls.append(Call("`docathon lint --source`, two cores", [*cold, API, *source]))
         compare(f"{len(pages):,} pages, no cache", calls, clone, rounds=3)
         calls = [
             Call("`docathon lint`, cached", [*warm, API]),
             Call("sphinx-lint", [peers / "sphinx-lint", API]),
         ]
-        calls += [Call("`docathon lint --source`, cached", [*warm, API, *source])] if source else []
+        if source:
+            calls.append(Call("`docathon lint --source`, cached", [*warm, API, *source]))
         compare(f"{len(pages):,} pages, unchanged", calls, clone, rounds=9)
 
 

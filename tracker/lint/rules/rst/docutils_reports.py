@@ -98,7 +98,8 @@ _REPORTS = {
     r"Malformed table": register_fault(
         "block-layout/malformed-table",
         Severity.ERROR,
-        "This table cannot be read. Align every row with its borders. A Chinese character is two columns wide.",
+        "This table cannot be read. Align every row with its borders. "
+        "A Chinese character is two columns wide.",
         "无法解析这个表格。请使每一行与边框对齐，一个汉字按两个字符计。",
     ),
 }
