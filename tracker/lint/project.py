@@ -81,7 +81,7 @@ class Project:
         """Return the page's site, or None if it is outside every site, like a README beside the docs."""
         if not self._roots:
             return _WHOLE_TREE
-        folder = posixpath.dirname(path)
+        folder = path.rpartition("/")[0]
         if folder not in self._site_by_folder:
             nearest = next((root for root in ancestors(path) if root in self._roots), None)
             self._site_by_folder[folder] = self._site_at(nearest) if nearest is not None else None

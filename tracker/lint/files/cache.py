@@ -1,6 +1,7 @@
 """Keeps results between runs. If the cache cannot be read or written, lint is slower but still works."""
 
 import hashlib
+import os
 import pickle
 import sqlite3
 import sys
@@ -61,5 +62,11 @@ def _code_version() -> bytes:
     """Return a hash that changes when lint's code or one of its parsers does."""
     specs = map(find_spec, ("docutils", "markdown_it", "griffe"))
     installed = [Path(spec.origin).stat().st_mtime_ns for spec in specs if spec and spec.origin]
-    code = (file.read_bytes() for file in sorted(_LINT_FOLDER.rglob("*.py")))
-    return hashlib.sha256(b"".join([f"{sys.version}{installed}".encode(), *code])).digest()
+    version = hashlib.sha256(f"{sys.version}{installed}".encode())
+    # This runs at every start, and pathlib's rglob is much slower.
+    for folder, subfolders, names in os.walk(_LINT_FOLDER):
+        subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
+        for name in sorted(name for name in names if name.endswith(".py")):
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                version.update(file.read())
+    return version.digest()

@@ -84,7 +84,9 @@ def read_blobs(git: Git, blobs: Collection[str]) -> dict[str, bytes]:
 class Folder(Tree):
     def __init__(self, root: Path, ignored: Collection[str] = ()) -> None:
         self.root, self.links = root, set()
-        self.files = set(self._walk("", ignored))
+        files: set[str] = set()
+        self._walk("", ignored, files)
+        self.files = files
 
     def read(self, paths: Iterable[str]) -> dict[str, bytes]:
         return {path: self._content(path) for path in paths}
@@ -98,7 +100,8 @@ class Folder(Tree):
         finally:
             os.close(file)
 
-    def _walk(self, prefix: str, ignored: Collection[str]) -> Iterator[str]:
+    def _walk(self, prefix: str, ignored: Collection[str], files: set[str]) -> None:
+        """Add the files under this folder to ``files``. A nested repository or venv counts as a link."""
         entries = {entry.name: entry for entry in os.scandir(f"{self.root}/{prefix}")}
         if prefix and (".git" in entries or "pyvenv.cfg" in entries):
             self.links.add(prefix.removesuffix("/"))
@@ -108,9 +111,9 @@ class Folder(Tree):
             if name in _SKIPPED_NAMES or path in ignored:
                 continue
             if entry.is_file(follow_symlinks=False):
-                yield path
+                files.add(path)
             elif entry.is_dir(follow_symlinks=False) and os.access(entry, os.R_OK):
-                yield from self._walk(f"{path}/", ignored)
+                self._walk(f"{path}/", ignored, files)
             else:
                 self.links.add(path)
 

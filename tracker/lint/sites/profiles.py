@@ -81,13 +81,16 @@ class Profile(NamedTuple):
         return self.page_of(twin, self.root_of(path)) if twin else None
 
     def _match(self, path: str) -> re.Match[str] | None:
-        return _page_match(self.page, path) if self.page and not self.is_overview(path) else None
+        return _page_match(self.page, self.overview, path) if self.page else None
 
 
 @lru_cache(maxsize=50_000)
-def _page_match(page: str, path: str) -> re.Match[str] | None:
+def _page_match(page: str, overview: str, path: str) -> re.Match[str] | None:
+    """Return the match of a path against the pattern ``page``. An overview or an index never matches."""
     before, _, after = page.partition("{name}")
-    match = _page_pattern(before, after).fullmatch(path) if before in path else None
+    if before not in path or path.rpartition("/")[2] == overview:
+        return None
+    match = _page_pattern(before, after).fullmatch(path)
     return match if match and match["name"].rpartition("/")[2] != "index" else None
 
 
