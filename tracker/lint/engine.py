@@ -44,9 +44,13 @@ def _report(project: Project, paths: Iterable[str], *, is_change: bool) -> Repor
         findings = without_ignored(_all_findings(page, project), page.ignores, warn_if_hidden=is_change)
         distinct = dict.fromkeys(findings)
         reported = [finding for finding in distinct if project.config.reports(finding)]
-        reported.sort(key=lambda finding: (finding.line, finding.rule, finding.severity, finding.message))
-        report[page.path] = reported
+        report[page.path] = sorted(reported, key=_order)
     return report
+
+
+def _order(finding: Finding) -> tuple[object, ...]:
+    # The subject comes before the message, so that new wording does not change the order.
+    return finding.line, finding.rule, finding.severity, finding.subject, finding.message
 
 
 def _all_findings(page: Outline, project: Project) -> list[Finding]:
