@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tracker.language import LANGUAGE
 from tracker.language import gettext as _
-from tracker.lint.profiles import PROFILES
+from tracker.lint.sites.profiles import PROFILES
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -142,7 +142,7 @@ def make_parser() -> ArgumentParser:
         _("Print a one-time sign-in link for the first administrator."),
     )
 
-    lint = command("lint", "tracker.lint.command", _("Check reStructuredText and Markdown pages."))
+    lint = command("lint", "tracker.lint.cli.command", _("Check reStructuredText and Markdown pages."))
     _add_reading_options(lint)
     add = lint.add_argument
     add("paths", nargs="*", metavar="PATH", help=_("report only on these files or folders"))

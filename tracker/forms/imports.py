@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from tracker import refusals
 from tracker.forms.inputs import LIST_ITEM, MAX_SETTING, repository_name, typed_paths
 from tracker.forms.settings import SETTINGS, SettingsForm
-from tracker.lint.config import RULES
+from tracker.lint.rules import rule_names
 from tracker.models import Event
 from tracker.parsing.spreadsheets.sheets import MAX_ROWS
 
@@ -93,7 +93,7 @@ class ScanForm(forms.Form):
     )
     rule = forms.ChoiceField(
         label=_("Rule"),
-        choices=[("", _("All errors")), *((name, name) for name in sorted(RULES))],
+        choices=lambda: [("", _("All errors")), *((name, name) for name in rule_names())],
         required=False,
     )
 

@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from tracker import refusals
 from tracker.forms import setting_types as types
 from tracker.forms.inputs import MAX_SETTING
-from tracker.lint.profiles import PROFILES
+from tracker.lint.sites.profiles import PROFILES
 from tracker.models import Event
 from tracker.parsing.text import without_controls
 

@@ -13,11 +13,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from tracker.git import Git, GitError, lines
 from tracker.lint.config import CONFIG_FILE
-from tracker.lint.git import Git, GitError, lines
-from tracker.lint.library import python_paths
-from tracker.lint.sites import source_paths
-from tracker.lint.trees import Commit
+from tracker.lint.files.trees import Commit
+from tracker.lint.python.library import python_paths
+from tracker.lint.sites.sphinx import input_paths
 
 FETCH_SECONDS = 600
 SILENT_SECONDS = 120  # A fetch that receives nothing for this long is stopped.
@@ -37,7 +37,7 @@ def fetch_pull(mirror: Path, *, clone_url: str, token: str, number: int, base: s
         blobs = []
         for commit in (head, start):
             tree = Commit(git, commit)
-            blobs += [tree.blobs[path] for path in source_paths(tree)]
+            blobs += [tree.blobs[path] for path in input_paths(tree)]
         blobs.append(Commit(git, base).blobs.get(CONFIG_FILE, ""))
         _fetch_missing_blobs(git, [head, start, base], blobs)
 
@@ -48,7 +48,7 @@ def fetch_pages(mirror: Path, *, clone_url: str, token: str) -> str:
         git.run(*_FETCH, "origin", "+HEAD:refs/fetched")
         head = git.text("rev-parse", "refs/fetched")
         tree = Commit(git, head)
-        paths = [*source_paths(tree), CONFIG_FILE]
+        paths = [*input_paths(tree), CONFIG_FILE]
         _fetch_missing_blobs(git, [head], [tree.blobs.get(path, "") for path in paths])
     return head
 

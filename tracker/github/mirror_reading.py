@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from tracker.lint.git import Git, GitError
-from tracker.lint.sites import is_conf, source_paths
-from tracker.lint.trees import Commit, read_blobs
+from tracker.git import Git, GitError
+from tracker.lint.files.trees import Commit, read_blobs
+from tracker.lint.sites.sphinx import input_paths, is_conf
 
 MAX_PATHS = 3000
 MAX_PICTURE_BYTES = 10_000_000  # of all pictures together
@@ -37,7 +37,7 @@ def read_pull_diff(repo: Path, base: str, head: str) -> PullDiff:
     start = git.merge_base(base, head)
     output = git.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", start, head)
     paths = _split_at_nul(output)[:MAX_PATHS]
-    all_pages = set(source_paths(Commit(git, start))) | set(source_paths(Commit(git, head)))
+    all_pages = set(input_paths(Commit(git, start))) | set(input_paths(Commit(git, head)))
     committed_at = _commit_time(git, head)
     pages = [path for path in paths if path in all_pages and not is_conf(path)]
     former_paths = _former_paths(git, start, head, pages)

@@ -7,10 +7,10 @@ from smtplib import SMTPException
 from django.utils import timezone
 
 from tracker.actions import job_queue
+from tracker.git import GitError
 from tracker.github.errors import GitHubError, RateLimited
 from tracker.jobs import handlers
 from tracker.jobs.kinds import JobKind, Subject, Uses
-from tracker.lint.git import GitError
 from tracker.models import Job, PullRequest
 from tracker.queries.polling import poll_interval
 from tracker.queries.problems import problem_of

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from tracker.lint.profiles import PROFILES
-from tracker.lint.sites import PAGE_SUFFIXES
-from tracker.lint.trees import ancestors
+from tracker.lint.files.trees import ancestors
+from tracker.lint.formats import PAGE_SUFFIXES
+from tracker.lint.sites.profiles import PROFILES
 from tracker.models.tasks import Task
 
 _SHARED = re.compile(r"(?:overview|index|readme|summary|changelog|changes)(?:[_.-](?:cn|en|zh[\w-]*))?\.\w+")

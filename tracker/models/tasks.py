@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, Subquery, Value, When
 from django.db.models.functions import Coalesce, Greatest
 
-from tracker.lint.profiles import PROFILES
+from tracker.lint.sites.profiles import PROFILES
 from tracker.models.claims import Claim
 from tracker.models.events import Event
 from tracker.models.people import Person

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from tracker.git import GitError
 from tracker.github.errors import Denied, GitHubError, Locked, NotFound, RateLimited, Rejected
 from tracker.jobs.kinds import JobKind, Subject
-from tracker.lint.git import GitError
 from tracker.models import Event, Job, PullRequest, Repository, TrackingIssue
 from tracker.queries.write_budget import next_slot
 from tracker.site_config import has_credentials

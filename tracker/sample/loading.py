@@ -9,9 +9,9 @@ from tracker.actions.github.comments import store_comments
 from tracker.actions.github.details import store_details
 from tracker.actions.github.pulls import store_pulls
 from tracker.actions.importing.lists import ImportSource, import_list
+from tracker.git import Git
 from tracker.github.snapshots import Account, CommentSnapshot, PullSnapshot, RemarkSnapshot
 from tracker.jobs.kinds import Subject, kinds_about
-from tracker.lint.git import Git
 from tracker.models import Event, Job, Person, PullRequest, Remark, Repository, SampleLoad, TrackingIssue
 from tracker.parsing.ids import read_ids
 from tracker.parsing.task_lists.results import ListedTask, TaskList

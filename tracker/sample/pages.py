@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from tracker.lint.git import Git
-from tracker.lint.profiles import PROFILES
-from tracker.lint.signatures import last_name
+from tracker.git import Git
+from tracker.lint.python.signatures import last_name
+from tracker.lint.sites.profiles import PROFILES
 
 _PAGE = """\
 .. _cn_api_paddle_{name}:

@@ -13,11 +13,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from tracker.actions import job_queue
+from tracker.git import Git, GitError
 from tracker.github.client import Client
 from tracker.github.errors import Denied, GitHubError, NotFound
 from tracker.github.mirror import can_fetch
 from tracker.jobs.kinds import JobKind
-from tracker.lint.git import Git, GitError
 from tracker.models import Delivery, Event, Job, Repository
 from tracker.queries.problems import explain_error, failures_of
 from tracker.site_config import has_credentials

@@ -10,10 +10,10 @@ from tracker.actions.importing.drafts import update_draft
 from tracker.actions.importing.lists import ImportSource
 from tracker.actions.importing.rescans import store_rescan
 from tracker.forms.imports import Scan
+from tracker.git import GitError
 from tracker.github.errors import GitHubError
 from tracker.github.mirror import fetch_pages, fetch_python_code
-from tracker.lint.config import RULES
-from tracker.lint.git import GitError
+from tracker.lint.rules import rule_names
 from tracker.models import Draft, Event, Repository
 from tracker.parsing.task_lists.results import ListedTask, TaskList
 from tracker.queries.problems import explain_error
@@ -62,7 +62,7 @@ def rescan(event: Event) -> None:
     if event.source_repository and (undocumented := [task for task in tasks if task.faults == MISSING]):
         missing = {each.title for each in _proposals(Scan(MISSING, repository.name), options)}
         is_fixed |= {task.pk: task.as_listed.get("title", task.title) not in missing for task in undocumented}
-    if faulty := [task for task in tasks if task.paths and set(task.faults.split()) <= set(RULES)]:
+    if faulty := [task for task in tasks if task.paths and set(task.faults.split()) <= set(rule_names())]:
         rules = sorted({rule for task in faulty for rule in task.faults.split()})
         folders = sorted({path.rpartition("/")[0] or path for task in faulty for path in task.paths})
         left = _proposals(Scan("findings", repository.name, only=folders, rules=rules), options)

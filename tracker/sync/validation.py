@@ -10,10 +10,10 @@ from threading import BoundedSemaphore
 from typing import Any
 
 from tracker.actions.github.runs import RunResult, store_run
+from tracker.git import GitError
 from tracker.github.mirror import fetch_blobs, fetch_pull, fetch_python_code
 from tracker.github.mirror_reading import read_pictures, read_pull_diff
-from tracker.lint.git import GitError
-from tracker.lint.running import cores
+from tracker.lint.cli.common import cores
 from tracker.models import Event, Finding, PullRequest, Repository, Run
 from tracker.sync.child_processes import MEMORY_BYTES, ChildFailed, reading_options, run_child
 from tracker.sync.mirrors import pages_mirror, prune_mirrors, remote_of, source_mirror

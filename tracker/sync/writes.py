@@ -27,10 +27,10 @@ from tracker.actions.github.posts import (
 )
 from tracker.actions.job_queue import backoff, request
 from tracker.actions.notices import mark_delivered
+from tracker.git import Git
 from tracker.github.errors import GitHubError, NotFound, RateLimited, Rejected
 from tracker.github.writer import Writer
 from tracker.jobs.kinds import JobKind
-from tracker.lint.git import Git
 from tracker.models import Event, Job, Post, TrackingIssue, Write
 from tracker.parsing.writing import marker
 from tracker.publishing import plan

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tracker.actions import job_queue
 from tracker.actions.base import mark_changed
 from tracker.jobs.kinds import JobKind
-from tracker.lint.trees import is_within
+from tracker.lint.files.trees import is_within
 from tracker.matching.files import TaskFiles
 from tracker.matching.pulls import mentions_of_tasks
 from tracker.models import Block, Claim, Event, Intake, Link, PullRequest, Run, Task
