@@ -83,39 +83,51 @@ def make_parser() -> ArgumentParser:
         "--only",
         action="append",
         choices=["web", "sync", "validation", "beat"],
-        help=_("run just this part; the others run elsewhere"),
+        help=_("run only this part; start the others separately"),
     )
     add(
         "--threads",
         type=_positive,
         metavar="N",
-        help=_("how many pull requests of one repository each worker takes at once (default: 2)"),
+        help=_("how many pull requests of one repository each worker handles at the same time (default: 2)"),
     )
 
     add = command(
         "import", "tracker.commands.imports", _("Create or update an event from a task list.")
     ).add_argument
     add("source", metavar="SOURCE", help=_("an issue's URL, OWNER/NAME#N, or a .md, .csv or .xlsx file"))
-    add("--event", required=True, metavar="SLUG", help=_("the event's name in addresses"))
-    add("--repo", action="append", default=[], metavar="OWNER/NAME", help=_("a repository to watch"))
-    add("--prefix", metavar="TEXT", help=_("what stands before “No.” in pull request titles"))
+    add("--event", required=True, metavar="SLUG", help=_("the event's name in URLs"))
+    add(
+        "--repo",
+        action="append",
+        default=[],
+        metavar="OWNER/NAME",
+        help=_("a repository where the event's pull requests are opened"),
+    )
+    add("--prefix", metavar="TEXT", help=_("the text before “No.” in pull request titles"))
     add(
         "--since",
         metavar="DATE",
-        help=_("ignore pull requests opened earlier (default: the issue's opening)"),
+        help=_("ignore pull requests opened before this date (default: when the issue was opened)"),
     )
     add("--set", action="append", default=[], metavar="NAME=VALUE", help=_("an event setting"))
     add("--dry-run", action="store_true", help=_("show what would be imported, and save nothing"))
 
-    add = command("sync", "tracker.commands.sync", _("Read GitHub, validate and publish, once.")).add_argument
+    add = command(
+        "sync",
+        "tracker.commands.sync",
+        _("Sync with GitHub once: read changes, check pull requests and publish."),
+    ).add_argument
     add("slug", nargs="?", metavar="SLUG", help=_("one event (default: all)"))
 
     add = command("export", "tracker.commands.export", _("Print an event's tasks or results.")).add_argument
     add("slug", metavar="SLUG")
     add(
-        "--format", choices=["json", "csv", "xlsx", "markdown"], help=_("default: as FILE ends, or else json")
+        "--format",
+        choices=["json", "csv", "xlsx", "markdown"],
+        help=_("default: from the extension of FILE, otherwise json"),
     )
-    add("--results", action="store_true", help=_("the points of each person, in place of the tasks"))
+    add("--results", action="store_true", help=_("export each person's points instead of the tasks"))
     add("--output", type=Path, metavar="FILE", help=_("write to a file"))
 
     add = command(
@@ -125,17 +137,17 @@ def make_parser() -> ArgumentParser:
     add("--revoke", action="store_true", help=_("revoke all their tokens instead"))
 
     add = command(
-        "backup", "tracker.commands.backup", _("Save all data to a file, while the site runs.")
+        "backup", "tracker.commands.backup", _("Back up all data to a file. The site can keep running.")
     ).add_argument
     add("file", metavar="FILE", help=_("a new file, or - for standard output"))
 
     add = command("restore", "tracker.commands.restore", _("Load a backup into the database.")).add_argument
     add("file", metavar="FILE", help=_("a backup, or - for standard input"))
-    add("--force", action="store_true", help=_("replace the data that is there"))
+    add("--force", action="store_true", help=_("replace the existing data"))
 
     command("migrate", "tracker.commands.migrate", _("Create or upgrade the database, and do nothing else."))
 
-    command("doctor", "tracker.commands.doctor", _("Check the set-up, and say how to mend it."))
+    command("doctor", "tracker.commands.doctor", _("Check the setup, and explain how to fix any problem."))
     command(
         "admin-link",
         "tracker.commands.admin_link",
@@ -176,8 +188,10 @@ def _add_reading_options(parser: ArgumentParser) -> None:
     add("--head", metavar="REV", help=_("check this commit, not the work tree"))
     add("--profile", choices=[*PROFILES, "none"], help=_("page conventions (default: the project's own)"))
     add("--source", type=Path, metavar="DIR", help=_("also check against the library's source"))
-    add("--jobs", type=_positive, metavar="N", help=_("how many processes to use (default: one a core)"))
-    add("--no-cache", action="store_true", help=_("neither read nor write the cache"))
+    add(
+        "--jobs", type=_positive, metavar="N", help=_("how many processes to use (default: one per CPU core)")
+    )
+    add("--no-cache", action="store_true", help=_("do not read or write the cache"))
     add("--cache-dir", type=Path, metavar="DIR", help=_("where to keep the cache"))
     add("--memory-limit", type=int, help=SUPPRESS)
 

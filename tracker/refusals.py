@@ -48,16 +48,17 @@ def _claim_refusal(code: str, sentence: "StrOrPromise") -> Refusal:
 # Claiming or releasing one task
 
 TASK_UNKNOWN = _claim_refusal("task_unknown", _("This event has no such task."))
-TASK_TAKEN = _claim_refusal("task_taken", _("Held by %(names)s."))
+TASK_TAKEN = _claim_refusal("task_taken", _("Already taken by %(names)s."))
 TASK_DONE = _claim_refusal("task_done", _("Already done."))
 TASK_WITHDRAWN = _claim_refusal("task_withdrawn", _("Withdrawn by the organizers."))
-EVENT_NOT_BEGUN = _claim_refusal("event_not_begun", _("The event has not begun."))
+EVENT_NOT_BEGUN = _claim_refusal("event_not_begun", _("The event has not started."))
 EVENT_OVER = _claim_refusal("event_over", _("The event is over."))
 CLAIM_LIMIT = _claim_refusal(
     "claim_limit",
     ngettext_lazy(
-        "The limit is %(limit)d task at a time. Open a pull request for yours, or release it.",
-        "The limit is %(limit)d tasks at a time. Open a pull request for one of yours, or release one.",
+        "You can claim %(limit)d task at a time. Open a pull request for your task, or release it.",
+        "You can claim up to %(limit)d tasks at a time. "
+        "Open a pull request for one of your tasks, or release one.",
         "limit",
     ),
 )
@@ -71,18 +72,24 @@ HELD_BY_PULL = _claim_refusal(
 NOT_ADMINISTRATOR = Refusal("forbidden", _("Only a site administrator can do this."))
 NOT_ORGANIZER = Refusal("forbidden", _("Only this event's organizers can do this."))
 NOT_REVIEWER = Refusal("forbidden", _("Only this event's reviewers can do this."))
-NOT_INVITED_TO_EVENT = Refusal("forbidden", _("This event is for those invited."))
+NOT_INVITED_TO_EVENT = Refusal("forbidden", _("Only invited people can take part in this event."))
 BLOCKED = Refusal("blocked", _("%(name)s is blocked from this event."))
 SAMPLE = Refusal("sample", _("The sample never contacts GitHub. Import an event of your own."))
 EVENT_CLOSED = Refusal("closed", _("This event is closed and its results are frozen. Reopen it first."))
-TOO_MANY_CHANGES = Refusal("rate_limited", _("That was too many changes at once. Wait a minute."))
+TOO_MANY_CHANGES = Refusal(
+    "rate_limited", _("You made too many changes in a short time. Wait a minute, then try again.")
+)
 
 # Typed values
 
 UNREADABLE_IDS = Refusal(
-    "unreadable", _("Type only task numbers, like 8, 28-30: low to high, and at most %(most)d at once.")
+    "unreadable",
+    _(
+        "Enter only task numbers, like 8, 28-30. A range must go from low to high. "
+        "You can enter up to %(most)d tasks at once."
+    ),
 )
-UNKNOWN_TASKS = Refusal("task_unknown", _("Type only this event's task numbers, like 8, 28-30."))
+UNKNOWN_TASKS = Refusal("task_unknown", _("Enter only task numbers of this event, like 8, 28-30."))
 BAD_REPOSITORY = Refusal("bad_repository", _("“%(name)s” is not a repository. Write it as OWNER/NAME."))
 NO_REASON = Refusal("no_reason", _("Give a reason of at most %(most)d characters."))
 BAD_LOGIN = Refusal("bad_login", _("“%(name)s” is not a GitHub login."))
@@ -93,63 +100,86 @@ INVALID = Refusal("invalid", "%(errors)s")
 
 # Events and their teams
 
-ISSUE_REPOSITORY_STAYS = Refusal("issue_repository", _("The tracking issue's repository has to stay."))
-ISSUE_TAKEN = Refusal("issue_taken", _("Another event publishes to %(issue)s. Turn that off first."))
+ISSUE_REPOSITORY_STAYS = Refusal("issue_repository", _("The tracking issue's repository cannot be removed."))
+ISSUE_TAKEN = Refusal(
+    "issue_taken", _("Another event already publishes to %(issue)s. Turn off publishing in that event first.")
+)
 OWN_TEAM_ROLE = Refusal("own_role", _("Ask another organizer to change your own role."))
 HAS_ROLE = Refusal(
-    "has_role", _("%(name)s is an administrator, organizer or reviewer. Take that role away first.")
+    "has_role", _("%(name)s is an administrator, organizer or reviewer. Remove that role first.")
 )
 
 # Tasks
 
-BAD_TASK_ID = Refusal("bad_id", _("A task's id looks like 8 or A-1."))
-TASK_ID_EXISTS = Refusal("repeated_id", _("There is a task %(id)s already."))
-FLAGGED_ALREADY = Refusal("flagged", _("You have flagged this task already. The organizers have been told."))
-NOTHING_CHOSEN = Refusal("nothing_chosen", _("Tick the tasks to change."))
-BAD_BULK_VALUE = Refusal("bad_value", _("“%(value)s” cannot be used there."))
+BAD_TASK_ID = Refusal("bad_id", _("A task's id must look like 8 or A-1."))
+TASK_ID_EXISTS = Refusal("repeated_id", _("Task %(id)s already exists."))
+FLAGGED_ALREADY = Refusal(
+    "flagged", _("You have already flagged this task. The organizers have been notified.")
+)
+NOTHING_CHOSEN = Refusal("nothing_chosen", _("Select the tasks to change."))
+BAD_BULK_VALUE = Refusal("bad_value", _("“%(value)s” is not a valid value for this field."))
 
 # Reviews
 
-FINDING_GONE = Refusal("no_finding", _("That finding is gone. The author may have pushed."))
+FINDING_GONE = Refusal(
+    "no_finding", _("That finding no longer exists. The author may have pushed a new commit.")
+)
 CHOOSE_REVIEWER = Refusal("no_reviewer", _("Choose one of the event's reviewers."))
 OWN_PULL = Refusal("own_pull", _("An author cannot review their own pull request."))
 
 # Rulings
 
-UNKNOWN_RULING = Refusal("unknown_ruling", _("There is no such ruling, or a part of it is missing."))
+UNKNOWN_RULING = Refusal("unknown_ruling", _("The correction is unknown or incomplete."))
 PULL_NOT_READ = Refusal(
     "unknown_pull",
-    _("Pull request %(name)s has not been read from this event's repositories. Check its number."),
+    _(
+        "Pull request %(name)s was not found among the synced pull requests of this event's "
+        "repositories. Check its number."
+    ),
 )
 BAD_PULL = Refusal("unknown_pull", _("Write the pull request “%(name)s” as OWNER/NAME#123."))
-BAD_PERCENTAGE = Refusal("bad_shares", _("After each name, give one whole percentage or none."))
-PERSON_NAMED_TWICE = Refusal("bad_shares", _("Name each person once."))
-BAD_SHARES = Refusal("bad_shares", _("Give each person 1% or more, and all together 100% at most."))
+BAD_PERCENTAGE = Refusal(
+    "bad_shares", _("A name can be followed by only one percentage, which must be a whole number.")
+)
+PERSON_NAMED_TWICE = Refusal("bad_shares", _("List each person only once."))
+BAD_SHARES = Refusal("bad_shares", _("Each share must be at least 1%. The total must not be more than 100%."))
 TASK_SETTLED = Refusal("task_settled", _("Task %(id)s is done or withdrawn."))
 INVITE_FIRST = Refusal("not_invited", _("Invite %(name)s to this event first."))
 NOTHING_TO_RELEASE = Refusal(
-    "not_held", _("%(name)s holds no claim on task %(id)s. If a pull request holds it, unlink that.")
+    "not_held",
+    _("%(name)s has not claimed task %(id)s. If a pull request holds the task, unlink the pull request."),
 )
 NOT_LINKED = Refusal("not_linked", _("#%(number)d is not linked to task %(id)s."))
 PERSON_ONLY_IF_DONE = Refusal(
-    "not_done", _("Name a person only for a task that is done. To give it to them, assign it.")
+    "not_done",
+    _("Fill in “Done by” only when you set the status to Done. To give the task to someone, use Assign."),
 )
-SAY_WHO_DID_IT = Refusal("whose", _("Several people work on task %(id)s. Say who did it."))
+SAY_WHO_DID_IT = Refusal(
+    "whose", _("Several people are working on task %(id)s. Enter the person who finished it.")
+)
 NO_CREDIT_YET = Refusal("not_done", _("Task %(id)s is not done, so it has no credit yet."))
-UNDONE_ALREADY = Refusal("undone", _("That ruling is undone already."))
-CLAIMED_SINCE = Refusal("task_taken", _("%(name)s has claimed task %(id)s since. Release that claim first."))
+UNDONE_ALREADY = Refusal("undone", _("That correction has already been undone."))
+CLAIMED_SINCE = Refusal(
+    "task_taken", _("%(name)s claimed task %(id)s after this correction. Release that claim first.")
+)
 
 # People and accounts
 
 OWN_ADMINISTRATOR_ROLE = Refusal("own_role", _("Ask another administrator to change your own role."))
-LAST_ADMINISTRATOR = Refusal("own_role", _("You are the only administrator. Make someone else one first."))
+LAST_ADMINISTRATOR = Refusal(
+    "own_role", _("You are the only administrator. Make someone else an administrator first.")
+)
 TOO_MANY_TOKENS = Refusal("tokens", _("There are %(count)d tokens already. Revoke one first."))
 NO_INVITATION = Refusal("not_invited", _("Ask the site's administrator for an invitation."))
 NAME_TAKEN = Refusal("name_taken", _("That name has just been taken. If it was you, sign in."))
 NOT_BINDABLE = Refusal("not_bindable", _("Choose a local account and a GitHub login."))
 ALREADY_BOUND = Refusal("already_bound", _("%(login)s is already bound to another account."))
-NOT_MERGEABLE = Refusal("not_mergeable", _("Choose two different people, and keep a GitHub login."))
-ADMINISTRATOR_NOT_MERGEABLE = Refusal("not_mergeable", _("An administrator's record cannot be merged away."))
+NOT_MERGEABLE = Refusal(
+    "not_mergeable", _("Choose two different people. The one that you keep must have a GitHub login.")
+)
+ADMINISTRATOR_NOT_MERGEABLE = Refusal(
+    "not_mergeable", _("An administrator cannot be merged into another person.")
+)
 MERGE_NEEDS_ADMINISTRATOR = Refusal(
     "needs_administrator",
     _("%(name)s has an account or works in other events. Ask a site administrator to merge them."),
@@ -158,13 +188,15 @@ NOT_IN_EVENT = Refusal("unknown_person", _("Nobody called %(name)s has worked in
 
 # Imports
 
-BAD_ISSUE = Refusal("bad_issue", _("Give the issue's address, or write it as OWNER/NAME#123."))
+BAD_ISSUE = Refusal("bad_issue", _("Enter the issue's URL, or OWNER/NAME#123."))
 OTHER_HOST = Refusal("other_host", _("This site reads issues from %(url)s only."))
 GITHUB_FAILED = Refusal("github", "%(explanation)s")
 BAD_SLUG = Refusal(
-    "bad_slug", _("“%(slug)s” cannot name an event. Use up to 60 letters, digits and hyphens.")
+    "bad_slug", _("“%(slug)s” is not a valid event name. Use up to 60 letters, digits and hyphens.")
 )
-OTHER_ISSUE = Refusal("other_issue", _("This event follows %(issue)s. Import another issue as a new event."))
+OTHER_ISSUE = Refusal(
+    "other_issue", _("This event already uses %(issue)s. To import a different issue, create a new event.")
+)
 REPOSITORY_NOT_WATCHED = Refusal("not_watched", _("Only a site administrator can add a repository."))
 NO_TASKS = Refusal(
     "no_tasks",
@@ -185,7 +217,7 @@ IDS_MOVED = Refusal(
     ),
 )
 CANNOT_READ_LIST = Refusal(
-    "no_file", _("Cannot read %(name)s: %(reason)s. Give a file, an issue's address or OWNER/NAME#123.")
+    "no_file", _("Cannot read %(name)s: %(reason)s. Give a file, an issue's URL or OWNER/NAME#123.")
 )
 _LIMITS = _(
     "A task list can be %(size)d MB at most, with up to %(rows)d tasks. Split it into several events."
@@ -198,7 +230,10 @@ BAD_ROWS = {
     ),
     "id": Refusal(
         "bad_row",
-        _("Row %(row)s has “%(value)s” where an id like 8 or A-1 belongs. Correct or remove the row."),
+        _(
+            "Row %(row)s has “%(value)s” as its id, but an id must look like 8 or A-1. "
+            "Correct or remove the row."
+        ),
     ),
     "changed_id": Refusal(
         "bad_row",
@@ -210,7 +245,7 @@ BAD_ROWS = {
     "formula": Refusal(
         "bad_row",
         _(
-            "Row %(row)s has the formula “%(value)s”, but the file does not hold its result. "
+            "Row %(row)s has the formula “%(value)s”, but the file does not contain its result. "
             "Open and save the file in a spreadsheet program, or type the value."
         ),
     ),
@@ -222,17 +257,18 @@ BAD_ROWS = {
         "bad_row",
         _(
             "Row %(row)s has more cells than the header: “%(value)s”. "
-            "Put a text that holds the separator in quotes."
+            "If a cell contains the separator, put that cell in quotes."
         ),
     ),
     "quotes": Refusal(
-        "bad_row", _("Row %(row)s has a stray quotation mark, or a cell that is far too long.")
+        "bad_row", _("Row %(row)s has an unmatched quotation mark, or a cell that is too long.")
     ),
 }
 UNREADABLE_FILES = {
     "encoding": Refusal("encoding", _("%(name)s is not text in a known encoding. Save it as UTF-8.")),
     "workbook": Refusal(
-        "workbook", _("%(name)s is no readable workbook. Save it as .xlsx or .csv, without a password.")
+        "workbook",
+        _("%(name)s could not be read as a workbook. Save it as .xlsx or .csv, without a password."),
     ),
     "json": Refusal("json", _("%(name)s is not one of Docathon's JSON exports.")),
     "size": Refusal("size", _LIMITS),
@@ -240,7 +276,7 @@ UNREADABLE_FILES = {
 
 # Commands
 
-NO_REDIS = Refusal("no_redis", _("Separate processes reach each other through Redis. Set REDIS_URL."))
+NO_REDIS = Refusal("no_redis", _("Separate processes need Redis to communicate. Set REDIS_URL."))
 CANNOT_LISTEN = Refusal(
     "address", _("Cannot listen on %(host)s:%(port)d: %(reason)s. Choose another --port or --host.")
 )
@@ -250,5 +286,7 @@ NO_DATA = Refusal("no_data", _("There is no data in %(name)s. Check DOCATHON_DAT
 CANNOT_WRITE = Refusal("no_file", _("Cannot write %(name)s: %(reason)s."))
 CANNOT_READ = Refusal("no_file", _("Cannot read %(name)s: %(reason)s."))
 NEWER_BACKUP = Refusal("newer", _("This backup is from a newer release. Upgrade Docathon first."))
-DATABASE_NOT_EMPTY = Refusal("not_empty", _("The database holds data already. To replace it, add --force."))
-DAMAGED_BACKUP = Refusal("damaged", _("This is not a whole backup of Docathon. Nothing was changed."))
+DATABASE_NOT_EMPTY = Refusal(
+    "not_empty", _("The database already contains data. To replace it, add --force.")
+)
+DAMAGED_BACKUP = Refusal("damaged", _("This is not a complete Docathon backup. Nothing was changed."))

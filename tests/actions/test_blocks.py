@@ -63,7 +63,11 @@ def test_an_administrator_blocks_from_every_event_after_seeing_what_it_frees(eve
     claim(other, eve, "7")
     client.force_login(make_local("root", is_administrator=True).user)
     asked = client.post("/people/blocked/", {"block": "eve"}).text
-    assert ("2 claims will end" in asked, "eve (No.7)" in asked, len(people_on(event))) == (True, True, 3)
+    assert ("2 claims will be released" in asked, "eve (No.7)" in asked, len(people_on(event))) == (
+        True,
+        True,
+        3,
+    )
     client.post("/people/blocked/", {"block": "eve", "confirmed": ""})
     assert (people_on(event), people_on(other)) == ({}, {})
     with pytest.raises(Refused, match="blocked"):
@@ -74,7 +78,7 @@ def test_an_administrator_blocks_from_every_event_after_seeing_what_it_frees(eve
 
 def test_the_team_cannot_be_blocked(event, start, organize):
     organize(event)
-    with pytest.raises(Refused, match="Take that role away first"):
+    with pytest.raises(Refused, match="Remove that role first"):
         start("--set=blocked=olga")
 
 

@@ -58,7 +58,7 @@ def test_a_released_task_is_free_and_its_claim_is_kept():
     event, ann, bob = make_event(), make_person("ann"), make_person("bob")
     claim(event, ann, "1")
     task = event.tasks.get(number="1")
-    with pytest.raises(Refused, match="no claim"):
+    with pytest.raises(Refused, match="have not claimed"):
         release_task(task=task, person=bob)
     release_task(task=task, person=ann)
     assert statuses(event) == {}
@@ -68,7 +68,7 @@ def test_a_released_task_is_free_and_its_claim_is_kept():
 
 def test_a_huge_range_is_refused_whole():
     event = make_event()
-    with pytest.raises(Refused, match="at most 500"):
+    with pytest.raises(Refused, match="up to 500"):
         claim(event, make_person("ann"), "1-99999999")
     assert statuses(event) == {}
 

@@ -80,7 +80,7 @@ def test_a_ruling_is_logged_survives_and_is_undone(
     assert "&lt;b&gt;Asked&lt;/b&gt; in chat" in client.get("/events/tea/activity/").text
     assert "Saved" in rule("undo", ruling=event.rulings.get(parent=None).pk)
     assert (exported(event), points(event)) == before
-    assert "undone already" in rule("undo", ruling=event.rulings.get(parent=None).pk)
+    assert "already been undone" in rule("undo", ruling=event.rulings.get(parent=None).pk)
 
 
 def test_an_assignment_outlives_the_deletion_of_a_sign_up(event, organize, docs, sync):
@@ -94,7 +94,7 @@ def test_undoing_never_makes_two_holders(event, organize):
     rule = organize(event)
     rule("release", tasks="1", person="ann")
     claim(event, make_person("bob"), "1")
-    assert "bob has claimed task 1 since" in rule("undo", ruling=event.rulings.get().pk)
+    assert "bob claimed task 1 after this correction" in rule("undo", ruling=event.rulings.get().pk)
     assert (people_on(event)["1"], event.rulings.in_force().count()) == (["bob"], 1)
 
 
@@ -108,7 +108,7 @@ def test_points_follow_difficulty_deadline_and_shares_and_freeze(event, organize
     assert claim(event, make_person("bob"), "5").refused["5"].code == "event_over"
     rule("credit", tasks="2", shares="cat 50%")
     rule("credit", tasks="3", shares="dan 70, ann")
-    assert "100% at most" in rule("credit", tasks="3", shares="dan 70, ann 40")
+    assert "not be more than 100%" in rule("credit", tasks="3", shares="dan 70, ann 40")
     frozen = {"dan": 7, "ann": 5, "cat": 2.5}
     assert points(event) == frozen
     client.post("/events/tea/close/")
@@ -118,7 +118,7 @@ def test_points_follow_difficulty_deadline_and_shares_and_freeze(event, organize
     assert (points(event), statuses(event)["5"]) == (frozen, "done")
     assert "Reopen it first" in rule("credit", tasks="3", shares="dan")
     assert "Medium: 5 × 50%" in client.get("/contributors/cat/").text
-    assert "will be taken away" in client.post("/events/tea/close/", {"reopen": ""}).text
+    assert "will be removed" in client.post("/events/tea/close/", {"reopen": ""}).text
     client.post("/events/tea/close/", {"reopen": "", "confirmed": ""})
     assert points(event)["fay"] == 1
 
@@ -245,7 +245,7 @@ def test_done_credits_the_only_worker_and_a_later_merge_is_not_hidden(event, org
     assert points(event) == {"ann": 5.3, "dan": 3.4, "bbo": 3.3}
     merge(docs.pulls[104])
     sync()
-    assert "merged after its status was set" in client.get("/events/tea/attention/").text
+    assert "merged after an organizer set the task" in client.get("/events/tea/attention/").text
 
 
 def test_a_task_that_is_set_to_open_can_be_claimed_and_finished(event, organize, docs, sync):

@@ -40,7 +40,7 @@ def test_claiming_listing_and_releasing(event, call):
     assert (taken.status_code, taken.json()["code"], taken.json()["refused"][0]["message"]) == (
         409,
         "task_taken",
-        "Held by ann.",
+        "Already taken by ann.",
     )
     assert call("delete", "/claims/3", ann).status_code == 204
     assert [each["task"] for each in call("get", "/claims?login=ANN").json()["items"]] == ["1", "4"]
@@ -121,10 +121,13 @@ def test_a_slip_in_the_shares_makes_up_nobody(event, call, shares):
     assert (answer["code"], Person.objects.count()) == ("bad_shares", 1)
 
 
-def test_what_a_ruling_withdrew_is_not_restored_in_silence(event, call):
+def test_restoring_what_a_ruling_withdrew_undoes_the_ruling_and_logs_it(event, call):
     root = make_local("root", is_administrator=True)
     call("post", "/rulings", root, do="status", status="withdrawn", tasks="1", reason="Not needed")
-    assert call("patch", "/tasks/1", root, withdrawn=False).json()["code"] == "ruled"
+    assert call("patch", "/tasks/1", root, withdrawn=False).json()["status"] == "open"
+    latest = call("get", "/activity", root).json()["items"][0]
+    assert (latest["verb"], latest["organizer"]) == ("undone", "local:root")
+    assert call("get", "/rulings", root).json()["count"] == 0
 
 
 def test_a_reviewer_takes_a_pull_request_and_dismisses_a_finding(event, call):

@@ -87,11 +87,11 @@ def test_nothing_is_overwritten_unless_told_and_never_by_a_damaged_file(site):
     lines = gzip.decompress((site.folder / "old.gz").read_bytes()).splitlines(keepends=True)
     (site.folder / "stopped.gz").write_bytes(gzip.compress(b"".join(lines[:3])))
     for arguments, message in [
-        (["restore", "stopped.gz", "--force"], "not a whole backup"),
+        (["restore", "stopped.gz", "--force"], "not a complete Docathon backup"),
         (["backup", "old.gz"], "File exists"),
         (["restore", "old.gz"], "--force"),
-        (["restore", "cut.gz", "--force"], "not a whole backup"),
-        (["restore", "list.md", "--force"], "not a whole backup"),
+        (["restore", "cut.gz", "--force"], "not a complete Docathon backup"),
+        (["restore", "list.md", "--force"], "not a complete Docathon backup"),
     ]:
         refused = site.attempt(*arguments)
         assert (refused.returncode, message in refused.stderr, refused.stderr.count("\n")) == (1, True, 1)

@@ -190,7 +190,7 @@ def test_a_name_that_is_typed_into_a_row_is_kept_and_asked_about(docs, start, sy
     sync()
     assert ("| 🙋 @ann<br>@eve |" in body(docs), people_on(event)["1"]) == (True, ["ann"])
     rule = organize(event)
-    assert "eve was written into the row of task 1" in client.get("/events/tea/attention/").text
+    assert "Someone added eve to the row of task 1" in client.get("/events/tea/attention/").text
     rule("assign", tasks="1", person="eve")
     rule("release", tasks="1", person="eve")
     sync()

@@ -46,12 +46,18 @@ def test_every_sign_up_gets_one_answer_and_history_none(docs, start, sync, unpac
     to_bob, to_cat = docs.posted(1)
     assert reacted(docs) == [fine["id"], mixed["id"]]
     assert re.search(
-        r"@bob No.2, 3: yours. .*No.1: held by ann.*No.4: over the limit of 2.*Still free: 4, 7-10", to_bob
+        r"@bob No.2, 3: claimed for you. .*No.1: Already taken by ann.*"
+        r"No.4: You can claim up to 2.*Still available: 4, 7-10",
+        to_bob,
     )
-    assert ("No.77: this event has no such task" in to_bob, "@cat Which tasks" in to_cat) == (True, True)
+    assert ("No.77: This event has no such task" in to_bob, "@cat Which tasks" in to_cat) == (True, True)
     edit(unclear, body="/claim 8")
     sync()
-    assert (docs.posted(1)[1].endswith("@cat No.8: yours."), len(docs.posted(1)), docs.posted(101)) == (
+    assert (
+        docs.posted(1)[1].endswith("@cat No.8: claimed for you."),
+        len(docs.posted(1)),
+        docs.posted(101),
+    ) == (
         True,
         2,
         [],
@@ -189,7 +195,7 @@ def test_a_path_that_is_taken_and_a_release_of_nothing_get_no_thumbs_up(docs, st
     docs.comment(1, "bob", "/unclaim 2")
     sync()
     taken, idle = docs.posted(1)
-    assert (docs.reactions, "yours" in taken, "you hold no claim" in idle) == ([], False, True)
+    assert (docs.reactions, "claimed for you" in taken, "not claimed by you" in idle) == ([], False, True)
 
 
 def test_the_comment_and_status_follow_a_retitling_and_a_deletion(docs, start, sync, unpaced):
@@ -208,5 +214,5 @@ def test_the_comment_and_status_follow_a_retitling_and_a_deletion(docs, start, s
 
 def test_two_events_cannot_publish_to_one_issue(start):
     start(ON)
-    with pytest.raises(Refused, match="Another event publishes"):
+    with pytest.raises(Refused, match="Another event already publishes"):
         start(ON, slug="twin")

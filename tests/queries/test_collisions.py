@@ -35,8 +35,8 @@ def files(*names):
 def test_work_that_misses_its_task_or_strays_far_from_it(docs, event, page):
     docs.pull(title("1、2"), "ann", files("pour_", "Hinge", "Overview", "nn/Pot") | {"docs/images/a.png": ""})
     assert notes(page()) == [
-        f"It names No.2, but does not touch {API}/lid/Hinge_cn.rst.",
-        f"It also changes what lies outside its tasks: {API}/nn/Pot_cn.rst.",
+        f"The title names No.2, but this pull request does not change {API}/lid/Hinge_cn.rst.",
+        f"This pull request also changes files outside its tasks: {API}/nn/Pot_cn.rst.",
     ]
 
 

@@ -221,7 +221,7 @@ def test_a_rivals_merge_says_which_tasks_still_stand(docs, event, tick, turn, cl
     assert turn() == ("reviewer", "opened")
     page = client.get("/events/tea/pulls/teapot/docs/101/").text
     assert "#102 by bob finished No.8." in page
-    assert "Drop 8 and keep 18-20." in page
+    assert "Remove 8 from this pull request and keep 18-20." in page
     assert f"<code>{title('18-20')}</code>" in page
     act(docs, mine, "member APPROVED", tick())
     merge(docs.pull(title("18-20"), "cat", at=tick()), tick())

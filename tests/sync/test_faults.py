@@ -235,18 +235,18 @@ def examine(capsys):
 def test_the_doctor_names_each_fault_and_its_cure(app, event, github, settings, capsys, monkeypatch):
     monkeypatch.setattr("tracker.sync.doctor.WORKER_SECONDS", 0)
     code, said = examine(capsys)
-    assert (code, "[OK] Credentials: GitHub knows the site as tea-bot[bot]" in said) == (0, True)
+    assert (code, "[OK] Credentials: The site connects to GitHub as tea-bot[bot]" in said) == (0, True)
     assert all(
-        part in said for part in ("5000 of 5000", "Add a webhook", "start docathon serve", "git version")
+        part in said for part in ("5000 of 5000", "add a webhook", "start docathon serve", "git version")
     )
     github.app_permissions["statuses"] = "read"
     code, said = examine(capsys)
     assert (code, "grant write access to: Commit statuses." in said) == (1, True)
     settings.GITHUB_APP_KEY = "-----no key"
-    assert "GitHub refuses the App" in examine(capsys)[1]
+    assert "GitHub rejected the App" in examine(capsys)[1]
     settings.GITHUB_APP_ID, settings.GITHUB_TOKEN = "", "expired"
     code, said = examine(capsys)
-    assert (code, "make a new token" in said, github.writes) == (1, True, [])
+    assert (code, "Create a new token" in said, github.writes) == (1, True, [])
 
 
 def test_a_lost_answer_is_found_after_the_credentials_change(event, docs, github, sync):
@@ -310,4 +310,8 @@ def test_a_rejection_and_a_fault_of_our_own_are_not_blamed_on_the_connection(
     monkeypatch.setattr("tracker.github.writer.Writer.react", lambda *arguments: 1 / 0)
     sync(1)
     said = capsys.readouterr().err
-    assert [words in said for words in ("as spam", "Docathon itself", "connection")] == [True, True, False]
+    assert [words in said for words in ("as spam", "Docathon had an internal error", "connection")] == [
+        True,
+        True,
+        False,
+    ]

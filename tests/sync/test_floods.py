@@ -61,7 +61,7 @@ def test_a_flood_costs_less_than_as_many_honest_sign_ups(docs, start, sync, orga
     assert queries_for([("eve", "/claim 1-350")] * 300 + [("ann", "/claim 99")]) < honest
     assert (event.activity.count() < 500, people_on(event)["99"]) == (True, ["ann"])
     organize(event)
-    assert "eve wrote so many sign-ups" in client.get("/events/tea/attention/").text
+    assert "eve wrote too many claim comments" in client.get("/events/tea/attention/").text
 
 
 @pytest.mark.publishes

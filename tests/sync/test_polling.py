@@ -74,7 +74,7 @@ def test_the_first_sync_says_when_it_resumes_and_goes_on_where_it_stopped(
     assert "&page=3&" in github.seen[0].path
     assert statuses(event) == {"1": "done", "2": "in_review"}
     assert PullRequest.objects.count() == 352
-    assert "GitHub last read" in client.get("/events/tea/").text
+    assert "Last synced with GitHub" in client.get("/events/tea/").text
 
 
 def test_polling_is_every_minute_with_a_token(start, sync):
@@ -124,7 +124,7 @@ def test_one_missing_repository_stalls_no_other(docs, start, sync, capsys):
     docs.pull(title("1"), "ann")
     sync(expect=1)
     assert statuses(event) == {"1": "in_review"}
-    assert "GitHub does not show teapot/a-typo" in capsys.readouterr().err
+    assert "teapot/a-typo was not found on GitHub" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("token", [TOKEN, ""])
@@ -142,21 +142,21 @@ def test_an_event_hides_when_its_repository_turns_private(docs, start, sync, set
 
 
 def test_a_job_goes_to_one_worker_and_a_lost_message_is_sent_again(start):
+    def announced():
+        return sorted(job.kind for job in job_queue.take_unannounced())
+
     start()
-    assert (sorted(job_queue.take_unannounced()), job_queue.take_unannounced()) == (
-        ["clock", "comments", "pulls"],
-        [],
-    )
+    assert (announced(), announced()) == (["clock", "comments", "pulls"], [])
     taken = Job.objects.get(kind="pulls").pk
     assert [bool(job_queue.lease(taken)), bool(job_queue.lease(taken))] == [True, False]
     Job.objects.exclude(kind="clock").update(sent_at=timezone.now() - job_queue.RESEND_AFTER)
-    assert job_queue.take_unannounced() == ["comments"]
+    assert announced() == ["comments"]
 
 
 def test_reviews_are_read_after_whatever_else_is_due(db):
     for kind in (JobKind.DETAILS, JobKind.COMMENTS, JobKind.PUBLISH):
         job_queue.request(kind, [1])
-    assert [job_queue.lease_next(heavy=False).kind for _ in range(3)] == ["comments", "publish", "details"]
+    assert [job_queue.lease_next(JobKind).kind for _ in range(3)] == ["comments", "publish", "details"]
 
 
 def test_work_asked_for_while_it_runs_stays_owed(db):
@@ -178,8 +178,8 @@ def test_an_event_from_a_file_shows_only_once_github_calls_its_repository_public
         lambda path: isinstance(answer, tuple) and answer,
     )
     expected = 200 if answer == "public" else 404
-    assert [client.get(path).status_code for path in ("/events/tea/", "/api/v1/events/tea")] == [expected] * 2
-    assert len(github.seen) == (2 if answer == "public" else 1)  # The second asks without credentials.
+    assert [client.get(path).status_code for path in ("/events/tea/", "/api/v1/events/tea")] == [404, 404]
+    assert github.seen == [], "no visitor's request calls GitHub"
     perform(Job.objects.get(kind="pulls"))
     github.seen.clear()
     assert (client.get("/events/tea/").status_code, github.seen) == (expected, [])

@@ -94,7 +94,7 @@ def test_findings_past_the_limit_are_counted(docs, start, sync, client):
     docs.pull(title("1"), "ann", {"a.md": "\n".join(f"[Step](gone-{n}.md)\n" for n in range(520))})
     sync()
     assert client.get(PULL).json()["findings_left_out"] == 20
-    assert "which are not shown: 20." in client.get("/events/tea/queue/").text
+    assert "Findings not shown: 20." in client.get("/events/tea/queue/").text
 
 
 def test_a_renamed_page_shows_only_what_changed(docs, start, sync, client):

@@ -74,8 +74,8 @@ def test_findings_are_grouped_by_page(docs, scan, sync):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"kind": "findings"}, "found nothing"),
-        ({"kind": "findings", "repository": "teapot/none"}, "GitHub does not show teapot/none"),
+        ({"kind": "findings"}, "found no tasks"),
+        ({"kind": "findings", "repository": "teapot/none"}, "teapot/none was not found on GitHub"),
         ({"kind": "missing"}, "The scan failed"),
     ],
 )

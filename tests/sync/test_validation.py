@@ -139,7 +139,7 @@ def test_the_page_shows_what_to_write_and_counts_style_apart(docs, start, sync, 
     sync()
     page = client.get("/events/tea/pulls/teapot/docs/101/").text
     assert "<code>.. py:function:: paddle.pour_(cups)</code>" in page
-    assert "2 points of style" in page
+    assert "2 style notes" in page
     assert "warning" not in page
 
 

@@ -34,13 +34,13 @@ def test_a_token_is_made_on_the_site_and_the_reference_loads_from_our_own_files(
     site.serve()
     page.goto(site.admin_link())
     page.get_by_role("link", name="admin local").click()
-    page.get_by_label("What it is for").fill("My script")
-    page.get_by_role("button", name="Make a token").click()
+    page.get_by_label("What is this token for?").fill("My script")
+    page.get_by_role("button", name="Create a token").click()
     headers = {"Authorization": f"Bearer {page.locator('.copy code').inner_text()}"}
     assert page.request.get(f"{site.url}/api/v1/events", headers=headers).status == 200
     page.get_by_role("button", name="Revoke").click()
     assert page.request.get(f"{site.url}/api/v1/events", headers=headers).status == 401
     page.get_by_role("link", name="API reference").click()
     page.get_by_text("List Tasks").click()
-    expect(page.get_by_text("In order of id.")).to_be_visible()
+    expect(page.get_by_text("Returns the tasks in order of id.")).to_be_visible()
     assert (complaints, hosts) == ([], {site.url})

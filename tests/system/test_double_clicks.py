@@ -73,10 +73,10 @@ def test_a_failure_stays_on_show_until_the_next_try(board):
     for _ in range(2):
         with board.expect_response("**/pulse/**"):
             pass
-    expect(board.get_by_text("That did not go through")).to_be_visible()
+    expect(board.get_by_text("That action failed")).to_be_visible()
     board.locator("#act-1").click()
     expect(board.get_by_text("Task 1 is yours")).to_be_visible()
-    expect(board.get_by_text("That did not go through")).to_be_hidden()
+    expect(board.get_by_text("That action failed")).to_be_hidden()
 
 
 def test_assigning_a_held_task_asks_first(board, served):
@@ -86,7 +86,7 @@ def test_assigning_a_held_task_asks_first(board, served):
     board.get_by_label("Person").fill("bob")
     board.get_by_label("Reason").first.fill("Agreed")
     board.get_by_role("button", name="Assign").click()
-    expect(board.get_by_text("1 claim will end: local:admin (No.1).")).to_be_visible()
-    board.get_by_role("button", name="Go ahead").click()
+    expect(board.get_by_text("1 claim will be released: local:admin (No.1).")).to_be_visible()
+    board.get_by_role("button", name="Confirm").click()
     expect(board.get_by_text("Task assigned")).to_be_visible()
     assert (board.url, holders(served, "tea")["1"]) == (f"{served.url}/events/tea/tasks/1/", ["bob"])

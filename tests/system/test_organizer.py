@@ -33,7 +33,7 @@ def test_from_a_scan_to_frozen_results(browser, site, github):
     page.get_by_label("No.1").check()
     page.get_by_label("Change").select_option("difficulty")
     page.get_by_label("New value").fill("hard")
-    press("Apply to those ticked")
+    press("Apply to selected")
     follow("Add a task")
     page.get_by_label("Title").fill("Write a welcome page")
     press("Save")

@@ -28,4 +28,4 @@ def test_a_server_killed_in_the_middle_of_a_write_does_not_repeat_it(site, githu
     eventually(lambda: "@ann" in docs.issues[1]["body"])
     assert (len(docs.posted(1)), len(docs.reactions)) == (1, 1)
     said = site.run("doctor")
-    assert ("Both queues answer" in said, "[OK] Webhook" in said) == (True, True)
+    assert ("Both job queues respond" in said, "[OK] Webhook" in said) == (True, True)

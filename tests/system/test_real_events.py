@@ -30,7 +30,7 @@ def test_the_published_board(corpus, any_site, github, name):
 
     any_site.serve()
     any_site.run("import", issue, "--event=real", *(f"--repo={repo}" for repo in repos))
-    eventually(lambda: "GitHub last read" in requests.get(f"{any_site.url}/events/real/").text)
+    eventually(lambda: "Last synced with GitHub" in requests.get(f"{any_site.url}/events/real/").text)
 
     result, published = any_site.export("real"), event["published"]
     assert result["event"]["prefix"] == event["prefix"]

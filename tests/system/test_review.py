@@ -56,7 +56,9 @@ def test_the_model_pull_requests_are_shown_and_one_is_triaged_by_keyboard(corpus
         expect(page.locator(".preview .signature", has_text=rendered)).to_be_visible()
     page.goto(f"{site.url}/events/6300/pulls/PaddlePaddle/docs/6308/")
     expect(
-        page.get_by_text("It names No.1、3, but does not touch docs/api/paddle/device/cuda/")
+        page.get_by_text(
+            "The title names No.1、3, but this pull request does not change docs/api/paddle/device/cuda/"
+        )
     ).to_be_visible()
 
     page.goto(f"{site.url}/events/7090/queue/?author=writer-7268")
@@ -121,7 +123,7 @@ def test_an_update_disturbs_neither_typing_nor_the_place_in_the_queue(browser, s
 
     docs.push(pull, {"a.rst": "``open\n\n``again\n"})
     site.run("sync")
-    expect(page.get_by_text("There are newer results")).to_be_visible()
+    expect(page.get_by_text("Newer results are available")).to_be_visible()
     expect(page.get_by_label("Why does it not apply?")).to_have_value("Half a thought")
     expect(queue.get_by_text("2 errors")).to_be_visible()
     expect(queue.get_by_role("link", name=title("2"))).to_be_focused()

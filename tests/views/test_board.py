@@ -6,7 +6,6 @@ from django.utils import timezone
 from tests.support.factories import claim, import_text, make_event, make_person, people_on, title
 from tracker.actions.github.pulls import store_pulls
 from tracker.github.snapshots import Account, PullSnapshot
-from tracker.views.traffic import counting
 
 pytestmark = pytest.mark.django_db
 
@@ -76,7 +75,10 @@ def test_claiming_and_releasing_by_plain_forms(client):
     claim(event, make_person("bob"), "2")
     client.force_login(make_person("ann").user)
     page = client.post("/events/tea/claim/", {"tasks": "1-2"}, follow=True).text
-    assert all(text in page for text in (title("1"), "Could not claim 2. Held by bob.", "Still free: 3, 4."))
+    assert all(
+        text in page
+        for text in (title("1"), "Could not claim 2. Already taken by bob.", "Still available: 3, 4.")
+    )
     assert title("1") in client.get("/events/tea/tasks/1/").text
     assert "Make the change and open a pull request." in client.get("/").text
     client.post("/events/tea/tasks/1/release/")
@@ -138,13 +140,8 @@ def test_an_unchanged_page_or_live_update_is_one_query_and_can_be_a_304(
     assert "ann" in client.get("/events/tea/").text
 
 
-def test_a_live_update_gives_way_while_the_site_is_busy(client, django_assert_num_queries):
-    make_event()
-
-    def ask_during(others):
-        respond = counting(lambda request: ask_during(others - 1))
-        return respond(object()) if others else client.get("/events/tea/pulse/").status_code
-
-    with django_assert_num_queries(0):
-        assert ask_during(2) == 204
-    assert ask_during(1) == 200
+def test_every_poll_is_answered_and_the_one_after_a_change_waits_longer(client):
+    version = Event.objects.get(pk=make_event().pk).version
+    assert 'hx-trigger="every 3s"' in client.get(f"/events/tea/pulse/?version={version}").text
+    answers = [client.get(f"/events/tea/pulse/?version={version - 1}") for _ in range(40)]
+    assert all("changed" in answer["HX-Trigger"] and "every 7s" in answer.text for answer in answers)

@@ -58,17 +58,17 @@ def settings_form(event, **changes):
         (
             "rulings/",
             {"do": "assign", "tasks": "2", "person": "bob"},
-            "1 claim will end: ann (No.2)",
+            "1 claim will be released: ann (No.2)",
             "Claim released",
         ),
         (
             "rulings/",
             {"do": "unlink", "tasks": "1", "pull": "7"},
-            "Credit for 1 task will be taken away (points: 2)",
+            "Credit for 1 task will be removed (points: 2)",
             "unlinked",
         ),
         ("tasks/", {"change": "withdraw", "task": ["1", "2"]}, "dan (No.1)", "Task withdrawn"),
-        ("tasks/", {"change": "track", "value": " ", "all": ""}, "erased from 3 tasks", "track: Tea → -"),
+        ("tasks/", {"change": "track", "value": " ", "all": ""}, "cleared for 3 tasks", "track: Tea → -"),
         ("settings/", {"since": "2025-04-01T00:00"}, "dan (No.1)", "since: 2025-03-01T00:00:00 → 2025-04-01"),
         ("settings/", {"prefix": "Coffee"}, "dan (No.1)", "prefix: Tea Docs → Coffee"),
     ],
@@ -137,12 +137,12 @@ def test_removing_a_private_repository_leaks_nothing_and_loses_nothing(event, cl
 def test_a_misspelt_team_member_is_told_of(event, client):
     member = add_member(actor=event.organizers().get(), event=event, name="rtia", role="reviewer")
     note_lookup(member.person, None)
-    assert "GitHub knows nobody called rtia" in client.get(f"{E}attention/").text
+    assert "The login rtia does not exist on GitHub" in client.get(f"{E}attention/").text
 
 
 def test_finishing_a_task_for_another_names_the_claim_that_it_ends(client, event):
     form = {"do": "move", "tasks": "1-2", "pull": "7", "reason": "Agreed"}
-    assert "1 claim will end: ann (No.2)" in client.post(f"{E}rulings/", form).text
+    assert "1 claim will be released: ann (No.2)" in client.post(f"{E}rulings/", form).text
 
 
 def test_going_ahead_asks_again_if_more_would_be_lost(client, event):
@@ -154,7 +154,7 @@ def test_going_ahead_asks_again_if_more_would_be_lost(client, event):
     first = client.post(f"{E}tasks/", form)
     claim(event, make_person("bob"), "3")
     second = client.post(f"{E}tasks/", answer_to(first))
-    assert "2 claims will end" in second.text
+    assert "2 claims will be released" in second.text
     client.post(f"{E}tasks/", answer_to(second))
     assert statuses(event)["3"] == "withdrawn"
 
@@ -163,4 +163,4 @@ def test_making_an_event_private_names_the_holders(client, event):
     Repository.objects.update(private=False)
     Event.objects.update(is_private=False)
     question = client.post(f"{E}settings/", settings_form(event, private="true"))
-    assert "Invite those who hold its tasks: ann (No.2)" in question.text
+    assert "Invite the people who are working on its tasks: ann (No.2)" in question.text

@@ -54,7 +54,7 @@ def test_a_new_event_never_overwrites_another(admin):
     [
         ({}, "Give one task list"),
         ({"issue": "teapot"}, "OWNER/NAME#123"),
-        ({"issue": "teapot/none#1"}, "GitHub does not show teapot/none#1"),
+        ({"issue": "teapot/none#1"}, "teapot/none#1 was not found on GitHub"),
         ({"issue": "https://example.org/teapot/docs/issues/1"}, "reads issues from"),
         ({"text": "Nothing here"}, "No tasks were found"),
         ({"file": ("list.md", bytes(range(256)))}, "Save it as UTF-8"),

@@ -32,7 +32,7 @@ def test_without_a_public_address_anyone_makes_an_account():
 def test_with_one_only_as_many_as_were_invited(link):
     assert [sign_up("eve"), sign_up("eve", "/accounts/signup/?invitation=guess")] == [False, False]
     assert [sign_up(name, link) for name in ("ann", "bob", "cat")] == [True, True, False]
-    assert "used up" in Client().get(link).text
+    assert "no uses left" in Client().get(link).text
 
 
 def test_an_invitation_expires(link, time_machine):

@@ -38,8 +38,7 @@ def test_edits_stand_until_the_list_changes_the_same_field(admin):
     admin.post("/events/tea/tasks/?q=3", {"all": "", "change": "withdraw"})
     admin.post("/events/tea/tasks/new/", {"title": "Rinse"})
     assert (
-        "There is a task 4 already."
-        in admin.post("/events/tea/tasks/new/", {"number": "04", "title": "x"}).text
+        "Task 4 already exists." in admin.post("/events/tea/tasks/new/", {"number": "04", "title": "x"}).text
     )
     import_text(table(3))
     shown = [(task["title"], task["track"], task["status"]) for task in exported(event).values()]

@@ -43,7 +43,9 @@ def test_a_section_for_each_turn_with_the_longest_wait_first(event, client):
     open_pull(event, 6, "5", author=1, state="merged")
     response = client.get(QUEUE)
     assert sections(response) == {"reviewer": [2, 1], "merge": [4], "author": [3], "superseded": [5]}
-    assert [response.text.count(text) for text in ("Overdue", "New here", "1 round of review")] == [1, 4, 1]
+    assert [
+        response.text.count(text) for text in ("Overdue", "First-time contributor", "1 round of review")
+    ] == [1, 4, 1]
     assert client.get(PULL).context["previous"].number == 2
     assert client.get(PULL).context["next"].number == 4
 

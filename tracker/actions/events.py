@@ -124,8 +124,8 @@ def prefix_warnings(actor: Person | None, event: Event, repositories: Iterable[s
     neighbours = Event.objects.filter(repositories__in=watched).exclude(pk=event.pk).distinct()
     visible = Event.objects.visible_to(actor) if actor else Event.objects.all()
     message = _(
-        "This prefix overlaps that of “%(title)s” in the same repository, "
-        "so a pull request can count for both. Choose a prefix that neither contains nor is part of it."
+        "This prefix overlaps with the prefix of “%(title)s” in the same repository, so one pull request "
+        "could count for both events. Choose a prefix so that neither one contains the other."
     )
     return [
         message % {"title": other.title if other in visible else _("a private event")}

@@ -42,7 +42,9 @@ def _refused(request: HttpRequest, refusal: Refused) -> HttpResponse:
 
 @api.exception_handler(Http404)
 def _not_found(request: HttpRequest, error: Http404) -> HttpResponse:
-    return _error(request, 404, "not_found", _("There is no such thing, or you may not see it."))
+    return _error(
+        request, 404, "not_found", _("This does not exist, or you do not have permission to see it.")
+    )
 
 
 @api.exception_handler(AuthenticationError)

@@ -21,7 +21,7 @@ class ClaimIn(BaseModel):
 
 @router.get("/{slug}/claims", auth=ANYONE, response=or_errors(Page[ClaimOut]))
 def list_claims(request: HttpRequest, slug: str, query: Query[ClaimQuery]) -> object:
-    """Those that have not been released, the oldest first."""
+    """Returns the claims that have not been released, oldest first."""
     claims = Claim.objects.live().filter(task__event=visible_event(request, slug)).order_by("pk")
     if query.login:
         claims = claims.filter(person__in=Person.objects.with_handle(query.login))
@@ -30,7 +30,7 @@ def list_claims(request: HttpRequest, slug: str, query: Query[ClaimQuery]) -> ob
 
 @router.post("/{slug}/claims", response=or_errors(ClaimResult) | {409: NothingClaimed})
 def claim(request: SignedRequest, slug: str, body: ClaimIn) -> Status[object]:
-    """Claims what it can, and answers 409 if that is nothing. Asking twice changes nothing."""
+    """Claims the tasks that are available. Returns 409 if none is. It is safe to repeat the request."""
     outcome = claim_tasks(event=visible_event(request, slug), person=request.auth, typed=body.tasks)
     refused = [
         {"task": id_, "code": why.code, "message": why.message} for id_, why in outcome.refused.items()
@@ -47,7 +47,7 @@ def release(request: SignedRequest, slug: str, task_id: str) -> Status[None]:
 
 @router.post("/{slug}/claims/{task_id}/still-working", response=or_errors(None, 204))
 def still_working(request: SignedRequest, slug: str, task_id: str) -> Status[None]:
-    """Restarts the clock of an idle claim."""
+    """Restarts the idle timer of a claim."""
     keep_working(task=visible_task(request, slug, task_id), person=request.auth)
     return Status(204, None)
 

@@ -78,7 +78,7 @@ def list_queue(request: HttpRequest, slug: str, query: Query[QueueQuery]) -> obj
 def set_reviewer(
     request: SignedRequest, slug: str, owner: str, name: str, number: int, body: ReviewerIn
 ) -> Status[None]:
-    """For reviewers. Null leaves it to nobody."""
+    """For reviewers. Send null to remove the reviewer."""
     event = visible_event(request, slug)
     require_reviewer(request.auth, event)
     pull, reviewer = _pull(event, owner, name, number), None

@@ -24,17 +24,19 @@ class RulingIn(BaseModel):
         )
     )
     reason: Text
-    tasks: Text = Field("", examples=["8、28-30"], description="For all but `undo`.")
-    person: Text = Field("", description="To assign or release, or who did a task that is set as done.")
+    tasks: Text = Field("", examples=["8、28-30"], description="For every action except `undo`.")
+    person: Text = Field(
+        "", description="Who to assign or release, or who finished a task that is set as done."
+    )
     pull: Text = Field("", description="To link or unlink: `OWNER/NAME#123`.")
     status: TaskStatus | None = None
-    shares: Text = Field("", description="Of the credit: `ann 70, bob 30`.")
-    ruling: int | None = Field(None, description="The id of the one to undo.")
+    shares: Text = Field("", description="Percentages of the credit: `ann 70, bob 30`.")
+    ruling: int | None = Field(None, description="The id of the correction to undo.")
 
 
 @router.get("/{slug}/rulings", auth=ANYONE, response=or_errors(Page[RulingOut]))
 def list_rulings(request: HttpRequest, slug: str, paging: Query[Paging]) -> object:
-    """Those that stand, the latest first. Who made each, and why, is in the activity."""
+    """Returns the corrections that are in effect, newest first. The activity has who made each, and why."""
     event = visible_event(request, slug)
     rulings = event.rulings.in_force().exclude(kind=Ruling.Kind.IGNORE)
     rulings = rulings.filter(Q(pull=None) | Q(pull__repository__in=event.repositories.all()))
@@ -44,7 +46,7 @@ def list_rulings(request: HttpRequest, slug: str, paging: Query[Paging]) -> obje
 
 @router.post("/{slug}/rulings", response=or_errors(list[RulingOut]))
 def rule(request: SignedRequest, slug: str, body: RulingIn) -> object:
-    """For organizers. It makes a ruling for each of the tasks, or for none if one is refused."""
+    """For organizers. Makes one correction for each task. If one is refused, none is made."""
     event, form = visible_event(request, slug), body.model_dump(exclude_none=True)
     return list(map(_ruling, apply_ruling(actor=request.auth, event=event, typed=TypedRuling(event, form))))
 

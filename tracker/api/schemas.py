@@ -73,7 +73,7 @@ class TaskOut(BaseModel):
     status: TaskStatus
     done_by: str | None
     shares: dict[str, int] = Field(
-        description="Each person's percent of the credit, where an organizer ruled."
+        description="Each person's percentage of the credit, if an organizer set it."
     )
     claims: list[WorkOut]
 
@@ -126,7 +126,7 @@ class PullOut(BaseModel):
     reviewer: str | None
     finished_by: list[str]
     collisions: list[CollisionOut]
-    unconfirmed_reviews: list[VerdictOut] = Field(description="By people who may or may not be reviewers.")
+    unconfirmed_reviews: list[VerdictOut] = Field(description="Reviews by unconfirmed reviewers.")
 
 
 class FindingOut(BaseModel):
@@ -143,7 +143,7 @@ class FindingOut(BaseModel):
 class PullWithFindings(PullOut):
     checked: bool = Field(description="False until its head commit has been checked without a failure.")
     findings: list[FindingOut]
-    findings_left_out: int = Field(description="How many more there are, past the 500 that are kept.")
+    findings_left_out: int = Field(description="The number of findings beyond the 500 that are kept.")
 
 
 class Counts(BaseModel):

@@ -36,7 +36,7 @@ class TaskFacts(BaseModel):
 
 
 class NewTask(TaskFacts):
-    id: Text = Field("", description="Without one, it gets the next number.")
+    id: Text = Field("", description="If omitted, the task gets the next number.")
     title: Text
 
 
@@ -46,7 +46,7 @@ class TaskChange(TaskFacts):
 
 @router.get("/{slug}/tasks", auth=ANYONE, response=or_errors(Page[TaskOut]))
 def list_tasks(request: HttpRequest, slug: str, query: Query[TaskQuery]) -> object:
-    """In order of id. `q` takes ids, or a part of a title or of a login."""
+    """Returns the tasks in order of id. `q` takes ids, or a part of a title or of a login."""
     return query.of(
         matching_tasks(visible_event(request, slug), query.model_dump(), whose(request, query.mine)),
         task_json,
@@ -67,7 +67,7 @@ def create_task(request: SignedRequest, slug: str, body: NewTask) -> Status[obje
 
 @router.patch("/{slug}/tasks/{task_id}", response=or_errors(TaskOut))
 def change_task(request: SignedRequest, slug: str, task_id: str, body: TaskChange) -> object:
-    """For organizers. What is left out stays as it is, and null empties it."""
+    """For organizers. A field that you omit is not changed. Send null to clear a field."""
     task = visible_task(request, slug, task_id)
     facts = _checked(body, task.title)
     if body.withdrawn not in (None, task.is_withdrawn):

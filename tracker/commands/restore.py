@@ -53,7 +53,7 @@ def restore(file: IO[bytes], *, force: bool) -> None:
     if executor.migration_plan(then):
         if is_in_use:  # A backup stands in for a transaction.
             save_backup(path := settings.DATA_DIR / f"before-restore-{timezone.now():%Y%m%d-%H%M%S}.gz")
-            print(_("What is being replaced is saved in %(name)s.") % {"name": path})
+            print(_("The old data is saved in %(name)s.") % {"name": path})
         _rebuild(then)
     registry = executor.loader.project_state(then).apps
     with transaction.atomic():

@@ -49,7 +49,10 @@ def run(options: Namespace) -> int:
         if not this_pass.failures:
             this_pass.read_again({write.post.number for write in written.select_related("post")})
     for issue in TrackingIssue.objects.filter(event__in=events).exclude(rows_problem=""):
-        print(_("The tasks no longer follow the tracking issue: %(reason)s") % {"reason": issue.rows_problem})
+        print(
+            _("The tasks cannot be updated from the tracking issue: %(reason)s")
+            % {"reason": issue.rows_problem}
+        )
     _print_failures(this_pass.failures)
     return 1 if this_pass.failures else 0
 

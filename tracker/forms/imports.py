@@ -34,13 +34,13 @@ LIST_LIMITS = {"size": MAX_LIST_BYTES // 1_000_000, "rows": MAX_ROWS}
 class SourceForm(forms.Form):
     issue = forms.CharField(
         label=_("Tracking issue"),
-        help_text=_("Its address, or OWNER/NAME#123. Sign-ups in its comments are followed."),
+        help_text=_("The issue's URL, or OWNER/NAME#123. People can claim tasks by commenting there."),
         required=False,
         widget=forms.TextInput({"placeholder": "https://github.com/OWNER/NAME/issues/123"}),
     )
     file = forms.FileField(
         label=_("Spreadsheet or Markdown file"),
-        help_text=_("CSV, XLSX or Markdown, under headers such as id, title, track and difficulty."),
+        help_text=_("CSV, XLSX or Markdown, with headers such as id, title, track and difficulty."),
         required=False,
         widget=forms.FileInput(
             {
@@ -66,7 +66,7 @@ class CopyForm(forms.Form):
     )
     keep = forms.ChoiceField(
         label=_("Tasks"),
-        choices=[("unfinished", _("The unfinished ones")), ("all", _("All")), ("none", _("None yet"))],
+        choices=[("unfinished", _("Unfinished tasks")), ("all", _("All")), ("none", _("None yet"))],
     )
 
 
@@ -75,17 +75,17 @@ class ScanForm(forms.Form):
         label=_("Repository of the docs"), widget=forms.TextInput({"placeholder": "OWNER/NAME"})
     )
     kind = forms.ChoiceField(
-        label=_("Make a task of"),
+        label=_("Create a task for"),
         choices=[("findings", _("Each page with errors")), ("missing", _("Each public object with no page"))],
     )
     source = forms.CharField(
         label=_("Repository of the library's source"),
-        help_text=_("Needed to find objects, if it is another repository."),
+        help_text=_("Needed to find objects when the source is in another repository."),
         required=False,
         widget=forms.TextInput({"placeholder": "OWNER/NAME"}),
     )
     only = forms.CharField(
-        label=_("Only within"),
+        label=_("Limit to"),
         help_text=_("Optional. Folders, or names with wildcards."),
         max_length=10 * MAX_SETTING,
         required=False,
@@ -117,7 +117,7 @@ class NewEventForm(SettingsForm):
     """The few settings that an import's preview asks for, with the event's name and repositories."""
 
     slug = forms.SlugField(
-        label=_("Name in addresses"), help_text=_("Letters, digits and hyphens."), max_length=60
+        label=_("Name in URLs"), help_text=_("Letters, digits and hyphens."), max_length=60
     )
     repositories = forms.CharField(
         label=_("Repositories"),

@@ -13,7 +13,7 @@ class MemberForm(forms.Form):
 
 
 class InvitationForm(forms.Form):
-    places = forms.IntegerField(label=_("How many accounts"), min_value=1, max_value=1000, initial=1)
+    places = forms.IntegerField(label=_("Number of accounts"), min_value=1, max_value=1000, initial=1)
 
 
 class EmailForm(forms.Form):

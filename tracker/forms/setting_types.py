@@ -56,7 +56,7 @@ class Setting(forms.CharField):
 class Line(Setting):
     def read(self, text: str, event: Event) -> str:
         if not re.search(r"\w", text) or len(text) > MAX_SETTING:
-            raise Expected(_("a text of 1 to %(most)d characters") % {"most": MAX_SETTING})
+            raise Expected(_("between 1 and %(most)d characters long") % {"most": MAX_SETTING})
         return " ".join(text.split())
 
 
@@ -70,7 +70,7 @@ class LongText(Setting):
 
     def read(self, text: str, event: Event) -> str:
         if len(text) > MAX_LONG_TEXT:
-            raise Expected(_("a text of 1 to %(most)d characters") % {"most": MAX_LONG_TEXT})
+            raise Expected(_("between 1 and %(most)d characters long") % {"most": MAX_LONG_TEXT})
         return text
 
 
@@ -105,7 +105,7 @@ class Hours(Setting):
     def read(self, text: str, event: Event) -> int:
         match = re.fullmatch(r"0|([0-9]{1,4}) ?(?:(d|days?|天)|h|hours?|小时)", plain(text).lower())
         if not match:
-            raise Expected(_("a time like 5d or 36h, 0 for never"))
+            raise Expected(_("a duration like 5d or 36h, 0 for never"))
         count, is_days = int(match[1] or 0), bool(match[2])
         return count * 24 if is_days else count
 

@@ -32,12 +32,12 @@ class SettingsForm(forms.Form):
         help_text=_("A pull request is linked when its title has these words just before “No.”"),
     )
     instructions = types.LongText(
-        "instructions", EVENT, _("Instructions"), help_text=_("Markdown. They are shown on the board.")
+        "instructions", EVENT, _("Instructions"), help_text=_("Shown on the board. You can use Markdown.")
     )
     private = types.Choice(
         "is_private",
         EVENT,
-        _("Who sees it"),
+        _("Visibility"),
         choices={
             "false": (False, _("Anyone, if all its repositories are public")),
             "true": (True, _("Only its team")),
@@ -47,7 +47,7 @@ class SettingsForm(forms.Form):
         "language",
         EVENT,
         _("Language on GitHub"),
-        choices={"auto": ("", _("That of the tracking issue"))}
+        choices={"auto": ("", _("Same as the tracking issue"))}
         | {code: (code, name) for code, name in site_settings.LANGUAGES},
     )
 
@@ -56,19 +56,21 @@ class SettingsForm(forms.Form):
         "time_zone",
         DATES,
         _("Time zone"),
-        help_text=_("A start or a deadline that you leave as it is stays at the same moment."),
+        help_text=_("Changing the time zone does not move the start or the deadline."),
     )
     since = types.Start(
         "since",
         DATES,
         _("Start"),
-        help_text=_("Claims open then. Pull requests opened earlier are not linked by title."),
+        help_text=_(
+            "People can claim tasks from this time. Pull requests opened earlier are not linked by title."
+        ),
     )
     until = types.Deadline(
         "until",
         DATES,
         _("Deadline"),
-        help_text=_("Claims end then. Pull requests opened later earn no points."),
+        help_text=_("People cannot claim tasks after this time. Pull requests opened later earn no points."),
     )
 
     claims = types.Choice(
@@ -76,7 +78,7 @@ class SettingsForm(forms.Form):
         CLAIMS,
         _("Claims"),
         choices={
-            "exclusive": (True, _("Exclusive: one person holds a task")),
+            "exclusive": (True, _("Exclusive: one person per task")),
             "open": (False, _("Open race: the first merge wins")),
         },
     )
@@ -89,36 +91,45 @@ class SettingsForm(forms.Form):
     remind_after = types.Hours(
         "remind_hours",
         CLAIMS,
-        _("Remind idle holders after"),
+        _("Remind about idle claims after"),
         help_text=_("Days or hours, like 5d or 36h. 0 means never."),
     )
     release_after = types.Hours(
         "release_hours",
         CLAIMS,
-        _("Free their tasks after"),
-        help_text=_("Counted from the same moment. The clock stops while a reviewer has the turn."),
+        _("Release idle claims after"),
+        help_text=_(
+            "Counted from the last activity, like the reminder. "
+            "The timer stops while a pull request waits for a reviewer."
+        ),
     )
 
     points = types.Points(
-        "", CREDIT, _("Points"), help_text=_("For easy, medium and hard tasks. No difficulty counts as easy.")
+        "",
+        CREDIT,
+        _("Points"),
+        help_text=_("For easy, medium and hard tasks. A task with no difficulty counts as easy."),
     )
     ranked = types.Choice(
         "is_ranked",
         CREDIT,
         _("Leaderboard"),
-        choices={"true": (True, _("Ranked by points")), "false": (False, _("Unranked, by name"))},
+        choices={"true": (True, _("Ranked by points")), "false": (False, _("Not ranked, sorted by name"))},
     )
 
     response_hours = types.Number(
         "response_hours",
         REVIEW,
         _("Promised response time, in hours"),
-        help_text=_("The queue marks what has waited longer for a reviewer. 0 means no promise."),
+        help_text=_(
+            "The queue marks a pull request as overdue when it waits longer than this for a reviewer. "
+            "0 turns this off."
+        ),
     )
     bots = types.Logins(
         "bots",
         REVIEW,
-        _("Machine accounts"),
+        _("Bot accounts"),
         help_text=_("Logins whose comments and reviews are ignored. Well-known bots need not be listed."),
     )
     paths = types.Paths(
@@ -126,14 +137,18 @@ class SettingsForm(forms.Form):
         REVIEW,
         _("Docs paths"),
         help_text=_(
-            "Optional. A pull request that touches these folders joins the queue even if it names no task."
+            "Optional. A pull request that changes files in these folders joins the queue, even if it names "
+            "no task."
         ),
     )
     profile = types.Choice(
         "profile",
         REVIEW,
         _("Page conventions"),
-        help_text=_("Automatic follows [tool.docathon] on the base branch, or else the layout of the pages."),
+        help_text=_(
+            "Automatic uses [tool.docathon] on the base branch. "
+            "If there is none, it detects the conventions from the layout of the pages."
+        ),
         choices={
             "auto": ("", _("Automatic")),
             **{name: (name, name) for name in PROFILES},
@@ -150,7 +165,7 @@ class SettingsForm(forms.Form):
         "proposal_repository",
         REVIEW,
         _("Repository for proposals"),
-        help_text=_("Optional. Pull requests there are proposals, and do not finish a task."),
+        help_text=_("Optional. Pull requests in this repository are proposals, and do not finish a task."),
     )
 
     # These two have forms of their own on the site, and a copy of an event does not get them.

@@ -29,10 +29,10 @@ class Activity(models.Model):
 
     class Verb(models.TextChoices):
         CLAIMED = "claimed", _("Claimed")
-        LISTED = "listed", _("Shown on the imported list")
-        REFUSED = "refused", _("Sign-up refused")
+        LISTED = "listed", _("Named in the imported list")
+        REFUSED = "refused", _("Claim comment refused")
         RELEASED = "released", _("Released")
-        RETRACTED = "retracted", _("Sign-up edited or deleted")
+        RETRACTED = "retracted", _("Claim comment edited or deleted")
         WITHDRAWN = "withdrawn", _("Task withdrawn")
         RESTORED = "restored", _("Task restored")
         OPENED = "opened", _("Pull request opened")
@@ -55,8 +55,8 @@ class Activity(models.Model):
         UNLINK = "unlink", _("Pull request unlinked")
         STATUS = "status", _("Status set")
         CREDIT = "credit", _("Credit set")
-        IGNORE = "ignore", _("Marked as dealt with")
-        UNDONE = "undone", _("Ruling undone")
+        IGNORE = "ignore", _("Marked as resolved")
+        UNDONE = "undone", _("Correction undone")
         PEOPLE_MERGED = "people_merged", _("Two records merged")
         EVENT_CLOSED = "event_closed", _("Event closed")
         EVENT_REOPENED = "event_reopened", _("Event reopened")
@@ -66,7 +66,7 @@ class Activity(models.Model):
         BLOCKED = "blocked", _("Blocked")
         UNBLOCKED = "unblocked", _("Unblocked")
         FLOODED = "flooded", _("Too many comments: some were not read")
-        NOT_ON_GITHUB = "not_on_github", _("Taken off the team: GitHub knows no such login")
+        NOT_ON_GITHUB = "not_on_github", _("Removed from the team: this login does not exist on GitHub")
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="activity")
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="activity")

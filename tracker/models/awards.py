@@ -45,5 +45,5 @@ class Award(models.Model):
             "level": self.Level(self.level).label,
             "points": self.full_points,
         }
-        ruled = _("%(rule)s × %(percent)d%%, by an organizer's ruling")
+        ruled = _("%(rule)s × %(percent)d%%, set by an organizer")
         return ruled % {"rule": rule, "percent": self.percent} if self.percent else rule

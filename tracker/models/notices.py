@@ -25,16 +25,28 @@ class Notice(models.Model):
     class Kind(models.TextChoices):
         REMINDER = (
             "reminder",
-            _("Are you still working on task %(id)s? Say so or push, or it will be freed for others."),
+            _(
+                "Are you still working on task %(id)s? If so, tell us or push a commit. "
+                "Otherwise it will be released for others to claim."
+            ),
         )
-        EXPIRED = "expired", _("Task %(id)s was freed after a time without news. Claim it again if you like.")
-        TAKEN_OVER = "taken_over", _("Someone took over task %(id)s after a time without news.")
-        ASSIGNED = "assigned", _("An organizer gave you task %(id)s.")
+        EXPIRED = (
+            "expired",
+            _("Task %(id)s was released because there was no recent activity. You can claim it again."),
+        )
+        TAKEN_OVER = "taken_over", _("Someone took over task %(id)s because there was no recent activity.")
+        ASSIGNED = "assigned", _("An organizer assigned task %(id)s to you.")
         REVOKED = "revoked", _("An organizer released your claim on task %(id)s.")
         WITHDRAWN = "withdrawn", _("The organizers withdrew task %(id)s.")
         FLAGGED = "flagged", _("Task %(id)s was flagged as wrong.")
         FIXED_ELSEWHERE = "fixed_elsewhere", _("Task %(id)s was fixed outside the event.")
-        NOT_FIXED = "not_fixed", _("Task %(id)s is merged, but what the scan found is still there.")
+        NOT_FIXED = (
+            "not_fixed",
+            _(
+                "The pull request for task %(id)s is merged, but the problem that the scan found is still "
+                "there."
+            ),
+        )
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="notices")
     task = models.ForeignKey(Task, models.CASCADE, related_name="notices")

@@ -40,7 +40,7 @@ class Write(models.Model):
         BOARD = "board", _("Updated the tracking issue")
         COMMENT = "comment", _("Posted a comment")
         EDIT = "edit", _("Edited its comment")
-        REACTION = "reaction", _("Reacted to a sign-up")
+        REACTION = "reaction", _("Reacted to a claim comment")
         SUGGESTIONS = "suggestions", _("Suggested fixes")
         STATUS = "status", _("Set a commit status")
 

@@ -19,14 +19,14 @@ class Run(models.Model):
     """One validation of one head commit. No run means "not checked", never "passed"."""
 
     class Failure(models.TextChoices):
-        FETCH = "fetch", _("Its commits could not be fetched. This will be tried again.")
+        FETCH = "fetch", _("The commits could not be fetched. Docathon will retry.")
         SOURCE = (
             "source",
-            _("The library's source could not be fetched to compare. This will be tried again."),
+            _("The library's source could not be fetched. Docathon will retry."),
         )
-        LIMIT = "limit", _("Its pages took too long to check.")
-        CONFIG = "config", _("The base branch has a faulty [tool.docathon]. docathon lint names the fault.")
-        CRASH = "crash", _("The check failed. The server's log has the cause.")
+        LIMIT = "limit", _("Checking the pages took too long.")
+        CONFIG = "config", _("[tool.docathon] on the base branch has an error. Run docathon lint to see it.")
+        CRASH = "crash", _("The check failed. The cause is in the server's log.")
 
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="runs")
     head_sha = models.TextField()

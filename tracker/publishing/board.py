@@ -53,7 +53,7 @@ class Board:
         """The board on its own, in at most ``most`` characters, for when the issue cannot be edited."""
         head = [
             "### " + _("Progress"),
-            _("The statuses are kept current here, and not in the issue's own text."),
+            _("The statuses are kept up to date in this comment, not in the issue's description."),
             self._summary(),
             site_link(_("The whole board"), "board", self.issue.event.slug),
         ]
@@ -63,7 +63,7 @@ class Board:
         return text if len(text) <= most else text[: most - 3].rpartition("\n")[0] + "\n\n…"
 
     def _finished_by_each(self) -> str:
-        return (counts := self._counts()) and _("Tasks finished by each: %(counts)s") % {"counts": counts}
+        return (counts := self._counts()) and _("Tasks finished per person: %(counts)s") % {"counts": counts}
 
     def _in_style(self, body: str, style: Style) -> str:
         placed: set[int | None] = set()

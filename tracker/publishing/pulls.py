@@ -63,11 +63,11 @@ def verdict(submission: Submission) -> str:
     if run and run.failure and not submission.counts:
         return _("Not checked.") + f" {Run.Failure(run.failure).label}"
     if not (run and run.pages):
-        return _("Nothing to check: it changes no page.")
+        return _("Nothing to check: no page was changed.")
     counts = {name: submission.counts[name] for name in Finding.Severity.values}
     text = _("Errors: %(error)d, warnings: %(warning)d, style: %(style)d.") % counts
     if run.findings_left_out:
-        text += " " + _("More findings, which are not shown: %(count)s.") % {"count": run.findings_left_out}
+        text += " " + _("Findings not shown: %(count)s.") % {"count": run.findings_left_out}
     return text
 
 

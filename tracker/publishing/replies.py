@@ -33,7 +33,7 @@ def reply_to(event: Event, command: Command) -> str:
     }
     facts = {"limit": event.claim_limit, "names": inert(", ".join(sorted(holders)[:5])) or _("someone else")}
     claimed = [id_ for id_, intent in command.accepted.items() if intent == Intent.CLAIM]
-    sentences = [_("No.%(ids)s: yours.") % {"ids": _ids(claimed)}] if claimed else []
+    sentences = [_("No.%(ids)s: claimed for you.") % {"ids": _ids(claimed)}] if claimed else []
     for code, ids in refused.items():
         reason = refusals.CLAIM_REFUSALS[code](**facts).message
         sentences.append(_("No.%(ids)s: %(reason)s") % {"ids": _ids(ids), "reason": reason})
@@ -41,14 +41,18 @@ def reply_to(event: Event, command: Command) -> str:
         sentences.append(_("Which tasks do you mean? Write a line such as `/claim 1, 3-5` or `/unclaim 1`."))
     if any(refusal.code in refused for refusal in _TRY_ANOTHER):
         free = free_tasks(event)
-        sentences += [_("Still free: %(ids)s.") % {"ids": _ids(free)}] if free else []
+        sentences += [_("Still available: %(ids)s.") % {"ids": _ids(free)}] if free else []
     return mention(command.person) + " " + _joined(sentences or [_("Noted.")])
 
 
 def notice_for(notices: Sequence[Notice]) -> str:
     """Of one kind, and for one person."""
     text = str(Notice.Kind(notices[0].kind).label) % {"id": _ids([notice.task.number for notice in notices])}
-    how = _("Any comment here keeps it yours.") if notices[0].kind == Notice.Kind.REMINDER else ""
+    how = (
+        _("To keep your claim, write any comment in this issue.")
+        if notices[0].kind == Notice.Kind.REMINDER
+        else ""
+    )
     return f"{mention(notices[0].person)} {_joined([text, how])}".strip()
 
 

@@ -60,14 +60,16 @@ def advice_to_author(submission: Submission) -> str:
         submission.errors,
     )
     by_reason = {
-        Reason.FINISHED: _("Close #%(number)d, and pick a free task."),
+        Reason.FINISHED: _("Close #%(number)d, and choose an available task."),
         Reason.APPROVED: _("#%(number)d is approved. Wait for a maintainer to merge it."),
-        Reason.DRAFT: errors if submission.errors else _("Mark #%(number)d as ready for review when it is."),
+        Reason.DRAFT: errors
+        if submission.errors
+        else _("When you have finished, mark #%(number)d as ready for review."),
         Reason.CONFLICT: _("Merge the base branch into #%(number)d, resolve the conflict and push."),
         Reason.CHANGES_REQUESTED: _(
             "Make the changes that %(name)s asked for in #%(number)d, or reply there."
         ),
-        Reason.COMMENTED: _("Answer %(name)s in #%(number)d, with a comment or a push."),
+        Reason.COMMENTED: _("Reply to %(name)s in #%(number)d, or push a new commit."),
         Reason.ERRORS: errors,
     }
     advice = by_reason.get(
@@ -80,7 +82,7 @@ def advice_to_author(submission: Submission) -> str:
         and not _obstacle(submission)
         and (submission.finishes or corrected_title(submission))
     ):
-        advice = _("Bring the title and the files of #%(number)d in line with the tasks that are still open.")
+        advice = _("Update the title and the files of #%(number)d to match the tasks that still need work.")
     return advice % {"number": submission.pull.number, "count": submission.errors, "name": wait.by}
 
 
@@ -106,7 +108,10 @@ def _settled_tasks(submission: Submission) -> Iterator[Note]:
         yield Note(_("The organizers withdrew No.%(ids)s.") % {"ids": withdrawn})
     kept = submission.unsettled_tasks
     if kept and (dropped := _ids(task for task in submission.tasks if task not in kept)):
-        yield Note(_("Drop %(dropped)s and keep %(kept)s.") % {"dropped": dropped, "kept": _ids(kept)})
+        yield Note(
+            _("Remove %(dropped)s from this pull request and keep %(kept)s.")
+            % {"dropped": dropped, "kept": _ids(kept)}
+        )
 
 
 def _collision(collision: Collision) -> str:
@@ -126,22 +131,25 @@ def _collision(collision: Collision) -> str:
 
 def _against_tasks(submission: Submission) -> Iterator[str]:
     if submission.suggested:
-        yield _("This looks like No.%(ids)s, which is not what its title says.") % {
+        yield _("This pull request seems to be for No.%(ids)s, but its title does not say so.") % {
             "ids": _ids(submission.suggested)
         }
     elif submission.unnamed:
-        yield _("It changes the page of No.%(ids)s, which its title does not name.") % {
-            "ids": _ids(submission.unnamed)
-        }
+        yield _(
+            "This pull request changes the page of No.%(ids)s, but its title does not name that task."
+        ) % {"ids": _ids(submission.unnamed)}
     if untouched := submission.untouched:
         facts = {"ids": _ids(untouched), "paths": _paths([path for task in untouched for path in task.files])}
-        yield _("It names No.%(ids)s, but does not touch %(paths)s.") % facts
+        yield _("The title names No.%(ids)s, but this pull request does not change %(paths)s.") % facts
     held = set(submission.held)
     if unheld := _ids(task for task in submission.unsettled_tasks if task not in held):
-        message = _("It does not hold No.%(ids)s, so others can still claim that. Claim what you work on.")
+        message = _(
+            "This pull request does not hold No.%(ids)s, so others can still claim that work. "
+            "Claim the tasks that you are working on."
+        )
         yield message % {"ids": unheld}
     if submission.far_paths:
-        yield _("It also changes what lies outside its tasks: %(paths)s.") % {
+        yield _("This pull request also changes files outside its tasks: %(paths)s.") % {
             "paths": _paths(submission.far_paths)
         }
 
@@ -149,8 +157,8 @@ def _against_tasks(submission: Submission) -> Iterator[str]:
 def _closing_keyword(submission: Submission) -> Iterator[str]:
     if submission.closes_issue:
         yield _(
-            "Merging it will close the event's tracking issue. "
-            "In its description, remove the word such as “Fixes” that stands before the issue."
+            "Merging this pull request will close the event's tracking issue. "
+            "In the description, remove the keyword (such as “Fixes”) before the issue's number."
         )
 
 

@@ -49,7 +49,10 @@ class Holdings:
         if after.is_public and not self.is_public:
             sentences.append(_("Anyone will be able to see this event, with its tasks, people and history."))
         if self.is_public and not after.is_public and after.claims:
-            message = _("Only the team will see this event. Invite those who hold its tasks: %(names)s.")
+            message = _(
+                "Only the team will see this event. "
+                "Invite the people who are working on its tasks: %(names)s."
+            )
             sentences.append(message % {"names": _named(after.claims)})
         return sentences
 
@@ -71,14 +74,16 @@ def described_losses(claims: set[Place], points: dict[Place, Decimal]) -> list[s
     sentences = []
     if claims:
         message = ngettext(
-            "%(count)d claim will end: %(names)s.", "%(count)d claims will end: %(names)s.", len(claims)
+            "%(count)d claim will be released: %(names)s.",
+            "%(count)d claims will be released: %(names)s.",
+            len(claims),
         )
         sentences.append(message % {"count": len(claims), "names": _named(claims)})
     if points:
         count = len({task for task, _person in points})
         message = ngettext(
-            "Credit for %(count)d task will be taken away (points: %(points)s): %(names)s.",
-            "Credit for %(count)d tasks will be taken away (points: %(points)s): %(names)s.",
+            "Credit for %(count)d task will be removed (points: %(points)s): %(names)s.",
+            "Credit for %(count)d tasks will be removed (points: %(points)s): %(names)s.",
             count,
         )
         total = f"{sum(points.values(), Decimal()).normalize():f}"

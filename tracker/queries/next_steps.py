@@ -62,8 +62,8 @@ def _without_pull(event: Event, state: TaskState, work: Participant) -> Step:
     if work.in_review_since:
         return Step(state, _("Wait for a reviewer."))
     advice = {
-        Status.PROPOSAL_ACCEPTED: _("Your proposal is accepted. Open a pull request with the work itself."),
-        Status.PARTLY_DONE: _("A part is merged. Open a pull request with the rest."),
+        Status.PROPOSAL_ACCEPTED: _("Your proposal is accepted. Now open a pull request that implements it."),
+        Status.PARTLY_DONE: _("Part of the work is merged. Open a pull request for the rest."),
     }.get(work.status, _("Make the change and open a pull request."))
     return Step(state, advice, title_for(event.prefix, [state.task.number]))
 
@@ -76,5 +76,5 @@ def _settled(state: TaskState, work: Participant, submission: Submission | None)
     else:
         advice = _("Someone else finished this task.")
     if submission:
-        advice += " " + _("Drop it from #%(number)d.") % {"number": submission.pull.number}
+        advice += " " + _("Remove it from #%(number)d.") % {"number": submission.pull.number}
     return Step(state, advice, is_over=not submission)

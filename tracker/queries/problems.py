@@ -49,23 +49,23 @@ def explain(problem: str, subject: str, until: datetime | None = None) -> str:
         ),
         Job.Problem.RATE_LIMIT: _("GitHub's rate limit for the site's token or App is used up."),
         Job.Problem.NOT_FOUND: _(
-            "GitHub does not show %(subject)s. Check its name; if it is private, "
-            "the site's token or App must be able to read it."
+            "%(subject)s was not found on GitHub. Check its name. "
+            "If it is private, the site's token or App needs read access to it."
         ),
         Job.Problem.DENIED: _(
             "GitHub refused access to %(subject)s. The site's token may have expired or lack a permission. "
             "Run docathon doctor."
         ),
-        Job.Problem.WRITE_CAP: _("This event has had its share of the site's writes for this hour."),
+        Job.Problem.WRITE_CAP: _("This event has reached its hourly limit of writes to GitHub."),
         Job.Problem.LOCKED: _("The conversation of %(subject)s is locked, so nothing can be posted there."),
         Job.Problem.REJECTED: _(
-            "GitHub rejected a request for %(subject)s as invalid or as spam. See the log of writes."
+            "GitHub rejected a request for %(subject)s as invalid or as spam. See the publishing log."
         ),
         Job.Problem.INTERNAL: _(
-            "Docathon itself failed while working on %(subject)s. The server's log has the cause."
+            "Docathon had an internal error while processing %(subject)s. The cause is in the server's log."
         ),
         Job.Problem.FAILED: _(
-            "GitHub did not answer properly for %(subject)s. Check the server's connection to it."
+            "GitHub did not respond correctly for %(subject)s. Check the server's connection to GitHub."
         ),
     }[Job.Problem(problem)] % {"subject": subject}
     if until:
@@ -91,7 +91,7 @@ def failures_of(event: Event) -> list[Failure]:
     found = {explain(job.problem, subject_of(job)): job.not_before for job in jobs}
     if event.publish_since:
         for post in event.posts.exclude(problem="").select_related("repository")[:_MOST]:
-            found[_("A write failed.") + " " + explain(post.problem, post.ref)] = post.retry_at
+            found[_("A write to GitHub failed.") + " " + explain(post.problem, post.ref)] = post.retry_at
         if (slot := next_slot(event.pk)) > timezone.now() + timedelta(seconds=5):
             found[explain(Job.Problem.WRITE_CAP, "")] = slot
     return [Failure(text, at) for text, at in found.items()]

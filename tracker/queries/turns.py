@@ -15,7 +15,7 @@ from tracker.models.runs import Run
 class Turn(models.TextChoices):
     REVIEWER = "reviewer", _("Ready for review")
     MERGE = "merge", _("Ready to merge")
-    AUTHOR = "author", _("With its author")
+    AUTHOR = "author", _("Waiting for author")
     SUPERSEDED = "superseded", _("Already done")
 
 
@@ -27,7 +27,7 @@ class Reason(models.TextChoices):
     CHANGES_REQUESTED = "changes_requested", _("A reviewer asked for changes")
     COMMENTED = "commented", _("A reviewer commented")
     ERRORS = "errors", _("The checks found errors")
-    OBJECTION = "objection", _("An earlier request for changes still stands")
+    OBJECTION = "objection", _("An earlier request for changes is not resolved")
     DISMISSED = "dismissed", _("Review dismissed")
     OPENED = "opened", _("Not reviewed yet")
     PUSHED = "pushed", _("The author pushed")

@@ -61,17 +61,24 @@ def _credentials(client: Client) -> Check:
     name = _("Credentials")
     if not has_credentials():
         advice = _(
-            "None. Set DOCATHON_GITHUB_TOKEN, or an App's id and key, to read every minute and to publish."
+            "None are set. To sync every minute and to publish, set DOCATHON_GITHUB_TOKEN, or an App's id "
+            "and key."
         )
         return Check(name, Health.WARNING, advice)
     try:
-        return Check(name, Health.GOOD, _("GitHub knows the site as %(name)s.") % {"name": client.login()})
+        return Check(
+            name, Health.GOOD, _("The site connects to GitHub as %(name)s.") % {"name": client.login()}
+        )
     except (Denied, NotFound):
         advice = (
-            _("GitHub refuses the App. Check DOCATHON_GITHUB_APP_ID, its key and this server's clock.")
+            _(
+                "GitHub rejected the App's credentials. "
+                "Check DOCATHON_GITHUB_APP_ID, the App's key and this server's clock."
+            )
             if settings.GITHUB_APP_ID
             else _(
-                "GitHub refuses DOCATHON_GITHUB_TOKEN. It may have expired: make a new token, and restart."
+                "GitHub rejected DOCATHON_GITHUB_TOKEN. It may have expired. "
+                "Create a new token, and restart Docathon."
             )
         )
         return Check(name, Health.BAD, advice)
@@ -90,13 +97,13 @@ def _access(client: Client, repository: Repository) -> Iterator[Check]:
         yield Check(name, Health.BAD, explain_error(error, repository.name))
         return
     if not lacking:
-        yield Check(name, Health.GOOD, _("It can be read, and nothing is known to stop publishing."))
+        yield Check(name, Health.GOOD, _("The repository can be read. No problem with publishing was found."))
     else:
         publishing = repository.events.exclude(publish_since=None)
         is_needed = publishing.filter(
             ~Q(source_repository=repository) | Q(issue__repository=repository)
         ).exists()
-        advice = _("It can be read. To publish, grant write access to: %(names)s.") % {
+        advice = _("The repository can be read. To publish, grant write access to: %(names)s.") % {
             "names": ", ".join(lacking)
         }
         yield Check(name, Health.BAD if is_needed else Health.WARNING, advice)
@@ -130,7 +137,7 @@ def _rate_limit(client: Client) -> Check:
     try:
         core = client.request("GET", "/rate_limit")[0]["resources"]["core"]
     except NotFound:
-        return Check(name, Health.GOOD, _("This GitHub has none."))
+        return Check(name, Health.GOOD, _("This GitHub server has no rate limit."))
     except GitHubError as error:
         return Check(name, Health.BAD, explain_error(error, settings.GITHUB_API_URL))
     text = _("%(remaining)d of %(limit)d requests are left until %(time)s UTC.")
@@ -143,11 +150,13 @@ def _rate_limit(client: Client) -> Check:
 def _webhook() -> Check:
     if settings.WEBHOOK_SECRET and (last := Delivery.objects.order_by("at").last()):
         return Check(
-            "Webhook", Health.GOOD, _("The last one came at %(time)s UTC.") % {"time": f"{last.at:%F %H:%M}"}
+            "Webhook",
+            Health.GOOD,
+            _("The last delivery arrived at %(time)s UTC.") % {"time": f"{last.at:%F %H:%M}"},
         )
     advice = _(
-        "None has come, so changes show only at the next poll. Add a webhook on GitHub for %(url)s, "
-        "with the secret that is in DOCATHON_WEBHOOK_SECRET."
+        "No delivery has arrived, so changes appear only after the next poll. "
+        "On GitHub, add a webhook for %(url)s, with the secret from DOCATHON_WEBHOOK_SECRET."
     )
     return Check(
         "Webhook", Health.WARNING, advice % {"url": f"{settings.SITE_URL or 'DOCATHON_URL'}/webhooks/github/"}
@@ -159,8 +168,11 @@ def _workers(deadline: float) -> Check:
     while pings.exists() and time.monotonic() < deadline:
         time.sleep(0.2)
     if not (silent := [job.job_kind.queue for job in pings]):
-        return Check(_("Worker"), Health.GOOD, _("Both queues answer."))
-    advice = _("No answer on: %(names)s. Unless they are busy, start docathon serve, or the worker and beat.")
+        return Check(_("Worker"), Health.GOOD, _("Both job queues respond."))
+    advice = _(
+        "These job queues did not respond: %(names)s. They may be busy. "
+        "If not, start docathon serve, or the worker and beat."
+    )
     return Check(_("Worker"), Health.WARNING, advice % {"names": ", ".join(silent)})
 
 

@@ -42,7 +42,7 @@ def run_scan(draft: Draft) -> None:
             )
         except ChildFailed as failed:
             reason = failed.stderr.strip().rpartition("\n")[2] or _(
-                "It took too long. Narrow it to a folder."
+                "The scan took too long. Limit it to one folder."
             )
             update_draft(draft, failure=_("The scan failed: %(reason)s") % {"reason": reason})
 

@@ -196,7 +196,7 @@ class WriteAttempt:
         if self.post.comment_id:
             self._begin(Write.Kind.EDIT)
             with suppress(NotFound):
-                text = _("The statuses are now in the issue's own text.")
+                text = _("The statuses are now in the issue's description.")
                 writer.edit_comment(self.post.comment_id, f"{marker('board-comment')}\n\n{text}")
             update_post(self.post, comment_id=None)
 

@@ -30,5 +30,5 @@ def attention(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
 def retry(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event = organized_event(request, slug)
     retry_now(actor=person, event=event)
-    messages.success(request, _("It will be tried again at once, unless GitHub asked us to wait."))
+    messages.success(request, _("Docathon will retry now, unless GitHub has asked it to wait."))
     return go_back(request, event)

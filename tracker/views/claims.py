@@ -26,8 +26,8 @@ def claim(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
         outcome = claim_tasks(event=event, person=person, typed=request.POST.get("tasks", ""))
         if claimed := outcome.claimed:
             message = ngettext(
-                "Task %(ids)s is yours. Title your pull request %(title)s",
-                "Tasks %(ids)s are yours. One pull request for them all is titled %(title)s",
+                "Task %(ids)s is yours. Use this pull request title: %(title)s",
+                "Tasks %(ids)s are yours. To submit them in one pull request, use this title: %(title)s",
                 len(claimed),
             )
             messages.success(
@@ -49,8 +49,8 @@ def release(request: HttpRequest, person: Person, slug: str, number: str) -> Htt
         release_task(task=task, person=person)
         if pulls := state_of(event, task).pulls_that_hold(person):
             message = _(
-                "Your claim has ended, but %(pull)s still holds task %(id)s. "
-                "To free the task, close that pull request or take the number out of its title."
+                "Your claim is released, but %(pull)s still holds task %(id)s. "
+                "To make the task available, close that pull request or remove the number from its title."
             )
             messages.warning(request, message % {"pull": pulls[-1].ref, "id": task.number})
         else:
@@ -75,7 +75,7 @@ def flag(request: HttpRequest, person: Person, slug: str, number: str) -> HttpRe
     task = get_object_or_404(event.tasks.numbered(number))
     with reporting_refusal(request):
         flag_task(task=task, person=person, reason=request.POST.get("reason", ""))
-        messages.success(request, _("Thank you. The organizers have been told."))
+        messages.success(request, _("Thank you. The organizers have been notified."))
     return go_back(request, event)
 
 
@@ -88,7 +88,7 @@ def _refusals(outcome: Outcome) -> str:
         for reason, ids in ids_by_reason.items()
     ]
     if outcome.free:
-        lines.append(_("Still free: %(ids)s.") % {"ids": _listed(outcome.free)})
+        lines.append(_("Still available: %(ids)s.") % {"ids": _listed(outcome.free)})
     return "\n".join(lines)
 
 

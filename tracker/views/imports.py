@@ -54,7 +54,7 @@ def import_tasks(request: HttpRequest, person: Person, slug: str = "") -> HttpRe
 @signed_in
 def draft(request: HttpRequest, person: Person, pk: int) -> HttpResponse:
     if not (found := person.drafts.filter(pk=pk).first()):
-        messages.error(request, _("That preview has expired. Read the list again."))
+        messages.error(request, _("That preview has expired. Start the import again."))
         return redirect("home")
     require(found.event.is_organized_by(person) if found.event else person.is_administrator)
     if (found.source or found.failure) and "HX-Request" in request.headers:

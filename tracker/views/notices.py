@@ -63,5 +63,5 @@ def confirm_email(request: HttpRequest, person: Person, token: str) -> HttpRespo
     if pk == person.pk:
         set_email(person=person, email=email, language=get_language() or "en")
     else:
-        messages.error(request, _("That link has expired, or is someone else's. Ask for a new one."))
+        messages.error(request, _("That link has expired, or belongs to someone else. Ask for a new one."))
     return redirect("notices")

@@ -84,7 +84,7 @@ def change_blocks(request: HttpRequest, person: Person, slug: str = "") -> HttpR
 def _blocking(person: Person) -> list[str]:
     warnings = [_("%(name)s will not be able to claim or flag, and their open pull requests will not count.")]
     if not (person.github_id or person.is_local):
-        warnings.append(_("Nobody called %(name)s has been seen here. Check the spelling."))
+        warnings.append(_("This site has no record of %(name)s. Check the spelling."))
     return [warning % {"name": person.handle} for warning in warnings]
 
 

@@ -29,9 +29,7 @@ def rule(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
         messages.success(request, _("Saved."))
         strangers = Person.objects.unresolved().filter(pk__gt=newest).values_list("login", flat=True)
         for login in strangers:
-            message = _(
-                "Nobody called %(name)s is known here yet. If that is a slip, undo this in the history."
-            )
+            message = _("This site had no record of %(name)s. If that is a typo, undo this under History.")
             messages.warning(request, message % {"name": login})
         if "HX-Request" in request.headers:  # A refusal leaves the page, and what was typed, as it is.
             return HttpResponseClientRefresh()

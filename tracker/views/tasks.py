@@ -126,8 +126,8 @@ def _erasing(tasks: list[Task], facts: dict[str, Any]) -> Iterator[str]:
     for name, value in facts.items():
         if value == "" and (count := sum(bool(getattr(task, name)) for task in tasks)):
             message = ngettext(
-                "You gave no new value, so “%(name)s” will be erased from %(count)d task.",
-                "You gave no new value, so “%(name)s” will be erased from %(count)d tasks.",
+                "The new value is empty, so “%(name)s” will be cleared for %(count)d task.",
+                "The new value is empty, so “%(name)s” will be cleared for %(count)d tasks.",
                 count,
             )
             yield message % {"name": TaskForm.base_fields[name].label, "count": count}

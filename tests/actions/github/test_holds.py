@@ -32,7 +32,7 @@ def test_without_files_one_author_holds_as_many_as_the_limit_lowest_first(docs, 
     docs.pull(title("1-4"), "eve")
     sync()
     assert list(statuses(event)) == ["5", "6", "7"]
-    assert "It does not hold No.8-20" in client.get("/events/tea/queue/").text
+    assert "This pull request does not hold No.8-20" in client.get("/events/tea/queue/").text
     edit(first, title=title("9"))
     sync()
     assert list(statuses(event)) == ["1", "2", "9"]
@@ -71,7 +71,7 @@ def test_a_mistyped_number_is_replaced_by_the_suggested_one(docs, start, sync, o
     sync()
     assert exported_pulls(event)[101]["turn"] == "reviewer"
     rule = organize(event)
-    assert "its files are those of No.32" in client.get("/events/tea/attention/").text
+    assert "it changes the files of No.32" in client.get("/events/tea/attention/").text
     rule("link", tasks="32", pull="101")
     merge(pull)
     sync()

@@ -48,7 +48,7 @@ def test_importing_again_updates_tasks_and_loses_no_claim():
     report = import_text("| No. | Task |\n|-|-|\n| 1 | renamed |\n| 4 | new |")
     assert titles(event) == {"1": "renamed", "2": "teapot.brew_2", "4": "new"}
     assert people_on(event) == {"1": ["ann"], "2": ["ann"]}
-    assert "kept because people work on them: 2" in report.notes[0]
+    assert "kept because people have worked on them: 2" in report.notes[0]
     import_text(table(3))
     assert statuses(event) == {"1": "claimed", "2": "claimed", "4": "withdrawn"}
 
@@ -91,7 +91,7 @@ def test_a_dry_run_saves_nothing():
     [
         ("Just words.", {}, "No tasks were found"),
         (table(2) + "| 2 | again |", {}, "Two tasks have the id 2"),
-        (table(2), {"slug": "tea time"}, "cannot name an event"),
+        (table(2), {"slug": "tea time"}, "is not a valid event name"),
         (table(2), {"repositories": ["o/.."]}, "not a repository"),
         (table(2), {"claims": "first"}, "exclusive | open"),
         (table(2), {"claim_limit": -1}, "whole number"),

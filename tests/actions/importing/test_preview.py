@@ -72,11 +72,11 @@ def test_the_preview_marks_each_row_and_names_what_is_lost(event, tmp_path, caps
     for line in (
         "1\tpour slowly\tChanged: Title was “pour”",
         "2\tsteep\tbob claimed\tChanged: Status was “Claimed (ann)”",
-        "3\tsip\twithdrawn\tWithdrawn now",
+        "3\tsip\twithdrawn\tWill be withdrawn",
         "9\tdry\tNew",
-        "4\trinse\twithdrawn\tWithdrawn now",
-        "Credit for 1 task will be taken away (points: 2): dan (No.3).",
-        "These tasks will have more than one holder: No.2 (ann, bob)",
+        "4\trinse\twithdrawn\tWill be withdrawn",
+        "Credit for 1 task will be removed (points: 2): dan (No.3).",
+        "More than one person will be working on these tasks: No.2 (ann, bob)",
     ):
         assert line in said.splitlines()
 

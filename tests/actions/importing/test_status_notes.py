@@ -30,10 +30,10 @@ def notes(content, suffix="csv", slug="tea"):
 @pytest.mark.parametrize(
     ("cells", "note"),
     [
-        ("done,claimed @ann", "the status “done” disagrees with “claimed @ann”"),
-        ("claimed,done @ann", "the status “claimed” disagrees with “done @ann”"),
-        ("未完成,✅ @ann", "the status “未完成” disagrees with “✅ @ann”"),
-        ("open,@ann", "the status “open” disagrees with “@ann”"),
+        ("done,claimed @ann", "the status “done” conflicts with “claimed @ann”"),
+        ("claimed,done @ann", "the status “claimed” conflicts with “done @ann”"),
+        ("未完成,✅ @ann", "the status “未完成” conflicts with “✅ @ann”"),
+        ("open,@ann", "the status “open” conflicts with “@ann”"),
         ("claimed,", "the status is “claimed”, but nobody is named"),
         ("blocked,@ann", "the status “blocked” was not understood"),
         ("0.5,", "the status “0.5” was not understood"),

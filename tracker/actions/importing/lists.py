@@ -195,25 +195,32 @@ def _notes(report: ImportReport, source: ImportSource) -> list[str]:
     if report.created and report.event.prefix == report.event.slug and not source.prefix:
         notes.append(
             _(
-                "No title prefix was found, so the event's name stands in. "
-                "Set the one that your pull requests use."
+                "No title prefix was found, so the event's name is used instead. "
+                "Set the prefix that your pull requests use."
             )
         )
     if kept := report.changes.kept:
         message = _(
-            "No longer listed, but kept because people work on them: %(ids)s. Strike a row to withdraw it."
+            "These tasks are no longer listed, but are kept because people have worked on them: %(ids)s. "
+            "To withdraw one, strike through its row in the list."
         )
         notes.append(message % {"ids": ", ".join(task.number for task in kept)})
     watched = {name.lower() for name in report.repositories}
     if unwatched := [name for name in source.linked_repositories() if name.lower() not in watched]:
-        message = _("The list links pull requests in %(names)s. Add these repositories to follow them.")
+        message = _(
+            "The list links to pull requests in %(names)s. "
+            "Add these repositories to the event to sync those pull requests."
+        )
         notes.append(message % {"names": ", ".join(unwatched)})
     elif not watched:
-        notes.append(_("No repository is watched yet, so no pull request will be found."))
+        notes.append(_("This event has no repository yet, so no pull request will be found."))
     read = Repository.objects.exclude(github_id=None, private=True).values_list("name", flat=True)
     seen = {name.lower() for name in (*read, source.repository.name if source.repository else "")}
     if unseen := [name for name in report.repositories if name.lower() not in seen]:
-        message = _("Only its team sees the event until GitHub says that these are public: %(names)s")
+        message = _(
+            "Only the team can see the event until GitHub confirms that these repositories are public: "
+            "%(names)s"
+        )
         notes.append(message % {"names": ", ".join(unseen)})
     return notes
 

@@ -24,7 +24,7 @@ def marks_of(event: Event, changes: TaskChanges) -> dict[str, str]:
         if task.sort_key in restaffed:
             parts.append(_old_work(restaffed[task.sort_key]))
         marks[task.sort_key] = _("Changed: %(what)s") % {"what": "; ".join(parts)}
-    return marks | {task.sort_key: _("Withdrawn now") for task in changes.whose_withdrawal_is(True)}
+    return marks | {task.sort_key: _("Will be withdrawn") for task in changes.whose_withdrawal_is(True)}
 
 
 def _states_of(event: Event, keys: set[str]) -> dict[str, TaskState]:
@@ -59,7 +59,9 @@ def warnings_about(event: Event, changes: TaskChanges) -> list[str]:
     warnings = described_losses(claims, points)
     if event.exclusive and (crowded := list(_second_holders(changes, before))):
         names = "; ".join([*crowded[:_MOST_NAMED], "…"] if len(crowded) > _MOST_NAMED else crowded)
-        warnings.append(_("These tasks will have more than one holder: %(names)s") % {"names": names})
+        warnings.append(
+            _("More than one person will be working on these tasks: %(names)s") % {"names": names}
+        )
     return warnings
 
 

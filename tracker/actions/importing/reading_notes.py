@@ -27,16 +27,17 @@ def reading_notes(listed: TaskList, known_statuses: Mapping[str, str]) -> list[s
         notes.append(_("No column of titles was found, so each task's id is its title."))
     notes += [_("Not read as a task: %(row)s") % {"row": row[:MAX_SETTING]} for row in listed.skipped[:20]]
     if unread := listed.unread:
-        message = _("Not read as people, who are @mentions under a header such as “Assignee”: %(cells)s")
+        message = _(
+            "These cells were not read as people: %(cells)s. "
+            "Write people as @mentions, under a header such as “Assignee”."
+        )
         notes.append(message % {"cells": "; ".join(dict.fromkeys(unread))[:MAX_SETTING]})
     if columns := listed.other_columns:
         notes.append(_("Columns that were not read: %(names)s") % {"names": ", ".join(columns)[:MAX_SETTING]})
     doubts = [doubt for doubt in listed.doubts if doubt.status != known_statuses.get(doubt.task)]
     notes += map(_status_note, doubts[:_MAX_STATUS_NOTES])
     if more := len(doubts[_MAX_STATUS_NOTES:]):
-        notes.append(
-            _("More statuses that are unclear or disagree with their row: %(count)d") % {"count": more}
-        )
+        notes.append(_("Other rows with an unclear or conflicting status: %(count)d") % {"count": more})
     return notes
 
 
@@ -44,7 +45,7 @@ def _status_note(doubt: StatusDoubt) -> str:
     if not doubt.status:
         message = _("%(place)s: the status “%(status)s” was not understood. Use one such as claimed or done.")
     elif doubt.beside:
-        message = _("%(place)s: the status “%(status)s” disagrees with “%(beside)s”. Correct one of them.")
+        message = _("%(place)s: the status “%(status)s” conflicts with “%(beside)s”. Correct one of them.")
     else:
         message = _("%(place)s: the status is “%(status)s”, but nobody is named. Add an @mention.")
     place = _("Row %(row)s (task %(task)s)") if doubt.row else _("Task %(task)s")

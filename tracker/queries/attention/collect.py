@@ -38,7 +38,7 @@ def attention_items(event: Event, organizer: Person) -> list[AttentionItem]:
 
     It is not cached: it also depends on the clock, on other events, and on pull requests that are not linked.
     """
-    retry = [Button("retry", _("Try now"))]
+    retry = [Button("retry", _("Retry now"))]
     items = [
         AttentionItem(Kind.SYNC, "", failure.text, failure.retry_at, retry) for failure in failures_of(event)
     ]
@@ -79,7 +79,7 @@ def overdue_reviews(waiting: Sequence[Submission], organizer: Person) -> Iterato
         text = _("#%(number)d has waited too long for a review.") % {"number": pull.number}
         text += f" ({each.reviewer})" * bool(each.reviewer)
         can_take = organizer != pull.author and organizer.handle.lower() != each.reviewer.lower()
-        buttons = [Button("take", _("Take it"), pull=pull)] * can_take
+        buttons = [Button("take", _("Assign to me"), pull=pull)] * can_take
         yield AttentionItem(
             Kind.OVERDUE, f"{pull.pk}:{each.since.timestamp():.0f}", text, each.since, buttons, pull=pull
         )
@@ -97,7 +97,9 @@ def scan_disagreement(state: TaskState) -> Notice.Kind | None:
 
 def _unfollowed_edit(event: Event) -> Iterator[AttentionItem]:
     for issue in TrackingIssue.objects.filter(event=event).exclude(rows_problem=""):
-        text = _("The tasks no longer follow the tracking issue: %(reason)s") % {"reason": issue.rows_problem}
+        text = _("The tasks cannot be updated from the tracking issue: %(reason)s") % {
+            "reason": issue.rows_problem
+        }
         yield AttentionItem(Kind.ISSUE, issue.rows_problem, text, issue.imported_at, url=issue.url)
 
 
@@ -105,7 +107,10 @@ def _typed_names(event: Event) -> Iterator[AttentionItem]:
     for issue in TrackingIssue.objects.filter(event=event).exclude(typed_names={}):
         for task, logins in names_without_work(issue).items():
             for login in sorted(logins):
-                text = _("%(name)s was written into the row of task %(id)s, but has no claim on it.")
+                text = _(
+                    "Someone added %(name)s to the row of task %(id)s, but that person has not claimed "
+                    "the task."
+                )
                 button = Button("assign", _("Assign"), task.number, Person(login=login))
                 text %= {"name": login, "id": task.number}
                 yield AttentionItem(Kind.ISSUE, f"{task.pk} {login}", text, issue.imported_at, [button], task)
@@ -113,7 +118,9 @@ def _typed_names(event: Event) -> Iterator[AttentionItem]:
 
 def _unknown_members(event: Event) -> Iterator[AttentionItem]:
     for row in event.activity.filter(verb=Activity.Verb.NOT_ON_GITHUB).select_related("person"):
-        text = _("GitHub knows nobody called %(name)s, so they are not on the team. Add the right login.")
+        text = _(
+            "The login %(name)s does not exist on GitHub, so it is not on the team. Add the correct login."
+        )
         yield AttentionItem(Kind.PEOPLE, str(row.pk), text % {"name": name_of(row.person)}, row.at)
 
 
@@ -122,7 +129,7 @@ def _floods(event: Event) -> Iterator[AttentionItem]:
         person__in=Person.objects.blocked_from(event)
     )
     for row in {row.person: row for row in rows.select_related("person").order_by("pk")}.values():
-        text = _("%(name)s wrote so many sign-ups in one hour that some were not read.")
+        text = _("%(name)s wrote too many claim comments in one hour, so some were not read.")
         button = Button("block", _("Block"), person=row.person)
         yield AttentionItem(Kind.PEOPLE, str(row.pk), text % {"name": name_of(row.person)}, row.at, [button])
 
@@ -131,7 +138,8 @@ def _kept_private(event: Event) -> Iterator[AttentionItem]:
     kept = event.is_private and event.activity.filter(verb=Activity.Verb.KEPT_PRIVATE).order_by("pk").last()
     if kept and not event.repositories.filter(private=True).exists():
         text = _(
-            "Only the team sees this event, because a part of it was private. Settings can make it public."
+            "Only the team sees this event, because a part of it was private. "
+            "You can make it public in Settings."
         )
         yield AttentionItem(Kind.PRIVATE, str(kept.pk), text, kept.at)
 
@@ -140,7 +148,7 @@ def _stale_claims(event: Event) -> Iterator[AttentionItem]:
     stale = Reminder.objects.filter(task__event=event, is_stale=True).select_related("task", "person")
     is_held = Exists(Claim.objects.live().filter(task=OuterRef("task"), person=OuterRef("person")))
     for each in stale.filter(is_held):
-        text = _("%(name)s has shown no sign of work on task %(id)s.")
+        text = _("%(name)s has had no recent activity on task %(id)s.")
         text %= {"name": each.person.handle, "id": each.task.number}
         button = Button("release", pgettext("by an organizer", "Release"), each.task.number, each.person)
         yield AttentionItem(Kind.STALE, str(each.pk), text, each.idle_since, [button], each.task)
@@ -224,9 +232,12 @@ def _comments(event: Event, keys: set[str]) -> Iterator[AttentionItem]:
             "ids": written_ids(i for i in unknown if sort_key(i) not in keys),
         }
         if facts["ids"]:
-            kind, text = Kind.UNKNOWN, _("%(name)s signed up for No.%(ids)s, which this event does not have.")
+            kind, text = (
+                Kind.UNKNOWN,
+                _("%(name)s tried to claim No.%(ids)s, which this event does not have."),
+            )
         elif command.unclear or unknown:
-            kind, text = Kind.UNCLEAR, _("A sign-up by %(name)s could not be understood.")
+            kind, text = Kind.UNCLEAR, _("A claim comment by %(name)s could not be understood.")
         else:
             continue
         shown[command.person_id] += 1
@@ -277,7 +288,7 @@ def _overtaken_rulings(event: Event) -> Iterator[AttentionItem]:
     )
     for pin in (*pins.filter(Exists(since)).select_related("task"), *unlinks.select_related("task")):
         assert pin.task
-        text = _("A pull request for task %(id)s was merged after its status was set.") % {
+        text = _("A pull request for task %(id)s was merged after an organizer set the task's status.") % {
             "id": pin.task.number
         }
         yield AttentionItem(

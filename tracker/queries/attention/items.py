@@ -15,7 +15,7 @@ from tracker.models.tasks import Task
 class Kind(models.TextChoices):
     SYNC = "sync", _("Sync failures")
     ISSUE = "issue", _("Tracking issue")
-    PRIVATE = "private", _("Who sees it")
+    PRIVATE = "private", _("Visibility")
     PEOPLE = "people", _("People")
     ENDING = "ending", _("Credit to confirm")
     REVIEWER = "reviewer", _("Reviewers to confirm")
@@ -23,10 +23,10 @@ class Kind(models.TextChoices):
     COLLISION = "collision", _("Collisions")
     UNMATCHED = "unmatched", _("Unmatched pull requests")
     UNKNOWN = "unknown", _("Unknown task numbers")
-    UNCLEAR = "unclear", _("Unclear sign-ups")
+    UNCLEAR = "unclear", _("Unclear claim comments")
     FLAGGED = "flagged", _("Flagged tasks")
     SCAN = "scan", _("Scanned tasks")
-    PINNED = "pinned", _("Set statuses that are out of date")
+    PINNED = "pinned", _("Outdated manual statuses")
     OVERDUE = "overdue", _("Overdue reviews")
 
 

@@ -60,10 +60,13 @@ def possible_landings(event: Event) -> Iterator[AttentionItem]:
     links = Link.objects.filter(task__in=unfinished.values("pk"), pull__state=PullRequest.State.CLOSED)
     for pull, ids in _ids_by_pull(links.exclude(pull__labels=[], pull__doubted_commit="")).items():
         if pull.doubted_commit:
-            text = _("#%(number)d is closed. Commit %(commit)s names it, but may be someone else's work.")
+            text = _(
+                "#%(number)d is closed. Commit %(commit)s mentions it, but that commit may be someone "
+                "else's work."
+            )
         elif pull.has_label("merged", "landed"):
             text = _(
-                "#%(number)d is closed and labelled as merged, but no commit on its base branch names it."
+                "#%(number)d is closed and labelled as merged, but no commit on its base branch mentions it."
             )
         else:
             continue
@@ -127,7 +130,7 @@ def mistyped_titles(waiting: Sequence[Submission]) -> Iterator[AttentionItem]:
     for each in waiting:
         if each.tasks and each.suggested:
             pull, ids = each.pull, written_ids(task.number for task in each.suggested)
-            text = _("#%(number)d names No.%(named)s, but its files are those of No.%(ids)s.")
+            text = _("#%(number)d names No.%(named)s, but it changes the files of No.%(ids)s.")
             text %= {
                 "number": pull.number,
                 "named": written_ids(task.number for task in each.tasks),
@@ -148,9 +151,12 @@ def unconfirmed_reviewers(waiting: Sequence[Submission]) -> Iterator[AttentionIt
     }
     for person, (pull, verdict) in verdicts.items():
         if verdict.kind == Remark.Kind.APPROVED:
-            text = _("%(name)s approved #%(number)d. GitHub does not say if they may review.")
+            text = _("%(name)s approved #%(number)d. GitHub did not confirm that this person is a reviewer.")
         else:
-            text = _("%(name)s asked for changes in #%(number)d. GitHub does not say if they may review.")
+            text = _(
+                "%(name)s asked for changes in #%(number)d. "
+                "GitHub did not confirm that this person is a reviewer."
+            )
         text %= {"name": person.handle, "number": pull.number}
         button = Button("reviewer", _("Confirm as a reviewer"), person=person)
         yield AttentionItem(Kind.REVIEWER, str(person.pk), text, verdict.at, [button], pull=pull)
