@@ -94,8 +94,9 @@ if "sqlite" in _database.get("ENGINE", ""):
     # A transaction takes the write lock as it begins, which makes racing claims take turns.
     _options = {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"}
 else:
-    # Compiling the status query costs far more than running it.
-    _options = {"options": "-c jit=off", "connect_timeout": 5}
+    # Both are for the status query. Compiling it costs far more than running it, and with the page cost of
+    # a spinning disk, the planner reads all links once for each task.
+    _options = {"options": "-c jit=off -c random_page_cost=1.1", "connect_timeout": 5}
 _database["OPTIONS"] = _options | _database.get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

@@ -6,6 +6,7 @@ from django.utils import timezone
 from tests.support.factories import claim, import_text, make_event, make_person, people_on, title
 from tracker.actions.github.pulls import store_pulls
 from tracker.github.snapshots import Account, PullSnapshot
+from tracker.models import Event
 
 pytestmark = pytest.mark.django_db
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.functions import Coalesce
 
 from tracker.models import Claim, Event, Link, Person, Reminder, Ruling, Share, Status, Task
@@ -14,6 +14,43 @@ from tracker.models.events import BEFORE_GITHUB
 from tracker.models.pulls import PullMention
 from tracker.models.tasks import TaskQuerySet
 from tracker.queries.cache import cached_for_events
+
+# Django takes longer to build these queries than the database takes to run them, so they are built once.
+_TASKS = Task.objects.with_status()
+_LINKS = (
+    Link.objects.with_status()
+    .exclude(status=Status.OPEN)
+    .annotate(
+        person=Coalesce("listed_person", "pull__author"),
+        repository=Coalesce("pull__repository__name", "listed_repository"),
+        number=Coalesce("pull__number", "listed_number"),
+        opened_at=F("pull__created_at"),
+        closed_at=F("pull__closed_at"),
+        is_sample=F("pull__repository__is_sample"),
+    )
+    .order_by("pk")
+    .values_list(
+        "task",
+        "person",
+        "status",
+        "pull",
+        "repository",
+        "number",
+        "opened_at",
+        "closed_at",
+        "is_sample",
+        named=True,
+    )
+)
+_LATER_STATUS = Ruling.objects.in_force().filter(
+    kind=Ruling.Kind.STATUS, task=OuterRef("ruling__task"), pk__gt=OuterRef("ruling")
+)
+_SHARES = (
+    Share.objects.filter(ruling__undone_at=None)
+    .exclude(Exists(_LATER_STATUS), ruling__kind=Ruling.Kind.STATUS)
+    .order_by("ruling", "pk")
+    .values_list("ruling__task", "person", "ruling", "percent", "ruling__kind", "ruling__finisher")
+)
 
 
 @dataclass(frozen=True)
@@ -116,9 +153,11 @@ def task_states_by_event(
 ) -> dict[int, list[TaskState]]:
     """Returns the states for each event's primary key. It takes six queries, however many tasks there are."""
     events_by_pk = {event.pk: event for event in events}
-    wanted = Task.objects.all() if tasks is None else tasks
+    wanted = _TASKS.filter(event__in=events_by_pk)
+    if tasks is not None:
+        wanted = wanted.filter(pk__in=tasks.values("pk"))
     states: dict[int, TaskState] = {}
-    for task in wanted.filter(event__in=events_by_pk).with_status():
+    for task in wanted:
         task.event = events_by_pk[task.event_id]
         states[task.pk] = TaskState(task, Status(task.status))
     if states:
@@ -131,8 +170,9 @@ def task_states_by_event(
 
 def _add_participants(states: dict[int, TaskState], of_tasks: Q) -> None:
     claims = list(Claim.objects.live().filter(of_tasks).order_by("since", "pk").values_list("task", "person"))
-    links = _links(of_tasks)
-    shares = _shares([pk for pk, state in states.items() if state.status == Status.DONE])
+    links = list(_LINKS.filter(of_tasks))
+    done = [pk for pk, state in states.items() if state.status == Status.DONE]
+    shares = list(_SHARES.filter(ruling__task__in=done)) if done else []
     people = Person.objects.in_bulk({row[1] for row in (*claims, *links, *shares) if row[1]})
 
     participants: dict[int, dict[int | None, Participant]] = defaultdict(dict)  # by task and person
@@ -165,25 +205,11 @@ def _add_participants(states: dict[int, TaskState], of_tasks: Q) -> None:
         state.participants = list(participants[task_pk].values())
 
 
-def _links(of_tasks: Q) -> list[Any]:
-    """Returns a named tuple for each link that counts."""
-    links = Link.objects.filter(of_tasks).with_status().exclude(status=Status.OPEN).order_by("pk")
-    described = links.annotate(
-        person=Coalesce("listed_person", "pull__author"),
-        repository=Coalesce("pull__repository__name", "listed_repository"),
-        number=Coalesce("pull__number", "listed_number"),
-    )
-    columns = ["task", "person", "status", "repository", "number", "pull"]
-    columns += ["pull__created_at", "pull__closed_at", "pull__repository__is_sample"]
-    return list(described.values_list(*columns, named=True))
-
-
 def _add_link(participant: Participant, link: Any) -> None:
+    """``link`` is a row of ``_LINKS``."""
     status = Status(link.status)
-    opened_at, closed_at = link.pull__created_at or BEFORE_GITHUB, link.pull__closed_at or BEFORE_GITHUB
-    pull = (
-        PullMention(link.repository, link.number, link.pull__repository__is_sample) if link.number else None
-    )
+    opened_at, closed_at = link.opened_at or BEFORE_GITHUB, link.closed_at or BEFORE_GITHUB
+    pull = PullMention(link.repository, link.number, link.is_sample) if link.number else None
     participant.status = max(participant.status, status)
     if status.awaits_review:
         participant.in_review_since = min(opened_at, participant.in_review_since or opened_at)
@@ -191,15 +217,6 @@ def _add_link(participant: Participant, link: Any) -> None:
         participant.finish = Finish(opened_at, closed_at, pull, link.pull)
     if pull and pull not in participant.pulls:
         participant.pulls.append(pull)
-
-
-def _shares(task_pks: list[int]) -> list[Any]:
-    """Returns the shares of all rulings in force, except those of a status that was set again later."""
-    statuses = Ruling.objects.in_force().filter(kind=Ruling.Kind.STATUS, task=OuterRef("ruling__task"))
-    superseded = Q(Exists(statuses.filter(pk__gt=OuterRef("ruling"))), ruling__kind=Ruling.Kind.STATUS)
-    shares = Share.objects.filter(~superseded, ruling__task__in=task_pks, ruling__undone_at=None)
-    columns = ("ruling__task", "person", "ruling", "percent", "ruling__kind", "ruling__finisher")
-    return list(shares.order_by("ruling", "pk").values_list(*columns))
 
 
 def _still_applies(

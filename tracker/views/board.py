@@ -1,14 +1,12 @@
 """The board, and the poll by which an open page learns that its event has changed."""
 
-from collections.abc import Callable
 from datetime import datetime
 from functools import cache
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
-from django.template.loader import get_template, render_to_string
+from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django_htmx.http import trigger_client_event
@@ -20,6 +18,7 @@ from tracker.queries.filters import matching_tasks, tracks_of
 from tracker.queries.polling import cached_sync_state
 from tracker.queries.progress import status_counts_of
 from tracker.queries.task_states import TaskState, cached_task_states
+from tracker.views.helpers.board_html import BoardHtml
 from tracker.views.helpers.common import POLL_SECONDS, render_event, viewer, visible_event
 from tracker.views.helpers.page_cache import cached_page, etag_of, revalidated
 
@@ -43,12 +42,14 @@ def board(request: HttpRequest, slug: str) -> HttpResponse:
     event, person, now = visible_event(request, slug), viewer(request), timezone.now()
     matching = matching_tasks(event, request.GET, person)
     page = Paginator(matching, ROWS_PER_PAGE).get_page(request.GET.get("page"))
-    render_row = cached(event, ("rows", get_language()), lambda: _row_renderer(event))
+    # Each row is made once for each button, however many people ask for it.
+    render_row = cached(event, ("rows", get_language()), lambda: cache(BoardHtml(event).row))
+    states = cached_task_states(event)
     rows = (render_row(state, action_on(event, state, person, now) if person else "") for state in page)
     context = {
         "counts": status_counts_of(event),
-        "map": cached(event, ("map", get_language()), lambda: _map(event)),
-        "map_ends_at": MAP_CELLS if len(cached_task_states(event)) > MAP_CELLS else 0,
+        "map": cached(event, ("map", get_language()), lambda: BoardHtml(event).map(states[:MAP_CELLS])),
+        "map_ends_at": MAP_CELLS if len(states) > MAP_CELLS else 0,
         "page": page,
         "rows": SafeString("".join(rows)),
         "statuses": list(Status),
@@ -71,27 +72,3 @@ def poll(request: HttpRequest, slug: str) -> HttpResponse:
     }
     response = HttpResponse(render_to_string("events/_sync.html", context))
     return trigger_client_event(response, "changed") if has_changed else revalidated(response, etag)
-
-
-def _row_renderer(event: Event) -> Callable[[TaskState, str], str]:
-    """Returns a function that renders each row once for each button, however many people ask for it."""
-    template, board_url = get_template("events/_row.html"), event.get_absolute_url()
-
-    @cache
-    def render_row(state: TaskState, action: str) -> str:
-        return template.render({"state": state, "task": state.task, "board": board_url, "action": action})
-
-    return render_row
-
-
-def _map(event: Event) -> SafeString:
-    """Returns a cell for each task. It is not a template, which would take most of the page's time."""
-    board_url, labels = event.get_absolute_url(), {status: str(status.label) for status in Status}
-    cells = []
-    for state in cached_task_states(event)[:MAP_CELLS]:
-        names = [participant.person.handle for participant in state.participants if participant.person]
-        tooltip = " · ".join([state.task.title, labels[state.status], *names])
-        cells.append(
-            (state.status.slug, f"{board_url}tasks/{state.task.number}/", tooltip, state.task.number)
-        )
-    return format_html_join("", '<li><a class="{}" href="{}" title="{}">{}</a></li>', cells)
