@@ -1,1 +1,1 @@
-"""Storing what was read from GitHub, and what was written to it."""
+"""Stores what was read from GitHub, and records what was written to it."""

@@ -1,6 +1,7 @@
-"""Storing what only a request about one pull request tells: its size, conflict, reviews and comments."""
+"""Stores the details of one pull request: its size, merge conflict, reviews and comments."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
@@ -19,35 +20,45 @@ def store_details(
     remarks: Mapping[str, Sequence[RemarkSnapshot]],
     etags: dict[str, str],
 ) -> None:
-    """``remarks`` has all of each source that changed. ``pull`` is as it was stored before they were read."""
-    people = identify(remark.author for found in remarks.values() for remark in found)
+    """Stores the details and remarks, unless there was a push after they were read.
+
+    ``remarks`` has the complete list for each ``Remark.Source`` that changed.
+    ``pull`` is the pull request as it was stored before they were read.
+    """
+    people = identify(remark.author for snapshots in remarks.values() for remark in snapshots)
     with transaction.atomic():
         events = pull.repository.events.lock()
-        facts: dict[str, object] = {"etags": etags, "details_of": pull.updated_at}
+        fields: dict[str, object] = {"etags": etags, "details_of": pull.updated_at}
         if details:
-            facts |= {"additions": details.additions, "deletions": details.deletions}
-            # GitHub says nothing while it works out whether the branch merges.
-            if details.has_conflict is not None:
-                facts["conflict_since"] = (
-                    (pull.conflict_since or timezone.now()) if details.has_conflict else None
-                )
-            unknown_since = pull.conflict_unknown_since or timezone.now()
-            facts["conflict_unknown_since"] = unknown_since if details.has_conflict is None else None
-        if not PullRequest.objects.filter(pk=pull.pk, head_sha=pull.head_sha).update(**facts):
-            return  # A push came in between, and has asked for another reading.
-        for source, found in remarks.items():
-            _replace(pull, source, found, people)
+            fields |= {"additions": details.additions, "deletions": details.deletions}
+            fields |= _conflict_fields(pull, details)
+        updated = PullRequest.objects.filter(pk=pull.pk, head_sha=pull.head_sha).update(**fields)
+        if not updated:
+            return  # There was a push meanwhile, and it has requested this job again.
+        for source, snapshots in remarks.items():
+            _replace_remarks(pull, source, snapshots, people)
         if details or remarks:
             mark_changed(events_with(events, [pull]))
 
 
-def _replace(
-    pull: PullRequest, source: str, found: Sequence[RemarkSnapshot], people: dict[int, Person]
+def _conflict_fields(pull: PullRequest, details: DetailsSnapshot) -> dict[str, datetime | None]:
+    if details.has_conflict is None:  # GitHub is still working out whether the branch merges.
+        return {"conflict_unknown_since": pull.conflict_unknown_since or timezone.now()}
+    if details.has_conflict:
+        return {"conflict_since": pull.conflict_since or timezone.now(), "conflict_unknown_since": None}
+    return {"conflict_since": None, "conflict_unknown_since": None}
+
+
+def _replace_remarks(
+    pull: PullRequest, source: str, snapshots: Sequence[RemarkSnapshot], people: dict[int, Person]
 ) -> None:
     stored = pull.remarks.filter(source=source)
-    stored.exclude(github_id__in=[remark.id for remark in found]).delete()
-    # It was noticed with the change that brought it, however long this reading had to wait.
-    noticed_at = (pull.details_of != pull.updated_at and pull.seen_at) or timezone.now()
+    stored.exclude(github_id__in=[remark.id for remark in snapshots]).delete()
+    noticed_at = timezone.now()
+    if pull.details_of != pull.updated_at and pull.seen_at:
+        # Use the time when we saw the pull request change, because this job may have waited long.
+        noticed_at = pull.seen_at
+    unique = {remark.id: remark for remark in snapshots}
     Remark.objects.bulk_create(
         [
             Remark(
@@ -62,7 +73,7 @@ def _replace(
                 at=remark.at,
                 noticed_at=noticed_at,
             )
-            for remark in {remark.id: remark for remark in found}.values()
+            for remark in unique.values()
             if remark.author and not remark.author.is_bot
         ],
         update_conflicts=True,
@@ -72,7 +83,7 @@ def _replace(
 
 
 def _kind_of(remark: RemarkSnapshot, source: str, pull: PullRequest) -> str:
-    """A verdict stands as it is, and a comment on a line is always for the author."""
+    """Returns the remark's kind. The text decides only for a plain comment that is not on a line."""
     is_plain = source == Remark.Source.COMMENTS or (source == Remark.Source.REVIEWS and remark.body)
     if remark.kind == Remark.Kind.COMMENTED and is_plain:
         return meaning_of(remark.body, pull.author.login if pull.author else "")

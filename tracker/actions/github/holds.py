@@ -1,4 +1,4 @@
-"""Which tasks an open pull request holds, where its author has no claim on them."""
+"""Decides which tasks an open pull request holds when its author has no claim on them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -11,10 +11,13 @@ from tracker.models import Event, Link, PullRequest, Ruling, Run
 
 
 def update_holds(events: Sequence[Event], pulls: Sequence[PullRequest] | None = None) -> None:
-    """Updates all open pull requests, or those by the authors of these. Hold the events' locks.
+    """Sets ``Link.holds`` for open pull requests. Hold the events' locks.
 
-    A pull request holds the tasks whose files it changes. Where files cannot tell, all of one author's
-    pull requests together hold as many tasks as the claim limit: the oldest first, and in it the lowest id.
+    With ``pulls``, it looks only at the pull requests of their authors.
+
+    A pull request holds the tasks whose files it changes. If the files give no answer, one author's pull
+    requests together hold at most as many tasks as the claim limit. The oldest pull request comes first,
+    and within it the lowest id.
     """
     events_by_pk = {event.pk: event for event in events}
     links = Link.objects.named().filter(task__event__in=events, pull__state=PullRequest.State.OPEN)
@@ -34,20 +37,19 @@ def update_holds(events: Sequence[Event], pulls: Sequence[PullRequest] | None = 
     linked_by_organizer = set(rulings.values_list("task", "pull"))
     held_without_proof: Counter[tuple[Event, int | None]] = Counter()  # by event and author
     changed = []
-    for (event, pull), its_links in links_of.items():
+    for (event, pull), pull_links in links_of.items():
         is_proposal = pull.repository_id == event.proposal_repository_id
         paths = [] if is_proposal else paths_of.get(pull.pk, [])
-        touched = set(TaskFiles(link.task for link in its_links).touched(paths))
-        for link in its_links:
-            if link.task in touched or (link.task_id, pull.pk) in linked_by_organizer:
+        with_changed_files = set(TaskFiles(link.task for link in pull_links).touched(paths))
+        for link in pull_links:
+            if link.task in with_changed_files or (link.task_id, pull.pk) in linked_by_organizer:
                 holds = True
             elif link.task.paths and paths:
                 holds = False
             else:
                 held_without_proof[event, pull.author_id] += 1
-                holds = (
-                    not event.claim_limit or held_without_proof[event, pull.author_id] <= event.claim_limit
-                )
+                count = held_without_proof[event, pull.author_id]
+                holds = not event.claim_limit or count <= event.claim_limit
             if link.holds != holds:
                 changed.append(link)
     if changed:

@@ -1,4 +1,4 @@
-"""Pull requests that name no task, but that an event should see all the same."""
+"""Keeps the intake: pull requests that name no task, but that an event should still see."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -37,13 +37,14 @@ def update_intake(events: Sequence[Event], pulls: Sequence[PullRequest], spam: S
     rows = Intake.objects.filter(event__in=events, pull__in=pulls)
     stored = {(event_pk, pull_pk): pk for event_pk, pull_pk, pk in rows.values_list("event", "pull", "pk")}
     linked = set(Link.objects.filter(pull__in=pulls).values_list("pull", flat=True))
-    candidates = [
-        (event, pull)
-        for pull in pulls
-        if pull.pk not in linked
-        for event in events
-        if _may_count(event, pull, (event.pk, pull.pk) in stored) and not spam.is_spam(event.pk, pull)
-    ]
+    candidates = []
+    for pull in pulls:
+        if pull.pk in linked:
+            continue
+        for event in events:
+            is_taken_in = (event.pk, pull.pk) in stored
+            if _may_count(event, pull, is_taken_in) and not spam.is_spam(event.pk, pull):
+                candidates.append((event, pull))
     runs = Run.objects.current().filter(pull__in={pull for _event, pull in candidates})
     runs_by_pull = {run.pull_id: run for run in runs}
     belonging = _belonging(candidates, runs_by_pull, set(stored))
@@ -55,7 +56,7 @@ def update_intake(events: Sequence[Event], pulls: Sequence[PullRequest], spam: S
     concerned = {event_pk for event_pk, _pull_pk in wanted | stored.keys()}
     mark_changed(event for event in events if event.pk in concerned)
 
-    # One that is taken in is checked with its event's settings from now on.
+    # From now on, a pull request that is taken in is checked with its event's settings.
     taken_in = list({pull for _event, pull in belonging if not pull.closed_at})
     unread = [(event, pull) for event, pull in candidates if not (pull.pk in runs_by_pull or pull.closed_at)]
     job_queue.request(JobKind.VALIDATE, {pull.pk for pull in taken_in} | _worth_fetching(unread))
@@ -63,16 +64,15 @@ def update_intake(events: Sequence[Event], pulls: Sequence[PullRequest], spam: S
 
 
 def request_details(pulls: Sequence[PullRequest]) -> None:
-    """Asks for the reviews of those that have changed since their reviews were read."""
+    """Requests a job to read the details of each pull request that changed since they were last read."""
     job_queue.request(JobKind.DETAILS, [pull.pk for pull in pulls if pull.details_of != pull.updated_at])
 
 
 def _may_count(event: Event, pull: PullRequest, is_taken_in: bool) -> bool:
     if pull.created_at < event.since:
         return False
-    if (
-        pull.state == PullRequest.State.MERGED
-    ):  # One that was merged under a wrong title can still earn credit.
+    if pull.state == PullRequest.State.MERGED:
+        # A pull request that was merged under a wrong title can still earn credit.
         return is_taken_in or bool(nearly_named_tasks(pull.title, event.prefix))
     return pull.state == PullRequest.State.OPEN
 
@@ -106,8 +106,12 @@ def _task_files(events: set[Event]) -> dict[Event, TaskFiles]:
 
 
 def _worth_fetching(unread: list[Candidate]) -> set[int]:
-    """Returns the pull requests with a sign that they belong. Most of a busy repository's do not."""
-    events, pulls = {event for event, _pull in unread}, {pull for _event, pull in unread}
+    """Returns the keys of the pull requests that may belong to an event, so their files are fetched.
+
+    Fetching every pull request of a busy repository would be wasteful.
+    """
+    events = {event for event, _pull in unread}
+    pulls = {pull for _event, pull in unread}
     claims = Claim.objects.live().filter(
         task__event__in=events, person__in={pull.author_id for pull in pulls}
     )

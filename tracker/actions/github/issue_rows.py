@@ -1,4 +1,4 @@
-"""Following the rows of a tracking issue, but never its status cells: those may be our own."""
+"""Updates an event's tasks when its tracking issue is edited or moved."""
 
 from django.db import transaction
 from django.utils import translation
@@ -17,20 +17,28 @@ from tracker.refusals import Refused
 
 @transaction.atomic
 def follow_issue(issue: TrackingIssue, body: str, etag: str) -> None:
-    """An edit that cannot be read changes no task."""
+    """Updates the tasks from the issue's rows. If the rows cannot be read, no task changes.
+
+    Status cells are ignored, because we may have written them ourselves.
+    """
     event = lock(issue.event)
     issue.refresh_from_db()
-    is_news = (issue.body, issue.rows_problem) != (body, "")
-    old_body, issue.body, issue.etag, issue.rows_problem = issue.body, body, etag, ""
+    old_body = issue.body
+    has_changed = body != old_body or issue.rows_problem != ""
+    issue.body = body
+    issue.etag = etag
+    issue.rows_problem = ""
     try:
         with transaction.atomic(), translation.override(event.published_language):
             rows = tasks_in(body).tasks
-            if (digest := digest_of(rows)) != issue.rows_digest:
+            digest = digest_of(rows)
+            if digest != issue.rows_digest:
                 changes = plan_tasks(
                     event, without_statuses(event, rows), issue.repository.name, is_whole=True
                 )
                 save_tasks(event, changes)
-                issue.rows_digest, is_news = digest, True
+                issue.rows_digest = digest
+                has_changed = True
                 if changes.added:
                     relink_all(event)
                 update_holds([event])
@@ -39,43 +47,45 @@ def follow_issue(issue: TrackingIssue, body: str, etag: str) -> None:
     except Refused as refusal:
         issue.rows_problem = refusal.message
     issue.save(update_fields=["body", "etag", "rows_digest", "rows_problem"])
-    if is_news:
+    if has_changed:
         mark_changed(event)
 
 
 def note_typed_names(issue: TrackingIssue, old_body: str, body: str) -> None:
-    """Remember the names that an edit put into rows, so that publishing does not erase them."""
-    before, after = _names_in(issue, old_body), _names_in(issue, body)
-    typed = {
-        id_: sorted(
-            login
-            for login in logins
-            if login not in before.get(id_, ()) or login in issue.typed_names.get(id_, ())
-        )
-        for id_, logins in after.items()
-    }
-    issue.typed_names = {id_: logins for id_, logins in typed.items() if logins}
+    """Remembers the names that an edit put into rows, so that publishing does not erase them."""
+    before = _names_in(issue, old_body)
+    after = _names_in(issue, body)
+    typed_names = {}
+    for id_, logins in after.items():
+        added = logins - before.get(id_, set())
+        still_there = logins.intersection(issue.typed_names.get(id_, ()))
+        if added or still_there:
+            typed_names[id_] = sorted(added | still_there)
+    issue.typed_names = typed_names
     issue.save(update_fields=["typed_names"])
 
 
+@transaction.atomic
+def follow_transfer(issue: TrackingIssue, repository: Repository, number: int) -> None:
+    """Records that the issue has moved to another repository, and makes its event watch that one too."""
+    event = lock(issue.event)
+    issue.repository = repository
+    issue.number = number
+    issue.etag = ""
+    issue.save(update_fields=["repository", "number", "etag"])
+    configure_event(actor=None, event=event, settings={}, add_repositories=[repository.name])
+
+
 def _names_in(issue: TrackingIssue, body: str) -> dict[str, set[str]]:
-    """The logins in each task's row, in lower case, by the task's id."""
+    """Returns the logins in each task's row, in lower case, by the task's id."""
     try:
         rows = [row for row in tasks_in(body).tasks if row.work]
     except Refused:
         return {}
     ids = {name: task.number for task in issue.event.tasks.all() for name in (task.title, task.sort_key)}
-    return {
-        ids[name]: {work.login.lower() for work in row.work if work.login}
-        for row in rows
-        if (name := sort_key(row.id) if row.id else row.title) in ids
-    }
-
-
-@transaction.atomic
-def follow_transfer(issue: TrackingIssue, repository: Repository, number: int) -> None:
-    """The issue has moved to another repository, which its event now watches too."""
-    event = lock(issue.event)
-    issue.repository, issue.number, issue.etag = repository, number, ""
-    issue.save(update_fields=["repository", "number", "etag"])
-    configure_event(actor=None, event=event, settings={}, add_repositories=[repository.name])
+    logins = {}
+    for row in rows:
+        name = sort_key(row.id) if row.id else row.title
+        if name in ids:
+            logins[ids[name]] = {progress.login.lower() for progress in row.work if progress.login}
+    return logins

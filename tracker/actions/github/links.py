@@ -1,4 +1,4 @@
-"""Keeping the links between pull requests and tasks true."""
+"""Keeps the links between pull requests and tasks up to date."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
@@ -22,7 +22,10 @@ _VERBS = {"open": Activity.Verb.REOPENED, "closed": Activity.Verb.CLOSED, "merge
 
 @transaction.atomic
 def note_missing_pull(repository: Repository, number: int) -> None:
-    """A list's number is no pull request: an issue, perhaps. Whoever it names can still release the task."""
+    """Records that a number in a list is not a pull request. It may be an issue.
+
+    A link that names a person stays, and that person can still release the task.
+    """
     repository.events.lock()
     links = waiting_links(repository).filter(listed_number=number)
     links.filter(listed_person=None).delete()
@@ -31,6 +34,7 @@ def note_missing_pull(repository: Repository, number: int) -> None:
 
 
 def waiting_links(repository: Repository) -> LinkQuerySet:
+    """Returns the listed links whose pull request has not been looked up in this repository yet."""
     return Link.objects.unconfirmed().filter(
         task__event__repositories=repository, listed_repository__iexact=repository.name, looked_up=False
     )
@@ -41,38 +45,49 @@ def relink(events: Sequence[Event], pulls: Sequence[PullRequest]) -> None:
 
     Hold the events' locks. The queries are the same for any number of events.
     """
-    by_pk, spam = {pull.pk: pull for pull in pulls}, SpamFilter(pulls)
+    by_pk = {pull.pk: pull for pull in pulls}
+    spam = SpamFilter(pulls)
+
+    def is_spam(match: Match) -> bool:
+        return spam.is_spam(match.event, by_pk[match.pull])
+
     stored = _with_matches(Link.objects.filter(task__event__in=events, pull__in=by_pk))
     linked_by_ruling, unlinked_by_ruling = _ruled(events, by_pk)
-    by_title = {m for m in matches_by_title(events, pulls) if not spam.is_spam(m.event, by_pk[m.pull])}
+    by_title = {match for match in matches_by_title(events, pulls) if not is_spam(match)}
     named = (by_title | linked_by_ruling) - unlinked_by_ruling
     _save_named(named, {match: link for link, match in stored.items() if link.listed_status is None})
 
     listed = {link: match for link, match in stored.items() if link.listed_status is not None}
     listed |= _attach_listed(events, pulls)
-    barred = [link.pk for link, match in listed.items() if match in unlinked_by_ruling]
-    Link.objects.filter(pk__in=barred).delete()
-    # A listed link holds its task unless its pull request is spam.
-    wrong = [link.pk for link, m in listed.items() if link.holds == spam.is_spam(m.event, by_pk[m.pull])]
-    Link.objects.filter(pk__in=wrong).update(holds=~F("holds"))
+    to_delete = [link.pk for link, match in listed.items() if match in unlinked_by_ruling]
+    Link.objects.filter(pk__in=to_delete).delete()
+    to_flip = []
+    for link, match in listed.items():
+        should_hold = not is_spam(match)
+        if link.holds != should_hold:
+            to_flip.append(link.pk)
+    Link.objects.filter(pk__in=to_flip).update(holds=~F("holds"))
 
-    before, after = set(stored.values()), named | (set(listed.values()) - unlinked_by_ruling)
-    if concerned := before | after | set(listed.values()):
+    before = set(stored.values())
+    after = named | (set(listed.values()) - unlinked_by_ruling)
+    affected = before | after | set(listed.values())
+    if affected:
         Activity.objects.bulk_create(_link_activity(before - unlinked_by_ruling, after, by_pk))
-        waiting = list({by_pk[m.pull] for m in after if by_pk[m.pull].state == PullRequest.State.OPEN})
+        linked_pulls = {by_pk[match.pull] for match in after}
+        open_pulls = [pull for pull in linked_pulls if pull.state == PullRequest.State.OPEN]
         # The job finds out whether the last check is still valid.
-        job_queue.request(JobKind.VALIDATE, [pull.pk for pull in waiting])
-        request_details(waiting)
-        event_pks = {match.event for match in concerned}
+        job_queue.request(JobKind.VALIDATE, [pull.pk for pull in open_pulls])
+        request_details(open_pulls)
+        event_pks = {match.event for match in affected}
         changed_events = [event for event in events if event.pk in event_pks]
-        update_holds(changed_events, list({by_pk[match.pull] for match in concerned}))
+        update_holds(changed_events, list({by_pk[match.pull] for match in affected}))
         mark_changed(changed_events)
     _request_endings(events, pulls, {match.pull for match in after})
     update_intake(events, pulls, spam)
 
 
 def relink_all(event: Event) -> None:
-    """For when the event's tasks, prefix or repositories have changed. Hold the event's lock."""
+    """Links all pull requests again after tasks, prefix or repositories changed. Hold the event's lock."""
     for repository in event.repositories.all():
         pulls = list(repository.pulls.order_by("pk"))
         for start in range(0, len(pulls), RELINK_BATCH):
@@ -84,6 +99,19 @@ def events_with(events: Sequence[Event], pulls: Sequence[PullRequest]) -> list[E
     links = Link.objects.filter(pull__in=pulls).values_list("task__event", flat=True)
     event_pks = set(links.union(Intake.objects.filter(pull__in=pulls).values_list("event", flat=True)))
     return [event for event in events if event.pk in event_pks]
+
+
+def state_activity(event: int, task: int, pull: PullRequest) -> Activity:
+    """Returns an unsaved log row that says the pull request was reopened, closed or merged."""
+    at = pull.closed_at or pull.updated_at
+    return Activity(
+        event_id=event,
+        task_id=task,
+        verb=_VERBS[pull.state],
+        person_id=pull.author_id,
+        pull_id=pull.pk,
+        at=at,
+    )
 
 
 def _with_matches(links: LinkQuerySet) -> dict[Link, Match]:
@@ -103,22 +131,25 @@ def _ruled(events: Sequence[Event], pull_pks: Collection[int]) -> tuple[set[Matc
 
 
 def _save_named(named: set[Match], stored: Mapping[Match, Link]) -> None:
+    """Creates and deletes links until exactly the ``named`` ones exist. Listed links are separate."""
     Link.objects.filter(pk__in=[link.pk for match, link in stored.items() if match not in named]).delete()
-    Link.objects.bulk_create(Link(task_id=m.task, pull_id=m.pull) for m in sorted(named) if m not in stored)
+    new = sorted(named - stored.keys())
+    Link.objects.bulk_create(Link(task_id=match.task, pull_id=match.pull) for match in new)
     if named:
         # If a list only said "in review", that person's real pull request replaces its row.
         real = Link.objects.named().filter(task=OuterRef("task"), pull__author=OuterRef("listed_person"))
-        vague = Link.objects.unconfirmed().filter(task__in={m.task for m in named}, listed_number=None)
-        vague.filter(Exists(real)).delete()
+        task_pks = {match.task for match in named}
+        without_number = Link.objects.unconfirmed().filter(task__in=task_pks, listed_number=None)
+        without_number.filter(Exists(real)).delete()
 
 
 def _attach_listed(events: Sequence[Event], pulls: Sequence[PullRequest]) -> dict[Link, Match]:
     """Gives listed links the pull requests that they have been waiting for, and returns those links."""
     by_ref = {(pull.repository.name.lower(), pull.number): pull for pull in pulls}
     numbers = {pull.number for pull in pulls}
-    waiting = Link.objects.filter(task__event__in=events, pull=None, listed_number__in=numbers)
+    without_pull = Link.objects.filter(task__event__in=events, pull=None, listed_number__in=numbers)
     attached = {}
-    for link, match in _with_matches(waiting).items():
+    for link, match in _with_matches(without_pull).items():
         if pull := by_ref.get((link.listed_repository.lower(), link.listed_number or 0)):
             link.pull = pull
             attached[link] = match._replace(pull=pull.pk)
@@ -127,7 +158,7 @@ def _attach_listed(events: Sequence[Event], pulls: Sequence[PullRequest]) -> dic
 
 
 def _request_endings(events: Sequence[Event], pulls: Sequence[PullRequest], linked: set[int]) -> None:
-    """Finding out how a pull request ended takes requests, so it is done only for those that may count."""
+    """Requests a job to find out how each pull request ended, but only if it may count for an event."""
 
     def may_count(event: Event, pull: PullRequest) -> bool:
         if pull.pk in linked:
@@ -143,21 +174,10 @@ def _request_endings(events: Sequence[Event], pulls: Sequence[PullRequest], link
     job_queue.request(JobKind.ENDING, wanted)
 
 
-def state_activity(event: int, task: int, pull: PullRequest) -> Activity:
-    at = pull.closed_at or pull.updated_at
-    return Activity(
-        event_id=event,
-        task_id=task,
-        verb=_VERBS[pull.state],
-        person_id=pull.author_id,
-        pull_id=pull.pk,
-        at=at,
-    )
-
-
 def _link_activity(
     before: set[Match], after: set[Match], pulls: dict[int, PullRequest]
 ) -> Iterator[Activity]:
+    """Yields an unsaved log row for each link that was added or removed."""
     for match in sorted(before ^ after):
         pull = pulls[match.pull]
         about = {"event_id": match.event, "task_id": match.task, "person_id": pull.author_id, "pull": pull}

@@ -1,4 +1,4 @@
-"""Keeping account of writes to GitHub: their pace, their log, and what became of each."""
+"""Limits the rate of writes to GitHub, and records each write and its result."""
 
 from datetime import datetime, timedelta
 from hashlib import sha256
@@ -17,29 +17,36 @@ _RACE_WINDOW = timedelta(minutes=2)
 
 
 class NotYet(Exception):
+    """Raised when a write must wait until a later time."""
+
     def __init__(self, until: datetime) -> None:
         self.until = until
 
 
 @transaction.atomic
-def begin_write(job: Job, post: Post, kind: Write.Kind, **facts: Any) -> Write:
-    """Take the site's next slot for a write, as long as the job is still this worker's."""
-    if connection.vendor == "postgresql":  # SQLite's transactions take turns anyway.
+def begin_write(job: Job, post: Post, kind: Write.Kind, **fields: Any) -> Write:
+    """Records and returns a write that is about to be sent.
+
+    Raises ``NotYet`` if it is too early for the site's next write, or if this worker has lost the job.
+    """
+    if connection.vendor == "postgresql":  # SQLite runs only one transaction at a time anyway.
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK_NUMBER])
-    if (slot := next_slot(post.event_id)) > timezone.now() or not job_queue.renew(job):
+    slot = next_slot(post.event_id)
+    if slot > timezone.now() or not job_queue.renew(job):
         raise NotYet(slot)
     update_post(post, is_unsure=True)
-    return post.writes.create(kind=kind, **facts)
+    return post.writes.create(kind=kind, **fields)
 
 
-def update_post(post: Post, **facts: Any) -> None:
-    vars(post).update(facts)
+def update_post(post: Post, **fields: Any) -> None:
+    for name, value in fields.items():
+        setattr(post, name, value)
     post.save()
 
 
 def note_success(post: Post, version: str) -> None:
-    """Events that share a pull request share what is on it."""
+    """Records that the post was written. Other events' records of the same post get the version too."""
     update_post(post, version=version, is_unsure=False, failures=0, problem="")
     Post.objects.filter(repository=post.repository_id, number=post.number, key=post.key).update(
         version=version
@@ -60,12 +67,13 @@ def note_error(post: Post, error: Exception, since: datetime) -> None:
 
 
 def note_board(issue: TrackingIssue, body: str, repaired: list[Write]) -> None:
+    """Stores the issue's new text, and marks these writes as repaired."""
     TrackingIssue.objects.filter(pk=issue.pk).update(body=body)
     Write.objects.filter(pk__in=[write.pk for write in repaired]).update(owes_repair=False)
 
 
 def note_issue_edit(issue: TrackingIssue, *, login: str, at: datetime, old: str, new: str) -> None:
-    """If this edit was our write, and replaced another text than we had read, that text is owed back."""
+    """Requests a repair if this edit was our own write, and it overwrote a text that we had not read."""
     ours = Write.objects.filter(
         post__event=issue.event_id,
         kind=Write.Kind.BOARD,
@@ -73,10 +81,11 @@ def note_issue_edit(issue: TrackingIssue, *, login: str, at: datetime, old: str,
         login__iexact=login,
     )
     near = ours.filter(at__range=(at - _RACE_WINDOW, at + _RACE_WINDOW)).order_by("pk")
-    # The same text may have been written twice, so an edit that fits any of those writes lost nothing.
+    # We may have written the same text twice. If any of those writes had read ``old``, nothing was lost.
     if any(digest_of_body(write.body_read) == digest_of_body(old) for write in near):
         return
-    if (write := near.last()) and write.body_replaced is None:
+    write = near.last()
+    if write and write.body_replaced is None:
         Write.objects.filter(pk=write.pk).update(body_replaced=old, owes_repair=True)
         job_queue.request(JobKind.PUBLISH, [issue.event_id])
 

@@ -1,4 +1,4 @@
-"""Storing what GitHub says about pull requests."""
+"""Stores what GitHub says about pull requests."""
 
 from collections.abc import Sequence
 from copy import copy
@@ -14,11 +14,11 @@ from tracker.actions.github.reverts import follow_reverts
 from tracker.actions.people import identify
 from tracker.github.snapshots import PullSnapshot
 from tracker.jobs.kinds import HISTORY_INTERVAL, JobKind
-from tracker.models import Activity, Event, Job, Link, Post, PullRequest, Repository, Run, Task
+from tracker.models import Activity, Event, Job, Link, Person, Post, PullRequest, Repository, Run, Task
 from tracker.parsing.references import closed_by, reverted_number
 from tracker.parsing.titles import is_partial
 
-_COPIED = (
+_COPIED_FIELDS = (
     "title",
     "draft",
     "base_ref",
@@ -31,7 +31,7 @@ _COPIED = (
     "requested_reviewer",
     "is_by_regular",
 )
-_OBSERVED = (
+_OBSERVED_FIELDS = (
     "seen_at",
     "pushed_after",
     "pushed_before",
@@ -40,7 +40,7 @@ _OBSERVED = (
     "conflict_unknown_since",
     "conflict_cleared_at",
 )
-_ENDING = (
+_ENDING_FIELDS = (
     "state",
     "counted_title",
     "other_titles",
@@ -56,11 +56,22 @@ _MOST_TITLES = 20
 
 @transaction.atomic
 def hide_pull(pull: PullRequest) -> None:
-    """GitHub hides an archived pull request, and those of a flagged account. It may show them again."""
+    """Closes a pull request that GitHub no longer shows, and erases its title.
+
+    GitHub hides archived pull requests, and those of a flagged account. It may show them again later.
+    """
     events = pull.repository.events.lock()
-    closed = {"state": PullRequest.State.CLOSED, "closed_at": pull.closed_at or timezone.now()}
     unmerged = PullRequest.objects.filter(pk=pull.pk, is_hidden=False).exclude(state=PullRequest.State.MERGED)
-    if unmerged.update(is_hidden=True, title="", counted_title="", other_titles=[], etags={}, **closed):
+    updated = unmerged.update(
+        is_hidden=True,
+        title="",
+        counted_title="",
+        other_titles=[],
+        etags={},
+        state=PullRequest.State.CLOSED,
+        closed_at=pull.closed_at or timezone.now(),
+    )
+    if updated:
         pull.refresh_from_db()
         pull.runs.all().delete()
         relink(events, [pull])
@@ -70,7 +81,7 @@ def hide_pull(pull: PullRequest) -> None:
 def store_pulls(
     repository: Repository, snapshots: Sequence[PullSnapshot], cursor: dict[str, Any] | None = None
 ) -> None:
-    """Store what was read and the cursor past it in one commit. An older snapshot never replaces a newer."""
+    """Stores the snapshots and the cursor in one transaction. An older snapshot never replaces a newer."""
     people = identify(snapshot.author for snapshot in snapshots)
     with transaction.atomic():
         events = repository.events.lock()
@@ -80,87 +91,95 @@ def store_pulls(
         stored = {pull.number: pull for pull in repository.pulls.filter(number__in=numbers)}
         changed: dict[int, PullRequest] = {}
         for snapshot in sorted(snapshots, key=lambda snapshot: snapshot.updated_at):
-            facts = {name: getattr(snapshot, name) for name in _COPIED}
-            facts["author_id"] = people[snapshot.author.id].pk if snapshot.author else None
-            facts |= {"labels": list(snapshot.labels), "closes": closed_by(snapshot.body, repository.name)}
             old = stored.get(snapshot.number)
-            if old and not snapshot.author:  # Deleting an account takes no work away from its record.
-                facts["author_id"] = old.author_id
-            if old and (old.updated_at > snapshot.updated_at or _is_same(old, snapshot, facts)):
+            fields = _snapshot_fields(repository, old, snapshot, people)
+            if old and (old.updated_at > snapshot.updated_at or _is_same(old, snapshot, fields)):
                 continue
             is_history = all(snapshot.updated_at < event.created_at for event in events)
-            facts |= _observed(old, snapshot) | _ending(repository, old, snapshot, is_history=is_history)
-            changed[snapshot.number] = pull = PullRequest(
-                repository=repository, number=snapshot.number, **facts
-            )
-            pull.partial = any(map(is_partial, pull.titles))
+            fields |= _observed_fields(old, snapshot)
+            fields |= _ending_fields(repository, old, snapshot, is_history=is_history)
+            pull = PullRequest(repository=repository, number=snapshot.number, **fields)
+            pull.partial = any(is_partial(title) for title in pull.titles)
+            changed[pull.number] = pull
         if changed:
-            repository.hold_watchers()
-            events = repository.events.lock()  # An event may have begun to watch it while we waited.
-            PullRequest.objects.bulk_create(
-                changed.values(),
-                update_conflicts=True,
-                unique_fields=["repository", "number"],
-                update_fields=[
-                    *_COPIED,
-                    *_OBSERVED,
-                    *_ENDING,
-                    "author",
-                    "labels",
-                    "closes",
-                    "partial",
-                    "is_hidden",
-                ],
-            )
-            _follow_changes(repository, events, stored, changed)
-            if not repository.is_sample and any(pull.closed_at for pull in changed.values()):
-                first_at = timezone.now() + HISTORY_INTERVAL
-                history = Job(kind=JobKind.HISTORY, subject=repository.pk, not_before=first_at)
-                Job.objects.bulk_create([history], ignore_conflicts=True)
+            _save_changed(repository, stored, changed)
 
 
 @transaction.atomic
-def store_ending(pull: PullRequest, earlier_titles: Sequence[str] = (), **facts: Any) -> None:
-    """What was found out about how ``pull`` ended, unless it has changed since it was read."""
+def store_ending(pull: PullRequest, earlier_titles: Sequence[str] = (), **fields: Any) -> None:
+    """Stores how the pull request ended, unless it has changed since it was read."""
     events = pull.repository.events.lock()
     row = PullRequest.objects.filter(pk=pull.pk, updated_at=pull.updated_at, state=pull.state)
-    if not (old := row.first()):
+    old = row.first()
+    if not old:
         return
     if earlier_titles:
         first, *others = earlier_titles[:_MOST_TITLES]
-        facts |= {"counted_title": first, "other_titles": [*others, old.counted_title, *old.other_titles]}
+        fields |= {"counted_title": first, "other_titles": [*others, old.counted_title, *old.other_titles]}
     new = copy(old)
-    vars(new).update(facts)
-    new.partial = any(map(is_partial, new.titles))
-    new.save(update_fields=[*facts, "partial"])
+    for name, value in fields.items():
+        setattr(new, name, value)
+    new.partial = any(is_partial(title) for title in new.titles)
+    new.save(update_fields=[*fields, "partial"])
     if (old.state, old.titles) != (new.state, new.titles):
         _follow_changes(pull.repository, events, {pull.number: old}, {pull.number: new})
-    mark_changed(pull.repository.events.all())  # Publishers wait for this.
+    mark_changed(pull.repository.events.all())  # Publishing may be waiting for this result.
 
 
-def _is_same(old: PullRequest, new: PullSnapshot, facts: dict[str, Any]) -> bool:
-    return facts.items() <= vars(old).items() and _state_on_github(old) == new.state
+def _snapshot_fields(
+    repository: Repository, old: PullRequest | None, new: PullSnapshot, people: dict[int, Person]
+) -> dict[str, Any]:
+    """Returns the fields that come straight from the snapshot."""
+    fields = {name: getattr(new, name) for name in _COPIED_FIELDS}
+    fields["labels"] = list(new.labels)
+    fields["closes"] = closed_by(new.body, repository.name)
+    if new.author:
+        fields["author_id"] = people[new.author.id].pk
+    else:  # The GitHub account was deleted. If we know the author, they keep their work.
+        fields["author_id"] = old.author_id if old else None
+    return fields
+
+
+def _save_changed(
+    repository: Repository, stored: dict[int, PullRequest], changed: dict[int, PullRequest]
+) -> None:
+    repository.hold_watchers()
+    events = repository.events.lock()  # An event may have begun to watch it while we waited.
+    other_fields = ("author", "labels", "closes", "partial", "is_hidden")
+    PullRequest.objects.bulk_create(
+        changed.values(),
+        update_conflicts=True,
+        unique_fields=["repository", "number"],
+        update_fields=[*_COPIED_FIELDS, *_OBSERVED_FIELDS, *_ENDING_FIELDS, *other_fields],
+    )
+    _follow_changes(repository, events, stored, changed)
+    if not repository.is_sample and any(pull.closed_at for pull in changed.values()):
+        first_at = timezone.now() + HISTORY_INTERVAL
+        history = Job(kind=JobKind.HISTORY, subject=repository.pk, not_before=first_at)
+        Job.objects.bulk_create([history], ignore_conflicts=True)
+
+
+def _is_same(old: PullRequest, new: PullSnapshot, fields: dict[str, Any]) -> bool:
+    has_same_fields = all(getattr(old, name) == value for name, value in fields.items())
+    return has_same_fields and _state_on_github(old) == new.state
 
 
 def _state_on_github(pull: PullRequest) -> str:
     return PullRequest.State.CLOSED if pull.landed_commit else pull.state
 
 
-def _ending(
+def _ending_fields(
     repository: Repository, old: PullRequest | None, new: PullSnapshot, *, is_history: bool
 ) -> dict[str, Any]:
-    """Its state, and its words as they were when it ended."""
-    is_closed = new.state == PullRequest.State.CLOSED
-    if old and new.closed_at and (_state_on_github(old), old.closed_at) == (new.state, new.closed_at):
-        kept = {name: getattr(old, name) for name in _ENDING}
-        if new.title != old.title and old.title not in (old.counted_title, *old.other_titles):
-            is_endless = len(old.other_titles) >= _MOST_TITLES  # Then none of them names a task.
-            kept["other_titles"] = [""] if is_endless else [*old.other_titles, old.title]
-        return kept | {"may_have_landed": is_closed and not old.landed_commit}
-    is_edited = old.title != new.title if old else bool(new.closed_at and new.updated_at > new.closed_at)
-    is_unsure = is_edited and new.state != PullRequest.State.OPEN
+    """Returns the state, the title that counts and what it reverts, as they were when it ended."""
+    if old and new.closed_at and _state_on_github(old) == new.state and old.closed_at == new.closed_at:
+        return _kept_ending_fields(old, new)
+    changed_after_closing = bool(new.closed_at and new.updated_at > new.closed_at)
+    may_be_retitled = (old.title != new.title) if old else changed_after_closing
+    is_title_unsure = may_be_retitled and new.state != PullRequest.State.OPEN
     title = new.title
-    if is_unsure and (old or not is_history):  # Its events will tell. Until then it gains nothing.
+    if is_title_unsure and (old or not is_history):
+        # A later job asks GitHub for the title at the end. Until then, the new title does not count.
         title = old.counted_title if old else ""
     reverts = reverted_number(new.body, repository.name)
     was_seen_before = old and old.state == PullRequest.State.OPEN and old.reverts == reverts
@@ -169,12 +188,24 @@ def _ending(
         "counted_title": title,
         "other_titles": [],
         "reverts": reverts,
-        "is_revert_unsure": bool(new.closed_at and new.updated_at > new.closed_at and not was_seen_before),
-        "is_title_unsure": is_unsure,
-        "may_have_landed": is_closed,
+        "is_revert_unsure": changed_after_closing and not was_seen_before,
+        "is_title_unsure": is_title_unsure,
+        "may_have_landed": new.state == PullRequest.State.CLOSED,
         "landed_commit": "",
         "doubted_commit": "",
     }
+
+
+def _kept_ending_fields(old: PullRequest, new: PullSnapshot) -> dict[str, Any]:
+    """Returns the ending fields of a pull request that had already ended, and has not been reopened."""
+    fields = {name: getattr(old, name) for name in _ENDING_FIELDS}
+    if new.title != old.title and old.title not in (old.counted_title, *old.other_titles):
+        if len(old.other_titles) >= _MOST_TITLES:
+            fields["other_titles"] = [""]  # Every title must name a task, so now it names none.
+        else:
+            fields["other_titles"] = [*old.other_titles, old.title]
+    fields["may_have_landed"] = new.state == PullRequest.State.CLOSED and not old.landed_commit
+    return fields
 
 
 def _follow_changes(
@@ -183,8 +214,12 @@ def _follow_changes(
     stored: dict[int, PullRequest],
     changed: dict[int, PullRequest],
 ) -> None:
-    """Both are by number: the pull requests as they were, and as they are now."""
-    moved = {stored[number].pk: pull for number, pull in changed.items() if _moved(stored.get(number), pull)}
+    """Updates the log, links, runs and reverts. ``stored`` is before and ``changed`` after, by number."""
+    moved = {
+        stored[number].pk: pull
+        for number, pull in changed.items()
+        if _state_changed(stored.get(number), pull)
+    }
     links = Link.objects.filter(pull__in=moved).values_list("task__event", "task", "pull").distinct()
     Activity.objects.bulk_create(state_activity(event, task, moved[pull]) for event, task, pull in links)
     Run.objects.filter(pull__in=moved).delete()  # Previews are large, and a reopening checks again.
@@ -195,11 +230,13 @@ def _follow_changes(
     _mark_commenting_events(repository, list(changed))
     if any(pull.state == PullRequest.State.MERGED for pull in (*stored.values(), *changed.values())):
         follow_reverts(repository)
-    if merged := [pull for number, pull in changed.items() if _is_new_merge(stored.get(number), pull)]:
+    merged = [pull for number, pull in changed.items() if _is_new_merge(stored.get(number), pull)]
+    if merged:
         _follow_merges(repository, events, merged)
 
 
 def _follow_merges(repository: Repository, events: list[Event], merged: list[PullRequest]) -> None:
+    """Requests rescans, and updates the events where an author is no longer a first-time contributor."""
     scanned = Task.objects.filter(event__in=events, event__closed_at=None).exclude(faults="")
     job_queue.request(JobKind.RESCAN, scanned.order_by().values_list("event", flat=True).distinct())
     by_newcomers = repository.pulls.open().filter(is_by_regular=False)
@@ -208,28 +245,28 @@ def _follow_merges(repository: Repository, events: list[Event], merged: list[Pul
 
 
 def _mark_commenting_events(repository: Repository, numbers: list[int]) -> None:
-    """An event keeps its comment on a pull request up to date, even when that is no longer linked."""
+    """Marks each event with a comment on these pull requests as changed, even if they are not linked."""
     posts = Post.objects.filter(repository=repository, number__in=numbers)
     mark_changed(repository.events.filter(pk__in=posts.values("event")))
 
 
-def _observed(old: PullRequest | None, new: PullSnapshot) -> dict[str, Any]:
-    """What only two readings together show."""
-    facts = {name: getattr(old, name, None) for name in _OBSERVED}
-    facts["seen_at"] = timezone.now()
+def _observed_fields(old: PullRequest | None, new: PullSnapshot) -> dict[str, Any]:
+    """Returns the fields that come from comparing two snapshots, such as the time of a push."""
+    fields = {name: getattr(old, name, None) for name in _OBSERVED_FIELDS}
+    fields["seen_at"] = timezone.now()
     if old and old.head_sha != new.head_sha:
-        facts |= {"pushed_after": old.updated_at, "pushed_before": new.updated_at}
-        facts |= {"conflict_since": None, "conflict_unknown_since": None}
+        fields |= {"pushed_after": old.updated_at, "pushed_before": new.updated_at}
+        fields |= {"conflict_since": None, "conflict_unknown_since": None}
         if old.conflict_since:
-            facts["conflict_cleared_at"] = new.updated_at
+            fields["conflict_cleared_at"] = new.updated_at
     if old and old.draft != new.draft:
-        facts["draft_changed_at"] = new.updated_at
-    return facts
+        fields["draft_changed_at"] = new.updated_at
+    return fields
 
 
 def _is_new_merge(old: PullRequest | None, new: PullRequest) -> bool:
     return new.state == PullRequest.State.MERGED and not (old and old.state == new.state)
 
 
-def _moved(old: PullRequest | None, new: PullRequest) -> bool:
+def _state_changed(old: PullRequest | None, new: PullRequest) -> bool:
     return old is not None and old.state != new.state

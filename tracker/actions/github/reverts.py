@@ -1,4 +1,4 @@
-"""A merged pull request that was reverted no longer finishes its tasks."""
+"""Finds merged pull requests that were reverted, so that they no longer finish their tasks."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -12,7 +12,7 @@ from tracker.parsing.references import reverted_in_title
 
 
 def follow_reverts(repository: Repository) -> None:
-    """Hold the locks of the repository's events."""
+    """Updates ``is_reverted`` on the repository's pull requests. Hold the locks of its events."""
     merged = repository.pulls.filter(state=PullRequest.State.MERGED)
     reverts = list(merged.filter(counted_title__icontains="revert").order_by("-closed_at", "-number"))
     reverted_at: dict[int, datetime] = {}
@@ -37,10 +37,14 @@ def follow_reverts(repository: Repository) -> None:
 
 @transaction.atomic
 def note_reverting_commits(repository: Repository, commits: Mapping[int, str]) -> None:
-    """By the number of the pull request. Anyone can write such a commit message, so an organizer decides."""
+    """Stores the commits that say they revert a pull request. ``commits`` is by pull request number.
+
+    Anyone can write such a commit message, so an organizer decides whether it counts.
+    """
     repository.events.lock()
     merged = repository.pulls.filter(state=PullRequest.State.MERGED)
-    if dict(merged.exclude(doubted_commit="").values_list("number", "doubted_commit")) != commits:
+    stored = dict(merged.exclude(doubted_commit="").values_list("number", "doubted_commit"))
+    if stored != commits:
         merged.exclude(doubted_commit="").update(doubted_commit="")
         for number, commit in commits.items():
             merged.filter(number=number).update(doubted_commit=commit)
@@ -48,14 +52,17 @@ def note_reverting_commits(repository: Repository, commits: Mapping[int, str]) -
 
 
 def _targets_of(revert: PullRequest) -> list[int]:
-    """The keys of the merged pull requests that it names by number, or else by title."""
-    if not (quoted := reverted_in_title(revert.counted_title)):
+    """Returns the keys of the merged pull requests that it reverts: by number, or else by title."""
+    quoted = reverted_in_title(revert.counted_title)
+    if not quoted:
         return []
-    described = [revert.reverts] if revert.reverts and not revert.is_revert_unsure else []
+    numbers = list(quoted.numbers)
+    if revert.reverts and not revert.is_revert_unsure:
+        numbers.append(revert.reverts)
     earlier = PullRequest.objects.exclude(pk=revert.pk).filter(
         repository=revert.repository_id, state=PullRequest.State.MERGED, closed_at__lte=revert.closed_at
     )
-    keys = earlier.order_by("-closed_at").values_list("pk", flat=True)
-    if numbers := [*described, *quoted.numbers]:
-        return list(keys.filter(number__in=numbers))
-    return list(keys.filter(counted_title=quoted.title)[:1])
+    pks = earlier.order_by("-closed_at").values_list("pk", flat=True)
+    if numbers:
+        return list(pks.filter(number__in=numbers))
+    return list(pks.filter(counted_title=quoted.title)[:1])

@@ -1,3 +1,5 @@
+"""Stores the result of checking a pull request: its run, findings and previews."""
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -16,7 +18,7 @@ from tracker.models import Finding, Picture, Preview, PullRequest, Run
 
 @dataclass
 class RunResult:
-    """As much as could be learnt about one head commit."""
+    """Holds what a check found out about one head commit."""
 
     failure: str = ""
     paths: Sequence[str] = ()
@@ -31,11 +33,11 @@ class RunResult:
 
 @transaction.atomic
 def store_run(pull: PullRequest, result: RunResult) -> None:
-    """The result for the head commit that ``pull`` had when it was read, in place of all earlier ones."""
+    """Replaces the pull request's run with this result, unless it was closed or pushed to meanwhile."""
     events = pull.repository.events.lock()
     current = PullRequest.objects.get(pk=pull.pk)
     if current.head_sha != pull.head_sha or current.state != PullRequest.State.OPEN:
-        return  # It has moved on, and the new head has a job of its own.
+        return  # It was closed or pushed to meanwhile. A new head commit gets its own job.
     finished_at, errors_cleared_at = _carried_over(current, result)
     earlier = set(Finding.objects.filter(run__pull=pull).values_list("fingerprint", flat=True))
     pull.runs.all().delete()
@@ -53,7 +55,7 @@ def store_run(pull: PullRequest, result: RunResult) -> None:
     )
     fields = ("path", "line", "rule", "severity", "messages", "fix", "fingerprint", "places")
     findings = Finding.objects.bulk_create(
-        Finding(run=run, **{name: found[name] for name in fields}) for found in result.findings
+        Finding(run=run, **{name: finding[name] for name in fields}) for finding in result.findings
     )
     Preview.objects.bulk_create(Preview(run=run, **preview) for preview in result.previews)
     Picture.objects.bulk_create(
@@ -68,21 +70,24 @@ def store_run(pull: PullRequest, result: RunResult) -> None:
 
 
 def _carried_over(pull: PullRequest, result: RunResult) -> tuple[datetime, datetime | None]:
-    """Errors that the author answered are not new again, and a push that ends errors starts a new wait."""
-    if not (last := pull.runs.first()):
+    """Returns ``finished_at`` and ``errors_cleared_at`` for the new run.
+
+    If the author has answered the same errors before, the old time is kept, so they do not count as new.
+    If the author pushed after errors without answering, the wait for a review starts at that push.
+    """
+    last = pull.runs.first()
+    if not last:
         return timezone.now(), None
     errors = {
-        found["fingerprint"] for found in result.findings if found["severity"] == Finding.Severity.ERROR
+        finding["fingerprint"] for finding in result.findings if finding["severity"] == Finding.Severity.ERROR
     }
     old_errors = last.findings.filter(severity=Finding.Severity.ERROR)
     is_answered = pull.remarks.filter(person=pull.author_id, noticed_at__gt=last.finished_at).exists()
-    is_old_news = is_answered and errors and errors <= set(old_errors.values_list("fingerprint", flat=True))
-    was_held = (
-        last.head_sha != pull.head_sha
-        and not is_answered
-        and old_errors.not_dismissed(pull.dismissals.all()).exists()
-    )
-    return (
-        last.finished_at if is_old_news else timezone.now(),
-        pull.pushed_before if was_held else last.errors_cleared_at,
-    )
+    finished_at = timezone.now()
+    errors_cleared_at = last.errors_cleared_at
+    if is_answered:
+        if errors and errors <= set(old_errors.values_list("fingerprint", flat=True)):
+            finished_at = last.finished_at
+    elif last.head_sha != pull.head_sha and old_errors.not_dismissed(pull.dismissals.all()).exists():
+        errors_cleared_at = pull.pushed_before
+    return finished_at, errors_cleared_at

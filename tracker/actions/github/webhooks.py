@@ -1,4 +1,4 @@
-"""A webhook only says where to look, so repeating, reordering or losing one is harmless."""
+"""Turns GitHub's webhooks into jobs that read GitHub, so a lost or repeated webhook is harmless."""
 
 from datetime import datetime
 from typing import Any
@@ -15,25 +15,37 @@ _ABOUT_PULLS = ("pull_request", "pull_request_review", "pull_request_review_comm
 
 
 def receive(name: str, payload: dict[str, Any]) -> None:
-    """In no transaction: each step stands alone, and none may wait in line with a lock in hand."""
-    about, issue = payload.get("repository") or {}, payload.get("issue") or {}
-    is_it = Q(github_id=about.get("id", 0)) | Q(github_id=None, name__iexact=about.get("full_name", ""))
-    for repository in Repository.objects.filter(is_it, is_sample=False, events__isnull=False).distinct():
-        if about.get("private") and not repository.private:
-            hide_repository(repository)  # at once, without waiting for the reading below
-        if name in _ABOUT_PULLS or "pull_request" in issue or about.get("private"):
+    """Requests the jobs that this webhook calls for.
+
+    It uses no transaction, so that no step waits for a lock while an earlier step's lock is still held.
+    """
+    sent = payload.get("repository") or {}
+    is_same = Q(github_id=sent.get("id", 0)) | Q(github_id=None, name__iexact=sent.get("full_name", ""))
+    is_private = sent.get("private")
+    issue = payload.get("issue") or {}
+    for repository in Repository.objects.filter(is_same, is_sample=False, events__isnull=False).distinct():
+        if is_private and not repository.private:
+            hide_repository(repository)  # This must not wait for a job.
+        if name in _ABOUT_PULLS or "pull_request" in issue or is_private:
             number = (payload.get("pull_request") or issue).get("number", 0)
             pulls = repository.pulls.open().filter(number=number).exclude(details_of=None)
             job_queue.request(JobKind.PULLS, [repository.pk])
             job_queue.request(JobKind.DETAILS, pulls.values_list("pk", flat=True))
         for tracked in TrackingIssue.objects.filter(repository=repository, number=issue.get("number", 0)):
             job_queue.request(JobKind.COMMENTS, [tracked.event_id])
-            if name == "issues" and (change := (payload.get("changes") or {}).get("body")):
-                note_issue_edit(
-                    tracked,
-                    login=payload["sender"]["login"],
-                    at=datetime.fromisoformat(issue["updated_at"]),
-                    old=(change["from"] or "").replace("\0", ""),
-                    new=issue["body"] or "",
-                )
+            if name == "issues":
+                _note_body_change(tracked, payload)
     Delivery.objects.create(name=name[:100])
+
+
+def _note_body_change(tracked: TrackingIssue, payload: dict[str, Any]) -> None:
+    changes = payload.get("changes") or {}
+    if not changes.get("body"):
+        return
+    note_issue_edit(
+        tracked,
+        login=payload["sender"]["login"],
+        at=datetime.fromisoformat(payload["issue"]["updated_at"]),
+        old=(changes["body"]["from"] or "").replace("\0", ""),
+        new=payload["issue"]["body"] or "",
+    )
