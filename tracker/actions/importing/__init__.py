@@ -1,1 +1,1 @@
-"""Creating and updating an event from a task list."""
+"""Reads task lists, previews what they would change, and imports them into events."""

@@ -1,4 +1,4 @@
-"""Task lists between their reading and their import."""
+"""Keeps drafts: task lists that were read or are being scanned, but are not imported yet."""
 
 from dataclasses import asdict
 from functools import cache
@@ -19,40 +19,42 @@ if TYPE_CHECKING:
 
 
 def keep_draft(*, actor: Person, event: Event | None, source: ImportSource) -> Draft:
-    return _new_draft(actor, event, source=_codec().dump_json(source).decode())
+    return _new_draft(actor, event, source=_json_adapter().dump_json(source).decode())
 
 
 @transaction.atomic
 def start_scan(*, actor: Person, event: Event | None, scan: Scan) -> Draft:
-    """An organizer may scan only what an administrator added to the event."""
+    """Requests a scan and returns its draft. An organizer may scan only the event's repositories."""
     watched = {repository.name.lower() for repository in event.repositories.all()} if event else set()
-    if not actor.is_administrator and {scan.repository.lower(), scan.source.lower()} - watched - {""}:
+    needed = {name.lower() for name in (scan.repository, scan.source) if name}
+    if not actor.is_administrator and not needed.issubset(watched):
         raise refusals.REPOSITORY_NOT_WATCHED()
     draft = _new_draft(actor, event, scan=asdict(scan))
     job_queue.request(JobKind.SCAN, [draft.pk])
     return draft
 
 
-def update_draft(draft: Draft, source: ImportSource | None = None, **facts: Any) -> None:
-    found = {"source": _codec().dump_json(source).decode()} if source else {}
-    Draft.objects.filter(pk=draft.pk).update(**facts, **found)
+def update_draft(draft: Draft, source: ImportSource | None = None, **fields: Any) -> None:
+    if source:
+        fields["source"] = _json_adapter().dump_json(source).decode()
+    Draft.objects.filter(pk=draft.pk).update(**fields)
 
 
 def source_of(draft: Draft) -> ImportSource:
-    return _codec().validate_json(draft.source)
+    return _json_adapter().validate_json(draft.source)
 
 
-def _new_draft(actor: Person, event: Event | None, **facts: Any) -> Draft:
+def _new_draft(actor: Person, event: Event | None, **fields: Any) -> Draft:
     if event:
         require_organizer(actor, event)
         require_real(event)
     else:
         require_administrator(actor)
-    return Draft.objects.create(person=actor, event=event, **facts)
+    return Draft.objects.create(person=actor, event=event, **fields)
 
 
 @cache
-def _codec() -> "TypeAdapter[ImportSource]":
+def _json_adapter() -> "TypeAdapter[ImportSource]":
     from pydantic import TypeAdapter
 
     return TypeAdapter(ImportSource)

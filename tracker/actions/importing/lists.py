@@ -1,4 +1,4 @@
-"""Creating or updating an event from a task list."""
+"""Creates or updates an event from a task list."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -29,7 +29,7 @@ _RESERVED_SLUGS = {"new"}
 
 @dataclass(frozen=True)
 class ImportSource:
-    """A task list, and where it came from."""
+    """Holds a task list, and says where it came from."""
 
     task_list: TaskList
     title: str = ""
@@ -37,23 +37,22 @@ class ImportSource:
     repository: RepositorySnapshot | None = None
     issue_number: int = 0
     settings: dict[str, str] = field(default_factory=dict)  # for a new event
-    repositories: list[str] = field(default_factory=list)  # suggested likewise
+    repositories: list[str] = field(default_factory=list)  # suggested for a new event
     issue_body: str = ""
     team_of: int | None = None  # the event that is copied
-    scanned: str = ""  # the repository; what a scan finds adds to an event's tasks, and withdraws none
+    scanned: str = ""  # the repository that was scanned; a scan adds tasks, but never withdraws any
 
     def linked_repositories(self, *statuses: str) -> list[str]:
-        """Where the list's pull requests are; with statuses, only those of people who have one."""
-        names = (
-            pull.repository
-            for task in self.task_list.tasks
-            for work in task.work
-            if not statuses or work.status in statuses
-            for pull in work.pulls
-        )
-        return list(dict.fromkeys(filter(None, names)))
+        """Returns the repositories of the list's pull requests, or only of those with these statuses."""
+        names: list[str] = []
+        for row in self.task_list.tasks:
+            for progress in row.work:
+                if not statuses or progress.status in statuses:
+                    names.extend(pull.repository for pull in progress.pulls if pull.repository)
+        return list(dict.fromkeys(names))
 
     def proposal_repository(self) -> str:
+        """Returns the one repository that has the list's proposals, if other work is elsewhere, or ""."""
         names = self.linked_repositories("proposal_open", "proposal_accepted")
         return names[0] if len(names) == 1 and names != self.linked_repositories() else ""
 
@@ -76,23 +75,24 @@ def import_list(
     settings: Mapping[str, str] = {},
     dry_run: bool = False,
 ) -> ImportReport:
-    """With ``dry_run`` it is only planned, which takes no lock and so holds up nobody."""
+    """Imports the list and returns a report. With ``dry_run``, it saves nothing and takes no lock."""
     names = [source.repository.name] if source.repository else []
-    names += map(repository_name, repositories)
+    names += [repository_name(typed) for typed in repositories]
     if dry_run:
         return _plan(actor, Event.objects.filter(slug=slug).first(), slug, source, names, settings)
-    # Ahead of the event's lock, because this may lock every event.
-    home = source.repository and _stored_repository(source.repository)
+    # This may lock every event, so it must come before we lock this one.
+    issue_repository = _stored_repository(source.repository) if source.repository else None
     with transaction.atomic():
-        known = next(iter(Event.objects.filter(slug=slug).lock()), None)
+        locked = Event.objects.filter(slug=slug).lock()
+        known = locked[0] if locked else None
         report = _plan(actor, known, slug, source, names, settings)
         event = known or _create_event(actor, slug, source)
         if report.created:
             settings = _suggested_settings(source, names) | dict(settings)
             for task in report.changes.added:
                 task.event = event
-        if home:
-            _attach_issue(event, home, source, report.changes)
+        if issue_repository:
+            _attach_issue(event, issue_repository, source, report.changes)
         save_tasks(event, report.changes)
         report.event = configure_event(
             actor=actor,
@@ -104,7 +104,7 @@ def import_list(
         )
         if scanned := event.repositories.filter(name__iexact=source.scanned).first():
             Event.objects.filter(pk=event.pk).update(scanned_repository=scanned)
-        if any(work.login for _task, row in report.changes.listed for work in row.work):
+        if any(progress.login for _task, row in report.changes.listed for progress in row.work):
             job_queue.request(JobKind.PEOPLE, [event.pk])
     return report
 
@@ -117,7 +117,7 @@ def _plan(
     names: list[str],
     settings: Mapping[str, str],
 ) -> ImportReport:
-    """The report's event has the new settings, and is not saved."""
+    """Returns a report of what the import would do. Its event has the new settings, but is not saved."""
     if known:
         require_organizer(actor, known)
         require_real(known)
@@ -125,10 +125,11 @@ def _plan(
     else:
         require_administrator(actor)
         event = _new_event(slug, source)
-        event.pk = 0  # which no row refers to
+        event.pk = 0  # No row refers to this key, so queries about the new event find nothing.
         settings = _suggested_settings(source, names) | dict(settings)
     apply_settings(event, settings)
-    issue, rows = getattr(event, "issue", None), source.task_list.tasks
+    issue = getattr(event, "issue", None)
+    rows = source.task_list.tasks
     if source.repository and not issue:
         require_administrator(actor)
     elif source.repository and issue:
@@ -136,12 +137,20 @@ def _plan(
             raise refusals.OTHER_ISSUE(issue=issue.ref)
         rows = without_statuses(event, rows)
     watched = list(event.repositories.order_by("pk").values_list("name", flat=True))
-    home = issue.repository.name if issue else next(iter([*names, *watched]), "")
-    is_whole = bool(source.repository) if issue else not source.scanned
+    if issue:
+        home = issue.repository.name
+        is_whole = bool(source.repository)  # Only the tracking issue itself has the whole list.
+    else:
+        all_names = [*names, *watched]
+        home = all_names[0] if all_names else ""
+        is_whole = not source.scanned
     changes = plan_tasks(event, rows, home, is_whole=is_whole, is_scan=bool(source.scanned))
 
-    roles = (each.name for each in (event.proposal_repository, event.source_repository) if each)
-    repositories = sorted({name.lower(): name for name in (*names, *roles, *watched)}.values())
+    in_settings = [
+        repository.name for repository in (event.proposal_repository, event.source_repository) if repository
+    ]
+    spellings = {name.lower(): name for name in (*names, *in_settings, *watched)}
+    repositories = sorted(spellings.values())
     report = ImportReport(event, not known, changes, repositories)
     report.notes = [
         *warnings_about(known or event, changes),
@@ -158,7 +167,8 @@ def _new_event(slug: str, source: ImportSource) -> Event:
 
 
 def _create_event(actor: Person | None, slug: str, source: ImportSource) -> Event:
-    (event := _new_event(slug, source)).save()
+    event = _new_event(slug, source)
+    event.save()
     if actor:
         Membership.objects.create(event=event, person=actor, role=Membership.Role.ORGANIZER)
     team = Membership.objects.filter(event=source.team_of).exclude(person=actor)
@@ -168,12 +178,14 @@ def _create_event(actor: Person | None, slug: str, source: ImportSource) -> Even
 
 def _suggested_settings(source: ImportSource, watched: list[str]) -> dict[str, str]:
     proposals = source.proposal_repository()
-    is_watched = proposals.lower() in map(str.lower, watched)
-    return source.settings | ({"proposals": proposals} if is_watched else {})
+    settings = dict(source.settings)
+    if proposals.lower() in {name.lower() for name in watched}:
+        settings["proposals"] = proposals
+    return settings
 
 
 def _stored_repository(snapshot: RepositorySnapshot) -> Repository:
-    """The snapshot is as old as the preview, so it never makes a private repository public."""
+    """Stores and returns the repository. It never makes a private one public: the snapshot may be old."""
     same = Repository.objects.filter(github_id=snapshot.id, is_sample=False).order_by("pk")
     repository = same.filter(name=snapshot.name).last() or same.last() or repository_named(snapshot.name)
     if snapshot.private or not repository.is_known_private:
@@ -190,6 +202,7 @@ def _attach_issue(event: Event, repository: Repository, source: ImportSource, ch
 
 
 def _notes(report: ImportReport, source: ImportSource) -> list[str]:
+    """Returns notes for the organizer about how the list was read, and what the event still needs."""
     known = _unchanged_statuses(report) if source.task_list.doubts else {}
     notes = reading_notes(source.task_list, known)
     if report.created and report.event.prefix == report.event.slug and not source.prefix:
@@ -206,7 +219,8 @@ def _notes(report: ImportReport, source: ImportSource) -> list[str]:
         )
         notes.append(message % {"ids": ", ".join(task.number for task in kept)})
     watched = {name.lower() for name in report.repositories}
-    if unwatched := [name for name in source.linked_repositories() if name.lower() not in watched]:
+    unwatched = [name for name in source.linked_repositories() if name.lower() not in watched]
+    if unwatched:
         message = _(
             "The list links to pull requests in %(names)s. "
             "Add these repositories to the event to sync those pull requests."
@@ -215,8 +229,11 @@ def _notes(report: ImportReport, source: ImportSource) -> list[str]:
     elif not watched:
         notes.append(_("This event has no repository yet, so no pull request will be found."))
     read = Repository.objects.exclude(github_id=None, private=True).values_list("name", flat=True)
-    seen = {name.lower() for name in (*read, source.repository.name if source.repository else "")}
-    if unseen := [name for name in report.repositories if name.lower() not in seen]:
+    seen = {name.lower() for name in read}
+    if source.repository:
+        seen.add(source.repository.name.lower())
+    unseen = [name for name in report.repositories if name.lower() not in seen]
+    if unseen:
         message = _(
             "Only the team can see the event until GitHub confirms that these repositories are public: "
             "%(names)s"
@@ -226,7 +243,9 @@ def _notes(report: ImportReport, source: ImportSource) -> list[str]:
 
 
 def _unchanged_statuses(report: ImportReport) -> dict[str, str]:
-    """By id, the status of each task whose work the import leaves as it is."""
-    restaffed = report.changes.work.tasks
-    kept = (task for task, _row in report.changes.listed if task.pk and task.sort_key not in restaffed)
+    """Returns the status of each task whose people and statuses the import does not change, by id."""
+    with_changed_work = report.changes.work.tasks
+    kept = (
+        task for task, _row in report.changes.listed if task.pk and task.sort_key not in with_changed_work
+    )
     return {task.number: Status(task.status).slug for task in kept}

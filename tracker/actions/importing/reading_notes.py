@@ -1,4 +1,4 @@
-"""What a preview says about how a task list was read."""
+"""Writes the preview's notes about how a task list was read."""
 
 from collections.abc import Mapping
 
@@ -12,9 +12,10 @@ _MAX_STATUS_NOTES = 200
 
 
 def reading_notes(listed: TaskList, known_statuses: Mapping[str, str]) -> list[str]:
-    """A status that only repeats a known one draws no note.
+    """Returns a note for each part of the list that was skipped, or may have been read wrongly.
 
-    That is how an export looks when the status comes from a ruling or from the work of a local account.
+    A doubtful status gets no note if the task already has that status. Our own exports have such rows
+    when the status comes from a ruling or from the work of a local account.
     """
     notes = []
     if listed.encoding.lower() not in _USUAL_ENCODINGS:
@@ -35,8 +36,9 @@ def reading_notes(listed: TaskList, known_statuses: Mapping[str, str]) -> list[s
     if columns := listed.other_columns:
         notes.append(_("Columns that were not read: %(names)s") % {"names": ", ".join(columns)[:MAX_SETTING]})
     doubts = [doubt for doubt in listed.doubts if doubt.status != known_statuses.get(doubt.task)]
-    notes += map(_status_note, doubts[:_MAX_STATUS_NOTES])
-    if more := len(doubts[_MAX_STATUS_NOTES:]):
+    notes += [_status_note(doubt) for doubt in doubts[:_MAX_STATUS_NOTES]]
+    more = len(doubts) - _MAX_STATUS_NOTES
+    if more > 0:
         notes.append(_("Other rows with an unclear or conflicting status: %(count)d") % {"count": more})
     return notes
 

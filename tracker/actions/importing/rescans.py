@@ -1,3 +1,5 @@
+"""Stores the result of scanning an event's pages again."""
+
 from collections.abc import Mapping
 from datetime import datetime
 
@@ -12,7 +14,7 @@ from tracker.queries.task_states import task_states
 
 @transaction.atomic
 def store_rescan(event: Event, is_fixed: Mapping[int, bool], started_at: datetime) -> None:
-    """Keep what a scan says of each task now, and tell the organizers once where its status disagrees."""
+    """Stores whether each task's page is fixed. If a status disagrees, it tells the organizers once."""
     event = lock(event)
     for verdict in (True, False):
         tasks = Task.objects.filter(pk__in=[pk for pk, fixed in is_fixed.items() if fixed == verdict])
@@ -20,6 +22,7 @@ def store_rescan(event: Event, is_fixed: Mapping[int, bool], started_at: datetim
     told = set(Notice.objects.filter(task__event=event).values_list("task", "kind"))
     organizers = list(event.organizers())
     for state in task_states(event, event.tasks.exclude(faults="")):
-        if (kind := scan_disagreement(state)) and (state.task.pk, kind) not in told:
+        kind = scan_disagreement(state)
+        if kind and (state.task.pk, kind) not in told:
             notify(kind, [(person, state.task) for person in organizers])
     mark_changed(event)

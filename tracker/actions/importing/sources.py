@@ -1,4 +1,4 @@
-"""Reading a task list from a file, from pasted text, or from an earlier event."""
+"""Reads a task list from a file, from pasted text, or from an earlier event."""
 
 import re
 from collections import Counter
@@ -21,22 +21,24 @@ from tracker.parsing.task_lists.reader import RepeatedId, read_task_list
 from tracker.parsing.task_lists.results import ListedTask, TaskList
 from tracker.parsing.titles import prefixes_in
 
-_ZIP, _OLD_WORKBOOK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# The first bytes of an .xlsx file, and of an old .xls file.
+_ZIP = b"PK\x03\x04"
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
 def from_file(name: str, file: IO[bytes]) -> ImportSource:
     path = PurePath(name)
-    with _explaining(path.name):
+    with _errors_as_refusals(path.name):
         content = _within_limit(file.read(MAX_LIST_BYTES + 1))
         if content.startswith((_ZIP, _OLD_WORKBOOK)):
             from tracker.parsing.spreadsheets.xlsx import xlsx_sheets  # openpyxl is slow to import
 
-            return ImportSource(_some(read_sheets(xlsx_sheets(content))), title=path.stem)
+            return ImportSource(_checked(read_sheets(xlsx_sheets(content))), title=path.stem)
         text, encoding = decoded(content)
         if path.suffix.lower() == ".json":
-            source = ImportSource(_some(read_sheets([json_sheet(text)])), title=path.stem)
+            source = ImportSource(_checked(read_sheets([json_sheet(text)])), title=path.stem)
         elif path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
-            source = ImportSource(_some(read_sheets([csv_sheet(text)])), title=path.stem)
+            source = ImportSource(_checked(read_sheets([csv_sheet(text)])), title=path.stem)
         else:
             source = from_text(text, path.stem)
     source.task_list.encoding = encoding
@@ -44,37 +46,51 @@ def from_file(name: str, file: IO[bytes]) -> ImportSource:
 
 
 def from_text(text: str, name: str = "") -> ImportSource:
-    """Markdown, or else cells that were copied out of a spreadsheet."""
-    with _explaining(name):
+    """Returns the list in this text, which is Markdown or cells copied from a spreadsheet."""
+    with _errors_as_refusals(name):
         _within_limit(text.encode(errors="replace"))
         listed = read_task_list(text)
         if not listed.tasks and "|" not in text:
             listed = read_sheets([csv_sheet(text)])
     heading = re.match(r"\s*# +(.+)", text)
-    return ImportSource(_some(listed), heading[1].strip() if heading else name, commonest(prefixes_in(text)))
+    title = heading[1].strip() if heading else name
+    return ImportSource(_checked(listed), title=title, prefix=commonest(prefixes_in(text)))
 
 
 def tasks_in(markdown: str) -> TaskList:
-    with _explaining(""):
-        return _some(read_task_list(markdown))
+    with _errors_as_refusals(""):
+        return _checked(read_task_list(markdown))
 
 
 def from_event(event: Event, keep: str) -> ImportSource:
-    """Its rules, repositories and team, with "all", "unfinished" or "none" of its tasks, and no claim."""
+    """Returns a source that copies the event's settings, repositories and team, but no claims.
+
+    ``keep`` says which tasks to copy: "all", "unfinished" or "none".
+    """
     highest = {"all": Status.DONE, "unfinished": Status.PARTLY_DONE, "none": -1}[keep]
     rows = [
         ListedTask(
-            t.number, t.title, t.url, t.track, t.difficulty, t.reviewer, tuple(t.paths), faults=t.faults
+            id=task.number,
+            title=task.title,
+            url=task.url,
+            track=task.track,
+            difficulty=task.difficulty,
+            reviewer=task.reviewer,
+            paths=tuple(task.paths),
+            faults=task.faults,
         )
-        for t in event.tasks.with_status().filter(status__lte=highest)
+        for task in event.tasks.with_status().filter(status__lte=highest)
     ]
+    settings = typed_settings(event) | {
+        "since": timezone.now().isoformat(timespec="seconds"),
+        "until": "",
+        "private": "false" if event.is_public else "true",
+    }
     return ImportSource(
         TaskList(rows),
         event.title,
         event.prefix,
-        settings=typed_settings(event)
-        | {"since": timezone.now().isoformat(timespec="seconds"), "until": ""}
-        | {"private": str(not event.is_public).lower()},
+        settings=settings,
         repositories=[repository.name for repository in event.repositories.filter(is_sample=False)],
         team_of=event.pk,
     )
@@ -90,7 +106,8 @@ def _within_limit(content: bytes) -> bytes:
     return content
 
 
-def _some(listed: TaskList) -> TaskList:
+def _checked(listed: TaskList) -> TaskList:
+    """Returns the list, or refuses it if it has no tasks or too many."""
     if not listed.tasks:
         raise refusals.NO_TASKS()
     if len(listed.tasks) > MAX_ROWS:
@@ -99,7 +116,7 @@ def _some(listed: TaskList) -> TaskList:
 
 
 @contextmanager
-def _explaining(name: str) -> Iterator[None]:
+def _errors_as_refusals(name: str) -> Iterator[None]:
     try:
         yield
     except RepeatedId as repeated:

@@ -1,4 +1,4 @@
-"""Bringing an event's tasks in line with a list, without losing anyone's work."""
+"""Updates an event's tasks from a list, without losing anyone's work."""
 
 import re
 from collections import defaultdict
@@ -26,108 +26,79 @@ class TaskChanges:
     dropped: list[Task] = field(default_factory=list)  # no longer listed, and so withdrawn
     kept: list[Task] = field(default_factory=list)  # no longer listed, but someone works on it
 
-    unseen: list[Task] = field(default_factory=list)  # changed only in what the next import goes by
+    updated_silently: list[Task] = field(default_factory=list)  # only is_listed or as_listed changed
     old_values: dict[str, dict[str, object]] = field(default_factory=dict)  # by sort key and field
     work: WorkChanges = field(default_factory=WorkChanges)
 
-    def whose_withdrawal_is(self, withdrawn: bool) -> list[Task]:
-        """The tasks that this withdraws, or else those that it restores."""
-        flipped = (task for task in self.updated if "withdrawn" in self.old_values.get(task.sort_key, ()))
-        return [task for task in (*flipped, *self.dropped) if task.withdrawn == withdrawn]
+    def withdrawn_tasks(self) -> list[Task]:
+        """Returns the tasks that this import withdraws."""
+        return [task for task in self._withdrawn_or_restored() if task.withdrawn]
+
+    def restored_tasks(self) -> list[Task]:
+        """Returns the withdrawn tasks that this import restores."""
+        return [task for task in self._withdrawn_or_restored() if not task.withdrawn]
+
+    def _withdrawn_or_restored(self) -> list[Task]:
+        by_row = [task for task in self.updated if "withdrawn" in self.old_values.get(task.sort_key, ())]
+        return by_row + self.dropped
 
 
 def plan_tasks(
     event: Event, listed: Sequence[ListedTask], home_repository: str, *, is_whole: bool, is_scan: bool = False
 ) -> TaskChanges:
-    """It writes nothing. A bare ``#12`` is in ``home_repository``. Only a whole list withdraws tasks."""
+    """Returns what the list would change. It saves nothing.
+
+    A bare ``#12`` means a pull request in ``home_repository``.
+    A task that is missing from the list is withdrawn only if ``is_whole`` is true.
+    """
     existing = list(event.tasks.with_status())
-    changes = TaskChanges(listed=list(zip(_match(event, existing, listed), listed, strict=True)))
+    tasks = _match_rows(event, existing, listed)
+    changes = TaskChanges(listed=list(zip(tasks, listed, strict=True)))
     _refuse_shifted_ids(existing, changes.listed)
     # A column that the list does not have, or leaves empty throughout, erases nothing.
     fields = [name for name in _FIELDS if name == "withdrawn" or any(getattr(row, name) for row in listed)]
     for task, row in changes.listed:
-        if task.pk and row.title == row.id:  # a list without titles
+        if task.pk and row.title == row.id:  # The list has no titles.
             row = replace(row, title=task.as_listed.get("title", task.title))
         if task.is_from_site and row.id and row.title not in (task.title, task.as_listed.get("title")):
             raise refusals.ID_TAKEN(id=task.number, title=task.title)
-        facts = _found_again(task, row) if task.pk and is_scan else _facts(task, row, fields)
-        task.is_from_site |= is_scan and not task.pk
-        # Only the list that brought a task may withdraw it: an export has the others too.
-        facts["is_listed"] = task.is_listed or (is_whole and (not task.pk or task.withdrawn))
-        differing = {name for name, value in facts.items() if getattr(task, name) != value}
-        if not task.pk:
-            changes.added.append(task)
-        elif old := {name: getattr(task, name) for name in _FIELDS if name in differing}:
-            changes.updated.append(task)
-            changes.old_values[task.sort_key] = old
-        elif differing:
-            changes.unseen.append(task)
-        vars(task).update(facts)
-    still_listed = {task.pk for task, _row in changes.listed}
-    for task in existing:
-        if is_whole and task.is_listed and task.pk not in still_listed and not task.withdrawn:
-            task.withdrawn = task.status == Status.OPEN
-            task.is_listed = not task.withdrawn
-            (changes.dropped if task.withdrawn else changes.kept).append(task)
+        values = _values_from_scan(task, row) if task.pk and is_scan else _values_from_row(task, row, fields)
+        if is_scan and not task.pk:
+            task.is_from_site = True
+        # A list may later withdraw only the tasks that it added. An export also has tasks from the site.
+        values["is_listed"] = task.is_listed or (is_whole and (not task.pk or task.withdrawn))
+        _plan_update(task, values, changes)
+    if is_whole:
+        _plan_missing_tasks(existing, changes)
 
     changes.work = plan_listed_work(event, changes.listed, home_repository)
-    restaffed = changes.work.tasks - changes.old_values.keys()
-    changes.updated += [task for task, _row in changes.listed if task.pk and task.sort_key in restaffed]
+    only_work_changed = changes.work.tasks - changes.old_values.keys()
+    changes.updated += [task for task in tasks if task.pk and task.sort_key in only_work_changed]
     return changes
 
 
 def save_tasks(event: Event, changes: TaskChanges) -> None:
-    """Hold the event's lock, as when they were planned."""
+    """Saves the planned changes. Hold the event's lock from planning until now."""
     Task.objects.bulk_create(changes.added, batch_size=1000)
     Task.objects.bulk_create(
-        dict.fromkeys(changes.updated + changes.dropped + changes.unseen),
+        dict.fromkeys(changes.updated + changes.dropped + changes.updated_silently),
         batch_size=1000,
         update_conflicts=True,
         unique_fields=["id"],
         update_fields=[*_FIELDS, "is_listed", "as_listed"],
     )
-    log(withdrawn := changes.whose_withdrawal_is(True), Activity.Verb.WITHDRAWN, None, timezone.now())
+    withdrawn = changes.withdrawn_tasks()
+    log(withdrawn, Activity.Verb.WITHDRAWN, None, timezone.now())
     tell_holders(withdrawn)
-    log(changes.whose_withdrawal_is(False), Activity.Verb.RESTORED, None, timezone.now())
+    log(changes.restored_tasks(), Activity.Verb.RESTORED, None, timezone.now())
     save_listed_work(event, changes.work, [task for task, _row in changes.listed])
 
 
-def _refuse_shifted_ids(existing: Sequence[Task], listed: Sequence[tuple[Task, ListedTask]]) -> None:
-    """When a row is added or removed and the ids are filled down again, work would land on other tasks."""
-    rows = {task.sort_key: row for task, row in listed}
-
-    def is_same(task: Task, row: ListedTask | None) -> bool:
-        versions = (task, _as_listed(task))
-        has_title = row and (row.title == row.id or _words(row) in map(_words, versions))
-        return bool(
-            row and has_title and (not row.paths or any(list(row.paths) == v.paths for v in versions))
-        )
-
-    moved_away = {
-        name: task
-        for task in existing
-        if not is_same(task, rows.get(task.sort_key))
-        for name in (_words(_as_listed(task)), (_words(_as_listed(task)), *_as_listed(task).paths))
-    }
-    for task, row in listed:
-        if not row.id or (task.pk and is_same(task, row)):
-            continue
-        keeps_title = task.pk and _words(row) == _words(_as_listed(task))
-        other = moved_away.get((_words(row), *row.paths)) or (not keeps_title and moved_away.get(_words(row)))
-        if other and other is not task and any(_has_work(each) for each in (task, other)):
-            raise refusals.IDS_MOVED(title=row.title, old=other.number, new=row.id)
-
-
-def _words(task: Task | ListedTask) -> str:
-    return " ".join(re.findall(r"\w+", task.title.casefold())) or task.title
-
-
-def _has_work(task: Task) -> bool:
-    return bool(task.pk) and task.status != Status.OPEN
-
-
 def without_statuses(event: Event, rows: Sequence[ListedTask]) -> list[ListedTask]:
-    """The word "withdrawn" in a cell keeps a task so, but only striking the row makes it so."""
+    """Returns the rows without their people, statuses and shares.
+
+    Only striking through a row withdraws a task. The word "withdrawn" in a cell only keeps it withdrawn.
+    """
     withdrawn = {name for task in event.tasks.filter(withdrawn=True) for name in (task.sort_key, task.title)}
 
     def stays_withdrawn(row: ListedTask) -> bool:
@@ -136,51 +107,140 @@ def without_statuses(event: Event, rows: Sequence[ListedTask]) -> list[ListedTas
     return [replace(row, work=(), shares=(), withdrawn=row.is_struck or stays_withdrawn(row)) for row in rows]
 
 
-def _found_again(task: Task, row: ListedTask) -> dict[str, object]:
+def _plan_update(task: Task, values: dict[str, object], changes: TaskChanges) -> None:
+    """Sets the values on the task without saving it, and records the difference in ``changes``."""
+    differing = {name for name, value in values.items() if getattr(task, name) != value}
+    old_values = {name: getattr(task, name) for name in _FIELDS if name in differing}
+    if not task.pk:
+        changes.added.append(task)
+    elif old_values:
+        changes.updated.append(task)
+        changes.old_values[task.sort_key] = old_values
+    elif differing:
+        changes.updated_silently.append(task)
+    for name, value in values.items():
+        setattr(task, name, value)
+
+
+def _plan_missing_tasks(existing: Sequence[Task], changes: TaskChanges) -> None:
+    """Withdraws the open tasks that are no longer in the list. Those that have work are kept."""
+    still_listed = {task.pk for task, _row in changes.listed}
+    for task in existing:
+        if not task.is_listed or task.withdrawn or task.pk in still_listed:
+            continue
+        if task.status == Status.OPEN:
+            task.withdrawn = True
+            task.is_listed = False
+            changes.dropped.append(task)
+        else:
+            changes.kept.append(task)
+
+
+def _refuse_shifted_ids(existing: Sequence[Task], listed: Sequence[tuple[Task, ListedTask]]) -> None:
+    """Refuses a list in which a task has another id than before, if that would move someone's work.
+
+    This happens when someone adds or removes a row in a spreadsheet, and then numbers the rows again.
+    """
+    rows = {task.sort_key: row for task, row in listed}
+    # The tasks whose id no longer has their row: by title, and also by title and paths.
+    moved_away: dict[str | tuple[str, ...], Task] = {}
+    for task in existing:
+        own_row = rows.get(task.sort_key)
+        if not own_row or not _is_same_task(task, own_row):
+            original = _as_listed(task)
+            moved_away[_words(original)] = task
+            moved_away[(_words(original), *original.paths)] = task
+    for task, row in listed:
+        if not row.id or (task.pk and _is_same_task(task, row)):
+            continue
+        keeps_title = task.pk and _words(row) == _words(_as_listed(task))
+        other = moved_away.get((_words(row), *row.paths))
+        if not other and not keeps_title:
+            other = moved_away.get(_words(row))
+        if other and other is not task and (_has_work(task) or _has_work(other)):
+            raise refusals.IDS_MOVED(title=row.title, old=other.number, new=row.id)
+
+
+def _is_same_task(task: Task, row: ListedTask) -> bool:
+    """Returns whether the row's title and paths fit the task, as it is now or as it was last listed."""
+    versions = (task, _as_listed(task))
+    title_fits = row.title == row.id or any(_words(row) == _words(version) for version in versions)
+    paths_fit = not row.paths or any(list(row.paths) == version.paths for version in versions)
+    return title_fits and paths_fit
+
+
+def _words(task: Task | ListedTask) -> str:
+    """Returns the title in lower case and without punctuation, for comparing."""
+    return " ".join(re.findall(r"\w+", task.title.casefold())) or task.title
+
+
+def _has_work(task: Task) -> bool:
+    return bool(task.pk) and task.status != Status.OPEN
+
+
+def _values_from_scan(task: Task, row: ListedTask) -> dict[str, object]:
     return {"faults": row.faults, "paths": task.paths or list(row.paths)}
 
 
-def _facts(task: Task, row: ListedTask, fields: Sequence[str]) -> dict[str, object]:
-    """What the row says, but for fields that were edited on the site and have not changed in the list."""
-    facts = {name: list(row.paths) if name == "paths" else getattr(row, name) for name in fields}
-    unchanged = {
-        name: old
-        for name, old in task.as_listed.items()
-        if facts.get(name, old) in (old, getattr(task, name))
-    }
-    return {name: value for name, value in facts.items() if name not in unchanged} | {"as_listed": unchanged}
+def _values_from_row(task: Task, row: ListedTask, fields: Sequence[str]) -> dict[str, object]:
+    """Returns the row's values for the task. An edit made on the site stays until the list changes it."""
+    values = {name: list(row.paths) if name == "paths" else getattr(row, name) for name in fields}
+    as_listed = {}
+    for name, last_listed in task.as_listed.items():
+        if name not in values or values[name] in (last_listed, getattr(task, name)):
+            as_listed[name] = last_listed
+            values.pop(name, None)
+    values["as_listed"] = as_listed
+    return values
 
 
-def _match(event: Event, existing: Sequence[Task], listed: Sequence[ListedTask]) -> list[Task]:
-    """The task for each row: by id, else by title or path, else a new one with a number never used."""
-    by_key = {task.sort_key: task for task in existing}
-    matches = [by_key.pop(sort_key(row.id), None) if row.id else None for row in listed]
-    likenesses: list[Callable[[Task | ListedTask], Hashable]] = [
+def _match_rows(event: Event, existing: Sequence[Task], listed: Sequence[ListedTask]) -> list[Task]:
+    """Returns the task for each row: found by id, or else by title or paths, or else new and unsaved."""
+    unmatched = {task.sort_key: task for task in existing}
+    matches = [unmatched.pop(sort_key(row.id), None) if row.id else None for row in listed]
+    if unmatched and not all(row.id for row in listed):
+        _match_rows_without_ids(listed, matches, unmatched)
+
+    used = [task.number for task in existing] + [row.id for row in listed if row.id]
+    highest = max((int(number) for number in used if number.isdigit()), default=0)
+    tasks = []
+    for task, row in zip(matches, listed, strict=True):
+        if not task:
+            number = row.id
+            if not number:
+                highest += 1
+                number = str(highest)
+            task = Task(event=event, number=number, sort_key=sort_key(number))
+        tasks.append(task)
+    return tasks
+
+
+def _match_rows_without_ids(
+    listed: Sequence[ListedTask], matches: list[Task | None], unmatched: dict[str, Task]
+) -> None:
+    """Moves tasks from ``unmatched`` into the gaps of ``matches``. The strictest comparison comes first."""
+    comparisons: list[Callable[[Task | ListedTask], Hashable]] = [
         lambda task: (task.title, task.track, tuple(task.paths), task.url),
         lambda task: (task.title, task.track),
         lambda task: task.title,
         lambda task: tuple(task.paths),
     ]
-    for likeness in likenesses if by_key and not all(row.id for row in listed) else ():
+    for key_of in comparisons:
         candidates = defaultdict(list)
-        for task in by_key.values():
-            candidates[likeness(_as_listed(task))].append(task)
+        for task in unmatched.values():
+            candidates[key_of(_as_listed(task))].append(task)
         for index, row in enumerate(listed):
-            if not (row.id or matches[index]) and likeness(row) and (alike := candidates[likeness(row)]):
-                matches[index] = by_key.pop(alike.pop(0).sort_key)
-
-    used = [task.number for task in existing] + [row.id for row in listed if row.id]
-    last = max((int(number) for number in used if number.isdigit()), default=0)
-    tasks = []
-    for match, row in zip(matches, listed, strict=True):
-        if not match:
-            number = row.id or str(last := last + 1)
-            match = Task(event=event, number=number, sort_key=sort_key(number))
-        tasks.append(match)
-    return tasks
+            if row.id or matches[index]:
+                continue
+            key = key_of(row)
+            if key and candidates[key]:
+                task = candidates[key].pop(0)
+                matches[index] = unmatched.pop(task.sort_key)
 
 
 def _as_listed(task: Task) -> Task:
-    return (
-        Task(**{name: getattr(task, name) for name in _FIELDS} | task.as_listed) if task.as_listed else task
-    )
+    """Returns the task as the list last had it, without the edits that were made on the site."""
+    if not task.as_listed:
+        return task
+    values = {name: getattr(task, name) for name in _FIELDS} | task.as_listed
+    return Task(**values)
