@@ -1,4 +1,4 @@
-"""Every change to data: one function, one transaction, its permission check included.
+"""Every change to data is one function here, with its own transaction and permission check.
 
-An ``actor`` of None is whoever runs a command on the server, who may do anything.
+An ``actor`` of None means a command that runs on the server. It may do anything.
 """

@@ -12,7 +12,7 @@ from tracker.models import Activity, Event, Job, Person, Task
 
 
 def lock(event: Event) -> Event:
-    """The event as it is now. Others who change it wait until this transaction ends."""
+    """Locks the event until this transaction ends, and returns a fresh copy of it."""
     [current] = Event.objects.filter(pk=event.pk).lock()
     return current
 
@@ -31,6 +31,12 @@ def mark_changed(events: Event | Iterable[Event]) -> None:
     publishing.not_rate_limited().update(requested_at=now, not_before=now)
 
 
-def log(tasks: Iterable[Task], verb: Activity.Verb, person: Person | None, at: datetime, **more: Any) -> None:
-    rows = (Activity(event_id=t.event_id, task=t, verb=verb, person=person, at=at, **more) for t in tasks)
+def log(
+    tasks: Iterable[Task], verb: Activity.Verb, person: Person | None, at: datetime, **fields: Any
+) -> None:
+    """Adds one row to the activity log for each task."""
+    rows = (
+        Activity(event_id=task.event_id, task=task, verb=verb, person=person, at=at, **fields)
+        for task in tasks
+    )
     Activity.objects.bulk_create(rows, batch_size=1000)

@@ -1,4 +1,4 @@
-"""Blocking people from an event or from the whole site, and undoing that."""
+"""Blocks people from an event or from the whole site, and unblocks them."""
 
 from collections.abc import Sequence
 
@@ -17,75 +17,86 @@ from tracker.queries.task_states import task_states
 
 
 def person_to_block(name: str, event: Event | None) -> Person:
-    """A bare name is a local account's, if nobody on GitHub is known by it."""
+    """Returns the person with this name. That is a local account only if no GitHub user has the name."""
     namesakes = Person.objects.named(name.strip())
     local = namesakes.filter(kind=Person.Kind.LOCAL).first()
-    return local if local and not namesakes.exclude(github_id=None).exists() else person_named(name, event)
-
-
-def _events_of(person: Person) -> QuerySet[Event]:
-    """Those in which a block from the site changes something."""
-    is_active = Q(pk__in=person.activity.values("event")) | Q(pk__in=person.claims.values("task__event"))
-    return Event.objects.filter(is_active | Q(pk__in=person.pulls.values("intake__event")))
+    if local and not namesakes.exclude(github_id=None).exists():
+        return local
+    return person_named(name, event)
 
 
 @transaction.atomic
 def block(*, actor: Person | None, person: Person, event: Event | None) -> None:
-    """Their claims end, and their pull requests, comments and flags no longer count. No event means all."""
+    """Blocks the person from the event, or from the whole site if ``event`` is None.
+
+    Their claims end. Their pull requests, comments and flags no longer count.
+    """
     events = _locked_events(actor, person, event)
-    team = person.memberships.exclude(role=Membership.Role.CONTRIBUTOR)
-    if person.is_administrator or (team.filter(event=event) if event else team).exists():
+    roles = person.memberships.exclude(role=Membership.Role.CONTRIBUTOR)
+    if event:
+        roles = roles.filter(event=event)
+    if person.is_administrator or roles.exists():
         raise refusals.HAS_ROLE(name=person.handle)
     if person.blocks.filter(event=event).exists():
         return
     Block.objects.create(person=person, event=event)
-    for each in events:
-        ids = list(person.claims.live().filter(task__event=each).values_list("task__number", flat=True))
-        end_claims(each, person, ids, end=Claim.End.BLOCKED, at=timezone.now())
-        person.reminders.filter(task__event=each).delete()
-        _follow(each, actor, person, Activity.Verb.BLOCKED)
+    for affected in events:
+        ids = list(person.claims.live().filter(task__event=affected).values_list("task__number", flat=True))
+        end_claims(affected, person, ids, end=Claim.End.BLOCKED, at=timezone.now())
+        person.reminders.filter(task__event=affected).delete()
+        _log_and_relink(affected, actor, person, Activity.Verb.BLOCKED)
 
 
 @transaction.atomic
 def unblock(*, actor: Person | None, person: Person, event: Event | None) -> None:
-    """They get back each claim whose task is still free."""
+    """Removes the block, and gives the person back each claim whose task is still free."""
     events = _locked_events(actor, person, event)
-    if not person.blocks.filter(event=event).delete()[0]:
+    deleted, _by_model = person.blocks.filter(event=event).delete()
+    if not deleted:
         return
-    for each in events:
-        if not each.has_blocked(person):
-            _restore_claims(each, person)
-            _follow(each, actor, person, Activity.Verb.UNBLOCKED)
+    for affected in events:
+        if not affected.has_blocked(person):
+            _restore_claims(affected, person)
+            _log_and_relink(affected, actor, person, Activity.Verb.UNBLOCKED)
 
 
 def set_blocked(*, actor: Person | None, event: Event, logins: Sequence[str]) -> None:
-    """Block these people from the event, and nobody else."""
+    """Blocks these people from the event, and unblocks everyone else."""
     wanted = [person_to_block(login, event) for login in logins]
-    for person in Person.objects.filter(blocks__event=event).exclude(pk__in=[each.pk for each in wanted]):
+    wanted_pks = [person.pk for person in wanted]
+    for person in Person.objects.filter(blocks__event=event).exclude(pk__in=wanted_pks):
         unblock(actor=actor, person=person, event=event)
     for person in wanted:
         block(actor=actor, person=person, event=event)
 
 
+def _events_of(person: Person) -> QuerySet[Event]:
+    """Returns the events in which the person has activity, a claim or a pull request in the intake."""
+    is_active = Q(pk__in=person.activity.values("event")) | Q(pk__in=person.claims.values("task__event"))
+    return Event.objects.filter(is_active | Q(pk__in=person.pulls.values("intake__event")))
+
+
 def _locked_events(actor: Person | None, person: Person, event: Event | None) -> list[Event]:
+    """Checks the actor's permission, takes the locks, and returns the events that the block affects."""
     if event:
         require_organizer(actor, event)
         return Event.objects.filter(pk=event.pk).lock()
     require_administrator(actor)
-    Event.objects.lock()  # All, so that no claim slips in anywhere.
+    Event.objects.lock()  # Lock every event, so that the person cannot claim a task meanwhile.
     return list(_events_of(person))
 
 
 def _restore_claims(event: Event, person: Person) -> None:
-    ended, now = person.claims.filter(task__event=event, end=Claim.End.BLOCKED), timezone.now()
-    tasks = task_states(event, event.tasks.filter(pk__in=ended.values("task")))
-    free = [each.task.pk for each in tasks if not why_not_claimable(event, each, person, now)]
+    now = timezone.now()
+    ended = person.claims.filter(task__event=event, end=Claim.End.BLOCKED)
+    states = task_states(event, event.tasks.filter(pk__in=ended.values("task")))
+    free = [state.task.pk for state in states if not why_not_claimable(event, state, person, now)]
     latest = dict(ended.filter(task__in=free).order_by("pk").values_list("task", "pk"))
     Claim.objects.filter(pk__in=latest.values()).update(ended_at=None, end="", exclusive=False, active_at=now)
-    ended.update(end=Claim.End.REVOKED)  # The others are lost, also to a later unblocking.
+    ended.update(end=Claim.End.REVOKED)  # A later unblock must not restore the remaining claims.
 
 
-def _follow(event: Event, actor: Person | None, person: Person, verb: Activity.Verb) -> None:
+def _log_and_relink(event: Event, actor: Person | None, person: Person, verb: Activity.Verb) -> None:
     event.activity.create(verb=verb, person=person, organizer=actor, at=timezone.now())
     pulls = person.pulls.filter(repository__events=event).exclude(state=PullRequest.State.MERGED)
     relink([event], list(pulls.select_related("repository")))

@@ -1,4 +1,4 @@
-"""Claiming and releasing. Pages, the API and comments all come through here."""
+"""Claims and releases tasks, for pages, the API and claim comments alike."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,25 +16,25 @@ from tracker.actions.permissions import require_unblocked
 from tracker.models import Activity, Claim, Event, Link, Notice, Person, PullRequest, Reminder, Status, Task
 from tracker.parsing.ids import MAX_IDS, UnreadableIds, read_ids, sort_key
 from tracker.queries.idle_claims import idle_since
-from tracker.queries.task_states import TaskState, task_states
+from tracker.queries.task_states import Participant, TaskState, task_states
 from tracker.rate_limits import limit_changes
 from tracker.refusals import Refused
 
 SUGGESTIONS = 5
-_OPEN_WORK = Q(pull=None) | Q(pull__state=PullRequest.State.OPEN)
+_IS_OPEN_LINK = Q(pull=None) | Q(pull__state=PullRequest.State.OPEN)
 
 
 @dataclass
 class Outcome:
     claimed: list[str] = field(default_factory=list)
     refused: dict[str, Refused] = field(default_factory=dict)
-    free: list[str] = field(default_factory=list)  # what to try instead
-    warnings: list[str] = field(default_factory=list)  # in an open race, who is ahead
+    free: list[str] = field(default_factory=list)  # open tasks to try instead
+    warnings: list[str] = field(default_factory=list)  # about other people's pull requests for these tasks
 
 
 @transaction.atomic
 def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
-    """Claim what can be claimed of ids typed like ``8、28-30``. Asking twice changes nothing."""
+    """Claims the tasks typed like ``8、28-30``, as far as the rules allow. It is safe to repeat."""
     limit_changes(person)
     try:
         ids = read_ids(typed)
@@ -59,48 +59,41 @@ def release_task(*, task: Task, person: Person) -> None:
 
 
 def free_tasks(event: Event, besides: Collection[str] = ()) -> list[str]:
+    """Returns the ids of a few open tasks to suggest."""
     free = event.tasks.with_status().filter(status=Status.OPEN).exclude(number__in=besides)
     return list(free.values_list("number", flat=True)[:SUGGESTIONS])
-
-
-def _pulls_ahead(state: TaskState, person: Person) -> list[str]:
-    return [
-        _("#%(number)d by %(name)s is also open for No.%(ids)s.")
-        % {"number": work.pulls[-1].number, "name": work.person.handle, "ids": state.task.number}
-        for work in state.participants
-        if work.person and work.person != person and work.in_review_since and work.pulls
-    ]
 
 
 def claim_by_the_rules(
     event: Event, person: Person, ids: Sequence[str], *, source: Claim.Source, at: datetime
 ) -> Outcome:
-    """Apply the event's rules to each id in turn. Hold the event's lock."""
-    asked_for = task_states(event, event.tasks.with_ids(*ids))
-    if any(work.is_stale for state in asked_for for work in state.participants):
-        forget_answered_reminders(event, idle_since(event))
-        asked_for = task_states(event, event.tasks.with_ids(*ids))
-    found = {state.task.sort_key: state for state in asked_for}
-    load = _load(event, person) if event.claim_limit else 0
+    """Claims each task that the event's rules allow, in the order given. Hold the event's lock."""
+    states = _current_states(event, ids)
+    counted = _tasks_towards_limit(event, person) if event.claim_limit else 0
     outcome = Outcome()
     granted: list[Task] = []
     for id_ in ids:
-        if not (state := found.get(sort_key(id_))):
+        state = states.get(sort_key(id_))
+        if not state:
             outcome.refused[id_] = refusals.TASK_UNKNOWN()
             continue
-        mine = state.participant_for(person)
-        if mine and mine.has_claim and not state.status.is_settled:
+        participant = state.participant_for(person)
+        if participant and participant.has_claim and not state.status.is_settled:
             outcome.claimed.append(state.task.number)
             restart_clock(person, [state.task.pk], timezone.now())
-            if mine.is_reminded:
+            if participant.is_reminded:
                 mark_changed(event)
-        elif refusal := why_not_claimable(event, state, person, at) or _over_limit(event, state, load):
+            continue
+        refusal = why_not_claimable(event, state, person, at) or _over_limit(event, state, counted)
+        if refusal:
             outcome.refused[id_] = refusal
-        else:
-            outcome.claimed.append(state.task.number)
-            granted.append(state.task)
-            outcome.warnings += _pulls_ahead(state, person)
-            load += _counts(state.status)
+            continue
+        outcome.claimed.append(state.task.number)
+        granted.append(state.task)
+        outcome.warnings += _pulls_ahead(state, person)
+        if _counts_towards_limit(state.status):
+            counted += 1
+        if event.exclusive:
             _take_over(event, state, person, at)
     if granted:
         add_claims(granted, person, source=source, at=at, exclusive=event.exclusive)
@@ -108,29 +101,21 @@ def claim_by_the_rules(
     return outcome
 
 
-def _take_over(event: Event, state: TaskState, person: Person, at: datetime) -> None:
-    for work in state.participants if event.exclusive else ():
-        if work.is_stale and work.person == person:
-            restart_clock(person, [state.task.pk], at)
-        elif work.is_stale and work.person:
-            end_claims(event, work.person, [state.task.number], end=Claim.End.TAKEN_OVER, at=at)
-            if work.person.reminders.filter(task=state.task, is_released=False).update(is_released=True):
-                notify(Notice.Kind.TAKEN_OVER, [(work.person, state.task)])
-
-
 def restart_clock(person: Person, tasks: Sequence[int], at: datetime) -> None:
+    """Records that the person was active on these tasks, and deletes older reminders."""
     person.claims.live().filter(task__in=tasks, active_at__lt=at).update(active_at=at)
     person.reminders.filter(task__in=tasks, idle_since__lt=at).delete()
 
 
 def forget_answered_reminders(event: Event, idle: Mapping[tuple[int, int], datetime]) -> None:
-    """Hold the event's lock."""
+    """Deletes the reminders of people who have been active since. Hold the event's lock."""
     reminders = Reminder.objects.filter(task__event=event).values_list("pk", "task", "person", "idle_since")
-    if answered := [
-        pk
-        for pk, task, person, since in reminders
-        if (task, person) not in idle or idle[task, person] > since
-    ]:
+    answered = []
+    for pk, task_pk, person_pk, since in reminders:
+        hold = (task_pk, person_pk)
+        if hold not in idle or idle[hold] > since:
+            answered.append(pk)
+    if answered:
         Reminder.objects.filter(pk__in=answered).delete()
         mark_changed(event)
 
@@ -147,16 +132,16 @@ def add_claims(
 def end_claims(
     event: Event, person: Person, ids: Sequence[str], *, end: Claim.End, at: datetime
 ) -> list[Task]:
-    """End the person's claims on these tasks, and say which there were. Hold the event's lock."""
+    """Ends the person's claims on these tasks. Returns the tasks that had one. Hold the event's lock."""
     claims = person.claims.live().filter(task__in=event.tasks.with_ids(*ids))
     if end == Claim.End.RETRACTED:
         claims = claims.exclude(source__in=[Claim.Source.SITE, Claim.Source.ORGANIZER])
-    # Work that the list showed at the import is newer than any release before it.
+    # A release from before the import does not end work that the imported list still showed.
     claims = claims.exclude(since__gt=at + timedelta(seconds=1), task__in=person.listed_links.values("task"))
     tasks = [claim.task for claim in claims.select_related("task")]
     if tasks:
         claims.update(ended_at=at, end=end)
-        # Nothing else would ever take back a list's word about work that GitHub does not show.
+        # These links come only from a list, so no change on GitHub would ever remove them.
         person.listed_links.unconfirmed().filter(task__in=tasks).delete()
         log(tasks, Activity.Verb(end), person, at)
         mark_changed(event)
@@ -164,7 +149,7 @@ def end_claims(
 
 
 def why_not_claimable(event: Event, state: TaskState, person: Person | None, at: datetime) -> Refused | None:
-    """Why the task itself cannot be claimed, whatever else the person holds."""
+    """Returns the reason why the task cannot be claimed, or None. It does not check the claim limit."""
     if event.is_over(at):
         return refusals.EVENT_OVER()
     if at < event.since:
@@ -174,34 +159,85 @@ def why_not_claimable(event: Event, state: TaskState, person: Person | None, at:
     if state.status == Status.DONE:
         return refusals.TASK_DONE()
     if event.exclusive and (holders := state.holders_besides(person, at)):
-        names = [
-            work.person.handle if work.person else ", ".join(pull.ref for pull in work.pulls)
-            for work in holders
-        ]
-        return refusals.TASK_TAKEN(names=", ".join(filter(None, names)) or _("someone else"))
+        return refusals.TASK_TAKEN(names=_holder_names(holders) or _("someone else"))
     return None
 
 
-def _over_limit(event: Event, state: TaskState, load: int) -> Refused | None:
-    # Past the limit, even a task in review is refused: retitling a pull request could gather them all.
-    if 0 < event.claim_limit < load + _counts(state.status):
+def _pulls_ahead(state: TaskState, person: Person) -> list[str]:
+    """Returns a warning for each other person who has a pull request open for the task."""
+    warnings = []
+    for other in state.participants:
+        if other.person and other.person != person and other.in_review_since and other.pulls:
+            message = _("#%(number)d by %(name)s is also open for No.%(ids)s.")
+            values = {"number": other.pulls[-1].number, "name": other.person.handle, "ids": state.task.number}
+            warnings.append(message % values)
+    return warnings
+
+
+def _holder_names(holders: Sequence[Participant]) -> str:
+    """Returns their names as one text. A holder who is not known is named by their pull requests."""
+    names = []
+    for holder in holders:
+        if holder.person:
+            names.append(holder.person.handle)
+        else:
+            names.extend(pull.ref for pull in holder.pulls)
+    return ", ".join(name for name in names if name)
+
+
+def _current_states(event: Event, ids: Sequence[str]) -> dict[str, TaskState]:
+    """Returns the states of these tasks, by sort key."""
+    states = task_states(event, event.tasks.with_ids(*ids))
+    if any(participant.is_stale for state in states for participant in state.participants):
+        # A stale holder may have become active again since the clock last ran.
+        forget_answered_reminders(event, idle_since(event))
+        states = task_states(event, event.tasks.with_ids(*ids))
+    return {state.task.sort_key: state for state in states}
+
+
+def _take_over(event: Event, state: TaskState, person: Person, at: datetime) -> None:
+    """Ends other people's stale claims on the task. If the person is stale, their clock restarts."""
+    for participant in state.participants:
+        holder = participant.person
+        if not (participant.is_stale and holder):
+            continue
+        if holder == person:
+            restart_clock(person, [state.task.pk], at)
+            continue
+        end_claims(event, holder, [state.task.number], end=Claim.End.TAKEN_OVER, at=at)
+        released = holder.reminders.filter(task=state.task, is_released=False).update(is_released=True)
+        if released:
+            notify(Notice.Kind.TAKEN_OVER, [(holder, state.task)])
+
+
+def _over_limit(event: Event, state: TaskState, counted: int) -> Refused | None:
+    """Returns a refusal if this claim would leave the person over the claim limit."""
+    if _counts_towards_limit(state.status):
+        counted += 1
+    # Someone who is already over the limit is refused even a task in review.
+    # Otherwise they could collect every task by changing the title of one pull request.
+    if 0 < event.claim_limit < counted:
         return refusals.CLAIM_LIMIT(limit=event.claim_limit)
     return None
 
 
-def _counts(status: Status) -> bool:
-    """Whether a claim on such a task counts towards the limit."""
+def _counts_towards_limit(status: Status) -> bool:
     return not (status.is_settled or status.awaits_review)
 
 
-def _load(event: Event, person: Person) -> int:
-    """A pull request makes room for more claims only where it would hold the task without the claim."""
+def _tasks_towards_limit(event: Event, person: Person) -> int:
+    """Returns how many of the person's claims count towards the claim limit.
+
+    A task in review still counts, unless its pull request would hold it without the claim.
+    """
     claimed = list(person.claims.live().filter(task__event=event).values_list("task", flat=True))
     if not claimed:
         return 0
-    is_held_by_pull = Exists(Link.objects.filter(_OPEN_WORK, task=OuterRef("pk"), holds=True))
+    is_held_by_pull = Exists(Link.objects.filter(_IS_OPEN_LINK, task=OuterRef("pk"), holds=True))
     tasks = Task.objects.filter(pk__in=claimed).with_status()
-    return sum(
-        _counts(Status(status)) or (Status(status).awaits_review and not is_held)
-        for status, is_held in tasks.values_list("status", is_held_by_pull)
-    )
+    count = 0
+    for value, is_held in tasks.values_list("status", is_held_by_pull):
+        status = Status(value)
+        if _counts_towards_limit(status) or (status.awaits_review and not is_held):
+            count += 1
+    return count

@@ -1,4 +1,4 @@
-"""An event's settings, repositories and team."""
+"""Changes an event's settings and repositories, and closes, reopens or deletes it."""
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
@@ -26,6 +26,7 @@ from tracker.forms.settings import apply_settings, typed_settings
 from tracker.jobs.kinds import JobKind, Subject, kinds_about
 from tracker.models import (
     Activity,
+    Award,
     Claim,
     Event,
     Job,
@@ -36,7 +37,6 @@ from tracker.models import (
     Repository,
     TrackingIssue,
 )
-from tracker.models.awards import Award
 from tracker.parsing.text import without_controls
 from tracker.parsing.titles import overlap
 from tracker.queries.scores import awards_of
@@ -52,72 +52,36 @@ def configure_event(
     tasks_changed: bool = False,
     is_new: bool = False,
 ) -> Event:
-    """Change settings, given as people type them, and bring links and polling in line."""
+    """Applies settings, given as people type them, and updates links and jobs. Returns the saved event."""
     require_organizer(actor, event)
     event = lock(event)
-    linking = _what_links_go_by(event)
-    watched = {repository.name.lower() for repository in event.repositories.all()}
-    named = filter(None, [settings.get("proposals"), settings.get("source")])
-    for name in map(repository_name, [*add_repositories, *named]):
-        if name.lower() not in watched:
-            require_administrator(actor)
-            require_real(event)
-            (repository := repository_named(name)).hold_watchers()
-            event.repositories.add(repository)
-    checks = event.profile, event.source_repository_id
-    before = typed_settings(event)
+    old_link_settings = _link_settings(event)
+    names_in_settings = [settings[key] for key in ("proposals", "source") if settings.get(key)]
+    _watch_repositories(actor, event, [*add_repositories, *names_in_settings])
+    old_check_settings = (event.profile, event.source_repository_id)
+    old_settings = typed_settings(event)
+
     apply_settings(event, settings)
     event.phase = event.phase_at(timezone.now())
     event.save()
     if "blocked" in settings:
         set_blocked(actor=actor, event=event, logins=typed_logins(without_controls(settings["blocked"])))
     if not is_new:
-        _log_settings(actor, event, before)
-    if (event.profile, event.source_repository_id) != checks:
-        waiting = PullRequest.objects.open().of(event).filter(repository__is_sample=False)
-        job_queue.request(JobKind.VALIDATE, waiting.values_list("pk", flat=True))
-    if tasks_changed or _what_links_go_by(event) != linking:
+        _log_settings(actor, event, old_settings)
+
+    if (event.profile, event.source_repository_id) != old_check_settings:
+        open_pulls = PullRequest.objects.open().of(event).filter(repository__is_sample=False)
+        job_queue.request(JobKind.VALIDATE, open_pulls.values_list("pk", flat=True))
+    if tasks_changed or _link_settings(event) != old_link_settings:
         relink_all(event)
     update_holds([event])
-    if not event.is_sample:
-        job_queue.request(JobKind.CLOCK, [event.pk])
-    if event.publish_since:
-        require_real(event)
-        _require_own_issue(event)
-        job_queue.request(JobKind.PUBLISH, [event.pk])
-    else:
-        Job.objects.filter(kind=JobKind.PUBLISH, subject=event.pk).delete()
-    job_queue.request(JobKind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
+    _update_jobs(event)
     mark_changed(event)
     return event
 
 
-def _log_settings(actor: Person | None, event: Event, before: Mapping[str, str]) -> None:
-    """Each row has the old value, so that the change can be taken back."""
-    for name, value in typed_settings(event).items():
-        may_name_a_private_repository = name in ("source", "proposals")
-        if value != before[name] and not may_name_a_private_repository:
-            reason = f"{name}: {before[name][:MAX_SETTING] or '-'} → {value[:MAX_SETTING] or '-'}"
-            event.activity.create(
-                verb=Activity.Verb.SETTING, organizer=actor, reason=reason, at=timezone.now()
-            )
-
-
-def _require_own_issue(event: Event) -> None:
-    for issue in TrackingIssue.objects.filter(event=event):
-        rivals = TrackingIssue.objects.filter(repository=issue.repository, number=issue.number).exclude(
-            pk=issue.pk
-        )
-        if rivals.exclude(event__publish_since=None).exists():
-            raise refusals.ISSUE_TAKEN(issue=issue.ref)
-
-
-def _what_links_go_by(event: Event) -> tuple[object, ...]:
-    return event.prefix, event.since, event.paths, event.profile, event.repositories.count()
-
-
 def prefix_warnings(actor: Person | None, event: Event, repositories: Iterable[str]) -> list[str]:
-    """For each event that could take this one's pull requests, or the other way round."""
+    """Returns a warning for each event on these repositories whose prefix overlaps with this one's."""
     watched = Repository.objects.alias(lowered=Lower("name")).filter(
         lowered__in=[name.lower() for name in repositories]
     )
@@ -127,16 +91,17 @@ def prefix_warnings(actor: Person | None, event: Event, repositories: Iterable[s
         "This prefix overlaps with the prefix of “%(title)s” in the same repository, so one pull request "
         "could count for both events. Choose a prefix so that neither one contains the other."
     )
-    return [
-        message % {"title": other.title if other in visible else _("a private event")}
-        for other in neighbours
-        if overlap(event.prefix, other.prefix)
-    ]
+    warnings = []
+    for other in neighbours:
+        if overlap(event.prefix, other.prefix):
+            title = other.title if other in visible else _("a private event")
+            warnings.append(message % {"title": title})
+    return warnings
 
 
 @transaction.atomic
 def close_event(*, actor: Person, event: Event) -> None:
-    """Freeze the results as they stand. The board goes on following GitHub."""
+    """Freezes the results. The board still follows GitHub."""
     require_organizer(actor, event)
     event = lock(event)
     require_running(event)
@@ -154,15 +119,9 @@ def reopen_event(*, actor: Person, event: Event) -> None:
         _note_closing(actor, event, None)
 
 
-def _note_closing(actor: Person, event: Event, closed_at: datetime | None) -> None:
-    Event.objects.filter(pk=event.pk).update(closed_at=closed_at)
-    verb = Activity.Verb.EVENT_CLOSED if closed_at else Activity.Verb.EVENT_REOPENED
-    event.activity.create(verb=verb, organizer=actor, at=timezone.now())
-    mark_changed(event)
-
-
 @transaction.atomic
 def retry_now(*, actor: Person, event: Event) -> None:
+    """Makes the event's failed jobs and posts due now."""
     require_organizer(actor, event)
     for job in Job.objects.of(event).exclude(problem=""):
         job_queue.request(job.job_kind, [job.subject])
@@ -172,7 +131,7 @@ def retry_now(*, actor: Person, event: Event) -> None:
 
 @transaction.atomic
 def remove_repository(*, actor: Person, event: Event, repository: Repository) -> None:
-    """Its rulings and their log stay, so adding it again brings its work back."""
+    """Stops watching the repository. Its rulings stay, so adding it again brings its work back."""
     require_administrator(actor)
     event = lock(event)
     if event.is_sample or (hasattr(event, "issue") and event.issue.repository == repository):
@@ -207,3 +166,60 @@ def remove_sample(*, actor: Person) -> None:
     Event.objects.filter(is_sample=True).delete()
     Repository.objects.filter(is_sample=True).delete()
     Person.objects.filter(kind=Person.Kind.SAMPLE).delete()
+
+
+def _watch_repositories(actor: Person | None, event: Event, typed_names: Iterable[str]) -> None:
+    """Adds the repositories that the event does not watch yet. Only an administrator may add one."""
+    watched = {repository.name.lower() for repository in event.repositories.all()}
+    for typed in typed_names:
+        name = repository_name(typed)
+        if name.lower() not in watched:
+            require_administrator(actor)
+            require_real(event)
+            repository = repository_named(name)
+            repository.hold_watchers()
+            event.repositories.add(repository)
+
+
+def _update_jobs(event: Event) -> None:
+    """Requests the jobs that the event needs, and stops publishing if that is turned off."""
+    if not event.is_sample:
+        job_queue.request(JobKind.CLOCK, [event.pk])
+    if event.publish_since:
+        require_real(event)
+        _require_own_issue(event)
+        job_queue.request(JobKind.PUBLISH, [event.pk])
+    else:
+        Job.objects.filter(kind=JobKind.PUBLISH, subject=event.pk).delete()
+    job_queue.request(JobKind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
+
+
+def _log_settings(actor: Person | None, event: Event, before: Mapping[str, str]) -> None:
+    """Logs each changed setting with its old value, so that an organizer can change it back."""
+    for name, value in typed_settings(event).items():
+        may_name_a_private_repository = name in ("source", "proposals")
+        if value != before[name] and not may_name_a_private_repository:
+            reason = f"{name}: {before[name][:MAX_SETTING] or '-'} → {value[:MAX_SETTING] or '-'}"
+            event.activity.create(
+                verb=Activity.Verb.SETTING, organizer=actor, reason=reason, at=timezone.now()
+            )
+
+
+def _require_own_issue(event: Event) -> None:
+    """Refuses if another event already publishes to the same tracking issue."""
+    for issue in TrackingIssue.objects.filter(event=event):
+        same_issue = TrackingIssue.objects.filter(repository=issue.repository, number=issue.number)
+        if same_issue.exclude(pk=issue.pk).exclude(event__publish_since=None).exists():
+            raise refusals.ISSUE_TAKEN(issue=issue.ref)
+
+
+def _link_settings(event: Event) -> tuple[object, ...]:
+    """Returns the settings that decide which pull requests are linked to which tasks."""
+    return event.prefix, event.since, event.paths, event.profile, event.repositories.count()
+
+
+def _note_closing(actor: Person, event: Event, closed_at: datetime | None) -> None:
+    Event.objects.filter(pk=event.pk).update(closed_at=closed_at)
+    verb = Activity.Verb.EVENT_CLOSED if closed_at else Activity.Verb.EVENT_REOPENED
+    event.activity.create(verb=verb, organizer=actor, at=timezone.now())
+    mark_changed(event)

@@ -1,4 +1,4 @@
-"""Reminding idle holders, and freeing their tasks."""
+"""Reminds people whose claims are idle, and later frees their tasks."""
 
 from datetime import datetime, timedelta
 
@@ -22,38 +22,48 @@ from tracker.queries.idle_claims import Hold, idle_since
 from tracker.queries.task_states import state_of
 from tracker.rate_limits import limit_changes
 
-# A reading that is older than this may have missed a push. Without a token, polls are this rare.
-_FRESH = timedelta(hours=2)
+# A sync that is older than this may have missed a push. Without a token, polls can be this far apart.
+_MAX_SYNC_AGE = timedelta(hours=2)
 
 
 @transaction.atomic
 def run_clock(event: Event) -> None:
-    event, now = lock(event), timezone.now()
+    """Does what depends on the time: updates the event's phase, sends reminders and releases claims."""
+    event = lock(event)
+    now = timezone.now()
     if event.phase != event.phase_at(now):
         Event.objects.filter(pk=event.pk).update(phase=event.phase_at(now))
         mark_changed(event)
+
     idle = idle_since(event) if event.remind_hours and not event.is_over(now) else {}
     forget_answered_reminders(event, idle)
     reminders = list(Reminder.objects.filter(task__event=event).select_related("task", "person", "notice"))
     reminded = {(reminder.task_id, reminder.person_id) for reminder in reminders}
     due = now - timedelta(hours=event.remind_hours)
-    if new := {hold: since for hold, since in idle.items() if since <= due and hold not in reminded}:
-        _remind(event, new, now)
-    if event.release_hours and (waiting := [each for each in reminders if not each.is_released]):
+    to_remind = {hold: since for hold, since in idle.items() if since <= due and hold not in reminded}
+    if to_remind:
+        _remind(event, to_remind, now)
+
+    unreleased = [reminder for reminder in reminders if not reminder.is_released]
+    if event.release_hours and unreleased:
         is_in_sync = _is_in_sync(event, now)
-        for reminder in waiting:
-            _follow_up(event, reminder, now, is_in_sync)
+        for reminder in unreleased:
+            _release_or_mark_stale(event, reminder, now, is_in_sync)
 
 
 @transaction.atomic
 def keep_working(*, task: Task, person: Person) -> None:
+    """Records that the person is still working on the task, which restarts the idle time."""
     limit_changes(person)
-    event, now = lock(task.event), timezone.now()
+    event = lock(task.event)
+    now = timezone.now()
     require_unblocked(person, event)
     state = state_of(event, task)
-    if not (work := state.participant_for(person)) or not (work.has_claim or work.in_review_since):
+    participant = state.participant_for(person)
+    if not participant or not (participant.has_claim or participant.in_review_since):
         raise refusals.NOT_HELD()
-    if not work.has_claim:  # It is held by a pull request, and only a claim can remember this.
+    if not participant.has_claim:
+        # Their pull request holds the task, but only a claim can store when they were last active.
         if refusal := why_not_claimable(event, state, person, now):
             raise refusal
         add_claims([task], person, source=Claim.Source.SITE, at=now, exclusive=False)
@@ -77,9 +87,14 @@ def _remind(event: Event, holds: dict[Hold, datetime], now: datetime) -> None:
     mark_changed(event)
 
 
-def _follow_up(event: Event, reminder: Reminder, now: datetime, is_in_sync: bool) -> None:
-    """However late a reminder was made or arrived, its person gets the whole time to answer."""
-    task, person, notice = reminder.task, reminder.person, reminder.notice
+def _release_or_mark_stale(event: Event, reminder: Reminder, now: datetime, is_in_sync: bool) -> None:
+    """Releases the claim when its time is up. If that is not safe, it only marks the claim as stale.
+
+    The person always gets the full time to answer, even if the reminder was made or delivered late.
+    """
+    task = reminder.task
+    person = reminder.person
+    notice = reminder.notice
     warned_by = now - timedelta(hours=event.release_hours - event.remind_hours)
     if notice.at > warned_by or reminder.idle_since > now - timedelta(hours=event.release_hours):
         return
@@ -97,9 +112,11 @@ def _follow_up(event: Event, reminder: Reminder, now: datetime, is_in_sync: bool
 
 
 def _is_in_sync(event: Event, now: datetime) -> bool:
+    """Returns whether everything that the event needs was read from GitHub lately, without an error."""
     pulls = event.repositories.values("pulls")
-    details = Job.objects.filter(kind=JobKind.DETAILS, subject__in=pulls).exclude(problem="")
-    return not details.exists() and all(
-        job.succeeded_at and not job.problem and now - job.succeeded_at < _FRESH
-        for job in Job.objects.reading(event)
-    )
+    if Job.objects.filter(kind=JobKind.DETAILS, subject__in=pulls).exclude(problem="").exists():
+        return False
+    for job in Job.objects.reading(event):
+        if job.problem or not job.succeeded_at or now - job.succeeded_at >= _MAX_SYNC_AGE:
+            return False
+    return True

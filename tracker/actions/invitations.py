@@ -1,4 +1,4 @@
-"""Local accounts. On a site with a public address, only people with an invitation can make one."""
+"""Creates local accounts, and the invitations that they need on a site with a public address."""
 
 import secrets
 from datetime import timedelta
@@ -21,7 +21,7 @@ def open_invitations() -> QuerySet[Invitation]:
 
 
 def invite(*, actor: Person, places: int) -> str:
-    """Returns its token. Only the digest is kept, so this is the one time that it can be shown."""
+    """Returns the token of a new invitation. Only its digest is stored, so it cannot be shown again."""
     require_administrator(actor)
     token = f"docathon_{secrets.token_urlsafe(24)}"
     expires_at = timezone.now() + timedelta(days=DAYS_VALID)
@@ -39,6 +39,7 @@ def may_sign_up(token: str) -> bool:
 
 
 def save_local_account(user: User, token: str) -> None:
+    """Saves the new user. If the site needs invitations, this uses up one place of the invitation."""
     try:
         with transaction.atomic():
             if settings.SITE_URL and not _invitation(token).update(places=F("places") - 1):

@@ -1,4 +1,4 @@
-"""Noting, handing out and settling owed work."""
+"""Requests jobs, leases them to workers, and records how they ended and when GitHub asks for a pause."""
 
 from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
@@ -13,15 +13,22 @@ from tracker.jobs.kinds import JobKind, Subject, kinds_about
 from tracker.models import Event, Heartbeat, Job, Pause, PullRequest
 from tracker.models.jobs import JobQuerySet
 
-# A worker renews its lease as it goes, so this is how soon a dead one's job is taken up. It outlasts a write.
+# A worker renews its lease while it runs. If it dies, another worker takes the job after this time.
+# It must be longer than one write to GitHub.
 LEASE = timedelta(seconds=30)
 # A message may be lost, or go to a busy worker while another has nothing to do.
 RESEND_AFTER = timedelta(seconds=2)
+# A rate limit that comes this soon after a pause counts as a repeat.
+_REPEAT_WINDOW = timedelta(minutes=10)
 
 
 def request(kind: JobKind, subjects: Iterable[int]) -> None:
-    """Owe the work now, unless GitHub asked us to wait. Call it in the transaction that causes the work."""
-    if not (subjects := sorted(subjects)):
+    """Makes a job due now for each subject, unless it is waiting for GitHub's rate limit.
+
+    Call it in the transaction that causes the work.
+    """
+    subjects = sorted(subjects)
+    if not subjects:
         return
     now = timezone.now()
     Job.objects.bulk_create(
@@ -36,15 +43,15 @@ def request(kind: JobKind, subjects: Iterable[int]) -> None:
 def take_unannounced() -> list[Job]:
     """Returns the due jobs that no worker was told about lately, and notes that workers are now told."""
     now = timezone.now()
-    waiting = Job.objects.due().filter(Q(sent_at=None) | Q(sent_at__lt=now - RESEND_AFTER))
-    jobs = list(waiting.order_by("not_before").only("kind")[:500])
+    unannounced = Job.objects.due().filter(Q(sent_at=None) | Q(sent_at__lt=now - RESEND_AFTER))
+    jobs = list(unannounced.order_by("not_before").only("kind")[:500])
     if jobs:
         Job.objects.filter(pk__in=[job.pk for job in jobs]).update(sent_at=now)
     return jobs
 
 
 def lease(pk: int, *, even_if_early: bool = False) -> Job | None:
-    """The job, for the one worker that gets it."""
+    """Leases the job and returns it. Returns None if it is not due, or if another worker has it."""
     now = timezone.now()
     free = Job.objects.filter(leased_until__lte=now) if even_if_early else Job.objects.due()
     token = token_hex(8)
@@ -71,21 +78,24 @@ def lease_next(kinds: Collection[JobKind], *, busy_repositories: Collection[int]
 
 
 def renew(job: Job) -> bool:
-    """Whether the job is still ours, now for a while longer."""
-    return job.is_leased and bool(_as_held(job).update(leased_until=timezone.now() + LEASE))
+    """Extends the lease. Returns False if this worker does not have the lease."""
+    return job.is_leased and bool(_row_if_ours(job).update(leased_until=timezone.now() + LEASE))
 
 
 def forget_leases() -> None:
-    """For when whoever held one is gone: after a restore, or as the one-process server starts."""
+    """Frees every lease. Call it after a restore, or when the one-process server starts."""
     Job.objects.update(leased_until=timezone.now(), lease="", sent_at=None)
 
 
 @transaction.atomic
 def finish(job: Job, *, again_at: datetime | None, complete: bool = True) -> None:
-    """The job went well. If it was asked for again while it ran, it stays due."""
+    """Records that the job succeeded. If it was requested again while it ran, it stays due."""
     now = timezone.now()
-    row = _as_held(job)
-    row.update(failures=0, problem="", **({"succeeded_at": now} if complete else {}))
+    row = _row_if_ours(job)
+    if complete:
+        row.update(failures=0, problem="", succeeded_at=now)
+    else:
+        row.update(failures=0, problem="")
     unchanged = row.filter(requested_at=job.requested_at)
     if again_at:
         unchanged.update(not_before=again_at)
@@ -95,19 +105,25 @@ def finish(job: Job, *, again_at: datetime | None, complete: bool = True) -> Non
 
 
 def backoff(failures: int) -> timedelta:
+    """Returns how long to wait after this many failures in a row."""
     return timedelta(minutes=min(2 ** min(failures, 10), 30))
 
 
 def postpone(job: Job, *, problem: Job.Problem, until: datetime) -> None:
-    _as_held(job).update(not_before=until, failures=job.failures + 1, problem=problem)
+    """Records that the job failed, and when to retry it."""
+    _row_if_ours(job).update(not_before=until, failures=job.failures + 1, problem=problem)
     _release(job)
 
 
 @transaction.atomic
 def note_reading(job: Job) -> None:
-    """However it went, open pages have something new to say about sync."""
-    events = Event.objects.filter(**{"repositories" if job.kind == JobKind.PULLS else "pk": job.subject})
-    Event.objects.filter(pk__in=[event.pk for event in events.lock()]).update(readings=F("readings") + 1)
+    """Tells open pages that the job has tried to read GitHub, so that they update their sync status."""
+    if job.kind == JobKind.PULLS:
+        events = Event.objects.filter(repositories=job.subject)
+    else:
+        events = Event.objects.filter(pk=job.subject)
+    locked_pks = [event.pk for event in events.lock()]
+    Event.objects.filter(pk__in=locked_pks).update(readings=F("readings") + 1)
 
 
 def write_heartbeat() -> None:
@@ -119,19 +135,6 @@ def write_heartbeat() -> None:
     )
 
 
-def _as_held(job: Job) -> JobQuerySet:
-    """Nothing, if another worker has taken it since. ``docathon sync`` reads without a lease."""
-    return Job.objects.filter(pk=job.pk, **({"lease": job.lease} if job.is_leased else {}))
-
-
-def _release(job: Job) -> None:
-    if job.is_leased:
-        _as_held(job).update(leased_until=timezone.now(), lease="")
-
-
-_SAME_TROUBLE = timedelta(minutes=10)
-
-
 def paused_until(allowance: str) -> datetime | None:
     pause = Pause.objects.filter(allowance=allowance, until__gt=timezone.now()).first()
     return pause.until if pause else None
@@ -139,11 +142,29 @@ def paused_until(allowance: str) -> datetime | None:
 
 @transaction.atomic
 def note_limit(allowance: str, limit: RateLimited) -> datetime:
-    """When to go on. Where GitHub does not say, each pause in a row is longer than the last."""
+    """Records that GitHub's rate limit was reached, and returns when requests may continue.
+
+    If GitHub gives no time, each pause in a row is longer than the last.
+    """
     now = timezone.now()
     pause, is_first = Pause.objects.select_for_update().get_or_create(allowance=allowance)
     if pause.until <= now and not is_first:
-        pause.repeats = pause.repeats + 1 if now - pause.until < _SAME_TROUBLE else 0
+        if now - pause.until < _REPEAT_WINDOW:
+            pause.repeats += 1
+        else:
+            pause.repeats = 0
     pause.until = max(pause.until, limit.until or now + backoff(pause.repeats))
     pause.save()
     return pause.until
+
+
+def _row_if_ours(job: Job) -> JobQuerySet:
+    """Returns a query for the job's row. It matches nothing if another worker has taken the job."""
+    if job.is_leased:
+        return Job.objects.filter(pk=job.pk, lease=job.lease)
+    return Job.objects.filter(pk=job.pk)  # ``docathon sync`` runs jobs without a lease.
+
+
+def _release(job: Job) -> None:
+    if job.is_leased:
+        _row_if_ours(job).update(leased_until=timezone.now(), lease="")

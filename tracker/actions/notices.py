@@ -1,4 +1,4 @@
-"""Telling people: on the site, and by email if they want it."""
+"""Sends notices to people: on the site, and by email if they want it."""
 
 from collections.abc import Iterable, Sequence
 
@@ -14,6 +14,7 @@ from tracker.models import Claim, Notice, Person, Task
 
 
 def notify(kind: Notice.Kind, recipients: Iterable[tuple[Person, Task]]) -> list[Notice]:
+    """Creates and returns a notice for each person and task, and requests the emails."""
     now = timezone.now()
     notices = Notice.objects.bulk_create(
         Notice(
@@ -25,34 +26,41 @@ def notify(kind: Notice.Kind, recipients: Iterable[tuple[Person, Task]]) -> list
         )
         for person, task in recipients
     )
-    if by_email := {notice.person_id for notice in notices if notice.owes_email}:
-        job_queue.request(JobKind.EMAIL, by_email)
+    job_queue.request(JobKind.EMAIL, {notice.person_id for notice in notices if notice.owes_email})
     return notices
 
 
 def tell_holders(withdrawn: Sequence[Task]) -> None:
+    """Tells everyone who has claimed one of these tasks that it was withdrawn."""
     claims = Claim.objects.live().filter(task__in=withdrawn).select_related("person", "task")
     notify(Notice.Kind.WITHDRAWN, [(claim.person, claim.task) for claim in claims])
 
 
-def mark_delivered(notices: Sequence[Notice], **facts: bool) -> None:
+def mark_delivered(notices: Sequence[Notice], **fields: bool) -> None:
+    """Records when the notices first reached their person, and sets any other fields given."""
     delivered_at = Coalesce("delivered_at", Value(timezone.now()))
-    Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(delivered_at=delivered_at, **facts)
+    Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(
+        delivered_at=delivered_at, **fields
+    )
 
 
 @transaction.atomic
 def take_emails(person: Person) -> list[Notice]:
-    """Taken before they are sent, so that a crash may lose an email but never repeats one."""
-    owed = person.notices.filter(owes_email=True).select_for_update(of=["self"])
-    notices = list(owed.select_related("task__event").order_by("pk"))
+    """Returns the person's notices that need an email, and marks them as sent.
+
+    They are marked before sending, so a crash may lose an email but never repeats one.
+    """
+    unsent = person.notices.filter(owes_email=True).select_for_update(of=["self"])
+    notices = list(unsent.select_related("task__event").order_by("pk"))
     owe_emails(notices, owed=False)
     return notices
 
 
 def owe_emails(notices: Sequence[Notice], *, owed: bool) -> None:
+    """Sets whether these notices still need an email."""
     Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(owes_email=owed)
 
 
 def set_email(*, person: Person, email: str, language: str = "") -> None:
-    """An address that its owner has confirmed, or none."""
+    """Stores an address that the person has confirmed. An empty address turns emails off."""
     Person.objects.filter(pk=person.pk).update(email=email, language=language)

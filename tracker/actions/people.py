@@ -1,4 +1,4 @@
-"""Knowing who is who."""
+"""Finds, creates and merges the records of people."""
 
 import re
 from collections.abc import Iterable
@@ -18,44 +18,34 @@ from tracker.parsing.names import LOGIN
 
 
 def identify(accounts: Iterable[Account | None]) -> dict[int, Person]:
-    """The person behind each GitHub id. A name known only from a list becomes theirs."""
+    """Returns the person for each GitHub id. It creates new people, and stores changed logins.
+
+    Someone who was known only by name, from a list, is merged into the account with that login.
+    """
     logins = {account.id: account.login for account in accounts if account}
     people = {person.github_id or 0: person for person in Person.objects.filter(github_id__in=logins)}
-    news = {id_: login for id_, login in logins.items() if id_ not in people or people[id_].login != login}
-    for alias in Alias.objects.filter(github_id__in=news).select_related("person") if news else ():
+    new_logins = {
+        id_: login for id_, login in logins.items() if id_ not in people or people[id_].login != login
+    }
+    if not new_logins:
+        return people
+    for alias in Alias.objects.filter(github_id__in=new_logins).select_related("person"):
         people[alias.github_id or 0] = alias.person
-        del news[alias.github_id or 0]
-    return people | _learn(news) if news else people
-
-
-@transaction.atomic
-def _learn(logins: dict[int, str]) -> dict[int, Person]:
-    namesakes = list(Person.objects.unresolved().named(*logins.values()))
-    if namesakes or Person.objects.filter(github_id__in=logins).exists():
-        mark_changed(Event.objects.lock())
-    listed = {person.login.lower(): person for person in namesakes}
-    Person.objects.bulk_create(
-        [Person(github_id=id_, login=login) for id_, login in sorted(logins.items())],
-        update_conflicts=True,
-        unique_fields=["github_id"],
-        update_fields=["login"],
-    )
-    people = {person.github_id or 0: person for person in Person.objects.filter(github_id__in=logins)}
-    for person in people.values():
-        if namesake := listed.pop(person.login.lower(), None):
-            _merge(namesake, into=person)
+        del new_logins[alias.github_id or 0]
+    if new_logins:
+        people |= _store_logins(new_logins)
     return people
 
 
 def known_people(logins: Iterable[str], event: Event | None = None) -> dict[str, Person]:
-    """The person behind each GitHub login that is known, by that login in lower case."""
+    """Returns the known person for each GitHub login or alias, by that login in lower case."""
     people = {person.login.lower(): person for person in Person.objects.on_github().named(*set(logins))}
     aliases = Alias.objects.filter(Q(event=None) | Q(event=event)).select_related("person").order_by("pk")
     return people | {alias.login.lower(): alias.person for alias in aliases}
 
 
 def people_named(logins: Iterable[str], event: Event | None = None) -> dict[str, Person]:
-    """Like ``known_people``, but those who are not known yet are added without an id."""
+    """Returns the same as ``known_people``, but first creates a person for each unknown login."""
     spellings = {login.lower(): login for login in logins}
     people = known_people(spellings, event)
     added = [Person(login=login) for lowered, login in spellings.items() if lowered not in people]
@@ -63,29 +53,29 @@ def people_named(logins: Iterable[str], event: Event | None = None) -> dict[str,
 
 
 def person_named(name: str, event: Event | None = None) -> Person:
-    """The person that someone typed: a GitHub login, or ``local:NAME``. Of namesakes, the event's own."""
+    """Returns the person for a typed GitHub login or ``local:NAME``. An unknown login is created.
+
+    If several people have the login, it prefers one who is active in the event.
+    """
     name = name.strip().removeprefix("@")
     if name.startswith("local:"):
         if person := Person.objects.filter(kind=Person.Kind.LOCAL).named(name.removeprefix("local:")).first():
             return person
         raise refusals.UNKNOWN_LOCAL_ACCOUNT(name=name)
-    if event and (
-        known := Person.objects.filter(activity__event=event)
-        .exclude(kind=Person.Kind.LOCAL)
-        .named(name)
-        .last()
-    ):
-        return known
+    if event:
+        active_in_event = Person.objects.filter(activity__event=event).exclude(kind=Person.Kind.LOCAL)
+        if person := active_in_event.named(name).last():
+            return person
     if not re.fullmatch(LOGIN, name):
         raise refusals.BAD_LOGIN(name=name)
     return people_named([name], event)[name.lower()]
 
 
 def note_lookup(person: Person, account: Account | None) -> None:
-    """What GitHub said about a name that was known only from a list."""
+    """Stores GitHub's answer about a login that had no id. ``account`` is None if it does not exist."""
     Person.objects.filter(pk=person.pk).update(looked_up=True)
     identify([account])
-    # Still without an id, the name is nobody's, and a role must not wait for whoever registers it.
+    # If the record still exists, GitHub has no such login. Whoever registers it later must not get its roles.
     with transaction.atomic():
         if memberships := list(Membership.objects.filter(person=person.pk)):
             mark_changed(Event.objects.lock())
@@ -100,6 +90,7 @@ def note_lookup(person: Person, account: Account | None) -> None:
 
 
 def person_of(user: User) -> Person:
+    """Returns the user's person, and creates one if there is none."""
     person, _created = Person.objects.get_or_create(
         user=user, defaults={"kind": Person.Kind.LOCAL, "login": user.username}
     )
@@ -109,7 +100,7 @@ def person_of(user: User) -> Person:
 
 @transaction.atomic
 def bind(*, actor: Person, local: Person, login: str) -> Person:
-    """Declare that a local account and a GitHub login are one person, who keeps the work of both."""
+    """Joins a local account and a GitHub login. Returns the one person, who keeps the work of both."""
     require_administrator(actor)
     person = person_named(login)
     if person.is_local or not local.is_local or not local.user:
@@ -129,7 +120,11 @@ def bind(*, actor: Person, local: Person, login: str) -> Person:
 
 @transaction.atomic
 def merge_people(*, actor: Person, event: Event, person: Person, into: Person, reason: str) -> None:
-    """For good. An organizer may only merge a bare name that no other event knows: the rest is identity."""
+    """Merges two people. This cannot be undone.
+
+    An organizer may only merge a name that has no account, no role and no work in another event.
+    Any other merge needs an administrator.
+    """
     require_organizer(actor, event)
     reason = f"{person.handle} → {into.handle}: {checked_reason(reason)}"
     mark_changed(Event.objects.lock())
@@ -137,14 +132,14 @@ def merge_people(*, actor: Person, event: Event, person: Person, into: Person, r
         raise refusals.NOT_MERGEABLE()
     if person.is_administrator:
         raise refusals.ADMINISTRATOR_NOT_MERGEABLE()
-    traces = (
+    other_records = (
         person.activity.exclude(event=event),
         person.shares.exclude(ruling__event=event),
         person.awards.exclude(task__event=event),
         person.memberships.all(),
     )
-    elsewhere = any(trace.exists() for trace in traces)
-    if not actor.is_administrator and (person.github_id or person.user or elsewhere):
+    is_known_elsewhere = any(rows.exists() for rows in other_records)
+    if not actor.is_administrator and (person.github_id or person.user or is_known_elsewhere):
         raise refusals.MERGE_NEEDS_ADMINISTRATOR(name=person.handle)
     if person.user and into.user:
         person.user.delete()  # Their next sign-in finds the other account through the alias.
@@ -159,17 +154,40 @@ def merge_people(*, actor: Person, event: Event, person: Person, into: Person, r
 
 
 def github_username(github_id: int | None) -> str:
-    """Pages show the person's login, which can change, and never this name."""
+    """Returns the internal user name for a GitHub account. Pages show the login instead."""
     return f"github.{github_id}"
 
 
+@transaction.atomic
+def _store_logins(logins: dict[int, str]) -> dict[int, Person]:
+    """Creates or renames the people with these GitHub ids, and returns them by id."""
+    namesakes = list(Person.objects.unresolved().named(*logins.values()))
+    if namesakes or Person.objects.filter(github_id__in=logins).exists():
+        mark_changed(Event.objects.lock())
+    namesakes_by_login = {person.login.lower(): person for person in namesakes}
+    Person.objects.bulk_create(
+        [Person(github_id=id_, login=login) for id_, login in sorted(logins.items())],
+        update_conflicts=True,
+        unique_fields=["github_id"],
+        update_fields=["login"],
+    )
+    people = {person.github_id or 0: person for person in Person.objects.filter(github_id__in=logins)}
+    for person in people.values():
+        if namesake := namesakes_by_login.pop(person.login.lower(), None):
+            _merge(namesake, into=person)
+    return people
+
+
 def _was_made_by_github_sign_in(person: Person, user: User) -> bool:
-    """The first administrator has no password either, and a local account can choose any name."""
+    """Returns whether the user was created by a sign-in with GitHub.
+
+    Both checks are needed: a local account can have any name, and the first administrator has no password.
+    """
     return user.username == github_username(person.github_id) and not user.has_usable_password()
 
 
 def _merge(person: Person, *, into: Person) -> None:
-    """Move everything to the other record. Hold the lock of every event."""
+    """Moves everything from ``person`` to ``into``, and deletes ``person``. Hold the lock of every event."""
     held_twice = Q(person=person, task__in=into.claims.live().values("task"))
     Claim.objects.live().filter(held_twice).update(ended_at=timezone.now(), end=Claim.End.MERGED)
     for membership in person.memberships.filter(event__in=into.memberships.values("event")):
@@ -185,6 +203,7 @@ def _merge(person: Person, *, into: Person) -> None:
         if isinstance(relation, ManyToOneRel):
             rows = relation.field.model._base_manager.filter(**{relation.field.name: person})
             rows.update(**{relation.field.name: into})
-    into.user, into.email = into.user or person.user, into.email or person.email
+    into.user = into.user or person.user
+    into.email = into.email or person.email
     person.delete()
     into.save()

@@ -1,3 +1,5 @@
+"""Checks that an action is allowed, and raises a refusal if it is not."""
+
 from tracker import refusals
 from tracker.models import Event, Person
 
@@ -23,10 +25,12 @@ def require_unblocked(person: Person, event: Event) -> None:
 
 
 def require_real(event: Event) -> None:
+    """Refuses the sample event."""
     if event.is_sample:
         raise refusals.SAMPLE()
 
 
 def require_running(event: Event) -> None:
+    """Refuses an event that an organizer has closed."""
     if event.closed_at:
         raise refusals.EVENT_CLOSED()

@@ -1,3 +1,5 @@
+"""Deletes old data that nobody looks at any more."""
+
 from datetime import timedelta
 
 from django.contrib.sessions.backends.db import SessionStore
@@ -8,20 +10,20 @@ from tracker.models import Delivery, Draft, Picture, Preview, Run, Write
 
 DRAFTS_KEPT = timedelta(days=1)
 DELIVERIES_KEPT = timedelta(days=7)
-KEPT = timedelta(days=90)
+HISTORY_KEPT = timedelta(days=90)
 
 
 @transaction.atomic
 def prune() -> None:
-    """What is large or many, and no longer looked at. Findings, claims and the activity log stay."""
+    """Deletes old deliveries, drafts, writes, previews and sessions. Findings, claims and activity stay."""
     now = timezone.now()
     Delivery.objects.filter(at__lt=now - DELIVERIES_KEPT).delete()
     Draft.objects.filter(created_at__lt=now - DRAFTS_KEPT).delete()
-    Write.objects.filter(at__lt=now - KEPT).delete()
+    Write.objects.filter(at__lt=now - HISTORY_KEPT).delete()
     Write.objects.filter(at__lt=now - DELIVERIES_KEPT, owes_repair=False).update(
         body_read="", digest_written=""
     )
-    old_runs = Run.objects.filter(finished_at__lt=now - KEPT, pull__updated_at__lt=now - KEPT)
+    old_runs = Run.objects.filter(finished_at__lt=now - HISTORY_KEPT, pull__updated_at__lt=now - HISTORY_KEPT)
     for model in (Preview, Picture):
         model.objects.filter(run__in=old_runs).delete()
     SessionStore.clear_expired()

@@ -1,4 +1,4 @@
-"""What reviewers decide about a pull request."""
+"""Stores what reviewers decide: who reviews a pull request, and which findings are dismissed."""
 
 from collections.abc import Iterable, Sequence
 
@@ -8,24 +8,17 @@ from tracker import refusals
 from tracker.actions.base import lock, mark_changed
 from tracker.actions.permissions import require_reviewer
 from tracker.forms.inputs import checked_reason
-from tracker.models import (
-    Assignment,
-    Dismissal,
-    Event,
-    Finding,
-    Person,
-    PullRequest,
-    Run,
-)
+from tracker.models import Assignment, Dismissal, Event, Finding, Person, PullRequest, Run
 
 
 @transaction.atomic
 def set_reviewer(*, actor: Person, event: Event, pull: PullRequest, reviewer: Person | None) -> None:
-    """Take it, hand it over, or with no reviewer drop it."""
+    """Assigns the pull request to the reviewer, or to nobody if ``reviewer`` is None."""
     require_reviewer(actor, event)
     lock(event)
     _refuse_the_author(reviewer, pull)
-    reviewer = reviewer and reviewer_among(event, [reviewer])
+    if reviewer:
+        reviewer = reviewer_among(event, [reviewer])
     Assignment.objects.update_or_create(event=event, pull=pull, defaults={"reviewer": reviewer})
     mark_changed(event)
 
@@ -37,7 +30,8 @@ def dismiss(*, actor: Person, event: Event, pull: PullRequest, fingerprint: str,
     lock(event)
     reason = checked_reason(reason)
     findings = Finding.objects.filter(run__in=Run.objects.current().filter(pull=pull))
-    if not (finding := findings.filter(fingerprint=fingerprint.replace("\0", "")).first()):
+    finding = findings.filter(fingerprint=fingerprint.replace("\0", "")).first()
+    if not finding:
         raise refusals.FINDING_GONE()
     event.dismissals.update_or_create(
         pull=pull,
@@ -49,6 +43,7 @@ def dismiss(*, actor: Person, event: Event, pull: PullRequest, fingerprint: str,
 
 @transaction.atomic
 def restore(*, actor: Person, event: Event, pull: PullRequest, fingerprint: str) -> None:
+    """Undoes the dismissal of a finding."""
     require_reviewer(actor, event)
     _refuse_the_author(actor, pull)
     lock(event)
@@ -57,13 +52,13 @@ def restore(*, actor: Person, event: Event, pull: PullRequest, fingerprint: str)
 
 
 def carry_dismissals(event: Event, pull: PullRequest, findings: Sequence[Finding], earlier: set[str]) -> None:
-    """A finding whose fingerprint is new stays dismissed if all its lines were. Hold the event's lock.
+    """Dismisses each finding whose fingerprint is new, but whose places were all dismissed before.
 
-    ``earlier`` has the fingerprints of the check before this one.
+    ``earlier`` has the fingerprints of the previous run. Hold the event's lock.
     """
-    dismissals = {each.fingerprint: each for each in event.dismissals.filter(pull=pull)}
+    dismissals = {dismissal.fingerprint: dismissal for dismissal in event.dismissals.filter(pull=pull)}
     by_fingerprint = {finding.fingerprint: finding for finding in findings}
-    orphans: dict[str, Dismissal] = {}  # by place
+    orphans: dict[str, Dismissal] = {}  # dismissals whose finding is gone, by place
     for fingerprint, dismissal in dismissals.items():
         if fingerprint not in by_fingerprint:
             orphans |= dict.fromkeys(dismissal.places, dismissal)
@@ -88,9 +83,11 @@ def carry_dismissals(event: Event, pull: PullRequest, findings: Sequence[Finding
 
 
 def reviewer_among(event: Event, people: Iterable[Person]) -> Person:
-    if not (reviewer := next(filter(event.is_reviewed_by, people), None)):
-        raise refusals.CHOOSE_REVIEWER()
-    return reviewer
+    """Returns the first of these people who may review the event. Refuses if none may."""
+    for person in people:
+        if event.is_reviewed_by(person):
+            return person
+    raise refusals.CHOOSE_REVIEWER()
 
 
 def _refuse_the_author(person: Person | None, pull: PullRequest) -> None:

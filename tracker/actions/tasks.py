@@ -1,4 +1,4 @@
-"""Adding and changing tasks on the site."""
+"""Adds, edits and flags tasks on the site."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -24,15 +24,20 @@ MOST_FLAGS = 3  # by one person on one task
 
 @transaction.atomic
 def add_task(*, actor: Person, event: Event, number: str, facts: Mapping[str, Any]) -> Task:
-    """Without a number, it gets the next. Adding the very same task twice in a row adds it once."""
+    """Creates and returns a task with the field values in ``facts``.
+
+    Without a number, the task gets the next one, and sending the same task twice in a row adds it once.
+    """
     require_organizer(actor, event)
     event = lock(event)
     if not number and (same := _just_added(event, facts)):
         return same
     if not number:
-        numbers = event.tasks.values_list("number", flat=True)
-        number = str(max(map(int, filter(str.isdigit, numbers)), default=0) + 1)
-    if not (id_ := single_id(number)):
+        used = event.tasks.values_list("number", flat=True)
+        highest = max((int(digits) for digits in used if digits.isdigit()), default=0)
+        number = str(highest + 1)
+    id_ = single_id(number)
+    if not id_:
         raise refusals.BAD_TASK_ID()
     if event.tasks.with_ids(id_).exists():
         raise refusals.TASK_ID_EXISTS(id=id_)
@@ -43,49 +48,83 @@ def add_task(*, actor: Person, event: Event, number: str, facts: Mapping[str, An
     return task
 
 
-def _just_added(event: Event, facts: Mapping[str, Any]) -> Task | None:
-    last = event.tasks.order_by("pk").last()
-    if not last or not last.is_from_site or last.is_withdrawn:
-        return None
-    return last if all(getattr(last, name) == value for name, value in facts.items()) else None
-
-
 @transaction.atomic
 def edit_tasks(
     *, actor: Person, event: Event, tasks: Sequence[Task], facts: Mapping[str, Any], reason: str = ""
 ) -> int:
-    """Returns how many tasks changed."""
+    """Sets the field values in ``facts`` on these tasks. Returns how many tasks changed."""
     require_organizer(actor, event)
     event = lock(event)
     chosen = event.tasks.filter(pk__in=[task.pk for task in tasks])
-    restored = _undo_withdrawing_rulings(actor, event, chosen) if facts.get("withdrawn") is False else set()
-    changed, old_values = [], []
+    withdrawn = facts.get("withdrawn")
+    restored: set[int | None] = set()
+    if withdrawn is None:
+        verb = Activity.Verb.EDITED
+    elif withdrawn:
+        verb = Activity.Verb.WITHDRAWN
+    else:
+        verb = Activity.Verb.RESTORED
+        restored = _undo_withdrawing_rulings(actor, event, chosen)
+
+    edits: dict[Task, str] = {}  # each changed task, with a description of the change
     for task in chosen:
-        old = {name: getattr(task, name) for name, value in facts.items() if getattr(task, name) != value}
-        if facts.get("withdrawn") and task.is_withdrawn:
-            old.pop("withdrawn", None)
-        if old:
-            vars(task).update({name: facts[name] for name in old}, as_listed=old | task.as_listed)
-            changed.append(task)
-            old_values.append(_described(old, facts))
+        old_values = _set_fields(task, facts)
+        if old_values:
+            edits[task] = _describe_edit(old_values, facts)
+    changed = list(edits)
     Task.objects.bulk_create(
-        changed, 1000, update_conflicts=True, unique_fields=["id"], update_fields=[*facts, "as_listed"]
-    )
-    verb = {True: Activity.Verb.WITHDRAWN, False: Activity.Verb.RESTORED, None: Activity.Verb.EDITED}
-    reason = reason and checked_reason(reason)
-    logged = {"event": event, "verb": verb[facts.get("withdrawn")], "organizer": actor, "at": timezone.now()}
-    Activity.objects.bulk_create(
-        (
-            Activity(task=task, reason=reason or old, **logged)
-            for task, old in zip(changed, old_values, strict=True)
-        ),
+        changed,
         batch_size=1000,
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=[*facts, "as_listed"],
     )
-    if facts.get("withdrawn"):
+    if reason:
+        reason = checked_reason(reason)
+    now = timezone.now()
+    rows = [
+        Activity(event=event, task=task, verb=verb, organizer=actor, reason=reason or description, at=now)
+        for task, description in edits.items()
+    ]
+    Activity.objects.bulk_create(rows, batch_size=1000)
+    if withdrawn:
         tell_holders(changed)
     update_holds([event])
     mark_changed(event)
     return len(restored | {task.pk for task in changed})
+
+
+@transaction.atomic
+def flag_task(*, task: Task, person: Person, reason: str) -> None:
+    """Reports a problem with the task to the organizers."""
+    limit_changes(person)
+    event = lock(task.event)
+    require_unblocked(person, event)
+    if task.activity.filter(verb=Activity.Verb.FLAGGED, person=person).count() >= MOST_FLAGS:
+        raise refusals.FLAGGED_ALREADY()
+    log([task], Activity.Verb.FLAGGED, person, timezone.now(), reason=checked_reason(reason))
+    notify(Notice.Kind.FLAGGED, [(organizer, task) for organizer in event.organizers()])
+    mark_changed(event)
+
+
+def _just_added(event: Event, fields: Mapping[str, Any]) -> Task | None:
+    """Returns the newest task if it was added on the site with these same values, or else None."""
+    last = event.tasks.order_by("pk").last()
+    if not last or not last.is_from_site or last.is_withdrawn:
+        return None
+    is_same = all(getattr(last, name) == value for name, value in fields.items())
+    return last if is_same else None
+
+
+def _set_fields(task: Task, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Sets the values on the task without saving it. Returns the old values of the fields that changed."""
+    old_values = {name: getattr(task, name) for name, value in values.items() if getattr(task, name) != value}
+    if values.get("withdrawn") and task.is_withdrawn:
+        old_values.pop("withdrawn", None)  # A ruling may have withdrawn it already.
+    for name in old_values:
+        setattr(task, name, values[name])
+    task.as_listed = old_values | task.as_listed
+    return old_values
 
 
 def _undo_withdrawing_rulings(actor: Person, event: Event, tasks: TaskQuerySet) -> set[int | None]:
@@ -99,20 +138,8 @@ def _undo_withdrawing_rulings(actor: Person, event: Event, tasks: TaskQuerySet) 
     return {ruling.task_id for ruling in rulings}
 
 
-def _described(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
-    """For the log, so that an edit can be taken back."""
+def _describe_edit(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
+    """Returns the old and new values as text for the log, so that an organizer can change them back."""
     return "; ".join(
         f"{name}: {value or '-'} → {new[name] or '-'}" for name, value in old.items() if name != "withdrawn"
     )
-
-
-@transaction.atomic
-def flag_task(*, task: Task, person: Person, reason: str) -> None:
-    limit_changes(person)
-    event = lock(task.event)
-    require_unblocked(person, event)
-    if task.activity.filter(verb=Activity.Verb.FLAGGED, person=person).count() >= MOST_FLAGS:
-        raise refusals.FLAGGED_ALREADY()
-    log([task], Activity.Verb.FLAGGED, person, timezone.now(), reason=checked_reason(reason))
-    notify(Notice.Kind.FLAGGED, [(organizer, task) for organizer in event.organizers()])
-    mark_changed(event)

@@ -1,4 +1,4 @@
-"""Carries out what an organizer typed: a ruling, or a button of Needs attention."""
+"""Carries out what an organizer asked for: a typed ruling, or a button on Needs attention."""
 
 from tracker import refusals
 from tracker.actions.blocks import block
@@ -12,7 +12,7 @@ from tracker.queries.open_pulls import open_submissions
 
 
 def apply_ruling(*, actor: Person, event: Event, typed: TypedRuling) -> list[Ruling]:
-    """Returns the rulings that this made: one for each task."""
+    """Carries out the request, and returns the rulings that it made: one for each task."""
     with correcting(
         event, actor=actor, reason=typed.reason, attention_item=typed.attention_item
     ) as corrections:
@@ -21,7 +21,8 @@ def apply_ruling(*, actor: Person, event: Event, typed: TypedRuling) -> list[Rul
 
 
 def _carry_out(corrections: Corrections, typed: TypedRuling) -> None:
-    actor, event = corrections.actor, corrections.event
+    actor = corrections.actor
+    event = corrections.event
     match typed.do:
         case "assign":
             for task in typed.tasks():
@@ -30,7 +31,8 @@ def _carry_out(corrections: Corrections, typed: TypedRuling) -> None:
             for task in typed.tasks():
                 corrections.release(task, person_named(typed.person, event))
         case "link" | "move":
-            pull, tasks = typed.pull(), typed.tasks()
+            pull = typed.pull()
+            tasks = typed.tasks()
             if typed.do == "move" or tasks == _suggested_for(event, pull):
                 corrections.move(tasks, pull)
             else:
@@ -38,20 +40,21 @@ def _carry_out(corrections: Corrections, typed: TypedRuling) -> None:
         case "unlink":
             corrections.unlink(typed.tasks(), typed.pull())
         case "status" | "done" | "withdraw":
-            status, names_someone = typed.status(), typed.person and typed.do != "withdraw"
+            status = typed.status()
             for task in typed.tasks():
-                corrections.set_status(
-                    task, status, person_named(typed.person, event) if names_someone else None
-                )
+                credited = None
+                if typed.person and typed.do != "withdraw":
+                    credited = person_named(typed.person, event)
+                corrections.set_status(task, status, credited)
         case "credit":
             for task in typed.tasks():
                 corrections.share_credit(task, _shares(event, typed))
         case "undo":
             corrections.undo(typed.ruling())
         case "ignore" if typed.attention_item:
-            corrections.ignore(
-                typed.tasks()[0] if typed.has("tasks") else None, typed.pull() if typed.has("pull") else None
-            )
+            ignored_task = typed.tasks()[0] if typed.has("tasks") else None
+            ignored_pull = typed.pull() if typed.has("pull") else None
+            corrections.ignore(ignored_task, ignored_pull)
         case "block":
             block(actor=actor, event=event, person=person_named(typed.person, event))
         case "reviewer":
