@@ -1,3 +1,5 @@
+"""A person's own account: its API tokens, and deleting it."""
+
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse

@@ -1,3 +1,5 @@
+"""The history of an event, newest first."""
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 

@@ -1,3 +1,5 @@
+"""The "Needs attention" page, which lists what an organizer must decide or fix."""
+
 from itertools import groupby
 
 from django.contrib import messages
@@ -18,11 +20,14 @@ ITEMS_PER_KIND = 50
 def attention(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event = organized_event(request, slug)
     if "count" in request.GET:
-        return HttpResponse(str(len(attention_items(event, person)) or ""))
-    found = sorted(attention_items(event, person), key=lambda each: (Kind.values.index(each.kind), each.at))
-    groups = [(kind, list(its)) for kind, its in groupby(found, key=lambda each: each.kind)]
-    context = {"groups": [(kind, len(its), its[:ITEMS_PER_KIND]) for kind, its in groups]}
-    return render_event(request, "events/attention.html", event, context)
+        count = len(attention_items(event, person))
+        return HttpResponse(str(count) if count else "")
+    items = sorted(attention_items(event, person), key=lambda item: (Kind.values.index(item.kind), item.at))
+    groups = []
+    for kind, group in groupby(items, key=lambda item: item.kind):
+        items_of_kind = list(group)
+        groups.append((kind, len(items_of_kind), items_of_kind[:ITEMS_PER_KIND]))
+    return render_event(request, "events/attention.html", event, {"groups": groups})
 
 
 @require_POST

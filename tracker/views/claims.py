@@ -1,3 +1,5 @@
+"""What a contributor does with a task: claim it, release it, keep it or flag it."""
+
 from collections import defaultdict
 
 from django.contrib import messages
@@ -30,13 +32,12 @@ def claim(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
                 "Tasks %(ids)s are yours. To submit them in one pull request, use this title: %(title)s",
                 len(claimed),
             )
-            messages.success(
-                request, message % {"ids": _listed(claimed), "title": title_for(event.prefix, claimed)}
-            )
+            title = title_for(event.prefix, claimed)
+            messages.success(request, message % {"ids": _shortened_list(claimed), "title": title})
             for warning in outcome.warnings[:IDS_SHOWN]:
                 messages.warning(request, warning)
         if outcome.refused:
-            messages.error(request, _refusals(outcome))
+            messages.error(request, _refusal_message(outcome))
     return go_back(request, event)
 
 
@@ -79,18 +80,19 @@ def flag(request: HttpRequest, person: Person, slug: str, number: str) -> HttpRe
     return go_back(request, event)
 
 
-def _refusals(outcome: Outcome) -> str:
+def _refusal_message(outcome: Outcome) -> str:
+    """Returns a line for each reason, and then a line with the tasks that are still available."""
     ids_by_reason = defaultdict(list)
     for id_, refusal in outcome.refused.items():
         ids_by_reason[refusal.message].append(id_)
     lines = [
-        _("Could not claim %(ids)s. %(reason)s") % {"ids": _listed(ids), "reason": reason}
+        _("Could not claim %(ids)s. %(reason)s") % {"ids": _shortened_list(ids), "reason": reason}
         for reason, ids in ids_by_reason.items()
     ]
     if outcome.free:
-        lines.append(_("Still available: %(ids)s.") % {"ids": _listed(outcome.free)})
+        lines.append(_("Still available: %(ids)s.") % {"ids": _shortened_list(outcome.free)})
     return "\n".join(lines)
 
 
-def _listed(ids: list[str]) -> str:
+def _shortened_list(ids: list[str]) -> str:
     return ", ".join(ids[:IDS_SHOWN]) + ("…" if len(ids) > IDS_SHOWN else "")

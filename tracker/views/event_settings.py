@@ -1,3 +1,5 @@
+"""An event's settings, its repositories and its team, and deleting the event."""
+
 from copy import copy
 
 from django.contrib import messages
@@ -57,21 +59,9 @@ def change_repositories(request: HttpRequest, person: Person, slug: str) -> Http
             )
         for repository in event.repositories.all():
             if request.POST.get("remove") == str(repository.pk):
-                with asking_first(request, event, warnings=_removing(event, repository)):
+                with asking_first(request, event, warnings=_removal_warnings(event, repository)):
                     remove_repository(actor=person, event=event, repository=repository)
     return redirect("settings", slug)
-
-
-def _removing(event: Event, repository: Repository) -> list[str]:
-    message = _(
-        "Pull requests in %(name)s will no longer count for this event. It has %(count)d of them now. "
-        "Adding the repository again brings them back."
-    )
-    count = PullRequest.objects.of(event).filter(repository=repository).count()
-    warnings = [message % {"name": repository.name, "count": count}]
-    if repository.private:
-        warnings.append(_("The event stays private until you make it public in Settings."))
-    return warnings
 
 
 @require_POST
@@ -79,7 +69,8 @@ def _removing(event: Event, repository: Repository) -> list[str]:
 def change_team(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event = organized_event(request, slug)
     with reporting_refusal(request):
-        if (form := MemberForm(request.POST)).is_valid():
+        form = MemberForm(request.POST)
+        if form.is_valid():
             role = Membership.Role(form.cleaned_data["role"])
             add_member(actor=person, event=event, name=form.cleaned_data["name"], role=role)
         for membership in event.memberships.all():
@@ -93,9 +84,21 @@ def delete(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
     require(person.is_administrator)
     if request.method != "POST":
-        held = Holdings.of(event)
-        losses = described_losses(held.claims, held.points)
+        holdings = Holdings.of(event)
+        losses = described_losses(holdings.claims, holdings.points)
         return render(request, "events/delete.html", {"event": event, "losses": losses})
     delete_event(actor=person, event=event)
     messages.success(request, _("The event is deleted."))
     return redirect("home")
+
+
+def _removal_warnings(event: Event, repository: Repository) -> list[str]:
+    message = _(
+        "Pull requests in %(name)s will no longer count for this event. It has %(count)d of them now. "
+        "Adding the repository again brings them back."
+    )
+    count = PullRequest.objects.of(event).filter(repository=repository).count()
+    warnings = [message % {"name": repository.name, "count": count}]
+    if repository.private:
+        warnings.append(_("The event stays private until you make it public in Settings."))
+    return warnings

@@ -1,3 +1,5 @@
+"""The home page: the events that the viewer may see, and the viewer's next steps."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 

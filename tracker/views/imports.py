@@ -1,6 +1,5 @@
 """Importing in two steps: read a list and preview it, then save exactly what was previewed."""
 
-from itertools import count
 from typing import Any
 
 from django.contrib import messages
@@ -28,102 +27,122 @@ _FORMS = {"list": SourceForm, "scan": ScanForm, "copy": CopyForm}
 
 @signed_in
 def import_tasks(request: HttpRequest, person: Person, slug: str = "") -> HttpResponse:
+    """Reads a task list into a draft. Without a slug, the draft is for a new event."""
     event = organized_event(request, slug) if slug else None
     require(bool(event) or person.is_administrator)
     way = request.GET.get("from", "")
-    way = way if way in _FORMS and not (event and way == "copy") else "list"
-    issue, again = getattr(event, "issue", None), "again" in request.POST
-    form = (
-        _FORMS[way](request.POST, request.FILES) if request.method == "POST" and not again else _FORMS[way]()
-    )
-    # Only an administrator may point the site's credentials at an issue.
+    if way not in _FORMS or (event and way == "copy"):
+        way = "list"
+    issue = getattr(event, "issue", None)
+    reads_issue_again = "again" in request.POST
+    if request.method == "POST" and not reads_issue_again:
+        form = _FORMS[way](request.POST, request.FILES)
+    else:
+        form = _FORMS[way]()
+    # Only an administrator may use the site's credentials to read another issue.
     if way == "list" and (issue or not person.is_administrator):
         del form.fields["issue"]
     with reporting_refusal(request):
         if isinstance(form, ScanForm) and form.is_valid():
             return redirect("draft", start_scan(actor=person, event=event, scan=form.scan()).pk)
-        if (
-            source := from_issue(issue.ref)
-            if issue and again
-            else form.is_valid() and _read(form.cleaned_data)
-        ):
+        source = None
+        if issue and reads_issue_again:
+            source = from_issue(issue.ref)
+        elif form.is_valid():
+            source = _read_source(form.cleaned_data)
+        if source:
             return redirect("draft", keep_draft(actor=person, event=event, source=source).pk)
     return render(request, "imports/source.html", {"event": event, "issue": issue, "form": form, "way": way})
 
 
 @signed_in
 def draft(request: HttpRequest, person: Person, pk: int) -> HttpResponse:
-    if not (found := person.drafts.filter(pk=pk).first()):
+    """Shows the preview of a draft, or the progress of its scan."""
+    saved_draft = person.drafts.filter(pk=pk).first()
+    if not saved_draft:
         messages.error(request, _("That preview has expired. Start the import again."))
         return redirect("home")
-    require(found.event.is_organized_by(person) if found.event else person.is_administrator)
-    if (found.source or found.failure) and "HX-Request" in request.headers:
+    require(saved_draft.event.is_organized_by(person) if saved_draft.event else person.is_administrator)
+    if (saved_draft.source or saved_draft.failure) and "HX-Request" in request.headers:
         return HttpResponseClientRefresh()
-    source = source_of(found) if found.source else None
+    source = source_of(saved_draft) if saved_draft.source else None
     if not source or (source.scanned and not source.task_list.tasks):
-        return render(request, "imports/scan.html", {"draft": found, "event": found.event})
-    return _preview(request, person, found, source)
+        return render(request, "imports/scan.html", {"draft": saved_draft, "event": saved_draft.event})
+    return _preview(request, person, saved_draft, source)
 
 
-def _read(given: dict[str, Any]) -> ImportSource:
-    if original := given.get("original"):
-        return sources.from_event(original, given["keep"])
-    if file := given["file"]:
+def _read_source(fields: dict[str, Any]) -> ImportSource:
+    if original := fields.get("original"):
+        return sources.from_event(original, fields["keep"])
+    if file := fields["file"]:
         return sources.from_file(file.name, file)
-    return from_issue(given["issue"]) if given.get("issue") else sources.from_text(given["text"])
+    if fields.get("issue"):
+        return from_issue(fields["issue"])
+    return sources.from_text(fields["text"])
+
+
+def _unused_slug(stem: str) -> str:
+    slug = stem
+    attempt = 1
+    while Event.objects.filter(slug=slug).exists():
+        attempt += 1
+        slug = f"{stem}-{attempt}"
+    return slug
 
 
 def _suggestions(source: ImportSource) -> dict[str, Any]:
-    stem = slugify(source.prefix or source.title)[:50].strip("-") or "docathon"
-    slugs = (stem if attempt == 1 else f"{stem}-{attempt}" for attempt in count(1))
-    slug = next(slug for slug in slugs if not Event.objects.filter(slug=slug).exists())
-    home = [source.repository.name] if source.repository else source.repositories
+    """Returns the first values of the form for a new event."""
+    slug = _unused_slug(slugify(source.prefix or source.title)[:50].strip("-") or "docathon")
+    repositories = [source.repository.name] if source.repository else source.repositories
     return {
         **typed_settings(Event(title=source.title or slug, prefix=source.prefix or slug)),
         "proposals": source.proposal_repository(),
         **source.settings,
         "slug": slug,
-        "repositories": ", ".join(dict.fromkeys([*home, *source.linked_repositories()])),
+        "repositories": ", ".join(dict.fromkeys([*repositories, *source.linked_repositories()])),
     }
 
 
-def _preview(request: HttpRequest, person: Person, found: Draft, source: ImportSource) -> HttpResponse:
-    """The form is for a new event: an existing one keeps its settings."""
-    event, is_saving = found.event, "save" in request.POST
+def _preview(request: HttpRequest, person: Person, saved_draft: Draft, source: ImportSource) -> HttpResponse:
+    """Shows what the import would do, or saves it. Only a new event gets the settings form."""
+    event = saved_draft.event
+    is_saving = "save" in request.POST
     form = None if event else NewEventForm(request.POST or _suggestions(source))
     context: dict[str, Any] = {"event": event, "form": form}
-    choices: dict[str, Any] = {"slug": event.slug, "repositories": source.repositories} if event else {}
+    arguments: dict[str, Any] = {"slug": event.slug, "repositories": source.repositories} if event else {}
     if event and source.settings.get("source") and not event.source_repository:
-        choices["settings"] = {"source": source.settings["source"]}
+        arguments["settings"] = {"source": source.settings["source"]}
     if form and form.is_valid():
-        choices = {name: form.cleaned_data[name] for name in ("slug", "repositories")}
-        choices["settings"] = form.settings
-    if choices:
+        arguments = {name: form.cleaned_data[name] for name in ("slug", "repositories")}
+        arguments["settings"] = form.settings
+    if arguments:
         with reporting_refusal(request):
-            report = import_list(actor=person, source=source, dry_run=not is_saving, **choices)
+            report = import_list(actor=person, source=source, dry_run=not is_saving, **arguments)
             if is_saving:
-                found.delete()
-                tasks = len(report.changes.listed)
-                message = ngettext("Imported %(count)d task.", "Imported %(count)d tasks.", tasks)
-                messages.success(request, message % {"count": tasks})
+                saved_draft.delete()
+                task_count = len(report.changes.listed)
+                message = ngettext("Imported %(count)d task.", "Imported %(count)d tasks.", task_count)
+                messages.success(request, message % {"count": task_count})
                 return redirect(report.event)
-            context |= _described(report)
+            context |= _report_context(report)
     return render(request, "imports/preview.html", context)
 
 
-def _described(report: ImportReport) -> dict[str, Any]:
-    """What changes comes first, so that a long list hides none of it."""
-    listed, marks = report.changes.listed, {} if report.created else marks_of(report.event, report.changes)
+def _report_context(report: ImportReport) -> dict[str, Any]:
+    listed = report.changes.listed
+    marks = {} if report.created else marks_of(report.event, report.changes)
     tasks = [*((task, ()) for task in report.changes.dropped), *((task, row.work) for task, row in listed)]
+    # Changed tasks come first, so that they are shown even when a long list is cut.
     tasks.sort(key=lambda pair: pair[0].sort_key not in marks)
-    rows = [
-        (task, marks.get(task.sort_key), [(work, Status[work.status.upper()]) for work in shown])
-        for task, shown in tasks[:ROWS_PREVIEWED]
-    ]
+    rows = []
+    for task, progress in tasks[:ROWS_PREVIEWED]:
+        statuses = [(entry, Status[entry.status.upper()]) for entry in progress]
+        rows.append((task, marks.get(task.sort_key), statuses))
+    example_number = listed[0][0].number if listed else "1"
     return {
         "report": report,
         "rows": rows,
         "rows_left_out": len(tasks) - len(rows),
         "withdrawn": Status.WITHDRAWN,
-        "example_title": title_for(report.event.prefix, [listed[0][0].number if listed else "1"]),
+        "example_title": title_for(report.event.prefix, [example_number]),
     }

@@ -1,4 +1,4 @@
-"""Prometheus metrics, for an administrator's token alone."""
+"""Prometheus metrics. Reading them needs an administrator's token."""
 
 from collections.abc import Iterator
 
@@ -18,12 +18,13 @@ def metrics(request: HttpRequest) -> HttpResponse:
     owner = owner_of(request.headers.get("Authorization", "").removeprefix("Bearer "))
     if not (owner and owner.is_administrator):
         raise Http404
-    (registry := CollectorRegistry()).register(_Work())
+    registry = CollectorRegistry()
+    registry.register(_DatabaseCollector())
     return HttpResponse(generate_latest(REGISTRY) + generate_latest(registry), CONTENT_TYPE_LATEST)
 
 
-class _Work(Collector):
-    """From the database, and so of every worker."""
+class _DatabaseCollector(Collector):
+    """Reads its figures from the database, so they cover every worker."""
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         for name, meaning, jobs in [
@@ -38,22 +39,14 @@ class _Work(Collector):
         now = timezone.now()
         oldest = Job.objects.due().aggregate(at=Min("not_before"))["at"] or now
         last = Delivery.objects.order_by("at").last()
-        for name, meaning, value in [
-            (
-                "docathon_oldest_due_job_seconds",
-                "How far behind the workers are.",
-                (now - oldest).total_seconds(),
-            ),
-            (
-                "docathon_writes_failing",
-                "Writes to GitHub that failed.",
-                Post.objects.exclude(problem="").count(),
-            ),
-            (
-                "docathon_last_webhook_timestamp_seconds",
-                "When one last came.",
-                last.at.timestamp() if last else 0,
-            ),
-            ("docathon_claims", "Claims that have not ended.", Claim.objects.live().count()),
-        ]:
-            yield GaugeMetricFamily(name, meaning, value)
+        delay = (now - oldest).total_seconds()
+        yield GaugeMetricFamily("docathon_oldest_due_job_seconds", "How far behind the workers are.", delay)
+        failing_writes = Post.objects.exclude(problem="").count()
+        yield GaugeMetricFamily("docathon_writes_failing", "Writes to GitHub that failed.", failing_writes)
+        delivered_at = last.at.timestamp() if last else 0
+        yield GaugeMetricFamily(
+            "docathon_last_webhook_timestamp_seconds", "When one last came.", delivered_at
+        )
+        yield GaugeMetricFamily(
+            "docathon_claims", "Claims that have not ended.", Claim.objects.live().count()
+        )

@@ -1,3 +1,5 @@
+"""A person's notices, and the email address to which they are sent."""
+
 from django.conf import settings
 from django.contrib import messages
 from django.core import signing
@@ -22,35 +24,27 @@ _signer = signing.TimestampSigner(salt="email address")
 
 @signed_in
 def notices(request: HttpRequest, person: Person) -> HttpResponse:
-    found = list(
-        Notice.objects.shown_to(person)
-        .select_related("task__event")
-        .order_by("is_read", "-pk")[:NOTICES_SHOWN]
-    )
-    mark_delivered([notice for notice in found if not notice.is_read], is_read=True)
-    return render(request, "notices.html", {"notices": found, "form": settings.SENDS_EMAIL and EmailForm()})
+    unread_first = Notice.objects.shown_to(person).select_related("task__event").order_by("is_read", "-pk")
+    shown = list(unread_first[:NOTICES_SHOWN])
+    mark_delivered([notice for notice in shown if not notice.is_read], is_read=True)
+    form = EmailForm() if settings.SENDS_EMAIL else None
+    return render(request, "notices.html", {"notices": shown, "form": form})
 
 
 @require_POST
 @signed_in
 def change_email(request: HttpRequest, person: Person) -> HttpResponse:
-    """An address gets notices only once its owner has followed a link."""
+    """Removes the address, or sends a link to a new one. A new address is saved when the link is opened."""
     require(settings.SENDS_EMAIL)
-    if not (form := EmailForm(request.POST)).is_valid():
+    form = EmailForm(request.POST)
+    if not form.is_valid():
         messages.error(request, str(form.errors["email"][0]))
-    elif not (email := form.cleaned_data["email"]):
+    elif not form.cleaned_data["email"]:
         set_email(person=person, email="")
     elif not cache.add(f"confirming:{person.pk}", True, _SECONDS_BETWEEN_MAILS):
         messages.error(request, _("A link was sent a moment ago. Wait a minute before asking for another."))
     else:
-        link = absolute_url(request, reverse("confirm-email", args=[_signer.sign_object([person.pk, email])]))
-        body = _("To get Docathon's notices at this address, open this link within a day: %(url)s") % {
-            "url": link
-        }
-        if send_mail(_("Confirm your address"), body, None, [email], fail_silently=True):
-            messages.success(request, _("Open the link that was sent to %(email)s.") % {"email": email})
-        else:
-            messages.error(request, _("The email could not be sent. Tell the site's administrator."))
+        _send_confirmation_link(request, person, form.cleaned_data["email"])
     return redirect("notices")
 
 
@@ -65,3 +59,13 @@ def confirm_email(request: HttpRequest, person: Person, token: str) -> HttpRespo
     else:
         messages.error(request, _("That link has expired, or belongs to someone else. Ask for a new one."))
     return redirect("notices")
+
+
+def _send_confirmation_link(request: HttpRequest, person: Person, email: str) -> None:
+    token = _signer.sign_object([person.pk, email])
+    link = absolute_url(request, reverse("confirm-email", args=[token]))
+    body = _("To get Docathon's notices at this address, open this link within a day: %(url)s")
+    if send_mail(_("Confirm your address"), body % {"url": link}, None, [email], fail_silently=True):
+        messages.success(request, _("Open the link that was sent to %(email)s.") % {"email": email})
+    else:
+        messages.error(request, _("The email could not be sent. Tell the site's administrator."))

@@ -1,3 +1,6 @@
+"""The pages about people: accounts, invitations, blocks and each contributor's profile."""
+
+from collections import defaultdict
 from urllib.parse import quote
 
 from django.conf import settings
@@ -40,7 +43,8 @@ def people(request: HttpRequest, person: Person) -> HttpResponse:
     accounts = Person.objects.exclude(user=None).select_related("user").order_by("-kind", "login")
     page = Paginator(accounts, PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
     link = ""
-    if (form := InvitationForm(request.POST or None)).is_valid() and not settings.GITHUB_CLIENT_ID:
+    form = InvitationForm(request.POST or None)
+    if form.is_valid() and not settings.GITHUB_CLIENT_ID:
         token = invite(actor=person, places=form.cleaned_data["places"])
         link = absolute_url(request, reverse("account_signup", query={"invitation": token}))
     context = {
@@ -64,28 +68,23 @@ def revoke(request: HttpRequest, person: Person, pk: int) -> HttpResponse:
 @require_POST
 @signed_in
 def change_blocks(request: HttpRequest, person: Person, slug: str = "") -> HttpResponse:
-    """In one event, or on the whole site."""
+    """Blocks or unblocks a person in one event. Without a slug, it applies to the whole site."""
     event = organized_event(request, slug) if slug else None
     require(bool(event) or person.is_administrator)
     with reporting_refusal(request):
-        for each in Block.objects.filter(event=event).select_related("person"):
-            if request.POST.get("unblock") == str(each.pk):
-                unblock(actor=person, person=each.person, event=event)
-                messages.success(request, _("%(name)s is no longer blocked.") % {"name": each.person.handle})
+        for existing_block in Block.objects.filter(event=event).select_related("person"):
+            if request.POST.get("unblock") == str(existing_block.pk):
+                unblock(actor=person, person=existing_block.person, event=event)
+                messages.success(
+                    request, _("%(name)s is no longer blocked.") % {"name": existing_block.person.handle}
+                )
         if "block" in request.POST:
             other = person_to_block(one_line(request.POST.get("block", "")), event)
             events = [event] if event else Event.objects.all()
-            with asking_first(request, *events, warnings=_blocking(other)):
+            with asking_first(request, *events, warnings=_block_warnings(other)):
                 block(actor=person, person=other, event=event)
             messages.success(request, _("%(name)s is blocked.") % {"name": other.handle})
     return redirect("settings", slug) if event else redirect("people")
-
-
-def _blocking(person: Person) -> list[str]:
-    warnings = [_("%(name)s will not be able to claim or flag, and their open pull requests will not count.")]
-    if not (person.github_id or person.is_local):
-        warnings.append(_("This site has no record of %(name)s. Check the spelling."))
-    return [warning % {"name": person.handle} for warning in warnings]
 
 
 @require_POST
@@ -108,24 +107,41 @@ def change_person(request: HttpRequest, person: Person, pk: int) -> HttpResponse
 
 
 def contributor(request: HttpRequest, handle: str) -> HttpResponse:
-    """Someone with no work that the viewer may see has no page."""
-    if not (person := Person.objects.with_handle(handle).last()):
+    """Shows a person's work in each event. If the viewer may see none, only the person gets a page."""
+    person = Person.objects.with_handle(handle).last()
+    if not person:
         raise Http404
+    task_pks = _task_pks_by_event(person)
     parts = []
-    credited = Q(pk__in=Share.objects.filter(person=person).values("ruling__task"))
-    credited |= Q(pk__in=Award.objects.filter(person=person).values("task"))
-    tasks = set((Task.objects.involving([person]) | Task.objects.filter(credited)).values_list("event", "pk"))
-    for event in (
-        Event.objects.visible_to(viewer(request)).filter(pk__in={pk for pk, _task in tasks}).order_by("-pk")
-    ):
-        found = task_states(event, event.tasks.filter(pk__in=[task for pk, task in tasks if pk == event.pk]))
-        awards = [award for award in awards_of(event, found) if award.person == person]
-        under_way = [
-            (s.task, work) for s in found if not s.status.is_settled and (work := s.participant_for(person))
-        ]
+    for event in Event.objects.visible_to(viewer(request)).filter(pk__in=list(task_pks)).order_by("-pk"):
+        states = task_states(event, event.tasks.filter(pk__in=task_pks[event.pk]))
+        awards = [award for award in awards_of(event, states) if award.person == person]
+        under_way = []
+        for state in states:
+            participant = state.participant_for(person)
+            if participant and not state.status.is_settled:
+                under_way.append((state.task, participant))
         if awards or under_way:
             parts.append((event, awards, sum(award.points for award in awards), under_way))
     if not parts and person != viewer(request):
         raise Http404
     context = {"person": person, "parts": parts, "address": absolute_url(request, request.path)}
     return render(request, "contributor.html", context)
+
+
+def _task_pks_by_event(person: Person) -> dict[int, set[int]]:
+    """Returns the tasks that the person works on or has credit for, by the primary key of their event."""
+    credited = Q(pk__in=Share.objects.filter(person=person).values("ruling__task"))
+    credited |= Q(pk__in=Award.objects.filter(person=person).values("task"))
+    tasks = Task.objects.involving([person]) | Task.objects.filter(credited)
+    task_pks = defaultdict(set)
+    for event_pk, task_pk in tasks.values_list("event", "pk"):
+        task_pks[event_pk].add(task_pk)
+    return task_pks
+
+
+def _block_warnings(person: Person) -> list[str]:
+    warnings = [_("%(name)s will not be able to claim or flag, and their open pull requests will not count.")]
+    if not (person.github_id or person.is_local):
+        warnings.append(_("This site has no record of %(name)s. Check the spelling."))
+    return [warning % {"name": person.handle} for warning in warnings]

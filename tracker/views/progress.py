@@ -1,3 +1,5 @@
+"""An event's progress page, and its badge for a README."""
+
 from collections import Counter
 from typing import Any
 
@@ -26,10 +28,11 @@ CONTRIBUTORS_SHOWN = 500
 @cached_page
 def progress(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
-    badge, board = (absolute_url(request, reverse(name, args=[slug])) for name in ("badge", "board"))
+    badge_url = absolute_url(request, reverse("badge", args=[slug]))
+    board_url = absolute_url(request, reverse("board", args=[slug]))
     context = {
         "figures": cached(event, ("figures", get_language()), lambda: _figures(event), also=current_hour()),
-        "badge_markdown": f"[![Docathon]({badge})]({board})",
+        "badge_markdown": f"[![Docathon]({badge_url})]({board_url})",
     }
     return render_event(request, "events/progress.html", event, context)
 
@@ -45,21 +48,25 @@ def badge(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _figures(event: Event) -> SafeString:
-    progress, people = progress_of(event), statistics.contributors(cached_task_states(event))
-    tracks, turns = progress.tracks, progress.turns
+    """Returns the HTML of the charts and tables, which is the same for every viewer."""
+    progress = progress_of(event)
+    people = statistics.contributors(cached_task_states(event))
+    tracks = progress.tracks
+    turns = progress.turns
     whole = statistics.Track("", sum((track.counts for track in tracks), Counter()))
+    awaiting_review = [
+        submission for submission in cached_submissions(event) if submission.turn == Turn.REVIEWER
+    ]
     context: dict[str, Any] = {
         "event": event,
         "whole": whole,
         "whole_counts": StatusCounts(whole.counts),
-        "tracks": [(track, StatusCounts(track.counts)) for track in tracks if len(tracks) > 1],
+        "tracks": [(track, StatusCounts(track.counts)) for track in tracks] if len(tracks) > 1 else [],
         "burn_up": progress.burn_up,
         "chart": burn_up_chart(progress.burn_up, whole.total),
         "turns": turns.items(),
         "backlog": turns[Turn.REVIEWER] + turns[Turn.MERGE],
-        "oldest": min(
-            (each.since for each in cached_submissions(event) if each.turn == Turn.REVIEWER), default=None
-        ),
+        "oldest": min((submission.since for submission in awaiting_review), default=None),
         "responses": progress.responses,
         "people": people[:CONTRIBUTORS_SHOWN],
         "people_count": len(people),

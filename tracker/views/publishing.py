@@ -1,3 +1,5 @@
+"""The Publishing page: its switch, a preview of what would be written to GitHub, and past writes."""
+
 from difflib import unified_diff
 from typing import Any
 
@@ -40,25 +42,40 @@ def publishing(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     context |= {
         "page": Paginator(writes.order_by("-pk"), WRITES_PER_PAGE).get_page(request.GET.get("page")),
         "has_credentials": has_credentials(),
-        "barred": [each for each in event.repositories.all() if not event.may_write_to(each)],
+        "barred": [
+            repository for repository in event.repositories.all() if not event.may_write_to(repository)
+        ],
     }
     return render_event(request, "events/publishing.html", event, context)
 
 
 def _preview(event: Event) -> dict[str, Any]:
-    items, diff, is_too_long = plan.plan(event, BEFORE_GITHUB), [], False
-    for issue in (item.issue for item in items if isinstance(item, plan.IssueBody)):
-        try:
-            diff = list(
-                unified_diff(issue.body.splitlines(), Board(issue).updated(issue.body).splitlines(), n=0)
-            )
-        except TooLong:
-            is_too_long = True
+    items = plan.plan(event, BEFORE_GITHUB)
+    diff = []
+    is_too_long = False
+    for item in items:
+        if isinstance(item, plan.IssueBody):
+            try:
+                diff = _changed_lines(item.issue.body, Board(item.issue).updated(item.issue.body))
+            except TooLong:
+                is_too_long = True
     comments = [item for item in items if isinstance(item, plan.Comment) and item.key == "pull"]
     example = Command(person=Person(login="LOGIN"), accepted={"1": "claim"}, refusals={"2": "task_taken"})
     return {
-        "diff": [({"+": "added", "-": "removed"}[line[0]], line[1:]) for line in diff[2:] if line[0] in "+-"],
+        "diff": diff,
         "is_too_long": is_too_long,
         "comments": [(item, item.text()) for item in comments[:COMMENTS_PREVIEWED]],
         "reply": reply_to(event, example),
     }
+
+
+def _changed_lines(old: str, new: str) -> list[tuple[str, str]]:
+    """Returns ("added", text) or ("removed", text) for each line that differs."""
+    diff = list(unified_diff(old.splitlines(), new.splitlines(), n=0))
+    lines = []
+    for line in diff[2:]:  # The first two lines are the diff's header.
+        if line.startswith("+"):
+            lines.append(("added", line[1:]))
+        elif line.startswith("-"):
+            lines.append(("removed", line[1:]))
+    return lines

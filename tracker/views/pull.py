@@ -28,17 +28,19 @@ OTHER_FILES_SHOWN = 50
 
 
 def pull(request: HttpRequest, slug: str, repository: str, number: str) -> HttpResponse:
-    event, person = visible_event(request, slug), viewer(request)
+    event = visible_event(request, slug)
+    person = viewer(request)
     shown = _pull(event, repository, number)
-    waiting = cached_submissions(event)
-    found = [each for each in waiting if each.pull == shown]
-    if not (found := found or past_submissions(event, PullRequest.objects.filter(pk=shown.pk))):
+    open_submissions = cached_submissions(event)
+    submissions = [submission for submission in open_submissions if submission.pull == shown]
+    if not submissions:
+        submissions = past_submissions(event, PullRequest.objects.filter(pk=shown.pk))
+    if not submissions:
         return redirect("activity", slug)
-    [submission] = found
-    line = [each.pull for each in matching_pulls(waiting, request.GET, person)]
-    place = line.index(shown) if shown in line else -1
-    # A dismissal can move it to another section, and the reader should go on from where it was.
-    following = [each for each in line if str(each.pk) == request.GET.get("then")] or line[place + 1 :]
+    [submission] = submissions
+    queue = [queued.pull for queued in matching_pulls(open_submissions, request.GET, person)]
+    previous_pull, next_pull = _neighbours(queue, shown, request.GET.get("then"))
+    is_author = person is not None and person == shown.author
     pages = changed_pages(event, submission.run)
     other_files = sorted(set(submission.paths) - {page.path for page in pages})
     is_reviewer = event.is_reviewed_by(person)
@@ -46,15 +48,15 @@ def pull(request: HttpRequest, slug: str, repository: str, number: str) -> HttpR
         "submission": submission,
         "pull": submission.pull,
         "notes": notes_on(submission),
-        "corrected_title": submission.wait and corrected_title(submission),
+        "corrected_title": corrected_title(submission) if submission.wait else None,
         "suggested_ids": written_ids(task.number for task in submission.suggested),
         "can_link": submission.suggested or not submission.tasks,
-        "advice": person and person == shown.author and advice_to_author(submission),
+        "advice": advice_to_author(submission) if is_author else None,
         "pages": pages,
         "other_files": other_files[:OTHER_FILES_SHOWN],
         "more_files": len(other_files[OTHER_FILES_SHOWN:]),
-        "previous": line[place - 1] if place > 0 else None,
-        "next": next(iter(following), None),
+        "previous": previous_pull,
+        "next": next_pull,
         "can_assign": is_reviewer and submission.wait,
         "can_review": is_reviewer and submission.wait and person != shown.author,
         "is_assigned_to_me": person and submission.reviewer.lower() == person.handle.lower(),
@@ -67,9 +69,10 @@ def pull(request: HttpRequest, slug: str, repository: str, number: str) -> HttpR
 
 def picture(request: HttpRequest, slug: str, repository: str, number: str, blob: str) -> HttpResponse:
     shown = _pull(visible_event(request, slug), repository, number)
-    if not (found := Picture.objects.filter(run__pull=shown, blob=blob).first()):
+    image = Picture.objects.filter(run__pull=shown, blob=blob).first()
+    if not image:
         raise Http404
-    return HttpResponse(found.content, found.media_type, headers={"Cache-Control": "private, max-age=3600"})
+    return HttpResponse(image.content, image.media_type, headers={"Cache-Control": "private, max-age=3600"})
 
 
 @require_POST
@@ -91,7 +94,8 @@ def assign(request: HttpRequest, person: Person, slug: str, repository: str, num
 @signed_in
 def dismiss(request: HttpRequest, person: Person, slug: str, repository: str, number: str) -> HttpResponse:
     event = visible_event(request, slug)
-    shown, fingerprint = _pull(event, repository, number), request.POST.get("finding", "")
+    shown = _pull(event, repository, number)
+    fingerprint = request.POST.get("finding", "")
     with reporting_refusal(request):
         if "restore" in request.POST:
             reviews.restore(actor=person, event=event, pull=shown, fingerprint=fingerprint)
@@ -105,7 +109,21 @@ def dismiss(request: HttpRequest, person: Person, slug: str, repository: str, nu
 
 
 def _pull(event: Event, repository: str, number: str) -> PullRequest:
-    # An unlinked one keeps its page, so that the organizer who unlinked it has somewhere to return to.
+    # An unlinked pull request keeps its page, so that the organizer who unlinked it can return there.
     pulls = PullRequest.objects.of(event) | PullRequest.objects.filter(pk__in=event.rulings.values("pull"))
     pulls = pulls.filter(repository__events=event, is_hidden=False).select_related("repository", "author")
     return get_object_or_404(pulls, repository__name__iexact=repository, number=number)
+
+
+def _neighbours(
+    queue: list[PullRequest], shown: PullRequest, next_pk: str | None
+) -> tuple[PullRequest | None, PullRequest | None]:
+    """Returns the pull requests before and after ``shown`` in the queue."""
+    position = queue.index(shown) if shown in queue else -1
+    previous = queue[position - 1] if position > 0 else None
+    # A dismissal can move the pull request to another section. ``next_pk`` is what came next before that.
+    for other in queue:
+        if str(other.pk) == next_pk:
+            return previous, other
+    following = queue[position + 1] if position + 1 < len(queue) else None
+    return previous, following

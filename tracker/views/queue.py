@@ -1,3 +1,5 @@
+"""The review queue of one event, and "My queue", which covers several events."""
+
 from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
@@ -23,8 +25,10 @@ PULLS_PER_PAGE = 50
 
 @dataclass(frozen=True)
 class Load:
+    """How many open pull requests one reviewer has."""
+
     reviewer: str
-    waiting: int  # for this reviewer
+    waiting: int  # how many of them wait for the reviewer, and not for the author
     total: int
 
 
@@ -39,39 +43,48 @@ def queue(request: HttpRequest, slug: str) -> HttpResponse:
 
 @signed_in
 def my_queue(request: HttpRequest, person: Person) -> HttpResponse:
-    """The events in which one has a role or an open pull request. An administrator has a role in all."""
+    """Shows the events where the person has a role or an open pull request. Administrators see all."""
     events = Event.objects.visible_to(person)
     if not person.is_administrator:
         own = PullRequest.objects.open().filter(author=person)
         is_mine = Q(memberships__person=person) | Q(pk__in=own.values("links__task__event"))
         is_mine |= Q(pk__in=Task.objects.filter(reviewer__iexact=person.handle).values("event"))
         events = events.filter(is_mine | Q(pk__in=own.values("intake__event"))).distinct()
-    waiting = [submission for found in cached_submissions_by_event(events).values() for submission in found]
-    return render(request, "queue.html", _context(request, waiting, []) | {"spans_events": True})
+    submissions = []
+    for submissions_of_event in cached_submissions_by_event(events).values():
+        submissions += submissions_of_event
+    return render(request, "queue.html", _context(request, submissions, []) | {"spans_events": True})
 
 
-def _context(request: HttpRequest, waiting: list[Submission], team: list[str]) -> dict[str, Any]:
-    matching = matching_pulls(waiting, request.GET, viewer(request))
+def _context(request: HttpRequest, submissions: list[Submission], team: list[str]) -> dict[str, Any]:
+    matching = matching_pulls(submissions, request.GET, viewer(request))
     counts = Counter(submission.turn for submission in matching)
-    shown = [each for each in matching if request.GET.get("turn", "") in ("", each.turn)]
+    chosen_turn = request.GET.get("turn", "")
+    shown = [submission for submission in matching if not chosen_turn or submission.turn == chosen_turn]
     page = Paginator(shown, PULLS_PER_PAGE).get_page(request.GET.get("page"))
-    sections = groupby(pull_rows(page.object_list), key=lambda entry: entry.submission.turn)
+    sections = groupby(pull_rows(page.object_list), key=lambda row: row.submission.turn)
+    tracks = {task.track for submission in submissions for task in submission.tasks if task.track}
+    authors = {submission.pull.author.handle for submission in submissions if submission.pull.author}
     return {
         "page": page,
         "sections": [(turn, counts[turn], list(rows)) for turn, rows in sections],
         "turns": [(turn, counts[turn]) for turn in Turn],
         "total": len(matching),
-        "is_empty": not waiting,
-        "tracks": sorted({task.track for each in waiting for task in each.tasks} - {""}),
-        "authors": sorted({each.pull.author.handle for each in waiting if each.pull.author}, key=str.lower),
-        "loads": _loads(waiting, team),
+        "is_empty": not submissions,
+        "tracks": sorted(tracks),
+        "authors": sorted(authors, key=str.lower),
+        "loads": _loads(submissions, team),
     }
 
 
-def _loads(waiting: list[Submission], team: list[str]) -> list[Load]:
-    live = [each for each in waiting if each.turn != Turn.SUPERSEDED]
-    totals = Counter(each.reviewer.lower() for each in live)
-    theirs = Counter(each.reviewer.lower() for each in live if each.turn != Turn.AUTHOR)
-    names = {name.lower(): name for name in (*(each.reviewer for each in waiting), *team)}
-    loads = (Load(name, theirs[key], totals[key]) for key, name in names.items())
+def _loads(submissions: list[Submission], team: list[str]) -> list[Load]:
+    """Returns each reviewer's load, the largest first. The load of "no reviewer" comes last."""
+    live = [submission for submission in submissions if submission.turn != Turn.SUPERSEDED]
+    totals = Counter(submission.reviewer.lower() for submission in live)
+    waiting_for = Counter(
+        submission.reviewer.lower() for submission in live if submission.turn != Turn.AUTHOR
+    )
+    reviewers = [submission.reviewer for submission in submissions]
+    names = {name.lower(): name for name in [*reviewers, *team]}
+    loads = (Load(name, waiting_for[key], totals[key]) for key, name in names.items())
     return sorted(loads, key=lambda load: (not load.reviewer, -load.waiting, load.reviewer.lower()))

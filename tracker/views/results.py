@@ -1,4 +1,4 @@
-"""An event's leaderboard, and its freezing."""
+"""An event's results: showing them, exporting them, and freezing them by closing the event."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -34,10 +34,14 @@ def results(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @signed_in
 def close(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
-    event, reopening = organized_event(request, slug), "reopen" in request.POST
+    event = organized_event(request, slug)
+    reopening = "reopen" in request.POST
     with reporting_refusal(request):
         with asking_first(request, event):
-            (reopen_event if reopening else close_event)(actor=person, event=event)
+            if reopening:
+                reopen_event(actor=person, event=event)
+            else:
+                close_event(actor=person, event=event)
         messages.success(
             request, _("The event is open again.") if reopening else _("The results are frozen.")
         )
@@ -48,6 +52,6 @@ def export(request: HttpRequest, slug: str, what: str, suffix: str) -> HttpRespo
     event = visible_event(request, slug)
     format_ = FORMAT_BY_SUFFIX[suffix]
     headers = {"Content-Disposition": f'attachment; filename="{event.slug}-{what}.{suffix}"'}
-    return HttpResponse(
-        exported(event, format_, results=what == "results"), FORMATS[format_][1], headers=headers
-    )
+    content = exported(event, format_, results=what == "results")
+    media_type = FORMATS[format_][1]
+    return HttpResponse(content, media_type, headers=headers)

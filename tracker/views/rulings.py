@@ -1,3 +1,5 @@
+"""An organizer's corrections: making a ruling, and merging two people."""
+
 from contextlib import nullcontext
 
 from django.contrib import messages
@@ -22,29 +24,33 @@ from tracker.views.helpers.confirmation import asking_first
 def rule(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event = organized_event(request, slug)
     with reporting_refusal(request):
-        newest = Person.objects.latest("pk").pk
-        # The button that releases a claim has said just that.
-        with nullcontext() if request.POST.get("do") == "release" else asking_first(request, event):
+        newest_pk = Person.objects.latest("pk").pk
+        # A release needs no confirmation, because its button already says what is lost.
+        is_release = request.POST.get("do") == "release"
+        with nullcontext() if is_release else asking_first(request, event):
             apply_ruling(actor=person, event=event, typed=TypedRuling(event, request.POST))
         messages.success(request, _("Saved."))
-        strangers = Person.objects.unresolved().filter(pk__gt=newest).values_list("login", flat=True)
-        for login in strangers:
+        new_logins = Person.objects.unresolved().filter(pk__gt=newest_pk).values_list("login", flat=True)
+        for login in new_logins:
             message = _("This site had no record of %(name)s. If that is a typo, undo this under History.")
             messages.warning(request, message % {"name": login})
-        if "HX-Request" in request.headers:  # A refusal leaves the page, and what was typed, as it is.
+        if "HX-Request" in request.headers:  # Reload only on success, so that a refusal keeps what was typed.
             return HttpResponseClientRefresh()
     return go_back(request, event)
 
 
 @signed_in
 def merge(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
-    event, form = organized_event(request, slug), request.POST
+    event = organized_event(request, slug)
+    form = request.POST
     if request.method == "POST":
         with reporting_refusal(request):
-            gone, kept = (person_named(typed_line(form, name), event) for name in ("person", "into"))
-            for each in (gone, kept):
-                if not ((each is kept and each.github_id) or each.activity.filter(event=event).exists()):
-                    raise refusals.NOT_IN_EVENT(name=each.handle)
+            gone = person_named(typed_line(form, "person"), event)
+            kept = person_named(typed_line(form, "into"), event)
+            if not gone.activity.filter(event=event).exists():
+                raise refusals.NOT_IN_EVENT(name=gone.handle)
+            if not (kept.github_id or kept.activity.filter(event=event).exists()):
+                raise refusals.NOT_IN_EVENT(name=kept.handle)
             if "confirmed" not in form:
                 return render(request, "events/merge.html", {"event": event, "gone": gone, "kept": kept})
             merge_people(actor=person, event=event, person=gone, into=kept, reason=form.get("reason", ""))

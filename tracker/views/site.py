@@ -1,3 +1,5 @@
+"""Small pages of the whole site: health, language, sign-in links, the doctor and deleting the sample."""
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
@@ -24,7 +26,10 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def language(request: HttpRequest, code: str) -> HttpResponse:
-    """A link and not a form, so that a visitor's pages hold no token and can be shared."""
+    """Sets the language.
+
+    It is a link, not a form, so that visitors' pages have no CSRF token and can be cached.
+    """
     if code not in dict(settings.LANGUAGES):
         raise Http404
     response = redirect(origin_of(request) or "home")

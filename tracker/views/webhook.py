@@ -1,3 +1,5 @@
+"""Receives GitHub's webhook deliveries."""
+
 import hmac
 import json
 from urllib.parse import parse_qs
@@ -13,14 +15,16 @@ from tracker.actions.github.webhooks import receive
 @csrf_exempt
 @require_POST
 def github(request: HttpRequest) -> HttpResponse:
-    """Its answers are for GitHub's log of deliveries, and so in English."""
-    secret, signature = settings.WEBHOOK_SECRET.encode(), request.headers.get("X-Hub-Signature-256", "")
+    """Checks the signature and accepts the payload. The answers are in English, for GitHub's delivery log."""
+    secret = settings.WEBHOOK_SECRET.encode()
+    signature = request.headers.get("X-Hub-Signature-256", "")
     expected = f"sha256={hmac.new(secret, request.body, 'sha256').hexdigest()}"
     if not (secret and hmac.compare_digest(expected.encode(), signature.encode(errors="replace"))):
         return _answer(403, "The signature does not match DOCATHON_WEBHOOK_SECRET.")
     is_form = request.content_type == "application/x-www-form-urlencoded"
     try:
-        payload = json.loads(parse_qs(request.body.decode())["payload"][0] if is_form else request.body)
+        text = parse_qs(request.body.decode())["payload"][0] if is_form else request.body
+        payload = json.loads(text)
         receive(request.headers.get("X-GitHub-Event", ""), payload)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return _answer(400, "This is not one of GitHub's payloads.")

@@ -1,4 +1,4 @@
-"""Each page of a pull request: rendered, and as a diff with its findings on their lines."""
+"""The pages that a pull request changes, each with its preview, its diff and its findings."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -26,24 +26,26 @@ class ChangedPage:
     path: str
     preview: Preview | None = None
     lines: list[Line] = field(default_factory=list)
-    unplaced: list[ShownFinding] = field(default_factory=list)  # on lines that the diff does not reach
+    unplaced: list[ShownFinding] = field(default_factory=list)  # on lines that are not in the diff
 
 
 def changed_pages(event: Event, run: Run | None) -> list[ChangedPage]:
-    """Those with the gravest findings come first."""
+    """Returns the changed pages. Those with the most severe findings come first."""
     if not run:
         return []
-    dismissals = {
-        each.fingerprint: each for each in event.dismissals.filter(pull=run.pull_id).select_related("person")
-    }
-    found: dict[str, dict[int | None, list[ShownFinding]]] = defaultdict(lambda: defaultdict(list))
+    dismissals = event.dismissals.filter(pull=run.pull_id).select_related("person")
+    dismissal_of = {dismissal.fingerprint: dismissal for dismissal in dismissals}
+    # By path and then by line. A finding is removed from here when it is placed on a line of the diff.
+    unplaced: dict[str, dict[int | None, list[ShownFinding]]] = defaultdict(lambda: defaultdict(list))
     for finding in run.findings.all():
-        found[finding.path][finding.line].append(ShownFinding(finding, dismissals.get(finding.fingerprint)))
-    pages = {path: ChangedPage(path) for path in found}
+        shown = ShownFinding(finding, dismissal_of.get(finding.fingerprint))
+        unplaced[finding.path][finding.line].append(shown)
+    pages = {path: ChangedPage(path) for path in unplaced}
     for preview in run.previews.all():
-        on_line = found[preview.path]
-        lines = [Line(kind, old, new, text, on_line.pop(new, [])) for kind, old, new, text in preview.rows]
+        by_line = unplaced[preview.path]
+        lines = [Line(kind, old, new, text, by_line.pop(new, [])) for kind, old, new, text in preview.rows]
         pages[preview.path] = ChangedPage(preview.path, preview, lines)
     for path, page in pages.items():
-        page.unplaced = [judged for on_one_line in found[path].values() for judged in on_one_line]
+        for findings in unplaced[path].values():
+            page.unplaced += findings
     return list(pages.values())

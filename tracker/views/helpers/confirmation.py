@@ -1,4 +1,4 @@
-"""Asking first, with numbers, before a change takes away claims, credit or privacy."""
+"""Asks for confirmation before a change takes away claims, credit or privacy."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,6 +12,8 @@ from tracker.queries.losses import Holdings
 
 
 class Unconfirmed(Exception):
+    """The change needs confirmation. ``ConfirmationMiddleware`` catches this and shows the question."""
+
     def __init__(self, sentences: list[str]) -> None:
         self.sentences = sentences
         self.digest = sha256(ascii(sentences).encode()).hexdigest()
@@ -19,18 +21,22 @@ class Unconfirmed(Exception):
 
 @contextmanager
 def asking_first(request: HttpRequest, *events: Event, warnings: Iterable[str] = ()) -> Iterator[None]:
-    """Makes the change, but takes it back and asks if it loses anything, or if there are ``warnings``.
+    """Runs the change. If it loses anything or has ``warnings``, rolls it back and raises Unconfirmed.
 
-    ``confirmed`` names the question that was answered, so a new loss is asked about. Empty, it allows any.
+    The form's ``confirmed`` field is the digest of the question that the person answered. If the losses have
+    changed since then, the person is asked again. An empty ``confirmed`` accepts any loss.
     """
     if request.POST.get("confirmed") == "":
         yield
         return
     with transaction.atomic():
-        before = [Holdings.of(event) for event in Event.objects.filter(pk__in=[e.pk for e in events]).lock()]
+        locked = Event.objects.filter(pk__in=[event.pk for event in events]).lock()
+        before = [Holdings.of(event) for event in locked]
         yield
         after = [Holdings.of(event) for event in sorted(events, key=lambda event: event.pk)]
-        losses = [sentence for old, new in zip(before, after, strict=True) for sentence in old.losses(new)]
-        question = Unconfirmed([*warnings, *losses])
+        sentences = list(warnings)
+        for old, new in zip(before, after, strict=True):
+            sentences += old.losses(new)
+        question = Unconfirmed(sentences)
         if question.sentences and question.digest != request.POST.get("confirmed"):
             raise question

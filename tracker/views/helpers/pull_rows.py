@@ -18,25 +18,26 @@ FINDINGS_PER_ROW = 5
 class PullRow:
     submission: Submission
     notes: list[Note]
-    findings: list[Finding]  # the gravest few
+    findings: list[Finding]  # only the most severe ones
 
 
 def pull_rows(submissions: Iterable[Submission]) -> list[PullRow]:
     listed = list(submissions)
     dismissals = Dismissal.objects.filter(pull__in=[submission.pull for submission in listed])
     dismissed = set(dismissals.values_list("event", "pull", "fingerprint"))
-    faults = Finding.objects.filter(run__in=[submission.run for submission in listed if submission.run])
-    ranked = faults.exclude(severity=Finding.Severity.STYLE).annotate(
+    all_findings = Finding.objects.filter(run__in=[submission.run for submission in listed if submission.run])
+    ranked = all_findings.exclude(severity=Finding.Severity.STYLE).annotate(
         rank=Window(RowNumber(), partition_by=F("run"), order_by="pk")
     )
     findings_of: dict[int, list[Finding]] = defaultdict(list)  # by run
-    # Enough are left even if all the dismissed ones come first.
+    # Read extra findings, so that enough are left after the dismissed ones are removed.
     for finding in ranked.filter(rank__lte=FINDINGS_PER_ROW + len(dismissed)):
         findings_of[finding.run_id].append(finding)
     rows = []
     for submission in listed:
-        event_pk, pull_pk = submission.event.pk, submission.pull.pk
-        found = findings_of[submission.run.pk] if submission.run else []
-        shown = [finding for finding in found if (event_pk, pull_pk, finding.fingerprint) not in dismissed]
+        event_pk = submission.event.pk
+        pull_pk = submission.pull.pk
+        findings = findings_of[submission.run.pk] if submission.run else []
+        shown = [finding for finding in findings if (event_pk, pull_pk, finding.fingerprint) not in dismissed]
         rows.append(PullRow(submission, notes_on(submission), shown[:FINDINGS_PER_ROW]))
     return rows
