@@ -1,4 +1,4 @@
-"""The JSON API: thin, and over the same actions and permissions as the pages."""
+"""The JSON API and its error responses. It uses the same actions and permissions as the pages."""
 
 from collections.abc import Callable
 from http import HTTPStatus
@@ -54,8 +54,8 @@ def _unauthorized(request: HttpRequest, error: AuthenticationError) -> HttpRespo
 
 @api.exception_handler(ValidationError)
 def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    faults = (f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors)
-    return _error(request, 422, "invalid", "; ".join(faults))
+    problems = (f"{problem['loc'][-1]}: {problem['msg']}" for problem in error.errors)
+    return _error(request, 422, "invalid", "; ".join(problems))
 
 
 @api.exception_handler(HttpError)
@@ -68,7 +68,7 @@ def _unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
 def errors_as_json(
     get_response: Callable[[HttpRequest], HttpResponse],
 ) -> Callable[[HttpRequest], HttpResponse]:
-    """Middleware for the errors that Django answers before, or instead of, an operation."""
+    """Middleware that turns Django's own error pages under /api/ into JSON errors."""
 
     def respond(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
@@ -79,7 +79,8 @@ def errors_as_json(
         ):
             status = HTTPStatus(response.status_code)
             response.content = _error(request, status, status.name.lower(), status.phrase).content
-            response["Content-Type"], response["Content-Length"] = "application/json", len(response.content)
+            response["Content-Type"] = "application/json"
+            response["Content-Length"] = len(response.content)
         return response
 
     return respond

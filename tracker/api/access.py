@@ -1,3 +1,5 @@
+"""Finds who is calling the API, and what they may see."""
+
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja.errors import AuthenticationError
@@ -25,10 +27,13 @@ class SignedRequest(HttpRequest):
 
 
 def caller(request: HttpRequest) -> Person | None:
-    return person if isinstance(person := getattr(request, "auth", None), Person) else None
+    """Returns the owner of the request's token, or None if it has no token."""
+    auth = getattr(request, "auth", None)
+    return auth if isinstance(auth, Person) else None
 
 
-def whose(request: HttpRequest, mine: bool) -> Person | None:
+def caller_for_filter(request: HttpRequest, mine: bool) -> Person | None:
+    """Returns the caller. The filter ``mine`` needs a token, so without one this raises an error."""
     if mine and not caller(request):
         raise AuthenticationError
     return caller(request)

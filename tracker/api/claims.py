@@ -1,3 +1,5 @@
+"""API operations for claims."""
+
 from django.http import HttpRequest
 from ninja import Query, Router, Status
 from pydantic import BaseModel, Field
@@ -33,10 +35,18 @@ def claim(request: SignedRequest, slug: str, body: ClaimIn) -> Status[object]:
     """Claims the tasks that are available. Returns 409 if none is. It is safe to repeat the request."""
     outcome = claim_tasks(event=visible_event(request, slug), person=request.auth, typed=body.tasks)
     refused = [
-        {"task": id_, "code": why.code, "message": why.message} for id_, why in outcome.refused.items()
+        {"task": id_, "code": refusal.code, "message": refusal.message}
+        for id_, refusal in outcome.refused.items()
     ]
-    result = vars(outcome) | {"refused": refused}
-    return Status(200, result) if outcome.claimed else Status(409, refused[0] | result)
+    result = {
+        "claimed": outcome.claimed,
+        "refused": refused,
+        "free": outcome.free,
+        "warnings": outcome.warnings,
+    }
+    if outcome.claimed:
+        return Status(200, result)
+    return Status(409, refused[0] | result)  # The first refusal gives the error its code and message.
 
 
 @router.delete("/{slug}/claims/{task_id}", response=or_errors(None, 204))

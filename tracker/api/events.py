@@ -1,3 +1,5 @@
+"""API operations for events, and for their settings, progress, results and activity."""
+
 from django.http import HttpRequest
 from ninja import Body, Query, Router
 
@@ -10,6 +12,7 @@ from tracker.models import Activity, Event, Status
 from tracker.parsing.ids import sort_key
 from tracker.queries.progress import progress_of, status_counts_of
 from tracker.queries.scores import cached_scores
+from tracker.queries.statistics import Track
 
 router = Router(tags=["events"])
 
@@ -42,16 +45,13 @@ def change_settings(request: SignedRequest, slug: str, settings: Body[dict[str, 
 @router.get("/{slug}/progress", auth=ANYONE, response=or_errors(ProgressOut))
 def get_progress(request: HttpRequest, slug: str) -> object:
     event = visible_event(request, slug)
-    progress, statuses = progress_of(event), status_counts_of(event).counts
-    stages = ("claimed", "submitted", "done")
+    progress = progress_of(event)
+    statuses = status_counts_of(event).counts
+
     return {
         "statuses": {status.slug: statuses[status] for status in Status},
-        "tracks": [
-            {"track": track.name or None, "total": track.total}
-            | {stage: count for stage, (count, _percent) in zip(stages, track.rates, strict=True)}
-            for track in progress.tracks
-        ],
-        "burn_up": list(map(vars, progress.burn_up.points)),
+        "tracks": [_track(track) for track in progress.tracks],
+        "burn_up": [vars(point) for point in progress.burn_up.points],
         "queue": progress.turns,
         "median_hours_to_first_response": progress.responses.median_hours,
     }
@@ -66,8 +66,11 @@ def list_results(request: HttpRequest, slug: str, paging: Query[Paging]) -> obje
 def list_activity(request: HttpRequest, slug: str, query: Query[ActivityQuery]) -> object:
     """The latest first."""
     rows = visible_event(request, slug).activity.latest_first()
-    rows = rows.filter(task__sort_key=sort_key(query.task)) if query.task else rows
-    return query.of(rows.filter(verb=query.verb) if query.verb else rows, _activity)
+    if query.task:
+        rows = rows.filter(task__sort_key=sort_key(query.task))
+    if query.verb:
+        rows = rows.filter(verb=query.verb)
+    return query.of(rows, _activity)
 
 
 def _event(event: Event) -> dict[str, object]:
@@ -85,9 +88,20 @@ def _activity(row: Activity) -> dict[str, object]:
     return {
         "at": row.at,
         "verb": row.verb,
-        "task": row.task and row.task.number,
-        "login": row.person and row.person.handle,
-        "pull": row.pull and row.pull.ref,
-        "organizer": row.organizer and row.organizer.handle,
+        "task": row.task.number if row.task else None,
+        "login": row.person.handle if row.person else None,
+        "pull": row.pull.ref if row.pull else None,
+        "organizer": row.organizer.handle if row.organizer else None,
         "reason": row.reason,
+    }
+
+
+def _track(track: Track) -> dict[str, object]:
+    claimed, submitted, done = (count for count, _percent in track.rates)
+    return {
+        "track": track.name or None,
+        "total": track.total,
+        "claimed": claimed,
+        "submitted": submitted,
+        "done": done,
     }

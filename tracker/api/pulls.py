@@ -1,3 +1,5 @@
+"""API operations for pull requests, the review queue and findings."""
+
 from typing import Literal
 
 from django.http import Http404, HttpRequest
@@ -7,7 +9,7 @@ from pydantic import BaseModel
 
 from tracker.actions import reviews
 from tracker.actions.permissions import require_reviewer
-from tracker.api.access import ANYONE, SignedRequest, visible_event, whose
+from tracker.api.access import ANYONE, SignedRequest, caller_for_filter, visible_event
 from tracker.api.schemas import Page, Paging, PullOut, PullWithFindings, Reason, Text, TurnName, or_errors
 from tracker.exports.documents import pull_json
 from tracker.models import Event, Person, PullRequest
@@ -41,37 +43,45 @@ def list_pulls(request: HttpRequest, slug: str, query: Query[PullQuery]) -> obje
     """The latest first."""
     event = visible_event(request, slug)
     pulls = PullRequest.objects.of(event).order_by("-created_at", "-pk")
-    pulls = pulls.filter(state=query.state) if query.state else pulls
-    pulls = pulls.filter(author__in=Person.objects.with_handle(query.author)) if query.author else pulls
+    if query.state:
+        pulls = pulls.filter(state=query.state)
+    if query.author:
+        pulls = pulls.filter(author__in=Person.objects.with_handle(query.author))
     count, pks = query.window(pulls.values_list("pk", flat=True))
-    return {"count": count, "items": list(map(pull_json, _submissions(event, pks)))}
+    return {"count": count, "items": [pull_json(submission) for submission in _submissions(event, pks)]}
 
 
 @router.get(ONE_PULL, auth=ANYONE, response=or_errors(PullWithFindings))
 def get_pull(request: HttpRequest, slug: str, owner: str, name: str, number: int) -> object:
     event = visible_event(request, slug)
-    if not (submissions := _submissions(event, [_pull(event, owner, name, number).pk])):
+    pull = _pull(event, owner, name, number)
+    submissions = _submissions(event, [pull.pk])
+    if not submissions:
         raise Http404
-    [found] = submissions
-    dismissed = set(event.dismissals.filter(pull=found.pull).values_list("fingerprint", flat=True))
-    findings = [
-        vars(each) | {"message": each.message, "dismissed": each.fingerprint in dismissed}
-        for each in (found.run.findings.all() if found.run else ())
-    ]
-    return pull_json(found) | {
-        "checked": bool(found.run and not found.run.failure),
+    [submission] = submissions
+    run = submission.run
+    dismissed = set(event.dismissals.filter(pull=submission.pull).values_list("fingerprint", flat=True))
+    findings = []
+    if run:
+        findings = [
+            vars(finding) | {"message": finding.message, "dismissed": finding.fingerprint in dismissed}
+            for finding in run.findings.all()
+        ]
+    return pull_json(submission) | {
+        "checked": bool(run and not run.failure),
         "findings": findings,
-        "findings_left_out": found.run.findings_left_out if found.run else 0,
+        "findings_left_out": run.findings_left_out if run else 0,
     }
 
 
 @router.get("/{slug}/queue", auth=ANYONE, response=or_errors(Page[PullOut]))
 def list_queue(request: HttpRequest, slug: str, query: Query[QueueQuery]) -> object:
     """Open pull requests by turn, and then the longest wait first."""
-    found = matching_pulls(
-        cached_submissions(visible_event(request, slug)), query.model_dump(), whose(request, query.mine)
-    )
-    return query.of([each for each in found if query.turn in (None, each.turn)], pull_json)
+    submissions = cached_submissions(visible_event(request, slug))
+    matching = matching_pulls(submissions, query.model_dump(), caller_for_filter(request, query.mine))
+    if query.turn:
+        matching = [submission for submission in matching if submission.turn == query.turn]
+    return query.of(matching, pull_json)
 
 
 @router.put(f"{ONE_PULL}/reviewer", response=or_errors(None, 204))
@@ -81,7 +91,8 @@ def set_reviewer(
     """For reviewers. Send null to remove the reviewer."""
     event = visible_event(request, slug)
     require_reviewer(request.auth, event)
-    pull, reviewer = _pull(event, owner, name, number), None
+    pull = _pull(event, owner, name, number)
+    reviewer = None
     if body.login is not None:
         reviewer = reviews.reviewer_among(event, Person.objects.with_handle(body.login.removeprefix("@")))
     reviews.set_reviewer(actor=request.auth, event=event, pull=pull, reviewer=reviewer)
@@ -118,7 +129,7 @@ def _pull(event: Event, owner: str, name: str, number: int) -> PullRequest:
 
 
 def _submissions(event: Event, pks: list[int]) -> list[Submission]:
-    """In that order. One that has opened since the event was read is left out."""
+    """Returns the submissions in the order of ``pks``. It omits one that opened after the event was read."""
     past = past_submissions(event, PullRequest.objects.filter(pk__in=pks))
-    found = {each.pull.pk: each for each in (*cached_submissions(event), *past)}
-    return [found[pk] for pk in pks if pk in found]
+    by_pk = {submission.pull.pk: submission for submission in (*cached_submissions(event), *past)}
+    return [by_pk[pk] for pk in pks if pk in by_pk]

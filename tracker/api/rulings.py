@@ -1,3 +1,5 @@
+"""API operations for rulings, which the pages call corrections."""
+
 from typing import Literal
 
 from django.db.models import Q
@@ -47,17 +49,19 @@ def list_rulings(request: HttpRequest, slug: str, paging: Query[Paging]) -> obje
 @router.post("/{slug}/rulings", response=or_errors(list[RulingOut]))
 def rule(request: SignedRequest, slug: str, body: RulingIn) -> object:
     """For organizers. Makes one correction for each task. If one is refused, none is made."""
-    event, form = visible_event(request, slug), body.model_dump(exclude_none=True)
-    return list(map(_ruling, apply_ruling(actor=request.auth, event=event, typed=TypedRuling(event, form))))
+    event = visible_event(request, slug)
+    form = body.model_dump(exclude_none=True)
+    rulings = apply_ruling(actor=request.auth, event=event, typed=TypedRuling(event, form))
+    return [_ruling(ruling) for ruling in rulings]
 
 
 def _ruling(ruling: Ruling) -> dict[str, object]:
     return {
         "id": ruling.pk,
         "kind": ruling.kind,
-        "task": ruling.task and ruling.task.number,
-        "login": ruling.person and ruling.person.handle,
-        "pull": ruling.pull and ruling.pull.ref,
+        "task": ruling.task.number if ruling.task else None,
+        "login": ruling.person.handle if ruling.person else None,
+        "pull": ruling.pull.ref if ruling.pull else None,
         "status": None if ruling.pinned is None else ruling.pinned.slug,
         "shares": {share.person.handle: share.percent for share in ruling.shares.all()},
     }

@@ -1,4 +1,4 @@
-"""The shapes of the API. Tasks, pull requests and results are those of the JSON export."""
+"""The API's schemas. Tasks, pull requests and results have the same fields as in the JSON export."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -21,6 +21,7 @@ class Error(BaseModel):
 
 
 def or_errors(schema: Any, status: int = 200) -> dict[int, Any]:
+    """Returns an operation's responses by status: its own schema, and the errors that all share."""
     return dict.fromkeys((400, 401, 403, 404, 409, 422, 429), Error) | {status: schema}
 
 
@@ -33,13 +34,14 @@ class Paging(BaseModel):
     offset: int = Field(0, ge=0, le=10_000_000)
 
     def window(self, rows: Any) -> tuple[int, list[Any]]:
-        """How many there are in all, and those of this page."""
+        """Returns the total number of rows, and the rows of this page."""
         count = len(rows) if isinstance(rows, Sequence) else rows.count()
         return count, list(rows[self.offset : self.offset + self.limit])
 
     def of(self, rows: Any, describe: Callable[[Any], object]) -> dict[str, object]:
+        """Returns one page of the rows, each converted by ``describe``."""
         count, shown = self.window(rows)
-        return {"count": count, "items": list(map(describe, shown))}
+        return {"count": count, "items": [describe(row) for row in shown]}
 
 
 class Page(BaseModel, Generic[T]):

@@ -1,3 +1,5 @@
+"""API operations for tasks."""
+
 from typing import Any
 
 from django.http import HttpRequest
@@ -6,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tracker import refusals
 from tracker.actions.tasks import add_task, edit_tasks, flag_task
-from tracker.api.access import ANYONE, SignedRequest, visible_event, visible_task, whose
+from tracker.api.access import ANYONE, SignedRequest, caller_for_filter, visible_event, visible_task
 from tracker.api.schemas import Page, Paging, Reason, TaskOut, TaskStatus, Text, or_errors
 from tracker.exports.documents import task_json
 from tracker.forms.tasks import TaskForm
@@ -47,10 +49,9 @@ class TaskChange(TaskFacts):
 @router.get("/{slug}/tasks", auth=ANYONE, response=or_errors(Page[TaskOut]))
 def list_tasks(request: HttpRequest, slug: str, query: Query[TaskQuery]) -> object:
     """Returns the tasks in order of id. `q` takes ids, or a part of a title or of a login."""
-    return query.of(
-        matching_tasks(visible_event(request, slug), query.model_dump(), whose(request, query.mine)),
-        task_json,
-    )
+    event = visible_event(request, slug)
+    states = matching_tasks(event, query.model_dump(), caller_for_filter(request, query.mine))
+    return query.of(states, task_json)
 
 
 @router.get("/{slug}/tasks/{task_id}", auth=ANYONE, response=or_errors(TaskOut))
@@ -61,18 +62,19 @@ def get_task(request: HttpRequest, slug: str, task_id: str) -> object:
 @router.post("/{slug}/tasks", response=or_errors(TaskOut, 201))
 def create_task(request: SignedRequest, slug: str, body: NewTask) -> Status[object]:
     """For organizers."""
-    event, facts = visible_event(request, slug), _checked(body, body.title)
-    return Status(201, _task(add_task(actor=request.auth, event=event, number=body.id, facts=facts)))
+    event = visible_event(request, slug)
+    fields = _validated_fields(body, body.title)
+    return Status(201, _task(add_task(actor=request.auth, event=event, number=body.id, facts=fields)))
 
 
 @router.patch("/{slug}/tasks/{task_id}", response=or_errors(TaskOut))
 def change_task(request: SignedRequest, slug: str, task_id: str, body: TaskChange) -> object:
     """For organizers. A field that you omit is not changed. Send null to clear a field."""
     task = visible_task(request, slug, task_id)
-    facts = _checked(body, task.title)
-    if body.withdrawn not in (None, task.is_withdrawn):
-        facts["withdrawn"] = body.withdrawn
-    edit_tasks(actor=request.auth, event=task.event, tasks=[task], facts=facts)
+    fields = _validated_fields(body, task.title)
+    if body.withdrawn is not None and body.withdrawn != task.is_withdrawn:
+        fields["withdrawn"] = body.withdrawn
+    edit_tasks(actor=request.auth, event=task.event, tasks=[task], facts=fields)
     return _task(task)
 
 
@@ -87,11 +89,12 @@ def _task(task: Task) -> dict[str, object]:
     return task_json(state_of(task.event, task))
 
 
-def _checked(body: TaskFacts, title: str) -> dict[str, Any]:
+def _validated_fields(body: TaskFacts, title: str) -> dict[str, Any]:
+    """Returns the fields that the request sets, cleaned by the same form as on the pages."""
     given = body.model_dump(exclude_unset=True)
     form = TaskForm({"title": title} | given | {"paths": " ".join(body.paths or ())})
     if not form.is_valid():
         raise refusals.INVALID(
-            errors="; ".join(f"{name}: {faults[0]}" for name, faults in form.errors.items())
+            errors="; ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items())
         )
     return {name: value for name, value in form.facts().items() if name in given}
