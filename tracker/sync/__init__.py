@@ -1,1 +1,4 @@
-"""What workers and commands do: call GitHub outside any transaction, then call an action."""
+"""Reads from GitHub and writes to it.
+
+GitHub is called outside any transaction; an action saves the result.
+"""

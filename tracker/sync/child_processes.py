@@ -1,4 +1,4 @@
-"""Pages are untrusted, so child processes read them: with no credentials, and limits on time and memory."""
+"""Runs code that reads untrusted pages in a child process, without credentials and with limited resources."""
 
 import json
 import os
@@ -18,10 +18,12 @@ MEMORY_BYTES = 1_000_000_000
 
 class ChildFailed(Exception):
     def __init__(self, failure: Run.Failure, stderr: str) -> None:
-        self.failure, self.stderr = failure, stderr
+        self.failure = failure
+        self.stderr = stderr
 
 
 def reading_options() -> list[str]:
+    """Returns the options that the site always passes to ``docathon lint`` and ``docathon scan``."""
     cache = settings.DATA_DIR / "cache"
     return ["--format=json", "--jobs=1", f"--memory-limit={MEMORY_BYTES}", f"--cache-dir={cache}"]
 
@@ -29,24 +31,31 @@ def reading_options() -> list[str]:
 def run_child(
     module: list[str], *, seconds: float, stdin: str = "", on_progress: Callable[[int], None] | None = None
 ) -> Any:
-    """Its answer is a line of JSON. Any line before that is a percentage."""
+    """Runs a Python module and returns its answer, or raises ChildFailed.
+
+    The child's last line of output is the answer, as JSON. Any line before that is a percentage of progress.
+    """
     environment = {"PATH": os.environ.get("PATH", os.defpath), "PYTHONPATH": str(settings.BASE_DIR)}
-    command, answer = [sys.executable, "-P", "-m", *module], b""
-    with TemporaryFile() as given, TemporaryFile() as errors:
-        given.write(stdin.encode())
-        given.seek(0)
+    command = [sys.executable, "-P", "-m", *module]
+    last_line = b""
+    with TemporaryFile() as input_file, TemporaryFile() as errors:
+        input_file.write(stdin.encode())
+        input_file.seek(0)
         with subprocess.Popen(
-            command, env=environment, stdin=given, stdout=subprocess.PIPE, stderr=errors
+            command, env=environment, stdin=input_file, stdout=subprocess.PIPE, stderr=errors
         ) as child:
-            (timer := Timer(seconds, child.kill)).start()
-            for answer in child.stdout or ():
-                if on_progress and answer.strip().isdigit():
-                    on_progress(int(answer))
-        is_late = timer.finished.is_set()
+            timer = Timer(seconds, child.kill)
+            timer.start()
+            for line in child.stdout or ():
+                last_line = line
+                if on_progress and line.strip().isdigit():
+                    on_progress(int(line))
+        timed_out = timer.finished.is_set()
         timer.cancel()
         errors.seek(0)
         stderr = errors.read()[-2000:].decode(errors="replace")
-    if answer.startswith(b"{") and not is_late:
-        return json.loads(answer)
-    failure = Run.Failure.CONFIG if "[tool.docathon]" in stderr else Run.Failure.CRASH
-    raise ChildFailed(Run.Failure.LIMIT if is_late else failure, stderr)
+    if timed_out:
+        raise ChildFailed(Run.Failure.LIMIT, stderr)
+    if last_line.startswith(b"{"):
+        return json.loads(last_line)
+    raise ChildFailed(Run.Failure.CONFIG if "[tool.docathon]" in stderr else Run.Failure.CRASH, stderr)

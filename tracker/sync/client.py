@@ -1,4 +1,4 @@
-"""The site's client of GitHub."""
+"""Makes the GitHub client that uses the site's credentials."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,34 +13,6 @@ from tracker.github.credentials import Credentials
 from tracker.github.errors import RateLimited
 
 
-class _PausingClient(Client):
-    """Sends nothing against a rate limit that any process of the site has found used up."""
-
-    def login(self) -> str:
-        with self._minding_limits():
-            return super().login()
-
-    def _send(self, method: str, url: str, **more: Any) -> tuple[Any, dict[str, str]]:
-        with self._minding_limits():
-            guess = self.allowance
-            self.token_for(self._repository)
-            if self.allowance != guess:  # The token is another account's.
-                self._respect_pause()
-            return super()._send(method, url, **more)
-
-    @contextmanager
-    def _minding_limits(self) -> Iterator[None]:
-        self._respect_pause()
-        try:
-            yield
-        except RateLimited as limit:
-            raise RateLimited(note_limit(self.allowance, limit)) from None
-
-    def _respect_pause(self) -> None:
-        if until := paused_until(self.allowance):
-            raise RateLimited(until)
-
-
 def github() -> Client:
     url = settings.GITHUB_API_URL
     return _PausingClient(
@@ -51,3 +23,31 @@ def github() -> Client:
 @cache
 def _credentials(api_url: str, token: str, app_id: str, app_key: str) -> Credentials:
     return Credentials(token, app_id, app_key)
+
+
+class _PausingClient(Client):
+    """A client that sends nothing while any process of the site has hit GitHub's rate limit."""
+
+    def login(self) -> str:
+        with self._respecting_rate_limit():
+            return super().login()
+
+    def _send(self, method: str, url: str, **options: Any) -> tuple[Any, dict[str, str]]:
+        with self._respecting_rate_limit():
+            expected_allowance = self.allowance
+            self.token_for(self._repository)
+            if self.allowance != expected_allowance:  # The token belongs to another account.
+                self._raise_if_paused()
+            return super()._send(method, url, **options)
+
+    @contextmanager
+    def _respecting_rate_limit(self) -> Iterator[None]:
+        self._raise_if_paused()
+        try:
+            yield
+        except RateLimited as limit:
+            raise RateLimited(note_limit(self.allowance, limit)) from None
+
+    def _raise_if_paused(self) -> None:
+        if until := paused_until(self.allowance):
+            raise RateLimited(until)

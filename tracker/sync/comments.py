@@ -1,4 +1,4 @@
-"""Polling a tracking issue. Every page of comments is asked for, since no list reports a deletion."""
+"""Polls a tracking issue. It asks for every page of comments, because GitHub does not report deletions."""
 
 from contextlib import suppress
 from hashlib import sha256
@@ -19,33 +19,18 @@ from tracker.sync.repositories import read_repository
 def read_comments(client: Client, issue: TrackingIssue) -> None:
     _read_issue(client, issue)
     repository = issue.repository.name
-    pages: list[dict[str, Any]] = []
-    comments: list[CommentSnapshot] = []  # that are new or have changed
-    versions = {version for page_facts in issue.comment_pages for version in page_facts.get("versions", ())}
-    # A full last page stays the same when a new page begins after it, so the one after it is asked for too.
-    while not pages or pages[-1]["has_more"]:
-        known = next(iter(issue.comment_pages[len(pages) :]), {"etag": ""})
-        if page := client.comments(repository, issue.number, len(pages) + 1, known["etag"]):
-            comments += [item for item in page.items if _version(item) not in versions]
-            has_more = bool(page.next_url) or len(page.items) >= PAGE_SIZE
-            known = {
-                "etag": page.etag,
-                "has_more": has_more,
-                "ids": [item.id for item in page.items],
-                "versions": list(map(_version, page.items)),
-            }
-        pages.append(known)
+    pages, comments = _read_pages(client, issue)
     if pages == issue.comment_pages and not comments:
         return
 
-    seen = {id_ for page_facts in pages for id_ in page_facts["ids"]}
+    seen = {id_ for page in pages for id_ in page["ids"]}
     missing = set(issue.event.commands.values_list("comment_id", flat=True)) - seen
-    # A deletion during the walk moves a comment onto a page already read, so absence proves nothing.
+    # A deletion while we read can move another comment to a page that we already read. So ask about each.
     deleted = [id_ for id_ in sorted(missing) if not client.comment_exists(repository, id_)]
     if comments:
         # Whether a task is free depends on pull requests that may have opened or closed just now.
         for watched in issue.event.repositories.all():
-            with suppress(GitHubError):  # Its own poll reports that.
+            with suppress(GitHubError):  # The repository's own poll reports the error.
                 read_latest_pulls(client, watched)
     store_comments(
         issue, comments, deleted, lambda login: has_credentials() and client.is_maintainer(repository, login)
@@ -53,15 +38,34 @@ def read_comments(client: Client, issue: TrackingIssue) -> None:
     remember_pages(issue, pages)
 
 
+def _read_pages(client: Client, issue: TrackingIssue) -> tuple[list[dict[str, Any]], list[CommentSnapshot]]:
+    """Returns a summary of each page of comments, and the comments that are new or have changed."""
+    old_pages = issue.comment_pages
+    known_versions = {version for old_page in old_pages for version in old_page.get("versions", ())}
+    pages: list[dict[str, Any]] = []
+    comments: list[CommentSnapshot] = []
+    while not pages or pages[-1]["has_more"]:
+        index = len(pages)
+        summary = old_pages[index] if index < len(old_pages) else {"etag": ""}
+        page = client.comments(issue.repository.name, issue.number, index + 1, summary["etag"])
+        if page:
+            comments += [comment for comment in page.items if _version(comment) not in known_versions]
+            summary = {
+                "etag": page.etag,
+                # A full last page does not change when a new page starts after it. So ask for that one too.
+                "has_more": bool(page.next_url) or len(page.items) >= PAGE_SIZE,
+                "ids": [comment.id for comment in page.items],
+                "versions": [_version(comment) for comment in page.items],
+            }
+        pages.append(summary)
+    return pages, comments
+
+
 def _version(comment: CommentSnapshot) -> str:
-    """The login is in it, so that a renaming is seen."""
-    facts = (
-        comment.id,
-        comment.author and comment.author.login,
-        comment.updated_at.isoformat(),
-        comment.body,
-    )
-    return sha256(ascii(facts).encode()).hexdigest()[:12]
+    """Returns a digest of the comment. It includes the login, so that a renamed author counts as a change."""
+    login = comment.author.login if comment.author else None
+    fields = (comment.id, login, comment.updated_at.isoformat(), comment.body)
+    return sha256(ascii(fields).encode()).hexdigest()[:12]
 
 
 def _read_issue(client: Client, issue: TrackingIssue) -> None:
@@ -71,7 +75,7 @@ def _read_issue(client: Client, issue: TrackingIssue) -> None:
             _follow_move(client, issue, snapshot)
     except Gone:
         raise
-    except NotFound:  # It is where the public cannot read it.
+    except NotFound:  # The issue may have moved to a place that the public cannot read.
         keep_private(Event.objects.filter(pk=issue.event_id))
         raise
     if snapshot:
@@ -79,11 +83,13 @@ def _read_issue(client: Client, issue: TrackingIssue) -> None:
 
 
 def _follow_move(client: Client, issue: TrackingIssue, snapshot: IssueSnapshot) -> None:
-    """Only an administrator may point the site's credentials at another private repository."""
+    """Follows an issue whose repository was renamed, or that was transferred to another repository."""
     read_repository(client, issue.repository)
     if snapshot.repository.lower() == issue.repository.name.lower():
         return  # Its repository was only renamed.
-    read_repository(client, home := repository_named(snapshot.repository))
-    if home.private and not home.events.filter(pk=issue.event_id).exists():
+    destination = repository_named(snapshot.repository)
+    read_repository(client, destination)
+    # Only an administrator may use the site's credentials to read another private repository.
+    if destination.private and not destination.events.filter(pk=issue.event_id).exists():
         raise NotFound("transferred to a private repository")
-    follow_transfer(issue, home, snapshot.number)
+    follow_transfer(issue, destination, snapshot.number)

@@ -1,4 +1,4 @@
-"""Reading one open pull request's reviews and comments. Every request is conditional."""
+"""Reads the reviews and comments of one open pull request. Every request is conditional."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -12,18 +12,19 @@ from tracker.models import PullRequest, Remark
 from tracker.site_config import has_credentials
 from tracker.sync.pulls import follow_missing_pull
 
-MOST_ASKED = 10  # people, in one reading
+MAX_PERMISSION_LOOKUPS = 10  # each time a pull request is read
 
 
 def read_details(client: Client, pull: PullRequest) -> None:
-    name, etags = pull.repository.name, dict(pull.etags)
+    name = pull.repository.name
+    etags = dict(pull.etags)
     try:
         details, etags["pull"] = client.details(name, pull.number, etags.get("pull", ""))
     except NotFound:
         follow_missing_pull(client, pull)
         return
     if details:
-        # A comment is tied to the head that it was read with, so that must be the latest.
+        # A comment is saved with the pull request's head commit, so bring that up to date first.
         store_pulls(pull.repository, [details.pull])
         pull.refresh_from_db()
     remarks: dict[str, list[RemarkSnapshot]] = {}
@@ -33,9 +34,9 @@ def read_details(client: Client, pull: PullRequest) -> None:
             remarks[source] = []
             continue
         with suppress(NotFound):
-            found, etags[source] = client.remarks(name, pull.number, source, etags.get(source, ""))
-            if found is not None:
-                remarks[source] = found
+            new_remarks, etags[source] = client.remarks(name, pull.number, source, etags.get(source, ""))
+            if new_remarks is not None:
+                remarks[source] = new_remarks
     if has_credentials():
         remarks = _with_maintainers(client, pull, remarks)
     store_details(pull, details, remarks, etags)
@@ -44,16 +45,22 @@ def read_details(client: Client, pull: PullRequest) -> None:
 def _with_maintainers(
     client: Client, pull: PullRequest, remarks: dict[str, list[RemarkSnapshot]]
 ) -> dict[str, list[RemarkSnapshot]]:
-    """A maintainer whose membership is private looks like a stranger, so GitHub is asked for their rights."""
-    unknown = [each for found in remarks.values() for each in found if each.is_maintainer is None]
+    """Returns the remarks with ``is_maintainer`` filled in from their authors' permissions.
+
+    Without this, a maintainer whose membership is private looks like any other user.
+    """
+    unknown = [remark for group in remarks.values() for remark in group if remark.is_maintainer is None]
     unknown.sort(key=lambda remark: remark.kind == Remark.Kind.COMMENTED)  # Verdicts come first.
-    author_id = pull.author and pull.author.github_id
-    accounts = dict.fromkeys(each.author for each in unknown)
+    author_id = pull.author.github_id if pull.author else None
+    accounts = dict.fromkeys(remark.author for remark in unknown)
     others = [account for account in accounts if account and not account.is_bot and account.id != author_id]
-    rights: dict[Account | None, bool | None] = {
-        account: client.is_maintainer(pull.repository.name, account.login) for account in others[:MOST_ASKED]
-    }
-    return {
-        source: [replace(each, is_maintainer=each.is_maintainer or rights.get(each.author)) for each in found]
-        for source, found in remarks.items()
-    }
+    is_maintainer: dict[Account | None, bool | None] = {}
+    for account in others[:MAX_PERMISSION_LOOKUPS]:
+        is_maintainer[account] = client.is_maintainer(pull.repository.name, account.login)
+    completed = {}
+    for source, group in remarks.items():
+        completed[source] = [
+            replace(remark, is_maintainer=remark.is_maintainer or is_maintainer.get(remark.author))
+            for remark in group
+        ]
+    return completed

@@ -1,4 +1,4 @@
-"""Checking a site's set-up, with what to do about each fault."""
+"""Checks a site's setup, and says how to fix each problem."""
 
 import time
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ from tracker.site_config import has_credentials
 from tracker.sync.client import github
 
 WORKER_SECONDS = 4
-_FEW_REQUESTS = 0.1
+_FEW_REQUESTS = 0.1  # as a share of the rate limit
 
 
 class Health(models.TextChoices):
@@ -41,16 +41,18 @@ class Check:
 
 
 def run_checks() -> list[Check]:
-    """It writes nothing to GitHub."""
+    """Returns the result of every check. It writes nothing to GitHub."""
     for kind in (JobKind.PING, JobKind.HEAVY_PING):
         job_queue.request(kind, [0])
-    deadline, client = time.monotonic() + WORKER_SECONDS, github()
+    deadline = time.monotonic() + WORKER_SECONDS
+    client = github()
     checks = [_credentials(client)]
     if checks[0].health != Health.BAD:
         limits: dict[str, Check] = {}
         for repository in Repository.objects.filter(is_sample=False, events__isnull=False).distinct():
             checks += _access(client, repository)
-            limits[client.allowance] = limits.get(client.allowance) or _rate_limit(client)
+            if client.allowance not in limits:
+                limits[client.allowance] = _rate_limit(client)
         checks += limits.values() or [_rate_limit(client)]
     for event in Event.objects.filter(is_sample=False):
         checks += [Check(event.title, Health.BAD, failure.text) for failure in failures_of(event)[:3]]
@@ -70,17 +72,16 @@ def _credentials(client: Client) -> Check:
             name, Health.GOOD, _("The site connects to GitHub as %(name)s.") % {"name": client.login()}
         )
     except (Denied, NotFound):
-        advice = (
-            _(
+        if settings.GITHUB_APP_ID:
+            advice = _(
                 "GitHub rejected the App's credentials. "
                 "Check DOCATHON_GITHUB_APP_ID, the App's key and this server's clock."
             )
-            if settings.GITHUB_APP_ID
-            else _(
+        else:
+            advice = _(
                 "GitHub rejected DOCATHON_GITHUB_TOKEN. It may have expired. "
                 "Create a new token, and restart Docathon."
             )
-        )
         return Check(name, Health.BAD, advice)
     except GitHubError as error:
         return Check(name, Health.BAD, explain_error(error, settings.GITHUB_API_URL))
@@ -89,14 +90,16 @@ def _credentials(client: Client) -> Check:
 def _access(client: Client, repository: Repository) -> Iterator[Check]:
     name = _("Permissions for %(name)s") % {"name": repository.name}
     try:
-        found, headers = client.request("GET", f"/repos/{repository.name}")
+        payload, headers = client.request("GET", f"/repos/{repository.name}")
         client.request("GET", f"/repos/{repository.name}/pulls?per_page=1")
-        lacking = _lacking(client, repository, found.get("permissions"), headers.get("x-oauth-scopes"))
+        missing = _missing_permissions(
+            client, repository, payload.get("permissions"), headers.get("x-oauth-scopes")
+        )
         token = client.token_for(repository.name)
     except GitHubError as error:
         yield Check(name, Health.BAD, explain_error(error, repository.name))
         return
-    if not lacking:
+    if not missing:
         yield Check(name, Health.GOOD, _("The repository can be read. No problem with publishing was found."))
     else:
         publishing = repository.events.exclude(publish_since=None)
@@ -104,30 +107,35 @@ def _access(client: Client, repository: Repository) -> Iterator[Check]:
             ~Q(source_repository=repository) | Q(issue__repository=repository)
         ).exists()
         advice = _("The repository can be read. To publish, grant write access to: %(names)s.") % {
-            "names": ", ".join(lacking)
+            "names": ", ".join(missing)
         }
         yield Check(name, Health.BAD if is_needed else Health.WARNING, advice)
-    if not can_fetch(found["clone_url"], token):
+    if not can_fetch(payload["clone_url"], token):
         advice = _("git cannot fetch %(name)s. Grant read access to its contents, and check any proxy.")
         yield Check("git", Health.BAD, advice % {"name": repository.name})
 
 
-def _lacking(
+def _missing_permissions(
     client: Client, repository: Repository, rights: dict[str, bool] | None, scopes: str | None
 ) -> list[str]:
-    """GitHub tells an App's permissions and a classic token's scopes, but not a fine-grained token's."""
+    """Returns the names of the write permissions that publishing needs and the site does not have.
+
+    GitHub reports an App's permissions and a classic token's scopes, but not those of a fine-grained token.
+    """
     needed = {"issues": "Issues", "pull_requests": "Pull requests", "statuses": "Commit statuses"}
     if settings.GITHUB_APP_ID:
         installation = client.credentials.installation(client.connection, repository.name) or {}
-        return [
-            label for key, label in needed.items() if installation.get("permissions", {}).get(key) != "write"
-        ]
-    if not (has_credentials() and (rights or {}).get("push", True)):
+        permissions = installation.get("permissions", {})
+        return [label for key, label in needed.items() if permissions.get(key) != "write"]
+    may_push = rights.get("push", True) if rights else True
+    if not (has_credentials() and may_push):
         return list(needed.values())
     granted = {scope.strip() for scope in (scopes or "").split(",")}
     if scopes is None or "repo" in granted or ("public_repo" in granted and not repository.private):
         return []
-    return [label for key, label in needed.items() if not (key == "statuses" and "repo:status" in granted)]
+    if "repo:status" in granted:
+        del needed["statuses"]
+    return list(needed.values())
 
 
 def _rate_limit(client: Client) -> Check:
@@ -167,13 +175,14 @@ def _workers(deadline: float) -> Check:
     pings = Job.objects.filter(kind__in=[JobKind.PING, JobKind.HEAVY_PING])
     while pings.exists() and time.monotonic() < deadline:
         time.sleep(0.2)
-    if not (silent := [job.job_kind.queue for job in pings]):
+    silent_queues = [job.job_kind.queue for job in pings]
+    if not silent_queues:
         return Check(_("Worker"), Health.GOOD, _("Both job queues respond."))
     advice = _(
         "These job queues did not respond: %(names)s. They may be busy. "
         "If not, start docathon serve, or the worker and beat."
     )
-    return Check(_("Worker"), Health.WARNING, advice % {"names": ", ".join(silent)})
+    return Check(_("Worker"), Health.WARNING, advice % {"names": ", ".join(silent_queues)})
 
 
 def _git() -> Check:

@@ -1,4 +1,4 @@
-"""Finding out how a pull request ended: under which title, and whether a merge bot landed it."""
+"""Finds out how a pull request ended: with which title, and whether a merge bot landed it."""
 
 import re
 from functools import cache, partial
@@ -19,20 +19,28 @@ FEW_TASKS = 3
 
 
 def read_ending(client: Client, pull: PullRequest) -> None:
-    ask = cache(partial(client.ending, pull.repository.name, pull.number, pull.closed_at or pull.updated_at))
+    fetch_ending = cache(
+        partial(client.ending, pull.repository.name, pull.number, pull.closed_at or pull.updated_at)
+    )
     # Without a token there are too few requests to ask about every pull request from before the import.
     is_worth_asking = has_credentials() or pull.counted_title != pull.title or pull.links.count() > FEW_TASKS
-    ending = ask() if is_worth_asking else None
+    ending = fetch_ending() if is_worth_asking else None
     if pull.is_title_unsure:
         store_ending(pull, counted_title=_title_at_the_end(pull, ending), is_title_unsure=False)
     if not pull.may_have_landed:
         return
-    commit, is_sure = _landing(client, pull, ending.commit if ending else "")
+    commit, is_sure = _find_landing_commit(client, pull, ending.commit if ending else "")
     if is_sure:
-        # Unlike a merged one, its author can reopen it, rename it and close it again.
-        earlier = events.earlier_titles if (events := ask()) else []
-        facts = {"state": PullRequest.State.MERGED, "landed_commit": commit, "doubted_commit": ""}
-        store_ending(pull, earlier_titles=earlier, may_have_landed=False, **facts)
+        # GitHub shows it as closed, not merged. So its author can reopen it, rename it and close it again.
+        ending = fetch_ending()
+        store_ending(
+            pull,
+            earlier_titles=ending.earlier_titles if ending else [],
+            may_have_landed=False,
+            state=PullRequest.State.MERGED,
+            landed_commit=commit,
+            doubted_commit="",
+        )
     else:
         store_ending(pull, doubted_commit=commit, may_have_landed=False)
 
@@ -41,13 +49,21 @@ def _title_at_the_end(pull: PullRequest, ending: EndingSnapshot | None) -> str:
     if ending:
         return pull.title if ending.title is None else ending.title
     # Without its events, the title that was last seen while it was open is the best evidence.
-    return pull.title if pull.updated_at == pull.closed_at else pull.counted_title or pull.title
+    if pull.updated_at == pull.closed_at:
+        return pull.title
+    return pull.counted_title or pull.title
 
 
-def _landing(client: Client, pull: PullRequest, closing_commit: str) -> tuple[str, bool]:
-    """A commit on its base or default branch that closed or names it, and if that is surely its work."""
-    name, number, doubted = pull.repository.name, pull.number, ""
-    mirror, mention = commits_mirror(pull.repository), re.compile(rf"[#/-]{number}\b")
+def _find_landing_commit(client: Client, pull: PullRequest, closing_commit: str) -> tuple[str, bool]:
+    """Returns the commit that may have landed the pull request (or ""), and whether that is certain.
+
+    It looks on the base branch and the default branch for a commit that closed or names the pull request.
+    """
+    name = pull.repository.name
+    number = pull.number
+    doubted_commit = ""
+    mirror = commits_mirror(pull.repository)
+    mention = re.compile(rf"[#/-]{number}\b")
     seen_at = pull.seen_at or timezone.now()
     for branch in fetch_commits(mirror, **remote_of(pull.repository), branch=pull.base_ref, as_of=seen_at):
         commits = later_commits(mirror, branch, base=pull.base_sha, since=pull.created_at)
@@ -60,8 +76,8 @@ def _landing(client: Client, pull: PullRequest, closing_commit: str) -> tuple[st
             origin = origin_of(message, name)
             if not (origin == number or commit == closing_commit or closes(message, name, number)):
                 continue
-            is_anothers = origin not in (None, number) or replaces(message, name, number)
-            if not is_anothers and client.merged_pulls_with(name, commit) <= {number}:
+            is_from_another_pull = origin not in (None, number) or replaces(message, name, number)
+            if not is_from_another_pull and client.merged_pulls_with(name, commit) <= {number}:
                 return commit, True
-            doubted = doubted or commit
-    return doubted, False
+            doubted_commit = doubted_commit or commit
+    return doubted_commit, False

@@ -1,4 +1,7 @@
-"""What happens after a pull request has ended, and shows in no list: a late landing, a revert, a hiding."""
+"""Finds what happened after a pull request ended: it landed late, or was reverted or hidden.
+
+GitHub's list of pull requests reports none of these.
+"""
 
 import re
 from collections.abc import Mapping
@@ -22,7 +25,9 @@ def read_history(client: Client, repository: Repository) -> None:
     ended = repository.pulls.filter(pk__in=links.values("pull"), is_hidden=False).exclude(closed_at=None)
     if not (first := ended.order_by("created_at").first()):
         return
-    mirror, name, now = commits_mirror(repository), repository.name, timezone.now()
+    mirror = commits_mirror(repository)
+    name = repository.name
+    now = timezone.now()
     [head] = fetch_commits(mirror, **remote_of(repository), branch="", as_of=now)
     commits = later_commits(mirror, head, base=first.base_sha, since=first.created_at)
     landed = dict(ended.exclude(landed_commit="").values_list("landed_commit", "number"))
@@ -32,18 +37,22 @@ def read_history(client: Client, repository: Repository) -> None:
         if has_credentials():
             hide_if_gone(client, pull)
         if str(pull.number) in mentioned and not pull.doubted_commit:
-            pull.may_have_landed, pull.seen_at = True, now  # One time for all, so that they share a fetch.
+            pull.may_have_landed = True
+            pull.seen_at = now  # With the same time, all of them share one fetch.
             read_ending(client, pull)
 
 
 def _reverting_commits(commits: Mapping[str, str], name: str, landed: Mapping[str, int]) -> dict[int, str]:
-    """By the number of the pull request that each one reverts, unless that has landed again since."""
+    """Returns the reverting commit by pull request number. It leaves out those that landed again."""
     origins = {commit: landed.get(commit) or origin_of(message, name) for commit, message in commits.items()}
-    found: dict[int, str] = {}
+    reverts: dict[int, str] = {}
     for commit, message in reversed(list(commits.items())):
         if origin := origins[commit]:
-            found.pop(origin, None)
+            reverts.pop(origin, None)
         elif reverted := reverted_in_title(message.partition("\n")[0]):
-            named = map(origins.get, re.findall(r"This reverts commit ([0-9a-f]{40,64})", message))
-            found |= dict.fromkeys(filter(None, [*reverted.numbers, *named]), commit)
-    return found
+            named_commits = re.findall(r"This reverts commit ([0-9a-f]{40,64})", message)
+            numbers = [*reverted.numbers, *(origins.get(named) for named in named_commits)]
+            for number in numbers:
+                if number:
+                    reverts[number] = commit
+    return reverts

@@ -1,4 +1,4 @@
-"""Reading a task list from an issue, with a suggestion for the title prefix."""
+"""Reads a task list from an issue, and suggests a title prefix for it."""
 
 import re
 from collections.abc import Iterator
@@ -33,12 +33,13 @@ def is_issue(typed: str) -> bool:
 
 
 def from_issue(typed: str) -> ImportSource:
-    """Only the configured GitHub is asked, whatever address was typed."""
+    """Returns the issue as the source of an import. It only ever contacts the configured GitHub."""
     if not (match := _ISSUE.fullmatch(typed.strip())):
         raise refusals.BAD_ISSUE()
     if match["host"] not in (None, "github.com", "www.github.com", urlsplit(settings.GITHUB_URL).netloc):
         raise refusals.OTHER_HOST(url=settings.GITHUB_URL)
-    client, number = github(), int(match["number"])
+    client = github()
+    number = int(match["number"])
     try:
         issue, _etag = client.issue(match["repository"], number)
         assert issue, "only a conditional request goes unanswered"
@@ -47,19 +48,24 @@ def from_issue(typed: str) -> ImportSource:
     except GitHubError as error:
         subject = f"{match['repository']}#{number}"
         raise refusals.GITHUB_FAILED(explanation=explain_error(error, subject)) from None
-    opening = {"since": issue.created_at.isoformat()}
+    event_settings = {"since": issue.created_at.isoformat()}
     tasks = tasks_in(issue.body)
-    source = ImportSource(tasks, issue.title, "", repository, issue.number, opening, issue_body=issue.body)
+    source = ImportSource(
+        tasks, issue.title, "", repository, issue.number, event_settings, issue_body=issue.body
+    )
     prefix = commonest(prefixes_in(issue.body))
     if not prefix:
-        # A suggestion is not worth failing for.
+        # The prefix is only a suggestion, so an error here must not stop the import.
         with suppress(GitHubError):
             prefix = _prefix_of_pulls(client, source, repository.name, issue)
     return replace(source, prefix=prefix)
 
 
 def _prefix_of_pulls(client: Client, source: ImportSource, repository: str, issue: IssueSnapshot) -> str:
-    """Ask the pull requests that the list links, then those that mention the issue, then the latest."""
+    """Returns the most common prefix in the titles of pull requests, or "".
+
+    It prefers pull requests that the list links or that mention the issue. Otherwise it uses the latest ones.
+    """
     known = {sort_key(task.id or str(row)) for row, task in enumerate(source.task_list.tasks, 1)}
     taken = set(Event.objects.filter(repositories__name=repository).values_list("prefix", flat=True))
 
@@ -72,19 +78,24 @@ def _prefix_of_pulls(client: Client, source: ImportSource, repository: str, issu
     latest = {
         pull.number: pull for pull in (page.items if page else []) if pull.created_at >= issue.created_at
     }
-    listed = [
-        pull.number
-        for task in source.task_list.tasks
-        for work in task.work
-        for pull in work.pulls
-        if pull.repository.lower() in ("", repository.lower())
-    ]
     linked = []
-    for number in list(dict.fromkeys(listed))[:_LISTED_PULLS_TO_ASK]:
+    for number in _listed_pull_numbers(source, repository)[:_LISTED_PULLS_TO_ASK]:
         with suppress(GitHubError):
             linked.append(latest.get(number) or client.pull(repository, number))
     mention = re.compile(rf"(?:#|/issues/){source.issue_number}\b")
     linked += [pull for pull in latest.values() if mention.search(pull.body)]
-    return commonest([prefix for pull in linked for prefix in prefixes(pull.title)]) or commonest(
-        [prefix for pull in latest.values() for prefix in prefixes(pull.title) if prefix not in taken]
-    )
+    if best := commonest([prefix for pull in linked for prefix in prefixes(pull.title)]):
+        return best
+    recent = [prefix for pull in latest.values() for prefix in prefixes(pull.title)]
+    return commonest([prefix for prefix in recent if prefix not in taken])
+
+
+def _listed_pull_numbers(source: ImportSource, repository: str) -> list[int]:
+    """Returns the numbers of the repository's pull requests that the task list links, each once."""
+    numbers = []
+    for task in source.task_list.tasks:
+        for progress in task.work:
+            for pull in progress.pulls:
+                if pull.repository.lower() in ("", repository.lower()):
+                    numbers.append(pull.number)
+    return list(dict.fromkeys(numbers))

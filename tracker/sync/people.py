@@ -7,7 +7,10 @@ from tracker.site_config import has_credentials
 
 
 def look_up_people(client: Client, event_pk: int) -> None:
-    """Find the ids behind an event's names before a login changes hands. Without a token, only the team's."""
+    """Looks up the GitHub ids of an event's people, because a login can pass to someone else.
+
+    Without a token, it looks up only the event's team.
+    """
     involved = Q(memberships__event=event_pk)
     if has_credentials():
         involved |= Q(claims__task__event=event_pk, looked_up=False)

@@ -1,6 +1,7 @@
-"""Polling a repository's pull requests: from the latest change back to where the last walk began.
+"""Polls a repository's pull requests.
 
-A walk that runs downwards can meet an item twice but never skips one, and can stop at any page.
+A "walk" reads the pages from the latest change back to where the previous walk began. In that direction it
+may see a pull request twice, but it never skips one, and it can stop at any page.
 """
 
 from dataclasses import asdict, replace
@@ -24,7 +25,7 @@ OVERLAP_SECONDS = 120
 
 
 def read_pulls(client: Client, repository: Repository) -> bool:
-    """Read some pages, and say whether that finished a walk."""
+    """Reads some pages. Returns whether that finished a walk."""
     cursor = Cursor.of(repository)
     if not cursor.next_url:
         read_repository(client, repository)
@@ -37,14 +38,26 @@ def read_pulls(client: Client, repository: Repository) -> bool:
 
 
 def read_latest_pulls(client: Client, repository: Repository) -> None:
-    """What changed a moment ago, ahead of the repository's own poll."""
+    """Reads the most recent changes now, without waiting for the repository's own poll."""
     read_repository(client, repository)
     if page := client.pulls(repository.name, etag=Cursor.of(repository).covered.etag):
         store_pulls(repository, page.items)
 
 
+def hide_if_gone(client: Client, pull: PullRequest) -> None:
+    try:
+        client.pull(pull.repository.name, pull.number)
+    except NotFound:
+        follow_missing_pull(client, pull)
+
+
+def follow_missing_pull(client: Client, pull: PullRequest) -> None:
+    read_repository(client, pull.repository)  # This raises if the whole repository cannot be read.
+    hide_pull(pull)
+
+
 def _read_listed_pulls(client: Client, repository: Repository) -> None:
-    """Those that a list shows as under way, but that are older than the walk reaches."""
+    """Reads the pull requests that a task list links, but that are too old for the walk to reach."""
     numbers = waiting_links(repository).values_list("listed_number", flat=True).distinct()
     for number in filter(None, numbers[:LISTED_PULLS_PER_RUN]):
         try:
@@ -54,16 +67,18 @@ def _read_listed_pulls(client: Client, repository: Repository) -> None:
         except RateLimited:
             raise
         except GitHubError:
-            continue  # The list's word stands until the next poll, and the repository is not failing.
+            continue  # Keep the list's status until the next poll. The repository is not failing.
 
 
 def _read_page(client: Client, repository: Repository, cursor: Cursor) -> Cursor:
+    """Reads and saves one page. Returns the cursor for the next page."""
     if cursor.next_url:
         page = client.pulls(repository.name, cursor.next_url)
     else:
         since = repository.events.aggregate(since=Min("since"))["since"].timestamp()
         # An event that began earlier than the others needs a walk further back.
-        covered = cursor.covered if 0 < cursor.covered.start <= since else Coverage(since, since)
+        is_far_enough = 0 < cursor.covered.start <= since
+        covered = cursor.covered if is_far_enough else Coverage(since, since)
         page = client.pulls(repository.name, etag=covered.etag)
         if page:
             _ask_about_missing_pulls(client, repository, page)
@@ -84,7 +99,7 @@ def _read_page(client: Client, repository: Repository, cursor: Cursor) -> Cursor
 
 
 def _ask_about_missing_pulls(client: Client, repository: Repository, first_page: Page[PullSnapshot]) -> None:
-    """One that belongs on the first page, and is not there, may have been hidden."""
+    """Checks the pull requests that should be on the first page but are not. They may be hidden."""
     missing = repository.pulls.filter(is_hidden=False).exclude(state=PullRequest.State.MERGED)
     missing = missing.exclude(number__in=[pull.number for pull in first_page.items])
     if first_page.next_url and first_page.items:
@@ -95,15 +110,3 @@ def _ask_about_missing_pulls(client: Client, repository: Repository, first_page:
             job_queue.request(JobKind.DETAILS, [pull.pk])
         else:
             hide_if_gone(client, pull)
-
-
-def hide_if_gone(client: Client, pull: PullRequest) -> None:
-    try:
-        client.pull(pull.repository.name, pull.number)
-    except NotFound:
-        follow_missing_pull(client, pull)
-
-
-def follow_missing_pull(client: Client, pull: PullRequest) -> None:
-    read_repository(client, pull.repository)  # This raises if the whole repository is out of sight.
-    hide_pull(pull)

@@ -1,4 +1,4 @@
-"""Reading a repository's name, and who may see it."""
+"""Reads a repository's name, and who may see it."""
 
 from datetime import timedelta
 
@@ -20,7 +20,8 @@ def read_repository(client: Client, repository: Repository) -> None:
         snapshot, etag = client.repository(repository.name, etag)
         if snapshot and repository.github_id not in (None, snapshot.id):
             # It was renamed, and another has taken its name.
-            snapshot, etag = client.repository_by_id(repository.github_id or 0), ""
+            snapshot = client.repository_by_id(repository.github_id or 0)
+            etag = ""
     except NotFound:
         hide_repository(repository)
         raise

@@ -1,4 +1,4 @@
-"""Making one write to GitHub, and never the same one twice."""
+"""Makes one write to GitHub, and never the same write twice."""
 
 import logging
 from contextlib import suppress
@@ -46,7 +46,8 @@ MAX_COMMENT = 65_000
 logger = logging.getLogger(__name__)
 
 
-def owed_repairs(item: plan.Item) -> list[Write]:
+def pending_repairs(item: plan.Item) -> list[Write]:
+    """Returns our edits of the issue that overwrote someone's edit, which must still be put back."""
     if not isinstance(item, plan.IssueBody):
         return []
     return list(Write.objects.filter(post__event=item.issue.event_id, owes_repair=True).order_by("pk"))
@@ -57,11 +58,12 @@ class WriteAttempt:
     job: Job
     item: plan.Item
     post: Post
-    has_asked: bool = False
+    has_called_github: bool = False
 
     def attempt(self) -> bool:
-        """Whether GitHub was asked anything. One item fails alone."""
-        post, started_at = self.post, timezone.now()
+        """Writes the item, and returns whether GitHub was called. An error is recorded on this post alone."""
+        post = self.post
+        started_at = timezone.now()
         try:
             self._send()
         except (RateLimited, NotYet, DatabaseError):
@@ -72,12 +74,14 @@ class WriteAttempt:
             note_failure(post, error, problem_of(error), timezone.now() + backoff(post.failures), started_at)
         else:
             note_success(post, self.item.version)
-        return self.has_asked
+        return self.has_called_github
 
     def _writer(self) -> Writer:
+        """Returns a writer for the item. Raises NotYet if the event may not write now."""
         if (slot := next_slot(self.post.event_id)) > timezone.now():
             raise NotYet(slot)
-        self.has_asked, client = True, github()
+        self.has_called_github = True
+        client = github()
         read_repository(client, self.item.repository)  # It may have been renamed, or made public.
         if not Event.objects.get(pk=self.post.event_id).may_write_to(self.item.repository):
             raise NotYet(timezone.now())
@@ -86,8 +90,8 @@ class WriteAttempt:
             client, self.item.repository.name, self.item.number, set(earlier.values_list("login", flat=True))
         )
 
-    def _begin(self, kind: Write.Kind, **facts: str) -> None:
-        begin_write(self.job, self.post, kind, **facts)
+    def _begin(self, kind: Write.Kind, **fields: str) -> None:
+        begin_write(self.job, self.post, kind, **fields)
 
     def _send(self) -> None:
         match item := self.item:
@@ -97,7 +101,7 @@ class WriteAttempt:
             case plan.Reaction():
                 writer = self._writer()
                 self._begin(Write.Kind.REACTION)
-                with suppress(NotFound):  # The sign-up was deleted.
+                with suppress(NotFound):  # The claim comment was deleted.
                     writer.react(item.comment_id)
             case plan.CommitStatus():
                 writer = self._writer()
@@ -109,19 +113,24 @@ class WriteAttempt:
             case plan.IssueBody():
                 self._update_board(item)
 
-    def _comment(self, writer: Writer, key: str, text: str, since: datetime, **facts: str) -> None:
-        post, mark = self.post, marker(key)
+    def _comment(self, writer: Writer, key: str, text: str, since: datetime, **fields: str) -> None:
+        """Creates the comment, or edits it if it already exists."""
+        post = self.post
+        mark = marker(key)
         body = f"{mark}\n\n{text}"[:MAX_COMMENT]
-        # GitHub's clock may be behind ours.
-        if not post.comment_id and (found := writer.find_comment(mark, since - timedelta(hours=1))):
-            update_post(post, comment_id=found[0])
-            if found[1] == body:
-                return
         if not post.comment_id:
-            self._begin(Write.Kind.COMMENT, login=writer.login, **facts)
+            # An earlier try may have posted it. Look an hour further back, as GitHub's clock may be behind.
+            existing = writer.find_comment(mark, since - timedelta(hours=1))
+            if existing:
+                comment_id, existing_body = existing
+                update_post(post, comment_id=comment_id)
+                if existing_body == body:
+                    return
+        if not post.comment_id:
+            self._begin(Write.Kind.COMMENT, login=writer.login, **fields)
             update_post(post, comment_id=writer.comment(body))
             return
-        self._begin(Write.Kind.EDIT, **facts)
+        self._begin(Write.Kind.EDIT, **fields)
         try:
             writer.edit_comment(post.comment_id, body)
         except NotFound:  # Someone deleted it, and there is something new to say.
@@ -132,10 +141,14 @@ class WriteAttempt:
         if not (comments := list(item.comments())):
             return
         writer = self._writer()
-        made = {body.partition("\n")[0].strip() for body in writer.line_comments()}
-        if new := [
-            each for each in comments[:MOST_SUGGESTIONS] if each["body"].partition("\n")[0] not in made
-        ]:
+        # The first line of each suggestion is its marker.
+        posted_markers = {body.partition("\n")[0].strip() for body in writer.line_comments()}
+        new = [
+            comment
+            for comment in comments[:MOST_SUGGESTIONS]
+            if comment["body"].partition("\n")[0] not in posted_markers
+        ]
+        if new:
             started_at = timezone.now()
             self._begin(Write.Kind.SUGGESTIONS, login=writer.login)
             text = _("These fixes are safe to apply as they are.")
@@ -145,14 +158,17 @@ class WriteAttempt:
                 note_error(self.post, error, started_at)
 
     def _update_board(self, item: plan.IssueBody) -> None:
-        """In the issue's own text, if it fits there and an edit that we cross can be put back."""
+        """Writes the board into the issue's body, or else into a comment.
+
+        The body is used only if the board fits, and if we could restore an edit that our write overwrites.
+        """
         issue = item.issue
         with suppress(TooLong):
-            is_settled = not (owed_repairs(item) or self.post.is_unsure or self.post.comment_id)
-            if is_settled and Board(issue).updated(issue.body) == issue.body:
+            has_nothing_pending = not (pending_repairs(item) or self.post.is_unsure or self.post.comment_id)
+            if has_nothing_pending and Board(issue).updated(issue.body) == issue.body:
                 return
         writer = self._writer()
-        has_history = _find_crossed_edits(writer, issue)  # also of a write whose answer was lost
+        has_history = _find_overwritten_edits(writer, issue)  # also after a write that got no response
         try:
             if has_history or settings.WEBHOOK_SECRET:
                 self._edit_issue(writer, item, has_history=has_history)
@@ -168,10 +184,12 @@ class WriteAttempt:
             )
 
     def _edit_issue(self, writer: Writer, item: plan.IssueBody, *, has_history: bool) -> None:
-        issue, login, repairs = item.issue, writer.login, owed_repairs(item)
+        issue = item.issue
+        login = writer.login
+        repairs = pending_repairs(item)
         fresh, _etag = writer.client.issue(writer.repository, writer.number)
         assert fresh
-        if fresh.repository.lower() != writer.repository.lower():  # Its poll decides whether to follow it.
+        if fresh.repository.lower() != writer.repository.lower():  # The poll handles the move.
             request(JobKind.COMMENTS, [issue.event_id])
             raise NotFound("transferred")
         if fresh.body != issue.body:  # The tasks must follow an edit before their cells are written.
@@ -190,7 +208,7 @@ class WriteAttempt:
             writer.edit_issue(body)
         note_board(issue, body, repairs)
         if is_new and has_history:
-            _find_crossed_edits(writer, issue)
+            _find_overwritten_edits(writer, issue)
 
     def _retire_board_comment(self, writer: Writer) -> None:
         if self.post.comment_id:
@@ -201,8 +219,8 @@ class WriteAttempt:
             update_post(self.post, comment_id=None)
 
 
-def _find_crossed_edits(writer: Writer, issue: TrackingIssue) -> bool:
-    """Notes each edit that a write of ours replaced. Returns whether GitHub shows the issue's history."""
+def _find_overwritten_edits(writer: Writer, issue: TrackingIssue) -> bool:
+    """Records each edit that our writes overwrote. Returns whether GitHub shows the edit history."""
     if (versions := writer.issue_versions()) is None:
         return False
     for (_saved_at, old), (at, new) in pairwise(versions):
@@ -212,7 +230,7 @@ def _find_crossed_edits(writer: Writer, issue: TrackingIssue) -> bool:
 
 
 def _merged(current: str, base: str, lost: str) -> str:
-    """The current text, with what the lost one had changed. Where both changed a line, the later stands."""
+    """Returns ``current`` with the changes from ``base`` to ``lost``. In a conflict, ``current`` wins."""
     texts = {"current": current, "base": base, "lost": lost}
     with TemporaryDirectory() as folder:
         for name, text in texts.items():
