@@ -1,3 +1,5 @@
+"""Sends notices by email."""
+
 from django.core.mail import send_mail
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -8,7 +10,7 @@ from tracker.site_config import site_url
 
 
 def send_notices(person: Person) -> None:
-    """All that is owed, in one message."""
+    """Sends all the person's unsent notices in one email."""
     visible = Event.objects.visible_to(person)
     notices = [notice for notice in take_emails(person) if notice.task.event in visible]
     if not (notices and person.email):

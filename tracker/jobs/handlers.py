@@ -1,4 +1,4 @@
-"""One function for each kind of job. It returns when the job is due again, or None if the job is done."""
+"""One function for each kind of job. It returns the time of the next run, or None if the job is done."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -29,7 +29,7 @@ ANONYMOUS_RESERVE = 30
 
 @dataclass
 class Unfinished(Exception):
-    """The job has not failed, but it has not succeeded yet either. It goes on at ``until``."""
+    """The job has not failed, but it is not done yet. It continues at ``until``."""
 
     until: datetime
     problem: Job.Problem | None = None
@@ -56,10 +56,13 @@ def look_up_people(job: Job) -> None:
 
 
 def read_details(job: Job) -> datetime | None:
-    """It repeats, because GitHub reports no change when the base moves or a pull request is hidden."""
-    waiting = Job.objects.filter(problem=Job.Problem.SPARING, not_before__gt=timezone.now()).first()
-    if waiting and not has_credentials():
-        raise Unfinished(waiting.not_before, Job.Problem.SPARING)
+    """Reads a pull request's reviews and comments.
+
+    The job repeats, because GitHub reports no change when the base moves or a pull request is hidden.
+    """
+    paused_job = Job.objects.filter(problem=Job.Problem.SPARING, not_before__gt=timezone.now()).first()
+    if paused_job and not has_credentials():
+        raise Unfinished(paused_job.not_before, Job.Problem.SPARING)
     client = github()
     in_a_queue = Q(links__isnull=False) | Q(intake__isnull=False)
     wanted = Q(in_a_queue, state=PullRequest.State.OPEN) | Q(is_hidden=True, repository__events__isnull=False)
@@ -69,21 +72,11 @@ def read_details(job: Job) -> datetime | None:
     try:
         details.read_details(client, pull)
     except NotFound:
-        return None  # The repository's own poll says why.
+        return None  # The repository's own poll reports the error.
     requests_left = client.connection.requests_left
     if not has_credentials() and requests_left is not None and requests_left < ANONYMOUS_RESERVE:
         raise Unfinished(timezone.now() + DETAILS_INTERVAL, Job.Problem.SPARING)
     return timezone.now() + _details_interval(pull)
-
-
-def _details_interval(pull: PullRequest) -> timedelta:
-    pull.refresh_from_db(fields=["conflict_unknown_since", "is_hidden"])
-    if pull.is_hidden or not has_credentials():
-        return RARE_DETAILS_INTERVAL
-    if pull.conflict_unknown_since:  # GitHub will soon know, so the wait starts short and doubles.
-        waited = timezone.now() - pull.conflict_unknown_since
-        return min(max(waited, SHORTEST_DETAILS_INTERVAL), DETAILS_INTERVAL)
-    return DETAILS_INTERVAL
 
 
 def read_ending(job: Job) -> None:
@@ -117,7 +110,8 @@ def run_clock(job: Job) -> datetime | None:
         return None
     now = timezone.now()
     idle_claims.run_clock(event)
-    moments = [at for at in (event.since, event.until) if at and at >= now]  # Open pages must learn of these.
+    # Also run when the event starts and ends, so that open pages reload then.
+    moments = [at for at in (event.since, event.until) if at and at >= now]
     return min([now + CLOCK_INTERVAL, *moments])
 
 
@@ -144,4 +138,14 @@ def prune(job: Job) -> datetime:
 
 
 def ping(job: Job) -> None:
-    """The job's row is deleted when it is done, which shows ``docathon doctor`` that a worker is there."""
+    """Does nothing. The finished job is deleted, which shows ``docathon doctor`` that a worker is running."""
+
+
+def _details_interval(pull: PullRequest) -> timedelta:
+    pull.refresh_from_db(fields=["conflict_unknown_since", "is_hidden"])
+    if pull.is_hidden or not has_credentials():
+        return RARE_DETAILS_INTERVAL
+    if pull.conflict_unknown_since:  # GitHub will soon know, so the wait starts short and doubles.
+        waited = timezone.now() - pull.conflict_unknown_since
+        return min(max(waited, SHORTEST_DETAILS_INTERVAL), DETAILS_INTERVAL)
+    return DETAILS_INTERVAL

@@ -25,7 +25,9 @@ class Subject(Enum):
 
 
 class Uses(Enum):
-    API = auto()  # GitHub's. If such a job fails, so does ``docathon sync``.
+    """What a job needs from GitHub."""
+
+    API = auto()  # GitHub's API. If such a job fails, so does ``docathon sync``.
     GIT = auto()  # It is slow, so these jobs have a queue and threads of their own.
     NEITHER = auto()
 
@@ -41,7 +43,7 @@ class InSync(Enum):
 
 
 class JobKind(StrEnum):
-    """``docathon sync`` runs them from top to bottom."""
+    """The kinds of job, in the order in which ``docathon sync`` runs them."""
 
     PULLS = "pulls", "poll_pulls", Subject.REPOSITORY, Uses.API, InSync.ALL
     COMMENTS = "comments", "poll_comments", Subject.EVENT, Uses.API, InSync.ALL
@@ -67,7 +69,10 @@ class JobKind(StrEnum):
     def __new__(cls, stored_name: str, handler: str, subject: Subject, uses: Uses, in_sync: InSync) -> Self:
         kind = str.__new__(cls, stored_name)
         kind._value_ = stored_name
-        kind.handler, kind.subject, kind.uses, kind.in_sync = handler, subject, uses, in_sync
+        kind.handler = handler
+        kind.subject = subject
+        kind.uses = uses
+        kind.in_sync = in_sync
         return kind
 
     @property

@@ -24,7 +24,7 @@ def perform(job: Job) -> Exception | None:
     """Does the job, or a part of a long one. If it fails, the error is recorded on the job and returned."""
     try:
         _run_handler(job)
-    except Exception as error:  # One bad job fails alone.
+    except Exception as error:  # An error in one job must not stop the others.
         if not isinstance(error, GitHubError | GitError | SMTPException):
             logger.exception("The job for %s %s failed", job.kind, job.subject)
         job_queue.postpone(job, problem=problem_of(error), until=_retry_time(job, error))
@@ -51,14 +51,18 @@ def _run_handler(job: Job) -> None:
 
 
 def _repository_is_failing(job: Job) -> bool:
-    """Then only its own poll keeps trying. If each pull request did, the time-outs would hold up others."""
+    """Returns whether the poll of this pull request's repository is failing.
+
+    In that case only the poll retries. If each pull request did, their time-outs would delay other jobs.
+    """
     repository = PullRequest.objects.filter(pk=job.subject).values("repository")
     problems = (Job.Problem.FAILED, Job.Problem.DENIED, Job.Problem.NOT_FOUND)
     return Job.objects.filter(kind=JobKind.PULLS, subject__in=repository, problem__in=problems).exists()
 
 
 def _retry_time(job: Job, error: Exception) -> datetime:
-    now, wait = timezone.now(), job_queue.backoff(job.failures)
+    now = timezone.now()
+    wait = job_queue.backoff(job.failures)
     if isinstance(error, RateLimited) and error.until:
         return max(error.until, now + timedelta(seconds=1))
     if job.job_kind.uses == Uses.API:

@@ -1,4 +1,4 @@
-"""Celery's part. A message carries no state: the outbox has it all."""
+"""The Celery task and scheduler. A message only wakes a worker: the jobs themselves are in the Job table."""
 
 import logging
 import threading
@@ -22,49 +22,57 @@ SWEEP_SECONDS = 1
 WAKES_AT_ONCE = 4
 
 logger = logging.getLogger(__name__)
-# For each queue, how many of this process's threads are on the pull requests of each repository.
+# For each queue: how many threads of this process work on each repository's pull requests, and a lock.
 _busy = {queue: (Counter[int](), threading.Lock()) for queue in (SYNC_QUEUE, VALIDATION_QUEUE)}
 
 
 class Sweeper(Scheduler):
-    """Beat's whole schedule is the outbox: it wakes workers for the jobs that are due, whoever noted them."""
+    """The scheduler for Celery beat. On every tick, it wakes workers for the jobs that are due."""
 
     def setup_schedule(self) -> None:
         job_queue.request(JobKind.PRUNE, [0])
 
     def tick(self, *args: Any, **kwargs: Any) -> float:
-        with _outlasting_outages():
+        with _surviving_outages():
             _wake_workers(self.app)
         return SWEEP_SECONDS
 
 
 @shared_task(bind=True, name="work")
 def work(self: "Task[[str], None]", queue: str) -> None:
-    """Work until nothing is due. Jobs are not tied to messages, so a busy worker holds none back."""
-    with _outlasting_outages():
+    """Runs jobs until none is due. A job is not tied to a message, so any free worker can take it."""
+    with _surviving_outages():
         while _do_next_job(queue):
-            _wake_workers(self.app)  # for the work that this caused, ahead of the next sweep
+            _wake_workers(self.app)  # The job may have requested others, which need not wait for a tick.
 
 
 def _do_next_job(queue: str) -> bool:
-    """The pull requests of a repository that hangs can hold only their share of the threads."""
+    """Runs one job, and returns False if there is none to run.
+
+    Each repository gets a limited number of threads, so one that hangs cannot block the others.
+    """
     busy, lock = _busy[queue]
     with lock:
-        full = [pk for pk, threads in busy.items() if threads >= settings.THREADS_PER_REPOSITORY]
+        full_repositories = [pk for pk, threads in busy.items() if threads >= settings.THREADS_PER_REPOSITORY]
         kinds = [kind for kind in JobKind if kind.queue == queue]
-        if not (job := job_queue.lease_next(kinds, busy_repositories=full)):
+        if not (job := job_queue.lease_next(kinds, busy_repositories=full_repositories)):
             return False
-        pulls = PullRequest.objects.filter(
-            pk__in=[job.subject] if job.job_kind.subject == Subject.PULL else []
-        )
-        busy.update(repository := list(pulls.values_list("repository", flat=True)))
+        repository_pks = _repository_of_pull(job)
+        busy.update(repository_pks)
     try:
-        with _keeping_the_lease(job):
+        with _renewing_lease(job):
             perform(job)
     finally:
         with lock:
-            busy.subtract(repository)
+            busy.subtract(repository_pks)
     return True
+
+
+def _repository_of_pull(job: Job) -> list[int]:
+    """Returns a list with the repository's primary key, or [] if the job is not for a pull request."""
+    if job.job_kind.subject != Subject.PULL:
+        return []
+    return list(PullRequest.objects.filter(pk=job.subject).values_list("repository", flat=True))
 
 
 def _wake_workers(app: Celery) -> None:
@@ -75,8 +83,8 @@ def _wake_workers(app: Celery) -> None:
 
 
 @contextmanager
-def _outlasting_outages() -> Iterator[None]:
-    """Whatever was cut short is still in the outbox."""
+def _surviving_outages() -> Iterator[None]:
+    """Logs an outage of the database or Redis. An interrupted job stays in the table and runs later."""
     close_old_connections()
     try:
         yield
@@ -85,7 +93,9 @@ def _outlasting_outages() -> Iterator[None]:
 
 
 @contextmanager
-def _keeping_the_lease(job: Job) -> Iterator[None]:
+def _renewing_lease(job: Job) -> Iterator[None]:
+    """Renews the job's lease from another thread while the block runs."""
+
     def renew() -> None:
         while not is_done.wait(job_queue.LEASE.total_seconds() / 4):
             with suppress(Error):
