@@ -1,1 +1,1 @@
-"""What should be on GitHub, worded from current facts. Nothing here writes."""
+"""Works out what should be on GitHub, and its wording. Nothing here writes to GitHub."""

@@ -8,7 +8,6 @@ from enum import Enum, auto
 from django.utils.translation import get_language
 
 from tracker.models import Repository, Status
-from tracker.models.pulls import PullMention
 from tracker.parsing import markdown
 from tracker.parsing.task_lists.columns import Column
 from tracker.parsing.task_lists.progress import progress_of
@@ -26,9 +25,9 @@ from tracker.queries.task_states import Participant, TaskState
 
 
 class Style(Enum):
-    BADGES = auto()  # HackathonBot's
+    BADGES = auto()  # images, as HackathonBot writes them
     PLAIN = auto()
-    COMPACT = auto()  # plain, even where a cell is right as it is
+    COMPACT = auto()  # plain, and it also rewrites the cells that are already correct
 
 
 # These words are a format, which an import reads back. They are not translations.
@@ -49,82 +48,50 @@ _BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
 def status_cells(
     row: EditableRow, state: TaskState, here: Repository, style: Style, typed_names: Set[str]
 ) -> dict[int, str]:
-    """New content by position. It keeps the ``typed_names``, which someone wrote into the row by hand."""
+    """Returns the new content of cells, by column index. It keeps the names that someone typed by hand."""
     cells = _new_cells(row, state, here, style)
-    for index in cells if typed_names else ():
+    if not typed_names:
+        return cells
+    for index in cells:
         for line in _BREAK.split(row.cells[index]):
             logins = _logins(line)
-            if lost := logins & typed_names - _logins(cells[index]):
+            lost = (logins & typed_names) - _logins(cells[index])
+            if lost:
                 kept = line.strip() if lost == logins else " ".join(f"@{login}" for login in sorted(lost))
                 cells[index] = "<br>".join(filter(None, [cells[index], kept]))
     return cells
 
 
-def _logins(source: str) -> set[str]:
-    return {login.lower() for entry in read_status_groups(_text(source)) for login in entry.logins}
+def shown_participants(state: TaskState) -> list[Participant]:
+    """Returns the participants to show.
 
-
-def _new_cells(row: EditableRow, state: TaskState, here: Repository, style: Style) -> dict[int, str]:
-    """A row that already says the right thing keeps the organizer's way of saying it."""
-    columns = {kind: indexes[0] for kind, indexes in row.table.columns.items()}
-    if row.task.is_struck:
-        return {}
-    cells = {}
-    if (index := columns.get(Column.FINISHER)) is not None:
-        finishers = [mention(person) for person in state.shares or filter(None, [state.done_by])]
-        if not has_other_words(_text(row.cells[index])) and row.cells[index].lower().split() != [
-            name.lower() for name in finishers
-        ]:
-            cells[index] = " ".join(finishers)
-    if style in (Style.BADGES, Style.PLAIN) and _is_current(row, state):
-        return cells
-    people = columns.get(Column.PEOPLE, columns.get(Column.STATUS, columns.get(Column.PULLS, 0)))
-    has_pulls = columns.get(Column.PULLS, people) != people
-    shown = shown_work(state)
-    lines = [work_line(work, here, style, with_pulls=not has_pulls, linked=not row.is_html) for work in shown]
-    for old in _BREAK.split(row.cells[people]) if style in (Style.BADGES, Style.PLAIN) else ():
-        listed = [_listed_facts(work) for work in progress_of(read_status_groups(_text(old)))]
-        for index, work in enumerate(shown):
-            if listed == [_facts(work)] and _is_status_line(old):
-                lines[index] = old.strip()
-    cells[people] = _beside_remarks(row.cells[people], lines or [mark(state.status, style)])
-    if has_pulls:
-        pulls = " ".join(
-            reference(pull.repository, pull.number, here) for work in shown for pull in work.pulls
-        )
-        cells[columns[Column.PULLS]] = _beside_remarks(row.cells[columns[Column.PULLS]], [pulls])
-    if columns.get(Column.STATUS, people) != people:
-        index = columns[Column.STATUS]
-        cells[index] = _beside_remarks(row.cells[index], [mark(state.status, style)])
-    if (index := columns.get(Column.ID)) is not None:
-        used = {found[1] for text in row.table.texts if (found := _MARKED_ID.match(text[index]))}
-        emoji = _EMOJI.get(state.status, "🔵" * ("🔵" in used and state.status == Status.OPEN))
-        if used and not (state.status == Status.IN_REVIEW and row.cells[index].startswith("🟢")):
-            cells[index] = emoji + _MARKED_ID.sub("", row.cells[index])
-    return cells
-
-
-def shown_work(state: TaskState) -> list[Participant]:
-    """Nobody is shown as further than the task, whose status an organizer may have set."""
+    Nobody is shown as further along than the task, whose status an organizer may have set.
+    """
     if state.status in (Status.OPEN, Status.WITHDRAWN):
         return []
-    return [replace(work, status=min(work.status, state.status)) for work in state.participants]
+    return [
+        replace(participant, status=min(participant.status, state.status))
+        for participant in state.participants
+    ]
 
 
-def work_line(
-    work: Participant, here: Repository, style: Style, *, with_pulls: bool = True, linked: bool = True
+def participant_line(
+    participant: Participant, here: Repository, style: Style, *, with_pulls: bool = True, linked: bool = True
 ) -> str:
-    def written(pull: PullMention) -> str:
-        if style == Style.BADGES and linked:
-            return f"[#{pull.number}]({pull.url})"
-        return reference(pull.repository, pull.number, here)
-
-    who, status = mention(work.person) if work.person else "", mark(work.status, style)
-    words = [who, status] if style == Style.BADGES else [status, who]
-    return " ".join(filter(None, [*words, *map(written, work.pulls if with_pulls else ())]))
+    name = mention(participant.person) if participant.person else ""
+    status = mark(participant.status, style)
+    words = [name, status] if style == Style.BADGES else [status, name]
+    if with_pulls:
+        for pull in participant.pulls:
+            if style == Style.BADGES and linked:
+                words.append(f"[#{pull.number}]({pull.url})")
+            else:
+                words.append(reference(pull.repository, pull.number, here))
+    return " ".join(filter(None, words))
 
 
 def mark(status: Status, style: Style) -> str:
+    """Returns the badge, emoji or word for a status. An open task has none."""
     if status == Status.OPEN:
         return ""
     english, chinese, colour = _WORDS[status]
@@ -133,31 +100,110 @@ def mark(status: Status, style: Style) -> str:
     return _EMOJI.get(status) or (chinese if get_language() == "zh-hans" else english)
 
 
-def _facts(work: Participant) -> tuple[object, ...]:
-    return (
-        work.person.handle.lower() if work.person else "",
-        work.status.slug,
-        *sorted(p.number for p in work.pulls),
-    )
+def _new_cells(row: EditableRow, state: TaskState, here: Repository, style: Style) -> dict[int, str]:
+    """Returns the cells to replace. A row that is already correct keeps the organizer's wording."""
+    if row.task.is_struck:
+        return {}
+    columns = {kind: indexes[0] for kind, indexes in row.table.columns.items()}
+    cells: dict[int, str] = {}
+    if Column.FINISHER in columns:
+        cells |= _finisher_cell(row, columns[Column.FINISHER], state)
+    if style != Style.COMPACT and _is_current(row, state):
+        return cells
+
+    # Without a column for people, they go in the status column, or else in the column of pull requests.
+    people_index = columns.get(Column.PEOPLE, columns.get(Column.STATUS, columns.get(Column.PULLS, 0)))
+    pulls_index = columns.get(Column.PULLS, people_index)
+    status_index = columns.get(Column.STATUS, people_index)
+    participants = shown_participants(state)
+    lines = [
+        participant_line(
+            participant, here, style, with_pulls=pulls_index == people_index, linked=not row.is_html
+        )
+        for participant in participants
+    ]
+    if style != Style.COMPACT:
+        _reuse_correct_lines(lines, participants, row.cells[people_index])
+    cells[people_index] = _keeping_notes(row.cells[people_index], lines or [mark(state.status, style)])
+    if pulls_index != people_index:
+        pulls = [pull for participant in participants for pull in participant.pulls]
+        references = " ".join(reference(pull.repository, pull.number, here) for pull in pulls)
+        cells[pulls_index] = _keeping_notes(row.cells[pulls_index], [references])
+    if status_index != people_index:
+        cells[status_index] = _keeping_notes(row.cells[status_index], [mark(state.status, style)])
+    if Column.ID in columns:
+        cells |= _id_cell(row, columns[Column.ID], state.status)
+    return cells
 
 
-def _listed_facts(work: ListedProgress) -> tuple[object, ...]:
-    return work.login.lower(), work.status, *sorted(pull.number for pull in work.pulls)
+def _finisher_cell(row: EditableRow, index: int, state: TaskState) -> dict[int, str]:
+    """Returns the new "done by" cell, or nothing if the old one is correct or has other words in it."""
+    people = list(state.shares)
+    if not people and state.done_by:
+        people = [state.done_by]
+    names = [mention(person) for person in people]
+    old = row.cells[index]
+    if has_other_words(_text(old)) or old.lower().split() == [name.lower() for name in names]:
+        return {}
+    return {index: " ".join(names)}
+
+
+def _id_cell(row: EditableRow, index: int, status: Status) -> dict[int, str]:
+    """Returns the id cell with the status's emoji, or nothing if the table does not mark its ids."""
+    used_emoji = set()
+    for texts in row.table.texts:
+        if match := _MARKED_ID.match(texts[index]):
+            used_emoji.add(match[1])
+    if not used_emoji:
+        return {}
+    if status == Status.IN_REVIEW and row.cells[index].startswith("🟢"):
+        return {}
+    emoji = _EMOJI.get(status, "")
+    if status == Status.OPEN and "🔵" in used_emoji:
+        emoji = "🔵"
+    return {index: emoji + _MARKED_ID.sub("", row.cells[index])}
+
+
+def _reuse_correct_lines(lines: list[str], participants: list[Participant], old_cell: str) -> None:
+    """Replaces a participant's new line with their old one, if the old one says the same."""
+    for old in _BREAK.split(old_cell):
+        listed = [_listed_summary(progress) for progress in progress_of(read_status_groups(_text(old)))]
+        for index, participant in enumerate(participants):
+            if listed == [_summary(participant)] and _is_status_line(old):
+                lines[index] = old.strip()
+
+
+def _summary(participant: Participant) -> tuple[object, ...]:
+    """Returns the login, the status and the pull request numbers, to compare with ``_listed_summary``."""
+    login = participant.person.handle.lower() if participant.person else ""
+    return login, participant.status.slug, *sorted(pull.number for pull in participant.pulls)
+
+
+def _listed_summary(progress: ListedProgress) -> tuple[object, ...]:
+    return progress.login.lower(), progress.status, *sorted(pull.number for pull in progress.pulls)
 
 
 def _is_current(row: EditableRow, state: TaskState) -> bool:
-    listed, ours = set(map(_listed_facts, row.task.work)), set(map(_facts, shown_work(state)))
-    is_told = bool(ours) or state.status in (Status.OPEN, Status.WITHDRAWN)
-    return is_told and listed == ours and row.task.withdrawn == (state.status == Status.WITHDRAWN)
+    """Returns whether the row already says what the task's state is."""
+    listed = {_listed_summary(progress) for progress in row.task.work}
+    actual = {_summary(participant) for participant in shown_participants(state)}
+    if not actual and state.status not in (Status.OPEN, Status.WITHDRAWN):
+        return False  # The task has a status, but no participant's line shows it.
+    return listed == actual and row.task.withdrawn == (state.status == Status.WITHDRAWN)
 
 
-def _beside_remarks(old: str, lines: list[str]) -> str:
-    """Whatever else the cell says is the organizer's own. Of a status that is out of date, its note stays."""
-    remarks = []
-    for line in (line.strip() for line in _BREAK.split(old)):
-        if line not in lines and "local:" not in line and has_other_words(text := _text(line)):
-            remarks.append(inert(other_words(text)) if _is_status_line(line) else line)
-    return "<br>".join(filter(None, [*lines, *remarks]))
+def _keeping_notes(old_cell: str, lines: list[str]) -> str:
+    """Returns a cell with the new lines, followed by the organizer's own notes from the old cell."""
+    notes = []
+    for old_line in _BREAK.split(old_cell):
+        line = old_line.strip()
+        if line in lines or "local:" in line:
+            continue
+        text = _text(line)
+        if has_other_words(text):
+            # From an outdated status line, keep only the note.
+            notes.append(inert(other_words(text)) if _is_status_line(line) else line)
+    return "<br>".join(filter(None, [*lines, *notes]))
 
 
 def _is_status_line(line: str) -> bool:
@@ -167,5 +213,9 @@ def _is_status_line(line: str) -> bool:
     )
 
 
-def _text(source: str) -> str:
-    return cell_text(markdown.parse(source))
+def _logins(cell: str) -> set[str]:
+    return {login.lower() for entry in read_status_groups(_text(cell)) for login in entry.logins}
+
+
+def _text(cell: str) -> str:
+    return cell_text(markdown.parse(cell))

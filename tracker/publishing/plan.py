@@ -40,14 +40,14 @@ class Item:
     repository: Repository
     number: int
     key: str
-    version: str  # It is written again only when this changes.
-    person: int | None = field(default=None, kw_only=True)  # whom it answers
+    version: str  # The item is written again only when this changes.
+    person: int | None = field(default=None, kw_only=True)  # the primary key of the person it is for
 
 
 @dataclass(frozen=True)
 class Comment(Item):
     text: Callable[[], str]
-    since: datetime  # It cannot be older.
+    since: datetime  # If the comment is already on GitHub, it was posted after this time.
     notices: Sequence[Notice] = field(default_factory=list)
 
 
@@ -86,7 +86,7 @@ def plan(event: Event, since: datetime) -> list[Item]:
         lambda: _comments(event, issue, since, is_reading=is_reading),
         also=(versions, is_reading),
     )
-    # A board from a first reading that is half done would take away what the issue shows.
+    # During the first sync the board is incomplete, and would erase statuses that the issue shows.
     if issue and not (issue.rows_problem or is_reading) and event.may_write_to(issue.repository):
         return [*items, IssueBody(issue.repository, issue.number, "board", str(event.version), issue)]
     return items
@@ -99,30 +99,35 @@ def _comments(event: Event, issue: TrackingIssue | None, since: datetime, *, is_
         posted = set(event.posts.values_list("key", flat=True))
         items += [*_answers(event, issue, since, posted), *_notices(event, issue, since)]
     items += _for_pulls(event, since)
-    if not is_reading:  # Until the first reading ends, a closed pull request may turn out to have landed.
+    if not is_reading:  # Until the first sync ends, a closed pull request may turn out to have landed.
         items += _for_ended_pulls(event)
     may_write_to = cache(event.may_write_to)
     numbers = {item.number for item in items}
     locked = PullRequest.objects.filter(repository__events=event, is_locked=True, number__in=numbers)
-    silent = set(locked.values_list("repository", "number"))
-    return [
-        item
-        for item in items
-        if may_write_to(item.repository)
-        and (isinstance(item, CommitStatus) or (item.repository.pk, item.number) not in silent)
-    ]
+    locked_places = set(locked.values_list("repository", "number"))
+    allowed = []
+    for item in items:
+        is_locked = (item.repository.pk, item.number) in locked_places
+        # A locked pull request takes no comments, but it still takes a commit status.
+        if may_write_to(item.repository) and (not is_locked or isinstance(item, CommitStatus)):
+            allowed.append(item)
+    return allowed
 
 
 def _answers(event: Event, issue: TrackingIssue, since: datetime, posted: set[str]) -> Iterator[Item]:
-    """Of each person's sign-ups only the latest few are answered, so a flood leaves no backlog."""
+    """Yields replies and reactions to each person's latest claim comments. So a flood leaves no backlog."""
     recent = event.commands.filter(updated_at__gte=since).exclude(
         person__in=Person.objects.blocked_from(event)
     )
     commands = list(recent.select_related("person").order_by("comment_id"))
-    replied = _latest([each for each in commands if each.refusals or each.unclear], REPLIES_PER_PERSON)
-    reacted = _latest([each for each in commands if each.accepted], REACTIONS_PER_PERSON)
+    replied = _latest(
+        [command for command in commands if command.refusals or command.unclear], REPLIES_PER_PERSON
+    )
+    reacted = _latest([command for command in commands if command.accepted], REACTIONS_PER_PERSON)
     for command in commands:
-        id_, place, person = command.comment_id, (issue.repository, issue.number), command.person_id
+        id_ = command.comment_id
+        place = (issue.repository, issue.number)
+        person = command.person_id
         if command in replied or f"reply:{id_}" in posted:
             version = _digest([command.intents, command.refusals, command.unclear])
             text = partial(replies.reply_to, event, command)
@@ -132,25 +137,23 @@ def _answers(event: Event, issue: TrackingIssue, since: datetime, posted: set[st
 
 
 def _latest(commands: list[Command], count: int) -> set[Command]:
-    """The last ``count`` of each person."""
+    """Returns the last ``count`` claim comments of each person."""
     by_person = defaultdict(list)
     for command in commands:
         by_person[command.person_id].append(command)
-    return {command for theirs in by_person.values() for command in theirs[-count:]}
+    return {command for own_commands in by_person.values() for command in own_commands[-count:]}
 
 
 def _notices(event: Event, issue: TrackingIssue, since: datetime) -> Iterator[Item]:
+    """Yields one comment for the notices of the same kind, person and time."""
     unanswered = Q(pk__in=Reminder.objects.filter(task__event=event).values("notice"))
     notices = Notice.objects.filter(task__event=event, kind__in=_TOLD_ON_GITHUB, at__gte=since)
-    together = defaultdict(list)
-    for notice in (
-        notices.filter(unanswered | ~Q(kind=Notice.Kind.REMINDER))
-        .select_related("person", "task")
-        .order_by("pk")
-    ):
+    groups = defaultdict(list)
+    notices = notices.filter(unanswered | ~Q(kind=Notice.Kind.REMINDER))
+    for notice in notices.select_related("person", "task").order_by("pk"):
         if not notice.person.is_local:
-            together[f"{notice.kind}:{notice.person_id}:{notice.at.timestamp():.0f}"].append(notice)
-    for key, group in together.items():
+            groups[f"{notice.kind}:{notice.person_id}:{notice.at.timestamp():.0f}"].append(notice)
+    for key, group in groups.items():
         yield Comment(
             issue.repository,
             issue.number,
@@ -163,8 +166,8 @@ def _notices(event: Event, issue: TrackingIssue, since: datetime) -> Iterator[It
 
 
 def _for_pulls(event: Event, since: datetime) -> Iterator[Item]:
-    """A pull request that several events link gets one comment, kept by the oldest of them."""
-    own = {each.pull: each for each in open_submissions(event) if each.tasks}
+    """Yields the items for open pull requests. If several events link one, the oldest event writes."""
+    own = {submission.pull: submission for submission in open_submissions(event) if submission.tasks}
     others = (
         Event.objects.exclude(publish_since=None)
         .exclude(pk=event.pk)
@@ -172,43 +175,45 @@ def _for_pulls(event: Event, since: datetime) -> Iterator[Item]:
     )
     shared: dict[PullRequest, list[Submission]] = defaultdict(list)
     for other in others.distinct().order_by("pk"):
-        for each in open_submissions(other):
-            if each.tasks and each.pull in own and other.may_write_to(each.pull.repository):
-                shared[each.pull].append(each)
-    runs = [each.run for each in own.values() if each.run]
+        for submission in open_submissions(other):
+            if submission.tasks and submission.pull in own and other.may_write_to(submission.pull.repository):
+                shared[submission.pull].append(submission)
+    runs = [submission.run for submission in own.values() if submission.run]
     findings = defaultdict(list)
     for finding in Finding.objects.not_dismissed(event.dismissals.all()).filter(run__in=runs):
         findings[finding.run_id].append(finding)
-    for pull, each in own.items():
-        if each.run and pull.updated_at >= since and all(other.event.pk > event.pk for other in shared[pull]):
-            yield from _for_pull(each, findings[each.run.pk], shared[pull])
+    for pull, submission in own.items():
+        is_oldest_event = all(other.event.pk > event.pk for other in shared[pull])
+        if submission.run and pull.updated_at >= since and is_oldest_event:
+            yield from _for_pull(submission, findings[submission.run.pk], shared[pull])
 
 
-def _for_pull(each: Submission, findings: list[Finding], others: list[Submission]) -> Iterator[Item]:
-    pull, place = each.pull, (each.pull.repository, each.pull.number)
-    text = "\n\n---\n\n".join(
-        [pulls.section(each, findings), *(pulls.section(other, []) for other in others)]
-    )
+def _for_pull(submission: Submission, findings: list[Finding], others: list[Submission]) -> Iterator[Item]:
+    pull = submission.pull
+    place = (submission.pull.repository, submission.pull.number)
+    sections = [pulls.section(submission, findings), *(pulls.section(other, []) for other in others)]
+    text = "\n\n---\n\n".join(sections)
     author = pull.author_id
     yield Comment(*place, "pull", _digest(text), lambda: text, pull.created_at, person=author)
-    status = pulls.status(each)
+    status = pulls.status(submission)
     yield CommitStatus(
         *place, "status", _digest([pull.head_sha, status]), pull.head_sha, status, person=author
     )
-    if each.run and (fixable := sorted(finding.fingerprint for finding in findings if finding.fix)):
-        comments = partial(pulls.suggestions, each.run, findings)
+    fixable = sorted(finding.fingerprint for finding in findings if finding.fix)
+    if submission.run and fixable:
+        comments = partial(pulls.suggestions, submission.run, findings)
         version = _digest([pull.head_sha, fixable])
         yield Suggestions(*place, "suggestions", version, pull.head_sha, comments, person=author)
 
 
 def _for_ended_pulls(event: Event) -> Iterator[Item]:
-    """A comment that is there must not go on giving advice."""
+    """Yields a last text for pull requests that are closed or unlinked, to replace our old advice."""
     posts = Post.objects.filter(event=event, key="pull").exclude(comment_id=None, is_unsure=False)
     places = set(posts.values_list("repository", "number"))
     numbers = {number for _, number in places}
-    found = PullRequest.objects.filter(repository__events=event, number__in=numbers, is_hidden=False)
-    still_linked = set(found.open().filter(links__task__event__publish_since__isnull=False))
-    for pull in found.select_related("repository"):
+    commented = PullRequest.objects.filter(repository__events=event, number__in=numbers, is_hidden=False)
+    still_linked = set(commented.open().filter(links__task__event__publish_since__isnull=False))
+    for pull in commented.select_related("repository"):
         if (pull.repository_id, pull.number) in places and pull not in still_linked:
             place = pull.repository, pull.number
             text = partial(pulls.closing_text, pull)
@@ -218,5 +223,5 @@ def _for_ended_pulls(event: Event) -> Iterator[Item]:
                 yield CommitStatus(*place, "status", "unlinked", pull.head_sha, status, person=pull.author_id)
 
 
-def _digest(facts: object) -> str:
-    return sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
+def _digest(content: object) -> str:
+    return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -1,4 +1,4 @@
-"""What a pull request is told: its one comment, its commit status and its suggestions."""
+"""The text for a pull request: its one comment, its commit status and its suggestions."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from tracker.github.snapshots import Json
 from tracker.models import Finding, Preview, PullRequest, Run
 from tracker.parsing.writing import inert, marker
-from tracker.publishing.wording import fenced, reference, site_link
+from tracker.publishing.wording import fenced, paragraphs, reference, site_link
 from tracker.queries.advice import Note, advice_to_author, corrected_title, notes_on
 from tracker.queries.submissions import Submission
 from tracker.site_config import site_url
@@ -18,36 +18,28 @@ _SIGNS = {"error": "❌", "warning": "⚠️", "style": "💡"}
 
 
 def section(submission: Submission, findings: Sequence[Finding]) -> str:
-    """One event's part of the comment."""
-    event, pull = submission.event, submission.pull
+    """Returns one event's part of the comment."""
+    event = submission.event
+    pull = submission.pull
     tasks = [f"- No.{task.number} {inert(task.title[:200])}" for task in submission.tasks]
     notes = [f"- ⚠️ {_note(note, pull)}" for note in notes_on(submission)]
-    found = [
-        f"- {_SIGNS[each.severity]} {inert(each.path[-200:])}:{each.line} "
-        f"{inert(each.message[:500])} (`{each.rule}`)"
-        for each in findings
+    finding_lines = [
+        f"- {_SIGNS[finding.severity]} {inert(finding.path[-200:])}:{finding.line} "
+        f"{inert(finding.message[:500])} (`{finding.rule}`)"
+        for finding in findings
     ]
     title = corrected_title(submission)
     parts = [
         f"**{inert(event.title)}**",
         _listed(tasks),
         _listed(notes),
-        title and _("The title should be") + "\n" + fenced([title]),
+        _("The title should be") + "\n" + fenced([title]) if title else "",
         _("**Checks:** %(verdict)s") % {"verdict": verdict(submission)},
-        _listed(found),
+        _listed(finding_lines),
         _("**Next:** %(advice)s") % {"advice": inert(advice_to_author(submission))},
         site_link(_("Preview of the changed pages"), "pull", event.slug, pull.repository.name, pull.number),
     ]
-    return "\n\n".join(filter(None, parts))
-
-
-def _note(note: Note, pull: PullRequest) -> str:
-    text, other = inert(note.text[:500]), note.about
-    if not other:
-        return text
-    return text.replace(
-        inert(f"#{other.number}"), reference(other.repository.name, other.number, pull.repository), 1
-    )
+    return paragraphs(parts)
 
 
 def closing_text(pull: PullRequest) -> str:
@@ -72,32 +64,60 @@ def verdict(submission: Submission) -> str:
 
 
 def status(submission: Submission) -> Json:
-    pull, is_unchecked = submission.pull, submission.run and submission.run.failure
-    state = "failure" if submission.errors else "error" if is_unchecked else "success"
-    url = site_url("pull", submission.event.slug, pull.repository.name, pull.number)
-    return {"state": state, "description": verdict(submission)[:140]} | ({"target_url": url} if url else {})
+    """Returns the commit status, as GitHub's API takes it."""
+    if submission.errors:
+        state = "failure"
+    elif submission.run and submission.run.failure:
+        state = "error"
+    else:
+        state = "success"
+    commit_status = {"state": state, "description": verdict(submission)[:140]}
+    pull = submission.pull
+    if url := site_url("pull", submission.event.slug, pull.repository.name, pull.number):
+        commit_status["target_url"] = url
+    return commit_status
 
 
 def suggestions(run: Run, findings: Sequence[Finding]) -> Iterator[Json]:
-    """On added lines alone, which are in GitHub's diff however it cuts its hunks. One for any line."""
-    previews = Preview.objects.filter(run=run).values_list("path", "rows")
-    free = {(path, new) for path, rows in previews for kind, _old, new, _text in rows if kind == "added"}
-    for finding in (each for each in findings if each.fix):
-        assert finding.fix
-        first, last = finding.fix["line"], finding.fix["end_line"]
-        if (lines := {(finding.path, line) for line in range(first, last + 1)}) and lines <= free:
-            free -= lines
-            text = [
-                marker(f"fix:{finding.fingerprint}"),
-                inert(finding.message),
-                fenced(finding.fix["lines"], "suggestion"),
-            ]
-            start = {"start_line": first, "start_side": "RIGHT"} if first < last else {}
-            yield {"path": finding.path, "line": last, "side": "RIGHT", "body": "\n\n".join(text)} | start
+    """Yields a review comment for each fix, with at most one for any line.
+
+    Only added lines get one, because only they are certain to be in GitHub's diff.
+    """
+    free_lines = set()
+    for path, rows in Preview.objects.filter(run=run).values_list("path", "rows"):
+        free_lines |= {(path, new) for kind, _old, new, _text in rows if kind == "added"}
+    for finding in findings:
+        if not finding.fix:
+            continue
+        first = finding.fix["line"]
+        last = finding.fix["end_line"]
+        lines = {(finding.path, line) for line in range(first, last + 1)}
+        if not lines or not lines <= free_lines:
+            continue
+        free_lines -= lines
+        parts = [
+            marker(f"fix:{finding.fingerprint}"),
+            inert(finding.message),
+            fenced(finding.fix["lines"], "suggestion"),
+        ]
+        comment = {"path": finding.path, "line": last, "side": "RIGHT", "body": "\n\n".join(parts)}
+        if first < last:
+            comment |= {"start_line": first, "start_side": "RIGHT"}
+        yield comment
 
 
 def _listed(lines: list[str]) -> str:
-    rest = ["- " + _("And %(count)s more.") % {"count": len(lines) - MOST_LISTED}] * (
-        len(lines) > MOST_LISTED
+    shown = lines[:MOST_LISTED]
+    if len(lines) > MOST_LISTED:
+        shown.append("- " + _("And %(count)s more.") % {"count": len(lines) - MOST_LISTED})
+    return "\n".join(shown)
+
+
+def _note(note: Note, pull: PullRequest) -> str:
+    text = inert(note.text[:500])
+    other = note.about
+    if not other:
+        return text
+    return text.replace(
+        inert(f"#{other.number}"), reference(other.repository.name, other.number, pull.repository), 1
     )
-    return "\n".join(lines[:MOST_LISTED] + rest)
