@@ -1,3 +1,5 @@
+"""``docathon admin-link``: prints a one-time sign-in link for the first administrator."""
+
 from argparse import Namespace
 
 from django.conf import settings
@@ -12,7 +14,9 @@ def run(options: Namespace) -> None:
 
 
 def site_address() -> str:
-    """The public address, or else where ``docathon serve`` last listened."""
-    return settings.SITE_URL or (
-        ADDRESS_FILE.read_text() if ADDRESS_FILE.exists() else "http://127.0.0.1:8000"
-    )
+    """Returns the public address, or else the address where ``docathon serve`` last listened."""
+    if settings.SITE_URL:
+        return settings.SITE_URL
+    if ADDRESS_FILE.exists():
+        return ADDRESS_FILE.read_text()
+    return "http://127.0.0.1:8000"

@@ -1,4 +1,4 @@
-"""``docathon backup``: gzipped JSON lines, which mean the same to either database.
+"""``docathon backup``: gzipped JSON lines, which both SQLite and PostgreSQL can restore.
 
 The first line names the format and each app's migration. Each table is a line with its name and columns, and
 then a list for each row. A last line shows that the backup was not cut short.
@@ -69,15 +69,22 @@ def write_backup(file: IO[bytes]) -> None:
 
 
 def tables(registry: Apps) -> list[type[Model]]:
-    """All that is data. Sessions end, and Django makes its own permissions, which are not used here."""
+    """Returns the models to back up. It omits sessions, and Django's permissions, which are not used here."""
     models = registry.get_models(include_auto_created=True)
-    ours = ("tracker", "account", "socialaccount")
-    return [each for each in models if each._meta.app_label in ours or each._meta.label_lower == "auth.user"]
+    app_labels = ("tracker", "account", "socialaccount")
+    return [
+        model
+        for model in models
+        if model._meta.app_label in app_labels or model._meta.label_lower == "auth.user"
+    ]
 
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """One moment's view that holds up no writer. Django's own transactions take SQLite's write lock."""
+    """Reads the database as it was at one moment, without blocking writers.
+
+    It does not use ``transaction.atomic``, which takes SQLite's write lock.
+    """
     begin = "BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
     with connection.cursor() as cursor:
         cursor.execute(begin)

@@ -1,3 +1,5 @@
+"""What several commands share."""
+
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,14 +20,15 @@ def event_named(slug: str) -> Event:
 
 @contextmanager
 def whole_file(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
-    """A file to write, which gets its name only once it is complete."""
+    """Yields a temporary file to write. The file is renamed to ``path`` only when it is complete."""
     if path.exists() and not path.is_file():  # such as /dev/stdout
         with path.open("wb") as device:
             yield device
         return
     path = path.resolve()
     partial = path.with_name(f".docathon-{token_hex(4)}.part")
-    mode = path.stat().st_mode if path.exists() else mode
+    if path.exists():
+        mode = path.stat().st_mode
     try:
         with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             yield file

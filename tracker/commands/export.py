@@ -1,3 +1,5 @@
+"""``docathon export``: writes an event's tasks or results."""
+
 import sys
 from argparse import Namespace
 
@@ -7,10 +9,10 @@ from tracker.exports.files import FORMAT_BY_SUFFIX, exported
 
 
 def run(options: Namespace) -> None:
-    by_name = options.output and FORMAT_BY_SUFFIX.get(options.output.suffix[1:].lower())
-    content = exported(
-        event_named(options.slug), options.format or by_name or "json", results=options.results
-    )
+    format_ = options.format
+    if not format_ and options.output:
+        format_ = FORMAT_BY_SUFFIX.get(options.output.suffix[1:].lower())
+    content = exported(event_named(options.slug), format_ or "json", results=options.results)
     if not options.output:
         sys.stdout.buffer.write(content)
         return

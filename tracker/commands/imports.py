@@ -1,3 +1,5 @@
+"""``docathon import``: creates or updates an event from a task list."""
+
 from argparse import Namespace
 from pathlib import Path
 
@@ -7,13 +9,20 @@ from tracker import refusals
 from tracker.actions.importing.lists import ImportReport, ImportSource, import_list
 from tracker.actions.importing.preview import marks_of
 from tracker.actions.importing.sources import from_file
+from tracker.models import Task
 from tracker.parsing.titles import title_for
 from tracker.sync.issue_source import from_issue, is_issue
 
 
 def run(options: Namespace) -> None:
-    settings = {name.strip(): value for name, _sign, value in (pair.partition("=") for pair in options.set)}
-    settings |= {name: value for name in ("prefix", "since") if (value := getattr(options, name)) is not None}
+    settings = {}
+    for pair in options.set:
+        name, _sign, value = pair.partition("=")
+        settings[name.strip()] = value
+    if options.prefix is not None:
+        settings["prefix"] = options.prefix
+    if options.since is not None:
+        settings["since"] = options.since
     report = import_list(
         actor=None,
         slug=options.event,
@@ -25,11 +34,10 @@ def run(options: Namespace) -> None:
     if options.dry_run:
         _print_tasks(report)
     _print_summary(report)
-    print(
-        _("Nothing was saved.")
-        if options.dry_run
-        else _("Board: %(path)s") % {"path": report.event.get_absolute_url()}
-    )
+    if options.dry_run:
+        print(_("Nothing was saved."))
+    else:
+        print(_("Board: %(path)s") % {"path": report.event.get_absolute_url()})
 
 
 def _read(typed: str) -> ImportSource:
@@ -43,11 +51,17 @@ def _read(typed: str) -> ImportSource:
 
 
 def _print_tasks(report: ImportReport) -> None:
-    changes, marks = report.changes, {} if report.created else marks_of(report.event, report.changes)
-    for task, shown in [*((t, row.work) for t, row in changes.listed), *((t, ()) for t in changes.dropped)]:
-        people = ", ".join(f"{work.login} {work.status}".strip() for work in shown)
-        cells = [task.number, task.title, task.track, people, task.is_withdrawn and "withdrawn"]
-        print(*filter(None, [*cells, marks.get(task.sort_key)]), sep="\t")
+    marks = {} if report.created else marks_of(report.event, report.changes)
+    for task, row in report.changes.listed:
+        people = ", ".join(f"{progress.login} {progress.status}".strip() for progress in row.work)
+        _print_task(task, people, marks.get(task.sort_key))
+    for task in report.changes.dropped:
+        _print_task(task, "", marks.get(task.sort_key))
+
+
+def _print_task(task: Task, people: str, mark: object) -> None:
+    cells = [task.number, task.title, task.track, people, "withdrawn" if task.is_withdrawn else "", mark]
+    print(*(cell for cell in cells if cell), sep="\t")
 
 
 def _print_summary(report: ImportReport) -> None:

@@ -1,3 +1,5 @@
+"""``docathon migrate``, and the migration that runs before every command that uses the database."""
+
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,20 +14,23 @@ _LOCK_NUMBER = 0xD0CA
 
 
 def run(options: Namespace) -> None:
-    """Every command has migrated before it runs."""
+    """Does nothing, because the database is migrated before any command runs."""
 
 
 def migrate() -> None:
-    """An up-to-date database costs it little."""
-    with _taking_turns():
+    """Applies the pending migrations. It is fast when there are none."""
+    with _migration_lock():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
 
 
 @contextmanager
-def _taking_turns() -> Iterator[None]:
-    """Processes that share PostgreSQL may share no disk."""
+def _migration_lock() -> Iterator[None]:
+    """Lets one process migrate at a time.
+
+    PostgreSQL holds the lock itself, as there may be no shared disk.
+    """
     if connection.vendor != "postgresql":
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             yield

@@ -59,12 +59,14 @@ def run(options: Namespace) -> int:
 
 class _Pass:
     def __init__(self, events: list[Event]) -> None:
-        self.events, self.started_at = events, timezone.now()
+        self.events = events
+        self.started_at = timezone.now()
         self.failures: list[Failure] = []
         self._done: set[tuple[int, datetime]] = set()  # a job's primary key, and when it was requested
         self._is_first_round = True
 
     def run_table(self) -> None:
+        """Runs the jobs in the order of the table, and repeats while that requests more jobs."""
         for _round in range(MOST_ROUNDS):
             done_before = len(self._done)
             for kind in JobKind:
@@ -78,14 +80,14 @@ class _Pass:
     def run_last(self) -> None:
         """Runs the jobs that write to GitHub. They alternate between the events, with one write each."""
         kinds = [kind for kind in JobKind if kind.in_sync == InSync.LAST]
-        waiting = deque(Job.objects.about(self.events, kinds))
-        while waiting:
-            job = waiting.popleft()
+        jobs = deque(Job.objects.about(self.events, kinds))
+        while jobs:
+            job = jobs.popleft()
             if self._write_once(job):
-                waiting.append(job)
+                jobs.append(job)
 
     def read_again(self, written_numbers: set[int]) -> None:
-        """Our writes have changed GitHub's ETags. Reading them now leaves the next pass nothing to do."""
+        """Reads what we wrote to. Our writes changed its ETags, so the next pass would have to read it."""
         pulls = PullRequest.objects.open().filter(
             repository__events__in=self.events, number__in=written_numbers
         )
@@ -126,8 +128,9 @@ class _Pass:
             print(_("%(pull)s was not checked: %(reason)s") % {"pull": subject_of(job), "reason": reason})
 
     def _write_once(self, job: Job) -> bool:
-        """Returns whether the job has more to write soon."""
-        if (slot := next_slot(job.subject)) <= timezone.now() + _WORTH_WAITING:
+        """Makes at most one write. Returns whether the job has more to write soon."""
+        slot = next_slot(job.subject)
+        if slot <= timezone.now() + _WORTH_WAITING:
             time.sleep(max(0, (slot - timezone.now()).total_seconds()))
         if leased := job_queue.lease(job.pk, even_if_early=True):
             leased.forced_since = self.started_at
@@ -150,12 +153,15 @@ class _Pass:
     def _note_failed_writes(self, job: Job) -> None:
         failed = Post.objects.filter(event=job.subject, failed_at__gte=self.started_at).exclude(problem="")
         self.failures += [Failure(post.problem, post.ref, None) for post in failed]
-        if not failed and (slot := next_slot(job.subject)) > timezone.now() + _WORTH_WAITING:
+        if failed:
+            return
+        slot = next_slot(job.subject)
+        if slot > timezone.now() + _WORTH_WAITING:
             self.failures.append(Failure(Job.Problem.WRITE_CAP, "", slot))
 
 
 def _poll_to_the_end(job: Job) -> Exception | None:
-    """Returns the error, if there is one."""
+    """Polls until all pages are read. Returns the error, if there is one."""
     # A walk that was interrupted knows nothing of what has changed since, so a new walk follows it.
     walks_left = 2 if cursor_of(job).next_url else 1
     while walks_left:

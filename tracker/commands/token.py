@@ -1,3 +1,5 @@
+"""``docathon token``: issues or revokes API tokens."""
+
 from argparse import Namespace
 
 from django.db import transaction
@@ -8,11 +10,13 @@ from tracker.actions.people import person_named
 
 
 def run(options: Namespace) -> None:
+    tokens = []
     with transaction.atomic():
         people = [person_named(login) for login in options.logins]
-        for person in people if options.revoke else ():
-            if not revoke_tokens(person=person):
+        for person in people:
+            if not options.revoke:
+                tokens.append(issue_token(person=person))
+            elif not revoke_tokens(person=person):
                 raise refusals.NO_TOKENS(name=person.handle)
-        tokens = [] if options.revoke else [issue_token(person=person) for person in people]
     for token in tokens:
         print(token)
