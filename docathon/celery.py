@@ -1,3 +1,5 @@
+"""The Celery app. Without Redis, its broker is in this process's memory."""
+
 import os
 
 from celery import Celery

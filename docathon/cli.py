@@ -20,7 +20,7 @@ def main(arguments: list[str] | None = None) -> int:
     options = make_parser().parse_args(arguments)
     try:
         if options.command in ("lint", "scan"):
-            # Looking for cycles every 700 objects, and again on the way out, would take a fifth of its time.
+            # With its defaults, the garbage collector would take a fifth of the time, partly at exit.
             gc.set_threshold(100_000, 50)
             atexit.register(gc.freeze)
             return _run(options)
@@ -28,7 +28,7 @@ def main(arguments: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        # Whoever read the output has gone, and Python would try to flush it again as it exits.
+        # The reader closed the pipe. A normal exit would try to flush the output, and fail again.
         os._exit(141)
 
 

@@ -1,4 +1,4 @@
-"""``docathon serve``: the site, Celery's workers and its scheduler as threads of one process, or apart."""
+"""``docathon serve``: runs the site, the workers and the scheduler as threads. ``--only`` picks some."""
 
 import os
 import signal
@@ -48,8 +48,8 @@ def run(options: Namespace) -> int:
         while all(thread.is_alive() for thread in threads):
             ALIVE_FILE.touch()
             time.sleep(5)
-        os._exit(1)  # A part has died, and whatever keeps this running can start it afresh.
-    # A fetch can take minutes, and the outbox remembers it, so nothing waits for the workers.
+        os._exit(1)  # A part has stopped. Exit, so that the service manager restarts everything.
+    # Do not wait for the workers: a fetch can take minutes, and its job will run again after a restart.
     os._exit(0)
 
 
@@ -68,7 +68,7 @@ def _web(options: Namespace) -> Callable[[], object]:
         **_proxy_options(options.host),
     )
     print(_("Docathon is running at %(url)s") % {"url": site_address() + "/"})
-    # What a service prints is kept in logs, where a way to sign in does not belong.
+    # The output of a service goes to logs, which must not contain a sign-in link.
     is_local_trial = options.sample and options.host in _LOOPBACK and not settings.SITE_URL
     if administrator.last_login or not (sys.stdout.isatty() or is_local_trial):
         print(_("For a new administrator's sign-in link, run: docathon admin-link"))
@@ -80,24 +80,30 @@ def _web(options: Namespace) -> Callable[[], object]:
 
 
 def _proxy_options(host: str) -> dict[str, Any]:
-    """Tells waitress to take each visitor's address from the proxy, so that limits count visitors apart."""
+    """Returns the options that make waitress take each visitor's address from the proxy, for rate limits."""
     # Other machines reach a loopback address, or get https, only through a proxy.
     has_proxy = host in _LOOPBACK or settings.SITE_URL.startswith("https")
-    if not (count := int(settings.PROXIES or has_proxy)):
+    default_count = 1 if has_proxy else 0
+    count = int(settings.PROXIES or default_count)
+    if not count:
         return {}
     return {"trusted_proxy": "*", "trusted_proxy_count": count, "trusted_proxy_headers": {"x-forwarded-for"}}
 
 
 def _allow_many_connections() -> int:
-    """A browser keeps several open, and each is a file. Many systems allow only 1,024 until asked."""
+    """Raises the limit on open files, and returns how many connections the server may accept.
+
+    Each browser keeps several connections open, and many systems allow only 1,024 files by default.
+    """
     if sys.platform == "win32":
         return 500
     import resource
 
-    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    allowed = max(allowed, 4096 if most == resource.RLIM_INFINITY else min(most, 4096))
-    resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, most))
-    return min(allowed, 4096) - 200
+    soft_limit, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 4096 if hard_limit == resource.RLIM_INFINITY else min(hard_limit, 4096)
+    soft_limit = max(soft_limit, wanted)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (soft_limit, hard_limit))
+    return min(soft_limit, 4096) - 200
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -107,15 +113,24 @@ def _listen(host: str, port: int) -> socket.socket:
         )
     except (OSError, OverflowError) as error:
         raise refusals.CANNOT_LISTEN(host=host, port=port, reason=error) from None
-    name = "127.0.0.1" if host in _EVERY_INTERFACE else f"[{host}]" if ":" in host else host
-    # Without a public address, a site on every interface is reached by names that it cannot know.
+    if host in _EVERY_INTERFACE:
+        name = "127.0.0.1"
+    elif ":" in host:
+        name = f"[{host}]"
+    else:
+        name = host
+    # A site on every interface, with no public address, cannot know which host names visitors will use.
     settings.ALLOWED_HOSTS.append("*" if host in _EVERY_INTERFACE and not settings.SITE_URL else name)
     ADDRESS_FILE.write_text(f"http://{name}:{listener.getsockname()[1]}")
     return listener
 
 
 def _worker(queue: str, options: Namespace) -> Callable[[], object]:
-    """One for each queue, so that validation never takes sync's threads. An app has one set of queues."""
+    """Returns a function that runs the worker of one queue.
+
+    Each queue has its own worker, so that validation never takes the threads of sync. Each worker needs its
+    own Celery app, because an app has only one set of queues.
+    """
     settings.THREADS_PER_REPOSITORY = options.threads or settings.THREADS_PER_REPOSITORY
     worker = make_app().WorkController(
         hostname=f"{queue}.{os.getpid()}@{socket.gethostname()}",

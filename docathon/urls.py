@@ -66,7 +66,7 @@ event_patterns: list[URLPattern | URLResolver] = [
     path("settings/blocked/", people.change_blocks, name="blocked"),
 ]
 
-# Of allauth's pages, those that work without email.
+# Only the pages of allauth that work without email.
 account_patterns: list[URLPattern | URLResolver] = [
     path("login/", sign_in.login, name="account_login"),
     path("logout/", sign_in.logout, name="account_logout"),

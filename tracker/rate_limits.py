@@ -1,4 +1,7 @@
-"""Rate limits. They count people, because a classroom shares an address. Each process counts alone."""
+"""Rate limits.
+
+They count by person, because a classroom shares one address. Each process has its own count.
+"""
 
 import time
 
@@ -10,13 +13,9 @@ from tracker.models import Person
 CHANGES_PER_MINUTE = 120
 
 
-def allows(what: str, most: int, *, seconds: int) -> bool:
-    key = f"limit:{hash(what)}:{time.time() // seconds}"
-    cache.add(key, 0, 2 * seconds)
-    return cache.incr(key) <= most
-
-
 def limit_changes(person: Person) -> None:
-    """For what anyone who is signed in may do: claim, release and flag."""
-    if not allows(f"person {person.pk}", CHANGES_PER_MINUTE, seconds=60):
+    """Counts one claim, release or flag. Refuses it if the person has made too many in this minute."""
+    key = f"limit:{person.pk}:{time.time() // 60}"
+    cache.add(key, 0, timeout=120)
+    if cache.incr(key) > CHANGES_PER_MINUTE:
         raise refusals.TOO_MANY_CHANGES()

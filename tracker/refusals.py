@@ -37,9 +37,10 @@ CLAIM_REFUSALS: dict[str, Refusal] = {}
 
 
 def _claim_refusal(code: str, sentence: "StrOrPromise") -> Refusal:
-    """A claim comment stores only the code, and the bot's reply looks it up here.
+    """Returns a refusal, and registers it by its code.
 
-    So the sentence may use only what that reply knows: ``names`` (of the holders) and ``limit``.
+    A claim comment stores only the code, and the bot's reply looks it up. So the sentence may use only the
+    values that the reply knows: ``names`` (of the holders) and ``limit``.
     """
     CLAIM_REFUSALS[code] = Refusal(code, sentence)
     return CLAIM_REFUSALS[code]
@@ -223,7 +224,7 @@ _LIMITS = _(
     "A task list can be %(size)d MB at most, with up to %(rows)d tasks. Split it into several events."
 )
 TOO_MANY_TASKS = Refusal("too_large", _LIMITS)
-# These two go by the fault that the reader of a list reports.
+# The keys of these two tables are the faults that the reader of a task list reports.
 BAD_ROWS = {
     "repeated": Refusal(
         "bad_row", _("Row %(row)s repeats the id %(value)s of row %(other)s. Give one of them another id.")

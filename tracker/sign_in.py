@@ -22,7 +22,7 @@ from tracker.refusals import Refused
 
 class AccountAdapter(DefaultAccountAdapter):
     def add_message(self, *args: Any, **kwargs: Any) -> None:
-        """Allauth's notices name the Django user, who need not be called what the person is."""
+        """Shows nothing. Allauth's messages use the Django username, which may not be the person's name."""
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return may_sign_up(request.GET.get("invitation", ""))
@@ -50,7 +50,10 @@ class GitHubAdapter(DefaultSocialAccountAdapter):
             sociallogin.connect(request, person.user)
 
     def populate_user(self, request: HttpRequest, sociallogin: SocialLogin, data: dict[str, Any]) -> User:
-        """Of the profile, only the login is kept. This runs at every sign-in, before anything is stored."""
+        """Keeps only the login from the GitHub profile.
+
+        It runs at every sign-in, before anything is saved.
+        """
         sociallogin.email_addresses = []
         sociallogin.account.extra_data = {"login": sociallogin.account.extra_data["login"]}
         user = cast(User, sociallogin.user)

@@ -1,3 +1,5 @@
+"""Answers two questions about the site's settings: its GitHub credentials and its public address."""
+
 from django.conf import settings
 from django.urls import reverse
 
@@ -7,5 +9,7 @@ def has_credentials() -> bool:
 
 
 def site_url(name: str, *arguments: object) -> str:
-    """Empty unless the site has a public address."""
-    return settings.SITE_URL and settings.SITE_URL + reverse(name, args=arguments)
+    """Returns the full URL of a page, or "" if the site has no public address."""
+    if not settings.SITE_URL:
+        return ""
+    return settings.SITE_URL + reverse(name, args=arguments)

@@ -1,4 +1,4 @@
-"""Small pieces that pages repeat by the hundred, where an include for each would be slow."""
+"""Template filters for small pieces of HTML. A page has hundreds of them, so includes would be slow."""
 
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -42,11 +42,9 @@ def profile(person: Person) -> SafeString:
 def hours(count: float) -> str:
     if count < 1:
         return _("%(count)d min") % {"count": 60 * count}
-    return (
-        _("%(count)d h") % {"count": round(count)}
-        if count < 48
-        else _("%(count)d days") % {"count": round(count / 24)}
-    )
+    if count < 48:
+        return _("%(count)d h") % {"count": round(count)}
+    return _("%(count)d days") % {"count": round(count / 24)}
 
 
 @register.filter
@@ -56,7 +54,7 @@ def points(number: Decimal) -> str:
 
 @register.filter
 def linked(text: str, url: str) -> SafeString:
-    """The sample has no addresses, and so no links."""
+    """Returns a link, or plain text if there is no URL, as in the sample events."""
     return format_html('<a href="{}">{}</a>', url, text) if url else format_html("<span>{}</span>", text)
 
 
@@ -73,15 +71,18 @@ def pull_url(event: Event, pull: PullRequest) -> str:
 
 
 @register.filter
-def who(work: Participant) -> SafeString:
-    pulls = format_html_join(" ", "{}", ([pull_link(pull)] for pull in work.pulls))
-    mark = format_html(' <span class="tag warning">{}</span>', _("stale")) if work.is_stale else ""
-    return format_html("{}{} {}", name(work.person), mark, pulls)
+def who(participant: Participant) -> SafeString:
+    pulls = format_html_join(" ", "{}", ([pull_link(pull)] for pull in participant.pulls))
+    mark = format_html(' <span class="tag warning">{}</span>', _("stale")) if participant.is_stale else ""
+    return format_html("{}{} {}", name(participant.person), mark, pulls)
 
 
 @register.filter
 def moment(at: datetime, style: str = "relative") -> SafeString:
-    """The browser words it as "3 days ago", or "exact" in its own zone. Without scripts, UTC stands."""
+    """Returns the time in UTC.
+
+    A script rewrites it as "3 days ago", or as local time if the style is "exact".
+    """
     at = at.astimezone(UTC)
     text = f"{at:%Y-%m-%d %H:%M} UTC"
     return format_html(
@@ -92,9 +93,10 @@ def moment(at: datetime, style: str = "relative") -> SafeString:
 @register.filter("markdown")
 @lru_cache(maxsize=50)
 def markdown(text: str) -> SafeString:
-    """HTML in it stays text, and no image is loaded."""
+    """Renders Markdown. HTML in it is escaped, and no image is loaded."""
     renderer = MarkdownIt("js-default").disable("image")
     tokens = renderer.parse(text)
-    for heading in (token for token in tokens if token.type.startswith("heading_")):
-        heading.tag = "h3"
+    for token in tokens:
+        if token.type.startswith("heading_"):
+            token.tag = "h3"
     return SafeString(renderer.renderer.render(tokens, renderer.options, {}))
