@@ -1,4 +1,4 @@
-"""Tables, constraints and queries. The database holds facts; status is a query over them."""
+"""The tables, with their constraints and querysets. A task's status is not stored, but computed."""
 
 from tracker.models.activity import Activity
 from tracker.models.awards import Award

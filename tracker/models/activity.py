@@ -1,3 +1,5 @@
+"""The log of what happened in an event."""
+
 from typing import Self
 
 from django.db import models
@@ -13,7 +15,10 @@ from tracker.models.tasks import Task
 
 class ActivityQuerySet(models.QuerySet["Activity"]):
     def latest_first(self) -> Self:
-        """Without the flags of blocked people, and rows about a private repository that is not watched."""
+        """Returns the rows that may be shown, newest first.
+
+        It leaves out flags by blocked people, and rows about a private repository that is no longer watched.
+        """
         is_watched = Exists(
             Repository.objects.filter(pk=OuterRef("pull__repository"), events=OuterRef("event"))
         )
@@ -25,7 +30,7 @@ class ActivityQuerySet(models.QuerySet["Activity"]):
 
 
 class Activity(models.Model):
-    """An event's log. ``at`` is when the thing happened, not when it was read."""
+    """One row of an event's log. ``at`` is when the thing happened, not when Docathon read it."""
 
     class Verb(models.TextChoices):
         CLAIMED = "claimed", _("Claimed")

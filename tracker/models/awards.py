@@ -12,7 +12,7 @@ from tracker.models.tasks import Task
 
 
 class Award(models.Model):
-    """Worked out afresh while an event runs, and stored only to freeze its results."""
+    """The points of one person for one task. Awards are saved only when the event is closed."""
 
     class Level(models.TextChoices):
         UNRATED = "", gettext_lazy("No difficulty")
@@ -26,12 +26,14 @@ class Award(models.Model):
     number = models.PositiveIntegerField(null=True)
     level = models.TextField(choices=Level)
     full_points = models.PositiveIntegerField()
-    percent = models.PositiveSmallIntegerField(null=True)  # where an organizer ruled
+    percent = models.PositiveSmallIntegerField(null=True)  # None unless an organizer set the shares
     is_late = models.BooleanField()
 
     @property
     def points(self) -> Decimal:
-        return Decimal(0 if self.is_late else self.full_points * (self.percent or 100)) / 100
+        if self.is_late:
+            return Decimal(0)
+        return Decimal(self.full_points * (self.percent or 100)) / 100
 
     @property
     def pull(self) -> PullMention | None:
@@ -39,11 +41,13 @@ class Award(models.Model):
 
     @property
     def rule(self) -> str:
+        """Returns the text that explains the points."""
         if self.is_late:
             return _("Opened after the deadline")
         rule = _("%(level)s: %(points)d") % {
             "level": self.Level(self.level).label,
             "points": self.full_points,
         }
-        ruled = _("%(rule)s × %(percent)d%%, set by an organizer")
-        return ruled % {"rule": rule, "percent": self.percent} if self.percent else rule
+        if not self.percent:
+            return rule
+        return _("%(rule)s × %(percent)d%%, set by an organizer") % {"rule": rule, "percent": self.percent}

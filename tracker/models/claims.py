@@ -1,3 +1,5 @@
+"""Claims on tasks, and the comments that make or release them."""
+
 from typing import Self
 
 from django.db import models
@@ -14,7 +16,7 @@ class ClaimQuerySet(models.QuerySet["Claim"]):
 
 
 class Claim(models.Model):
-    """Ended, never deleted."""
+    """One person's claim on one task. When it ends, the row is kept and gets an ``ended_at``."""
 
     class Source(models.TextChoices):
         SITE = "site"
@@ -34,10 +36,10 @@ class Claim(models.Model):
     task = models.ForeignKey("Task", models.CASCADE, related_name="claims")
     person = models.ForeignKey(Person, models.CASCADE, related_name="claims")
     source = models.TextField(choices=Source)
-    # Imported claims may overlap, so they stand outside the index. They still block new claims.
+    # Imported claims may overlap, so they are not exclusive. They still block new claims.
     exclusive = models.BooleanField(default=False)
     since = models.DateTimeField()
-    # The idle clock never starts before we knew of the claim.
+    # Idle time is never counted from before Docathon knew of the claim.
     active_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
     end = models.TextField(choices=End, default="")
@@ -59,7 +61,7 @@ class Claim(models.Model):
 
 
 class Command(models.Model):
-    """A comment that claims, releases or tries to. Kept so that its edits and deletion can be followed."""
+    """A claim comment. It is stored so that Docathon can react when it is edited or deleted."""
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="commands")
     comment_id = models.BigIntegerField()

@@ -6,7 +6,7 @@ from tracker.models.people import Person
 
 
 class Draft(models.Model):
-    """Tasks that wait for their preview to be confirmed, or the scan that is still looking for them."""
+    """An import that waits for an organizer to confirm its preview, or for its scan to finish."""
 
     class Stage(models.TextChoices):
         WAITING = "waiting", _("Waiting for a worker")
@@ -14,8 +14,8 @@ class Draft(models.Model):
         CHECKING = "checking", _("Checking")
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="drafts")
-    event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="+")  # None for a new one
-    source = models.TextField(default="")  # JSON
+    event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="+")  # None for a new event
+    source = models.TextField(default="")  # the import's source, as JSON
     scan = models.JSONField(default=dict)
     stage = models.TextField(choices=Stage, default=Stage.WAITING)
     percent = models.PositiveSmallIntegerField(default=0)

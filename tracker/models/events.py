@@ -1,3 +1,5 @@
+"""Events, with their repositories, tracking issues and teams."""
+
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,11 +20,11 @@ BEFORE_GITHUB = datetime(2007, 1, 1, tzinfo=UTC)
 
 
 class Repository(models.Model):
-    """Polled once, however many events watch it."""
+    """A repository on GitHub. It is polled once, however many events watch it."""
 
     name = models.TextField()
     github_id = models.BigIntegerField(null=True)
-    private = models.BooleanField(default=True)  # until GitHub shows it to anyone
+    private = models.BooleanField(default=True)  # True until GitHub says that it is public
     is_internal = models.BooleanField(default=False)  # private, but open to all who sign in to its GitHub
     checked_at = models.DateTimeField(null=True)  # when GitHub last said who may see it
     clone_url = models.TextField(default="")
@@ -35,15 +37,18 @@ class Repository(models.Model):
 
     @property
     def is_known_private(self) -> bool:
-        """And not only unread."""
+        """Returns whether GitHub has confirmed ``private``, which is also True before the first reading."""
         return self.private and bool(self.github_id or self.checked_at)
 
     def hold_watchers(self) -> None:
-        """Until the transaction ends, no other one can make an event watch it. Lock events first."""
+        """Locks this row, so that no other transaction can make an event watch the repository.
+
+        The caller must lock its events first.
+        """
         list(Repository.objects.select_for_update(no_key=True).filter(pk=self.pk).values_list("pk"))
 
     def url(self, path: str = "") -> str:
-        """Empty for the sample, which GitHub does not have."""
+        """Returns the URL on GitHub, or an empty string for the sample, which is not on GitHub."""
         return "" if self.is_sample else f"{settings.GITHUB_URL}/{self.name}{path}"
 
 
@@ -58,7 +63,7 @@ class EventQuerySet(models.QuerySet["Event"]):
         return self.filter(visible)
 
     def lock(self) -> list["Event"]:
-        """Every change to an event takes turns on its row, always in this order."""
+        """Locks the events and returns them. The order is always the same, which prevents deadlocks."""
         return list(self.select_for_update(no_key=True, of=["self"]).order_by("pk"))
 
 
@@ -72,7 +77,7 @@ class Event(models.Model):
     since = models.DateTimeField(default=BEFORE_GITHUB)
     until = models.DateTimeField(null=True)  # a pull request opened later earns no points
     time_zone = models.TextField(default="UTC")
-    phase = models.TextField(default="running")  # as open pages were last told; see phase_at
+    phase = models.TextField(default="running")  # the last stored result of phase_at
     closed_at = models.DateTimeField(null=True)
     is_private = models.BooleanField(default=False)  # even while all its repositories are public
     repositories = models.ManyToManyField(Repository, related_name="events")
@@ -81,7 +86,7 @@ class Event(models.Model):
     scanned_repository = models.ForeignKey(Repository, models.SET_NULL, null=True, related_name="+")
     exclusive = models.BooleanField(default=True)
     claim_limit = models.PositiveIntegerField(default=10)
-    paths = models.JSONField(default=list)  # a pull request that touches these is taken in, task or none
+    paths = models.JSONField(default=list)  # a pull request that changes these joins the intake
     bots = models.JSONField(default=list)  # logins in lower case, besides those that are known by name
     response_hours = models.PositiveIntegerField(default=72)
     remind_hours = models.PositiveIntegerField(default=5 * 24)
@@ -90,12 +95,12 @@ class Event(models.Model):
     medium_points = models.PositiveIntegerField(default=5)
     hard_points = models.PositiveIntegerField(default=10)
     publish_since = models.DateTimeField(null=True)  # None while publishing is off
-    language = models.TextField(default="")  # of what is published; empty for that of the tracking issue
+    language = models.TextField(default="")  # of posts; empty to follow the tracking issue
     is_ranked = models.BooleanField(default=True)
     profile = models.TextField(default="")
     is_sample = models.BooleanField(default=False)
     version = models.PositiveBigIntegerField(default=0)
-    readings = models.PositiveBigIntegerField(default=0)  # rises when GitHub is read, changes or none
+    readings = models.PositiveBigIntegerField(default=0)  # rises each time that GitHub is read
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = EventQuerySet.as_manager()
@@ -108,7 +113,7 @@ class Event(models.Model):
 
     @property
     def display_title(self) -> str:
-        """The sample's titles are ours, and so translated. An organizer's title is shown as written."""
+        """Returns the title as the organizer wrote it. Only the sample's titles are translated."""
         return gettext(self.title) if self.is_sample else self.title
 
     @property
@@ -121,8 +126,14 @@ class Event(models.Model):
 
     @property
     def published_language(self) -> str:
-        text = self.title + (self.issue.body if hasattr(self, "issue") else "")
-        return self.language or ("zh-hans" if len(re.findall(r"[\u4e00-\u9fff]", text)) > 3 else "en")
+        """Returns the language of posts: the setting, or else a guess from the title and the issue."""
+        text = self.title
+        if hasattr(self, "issue"):
+            text += self.issue.body
+        if self.language:
+            return self.language
+        chinese_characters = re.findall(r"[\u4e00-\u9fff]", text)
+        return "zh-hans" if len(chinese_characters) > 3 else "en"
 
     @property
     def is_public(self) -> bool:
@@ -132,7 +143,7 @@ class Event(models.Model):
         return Event.objects.visible_to(person).filter(pk=self.pk).exists()
 
     def may_write_to(self, repository: Repository) -> bool:
-        """Nothing goes into a repository that more people can read than can see the event."""
+        """Returns whether everyone who can read the repository may also see the event."""
         if self.is_sample:
             return False
         if repository.private and not repository.is_internal:
@@ -149,16 +160,24 @@ class Event(models.Model):
         return bool(self.closed_at or (self.until and at > self.until))
 
     def phase_at(self, at: datetime) -> str:
-        return "over" if self.is_over(at) else "coming" if at < self.since else "running"
+        if self.is_over(at):
+            return "over"
+        if at < self.since:
+            return "coming"
+        return "running"
 
     def organizers(self) -> PersonQuerySet:
         team = self.memberships.filter(role=Membership.Role.ORGANIZER)
+        if team:
+            return Person.objects.filter(pk__in=team.values("person"))
         # An event that was made on the command line has no team.
-        return Person.objects.filter(Q(pk__in=team.values("person")) if team else Q(user__is_superuser=True))
+        return Person.objects.filter(user__is_superuser=True)
 
     def is_organized_by(self, person: Person | None) -> bool:
+        if person is None:
+            return False
         organizers = self.memberships.filter(role=Membership.Role.ORGANIZER)
-        return person is not None and (person.is_administrator or organizers.filter(person=person).exists())
+        return person.is_administrator or organizers.filter(person=person).exists()
 
     def reviewers(self) -> PersonQuerySet:
         return Person.objects.filter(pk__in=reviewers_by_event([self])[self.pk])
@@ -177,10 +196,10 @@ class TrackingIssue(models.Model):
     comment_pages = models.JSONField(default=list)
     body = models.TextField(default="")  # as it was last read or written
     etag = models.TextField(default="")
-    rows_digest = models.TextField(default="")  # of what it says of its tasks, statuses aside
+    rows_digest = models.TextField(default="")  # of its task list, without the statuses
     rows_problem = models.TextField(default="")  # why its latest edit could not be followed
-    last_heard = models.JSONField(default=dict)  # by GitHub id: whatever a holder writes is a sign of life
-    weight_spent = models.JSONField(default=dict)  # on reading each person's comments of the latest hour
+    last_heard = models.JSONField(default=dict)  # by GitHub id: when that person last commented
+    weight_spent = models.JSONField(default=dict)  # the cost of each person's comments in the latest hour
     typed_names = models.JSONField(default=dict)  # by task id: logins that were typed into its row by hand
 
     @property
@@ -207,7 +226,7 @@ class Membership(models.Model):
 
 
 class SampleLoad(models.Model):
-    """Outlives the sample, so that a deleted one never comes back."""
+    """Records that the sample was loaded, so that it is not loaded again after it is deleted."""
 
     loaded_at = models.DateTimeField(auto_now_add=True)
 

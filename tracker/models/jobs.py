@@ -1,3 +1,5 @@
+"""Background jobs, pauses for GitHub's rate limits, and the health check's row."""
+
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, Self
@@ -28,19 +30,23 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.exclude(problem=limit, not_before__gt=timezone.now())
 
     def reading(self, event: Event) -> Self:
+        """Returns the jobs that poll the event's pull requests and comments."""
         return self.filter(
             Q(kind=JobKind.PULLS, subject__in=event.repositories.values("pk"))
             | Q(kind=JobKind.COMMENTS, subject=event.pk)
         )
 
     def first_readings(self, event: Event) -> Self:
-        """Until these are done, the board may lack work that GitHub shows."""
+        """Returns the jobs that must finish before the board has all the work that GitHub shows."""
         pulls = PullRequest.objects.filter(repository__events=event)
         endings = self.filter(kind=JobKind.ENDING, subject__in=pulls, failures=0)
         return self.reading(event).filter(succeeded_at=None) | endings
 
     def about(self, events: Sequence[Event], kinds: Iterable[JobKind] = JobKind) -> Self:
-        """The jobs of these kinds, less those for other events and their repositories and pull requests."""
+        """Returns the jobs of these kinds for these events, their repositories and their pull requests.
+
+        For a kind with another subject, such as a person or the site, it returns all jobs.
+        """
         subjects: dict[Subject, Any] = {
             Subject.EVENT: [event.pk for event in events],
             Subject.REPOSITORY: Repository.objects.filter(events__in=events),
@@ -48,13 +54,14 @@ class JobQuerySet(models.QuerySet["Job"]):
         }
         wanted = Q(pk__in=[])
         for kind in kinds:
-            wanted |= (
-                Q(kind=kind, subject__in=subjects[kind.subject]) if kind.subject in subjects else Q(kind=kind)
-            )
+            if kind.subject in subjects:
+                wanted |= Q(kind=kind, subject__in=subjects[kind.subject])
+            else:
+                wanted |= Q(kind=kind)
         return self.filter(wanted)
 
     def of(self, event: Event) -> Self:
-        """The jobs for the event, its repositories and their pull requests."""
+        """Returns the jobs for the event, its repositories and their pull requests."""
         subjects = (Subject.EVENT, Subject.REPOSITORY, Subject.PULL)
         return self.about([event], [kind for kind in JobKind if kind.subject in subjects])
 
@@ -65,14 +72,14 @@ class Job(models.Model):
     class Problem(models.TextChoices):
         ANONYMOUS_LIMIT = "anonymous_limit"
         RATE_LIMIT = "rate_limit"
-        SPARING = "sparing"  # the few requests that are left without a token
+        SPARING = "sparing"  # It waits, to save the few requests that a site without a token has.
         NOT_FOUND = "not_found"
         DENIED = "denied"
         WRITE_CAP = "write_cap"
         LOCKED = "locked"
         REJECTED = "rejected"
         FAILED = "failed"
-        INTERNAL = "internal"  # a fault of our own
+        INTERNAL = "internal"  # a bug in Docathon
 
     kind = models.TextField()  # a JobKind
     subject = models.BigIntegerField()
@@ -80,13 +87,13 @@ class Job(models.Model):
     not_before = models.DateTimeField(default=timezone.now, db_index=True)
     sent_at = models.DateTimeField(null=True)
     leased_until = models.DateTimeField(default=timezone.now)
-    lease = models.TextField(default="")  # tells its holder from an earlier one
+    lease = models.TextField(default="")  # differs each time that a worker takes the job
     succeeded_at = models.DateTimeField(null=True)
     failures = models.PositiveIntegerField(default=0)
     problem = models.TextField(choices=Problem, default="")
 
-    is_leased = False  # by this object
-    forced_since: datetime | None = None  # when the ``docathon sync`` began that runs it early
+    is_leased = False  # whether this object has the lease; not a column
+    forced_since: datetime | None = None  # if ``docathon sync`` runs it early: when that command began
 
     objects = JobQuerySet.as_manager()
 
@@ -95,7 +102,7 @@ class Job(models.Model):
 
     @property
     def job_kind(self) -> JobKind:
-        """Its row in the table of kinds."""
+        """Returns the job's row in the table of kinds."""
         return _KINDS[self.kind]
 
 

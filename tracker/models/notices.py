@@ -1,3 +1,5 @@
+"""Notices to people, and reminders about idle claims."""
+
 from typing import Self
 
 from django.db import models
@@ -64,7 +66,7 @@ class Notice(models.Model):
 
 
 class Reminder(models.Model):
-    """One spell of idleness that was noticed. Any sign of life ends it, so an old warning never counts."""
+    """Records that a person was reminded of an idle task. It ends with any new activity of theirs."""
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="reminders")
     person = models.ForeignKey(Person, models.CASCADE, related_name="reminders")

@@ -1,3 +1,5 @@
+"""People, with their aliases, blocks, invitations and API tokens."""
+
 from hashlib import sha256
 from typing import TYPE_CHECKING, Self
 
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
 
 class PersonQuerySet(models.QuerySet["Person"]):
     def blocked_from(self, event: "Event") -> Self:
-        """Or from the whole site."""
+        """Returns the people who are blocked from this event or from the whole site."""
         blocks = Block.objects.filter(models.Q(event=event) | models.Q(event=None))
         return self.filter(pk__in=blocks.values("person"))
 
@@ -20,6 +22,7 @@ class PersonQuerySet(models.QuerySet["Person"]):
         return self.filter(kind=Person.Kind.GITHUB)
 
     def unresolved(self) -> Self:
+        """Returns the people whose GitHub id is not known yet."""
         return self.on_github().filter(github_id=None)
 
     def with_handle(self, handle: str) -> Self:
@@ -28,7 +31,10 @@ class PersonQuerySet(models.QuerySet["Person"]):
         return named.filter(is_local if handle.startswith("local:") else ~is_local)
 
     def named(self, *logins: str) -> Self:
-        """Oldest first, so the last of a name is the account that took it most recently."""
+        """Returns the people with these logins, in any case, oldest first.
+
+        If several have the same login, the last one is the account that took it most recently.
+        """
         lowered = [login.lower() for login in logins]
         # SQLite changes the case of ASCII letters only.
         lowered += [login.encode().lower().decode() for login in logins if not login.isascii()]
@@ -38,7 +44,7 @@ class PersonQuerySet(models.QuerySet["Person"]):
 class Person(models.Model):
     """Anyone who works on a task. People appear on GitHub before they sign in, so rows point here.
 
-    GitHub's id is the identity, and the login a label. A name read from a list has no id at first.
+    GitHub's id identifies a person, because a login can change. A name from a list has no id at first.
     """
 
     class Kind(models.TextChoices):
@@ -52,7 +58,7 @@ class Person(models.Model):
     looked_up = models.BooleanField(default=False)
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="person")
 
-    email = models.TextField(default="")  # confirmed, and given in order to get notices
+    email = models.TextField(default="")  # a confirmed address for notices
     language = models.TextField(default="")  # of those emails
 
     objects = PersonQuerySet.as_manager()
@@ -66,7 +72,7 @@ class Person(models.Model):
 
     @property
     def handle(self) -> str:
-        """A name that never passes for a GitHub login unless it is one."""
+        """Returns the login. A local account gets ``local:`` before it, so it cannot pass for GitHub's."""
         return f"local:{self.login}" if self.is_local else self.login
 
     @property
@@ -75,26 +81,26 @@ class Person(models.Model):
 
 
 class Alias(models.Model):
-    """What is left of a record that was merged into a person, so that no sync or import brings it back."""
+    """The login and id of a record that was merged into a person. No sync or import creates it again."""
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="aliases")
     login = models.TextField()
     github_id = models.BigIntegerField(null=True, unique=True)
-    event = models.ForeignKey("Event", models.CASCADE, null=True, related_name="+")  # None for all
+    event = models.ForeignKey("Event", models.CASCADE, null=True, related_name="+")  # None: all events
 
 
 class Block(models.Model):
     """Someone who may not claim, flag or hold anything."""
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="blocks")
-    event = models.ForeignKey("Event", models.CASCADE, null=True, related_name="blocks")  # None for all
+    event = models.ForeignKey("Event", models.CASCADE, null=True, related_name="blocks")  # None: all events
 
 
 class Invitation(models.Model):
     """A link with which people can make local accounts on a site that has a public address."""
 
     digest = models.TextField(unique=True)
-    places = models.PositiveIntegerField()  # that are left
+    places = models.PositiveIntegerField()  # how many accounts can still be made
     expires_at = models.DateTimeField()
 
 

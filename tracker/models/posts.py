@@ -1,3 +1,5 @@
+"""What Docathon writes to GitHub, and the webhooks that it gets from GitHub."""
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -8,7 +10,7 @@ from tracker.models.people import Person
 
 
 class Post(models.Model):
-    """One thing that we keep current on GitHub, and which version of it is known to be there."""
+    """One thing that Docathon keeps up to date on GitHub, and the version that is known to be there."""
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="posts")
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="+")
@@ -34,7 +36,7 @@ class Post(models.Model):
 
 
 class Write(models.Model):
-    """The log of writes, which also paces them. A row is added before its request is sent."""
+    """One write to GitHub. It is logged before its request is sent, and counts against the limits."""
 
     class Kind(models.TextChoices):
         BOARD = "board", _("Updated the tracking issue")
@@ -48,7 +50,7 @@ class Write(models.Model):
     kind = models.TextField(choices=Kind)
     at = models.DateTimeField(default=timezone.now, db_index=True)
     error = models.TextField(default="")
-    # GitHub takes a new issue body unconditionally. Its edit history or webhook tells what was replaced.
+    # A new issue body may overwrite someone's edit. GitHub's edit history or webhook shows what was lost.
     login = models.TextField(default="")
     body_read = models.TextField(default="")
     digest_written = models.TextField(default="")
@@ -57,7 +59,7 @@ class Write(models.Model):
 
 
 class Delivery(models.Model):
-    """That a signed webhook came, for whoever checks the set-up. Its content is only a cue to look."""
+    """Records that a signed webhook came, so that the set-up can be checked. Its content is not stored."""
 
     name = models.TextField()
     at = models.DateTimeField(default=timezone.now, db_index=True)

@@ -1,3 +1,5 @@
+"""Pull requests, and what connects them to tasks and events."""
+
 import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
@@ -23,7 +25,7 @@ class PullQuerySet(models.QuerySet["PullRequest"]):
         return self.filter(pk__in=Link.objects.filter(task__event=event).values("pull"), is_hidden=False)
 
     def of(self, event: Event) -> Self:
-        """Linked to the event's tasks, or taken in without one."""
+        """Returns the pull requests that are linked to the event's tasks, or are in its intake."""
         return self.linked_to(event) | self.filter(pk__in=event.intake.values("pull"))
 
 
@@ -36,9 +38,9 @@ class PullRequest(models.Model):
     repository = models.ForeignKey(Repository, models.CASCADE, related_name="pulls")
     number = models.PositiveIntegerField()
     title = models.TextField()
-    # Its author can edit the title after the end. That can drop a task, but never add one.
-    counted_title = models.TextField(default="")  # as it was when it ended
-    other_titles = models.JSONField(default=list)  # between that and today's, or at an earlier closing
+    # The author can edit the title after a merge or a close. That can drop a task, but never add one.
+    counted_title = models.TextField(default="")  # the title when it was merged or closed
+    other_titles = models.JSONField(default=list)  # titles since then, or at an earlier close
     partial = models.BooleanField()
     author = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="pulls")
     state = models.TextField(choices=State)
@@ -52,18 +54,18 @@ class PullRequest(models.Model):
     reverts = models.PositiveIntegerField(null=True)  # the number that its description gives
     is_revert_unsure = models.BooleanField(default=False)  # That may have been added after the merge.
     is_reverted = models.BooleanField(default=False)
-    # How it ended, where the list of pull requests does not tell.
+    # These say how it ended, when GitHub's list of pull requests does not show that.
     is_title_unsure = models.BooleanField(default=False)  # It may have been edited after the end.
     may_have_landed = models.BooleanField(default=False)  # Nobody has looked for its commit yet.
-    landed_commit = models.TextField(default="")  # from a merge bot; GitHub calls such a one closed
-    doubted_commit = models.TextField(default="")  # may have landed a closed one, or reverted a merged one
+    landed_commit = models.TextField(default="")  # if a bot merged it, and GitHub shows it as closed
+    doubted_commit = models.TextField(default="")  # a commit that may have merged or reverted it
     created_at = models.DateTimeField()
     updated_at = models.DateTimeField()
     closed_at = models.DateTimeField(null=True)
-    is_hidden = models.BooleanField(default=False)  # GitHub no longer shows it, so neither do we
+    is_hidden = models.BooleanField(default=False)  # GitHub no longer shows it.
     requested_reviewer = models.TextField(default="")
-    is_by_regular = models.BooleanField(default=False)  # a contributor or maintainer, as GitHub has it
-    # GitHub gives no time for these changes, only for the readings between which they came.
+    is_by_regular = models.BooleanField(default=False)  # GitHub calls its author a contributor or maintainer.
+    # GitHub gives no time for these changes. We only know between which two readings they happened.
     seen_at = models.DateTimeField(null=True)  # by our clock, when this updated_at was first read
     pushed_after = models.DateTimeField(null=True)
     pushed_before = models.DateTimeField(null=True)
@@ -92,18 +94,22 @@ class PullRequest(models.Model):
 
     @property
     def titles(self) -> list[str]:
-        """Every title that it has had since its merge. Any other goes by today's alone."""
+        """Returns every title that it has had since its merge, or only its title if it is not merged."""
         if self.state != self.State.MERGED:
             return [self.title]
         return list(dict.fromkeys([self.counted_title, *self.other_titles, self.title]))
 
     def has_label(self, *words: str) -> bool:
-        """Also with a prefix, as in ``status: invalid``."""
-        return any(re.split(r"[^\w -]", label.lower())[-1].strip() in words for label in self.labels)
+        """Returns whether one of these words is a label. A prefix, as in ``status: invalid``, is ignored."""
+        for label in self.labels:
+            without_prefix = re.split(r"[^\w -]", label.lower())[-1].strip()
+            if without_prefix in words:
+                return True
+        return False
 
 
 class Intake(models.Model):
-    """A pull request that names no task, but touches the event's docs or nearly has its title."""
+    """A pull request that names no task, but changes the event's docs or has nearly the right title."""
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="intake")
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="intake")
@@ -114,17 +120,19 @@ class Intake(models.Model):
 
 class LinkQuerySet(models.QuerySet["Link"]):
     def named(self) -> Self:
+        """Returns the links that come from a title or a ruling."""
         return self.filter(listed_status=None)
 
     def listed(self) -> Self:
+        """Returns the links that come from an imported list."""
         return self.exclude(listed_status=None)
 
     def unconfirmed(self) -> Self:
-        """Work under way on a list's word alone."""
+        """Returns the links to unfinished work that only an imported list shows."""
         return self.filter(pull=None, listed_status__lt=Status.PARTLY_DONE)
 
     def with_status(self) -> "models.QuerySet[WithAnnotations[Link, HasStatus]]":
-        """Annotate each link with the status that it gives its task."""
+        """Annotates each link with the status that it gives its task."""
         is_open = Q(pull__state=PullRequest.State.OPEN)
         is_proposal = Q(pull__repository=F("task__event__proposal_repository"))
         has_claim = Exists(
@@ -139,7 +147,7 @@ class LinkQuerySet(models.QuerySet["Link"]):
                 When(is_proposal & is_open, then=Value(Status.PROPOSAL_OPEN)),
                 When(is_proposal, then=Value(Status.PROPOSAL_ACCEPTED)),
                 When(is_open, then=Value(Status.IN_REVIEW)),
-                # Whether merged work was all of the task is the organizer's word, where the list gives it.
+                # If the list says whether the merged work finished the task, the list decides.
                 When(listed_status__in=[Status.PARTLY_DONE, Status.DONE], then=F("listed_status")),
                 When(pull__partial=True, then=Value(Status.PARTLY_DONE)),
                 default=Value(Status.DONE),
@@ -149,9 +157,9 @@ class LinkQuerySet(models.QuerySet["Link"]):
 
 
 class Link(models.Model):
-    """Work on a task. Sync writes the rows that a title or a ruling names, import those that a list shows.
+    """Connects a task to work on it. A link comes from a title, from a ruling or from an imported list.
 
-    A listed row has no pull request until GitHub's facts about one arrive; until then its status stands.
+    A listed link has no pull request until that is read from GitHub. Until then, its listed status counts.
     """
 
     task = models.ForeignKey("Task", models.CASCADE, related_name="links")
@@ -176,6 +184,8 @@ class Link(models.Model):
 
 @dataclass(frozen=True)
 class PullMention:
+    """The repository and number of a pull request, which may not be stored."""
+
     repository: str
     number: int
     is_sample: bool | None = field(default=False, compare=False)

@@ -1,3 +1,5 @@
+"""What reviewers do: remarks, assignments and dismissed findings."""
+
 from typing import Self
 
 from django.db import models
@@ -11,11 +13,12 @@ from tracker.models.pulls import PullRequest
 
 class RemarkQuerySet(models.QuerySet["Remark"]):
     def by_people(self, event: Event) -> Self:
+        """Leaves out the remarks of the event's bot accounts."""
         return self.alias(login=Lower("person__login")).exclude(login__in=event.bots)
 
 
 class Remark(models.Model):
-    """A review or a comment on an open pull request: who, when and on which commit, but not its words."""
+    """A review or a comment on an open pull request: who, when and on which commit, but not its text."""
 
     class Source(models.TextChoices):
         REVIEWS = "reviews"
@@ -51,7 +54,7 @@ class Remark(models.Model):
 
 
 class Assignment(models.Model):
-    """A choice of reviewer, which overrules the task list and GitHub. No reviewer means dropped."""
+    """A reviewer chosen on the site, which overrules the task list and GitHub. None means nobody."""
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="assignments")
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="assignments")
@@ -62,12 +65,12 @@ class Assignment(models.Model):
 
 
 class Dismissal(models.Model):
-    """Belongs to the pull request and not to a run, so that it outlives a push."""
+    """A dismissed finding. It belongs to the pull request and not to a run, so it lasts after a push."""
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="dismissals")
     pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="dismissals")
     fingerprint = models.TextField()
-    places = models.JSONField(default=list)  # those of its finding, by which it follows a new fingerprint
+    places = models.JSONField(default=list)  # to find the finding again if its fingerprint changes
     person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="dismissals")
     reason = models.TextField()
     at = models.DateTimeField(auto_now_add=True)

@@ -1,3 +1,5 @@
+"""Organizers' rulings, which pages call corrections."""
+
 from collections.abc import Collection
 from typing import Self
 
@@ -16,7 +18,7 @@ class RulingQuerySet(models.QuerySet["Ruling"]):
 
 
 class Ruling(models.Model):
-    """An organizer's correction. Sync and import never write one, so it stands until it is undone.
+    """An organizer's correction. Sync and import never write one, so it applies until it is undone.
 
     Who made it, and why, is in the activity that points here.
     """
@@ -36,9 +38,9 @@ class Ruling(models.Model):
     person = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")
     pull = models.ForeignKey(PullRequest, models.CASCADE, null=True, related_name="+")
     status = models.IntegerField(choices=Status, null=True)
-    # Whose work a ruling on credit divides. It lapses when that work no longer finishes the task.
+    # Whose work a ruling on credit divides. The ruling applies only while that work finishes the task.
     finisher = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
-    matter = models.TextField(default="")  # the key of what no longer needs attention
+    matter = models.TextField(default="")  # the key of the attention item that was marked as resolved
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")  # undone with it
     undone_at = models.DateTimeField(null=True)
 
@@ -50,7 +52,7 @@ class Ruling(models.Model):
 
 
 class Share(models.Model):
-    """Part of a task's credit. Those of the latest ruling that has any replace the earliest merge."""
+    """One person's part of a task's credit. The latest ruling with shares decides who gets the credit."""
 
     ruling = models.ForeignKey(Ruling, models.CASCADE, related_name="shares")
     person = models.ForeignKey(Person, models.CASCADE, related_name="shares")
@@ -58,7 +60,7 @@ class Share(models.Model):
 
 
 class SetAsideLink(models.Model):
-    """What a list showed until a ruling removed it, kept for the undoing."""
+    """A listed link that a ruling removed. It is kept so that the ruling can be undone."""
 
     ruling = models.ForeignKey(Ruling, models.CASCADE, related_name="set_aside")
     listed_person = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")

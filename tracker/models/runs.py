@@ -1,3 +1,5 @@
+"""The results of checking a pull request: runs, findings, previews and pictures."""
+
 import textwrap
 from typing import Self
 
@@ -36,7 +38,7 @@ class Run(models.Model):
     pages = models.PositiveIntegerField(default=0)
     findings_left_out = models.PositiveIntegerField(default=0)
     failure = models.TextField(choices=Failure, default="")
-    finished_at = models.DateTimeField()  # or when its errors were first found, if they were answered
+    finished_at = models.DateTimeField()  # if the author answered its errors: when they were first found
     errors_cleared_at = models.DateTimeField(null=True)  # by the push after the last run that had any
 
     objects = RunQuerySet.as_manager()
@@ -74,9 +76,11 @@ class Finding(models.Model):
 
     @property
     def suggestion(self) -> str:
-        """What to write in place of the line, where the fix is short enough to show."""
+        """Returns the text to write in place of the line. It is empty unless there is a short fix."""
         lines = self.fix["lines"] if self.fix else []
-        return textwrap.dedent("\n".join(lines)).strip() if len(lines) <= 3 and all(lines) else ""
+        if len(lines) > 3 or not all(lines):
+            return ""
+        return textwrap.dedent("\n".join(lines)).strip()
 
     @property
     def message(self) -> str:
@@ -104,7 +108,7 @@ class Preview(models.Model):
 
 
 class Picture(models.Model):
-    """In the database, because the worker that fetched it may share no disk with the site."""
+    """An image in a preview. It is in the database, because workers may share no disk with the site."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="pictures")
     blob = models.TextField()

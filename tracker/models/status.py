@@ -11,7 +11,7 @@ class HasStatus(TypedDict):
 
 
 class Status(models.IntegerChoices):
-    """How far a task has come. Of everything that the facts support, the highest wins."""
+    """How far a task has come. If its claims and links give several statuses, the highest wins."""
 
     OPEN = 0, pgettext_lazy("task status", "Open")
     CLAIMED = 1, pgettext_lazy("task status", "Claimed")
@@ -28,6 +28,7 @@ class Status(models.IntegerChoices):
 
     @property
     def is_settled(self) -> bool:
+        """Returns whether the task is done or withdrawn."""
         return self >= Status.DONE
 
     @property

@@ -1,3 +1,5 @@
+"""Tasks, and the query that computes their status."""
+
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -19,8 +21,8 @@ if TYPE_CHECKING:
     from django_stubs_ext import WithAnnotations
 
 
-# A task is withdrawn by its list, on the Tasks page or by a ruling. Only those who write the two columns
-# tell them apart. All others ask ``not_withdrawn``, ``with_status`` or ``Task.is_withdrawn``.
+# A task is withdrawn by its list, on the Tasks page or by a ruling. Only code that writes the two columns
+# reads them. All other code uses ``not_withdrawn``, ``with_status`` or ``Task.is_withdrawn``.
 _IS_WITHDRAWN = Q(withdrawn=True) | Q(pinned_status=Status.WITHDRAWN)
 
 
@@ -29,13 +31,16 @@ class TaskQuerySet(models.QuerySet["Task"]):
         return self.filter(sort_key__in=map(sort_key, ids))
 
     def numbered(self, typed: str) -> Self:
-        return self.with_ids(id_) if (id_ := single_id(typed)) else self.filter(pk=None)
+        """Returns the task with the typed id. The result is empty if the text is not one id."""
+        if task_id := single_id(typed):
+            return self.with_ids(task_id)
+        return self.filter(pk=None)
 
     def not_withdrawn(self) -> Self:
         return self.exclude(_IS_WITHDRAWN)
 
     def involving(self, people: Iterable[Person]) -> Self:
-        """The tasks that these people hold, or have a pull request for that was not closed."""
+        """Returns the tasks for which these people have a claim, or a pull request that is not closed."""
         links = Link.objects.exclude(pull__state=PullRequest.State.CLOSED)
         return self.filter(
             Q(pk__in=Claim.objects.live().filter(person__in=people).values("task"))
@@ -44,15 +49,16 @@ class TaskQuerySet(models.QuerySet["Task"]):
         )
 
     def searched(self, search: str) -> Self:
-        """Ids find their tasks. Anything else is looked for in titles and in people's names."""
+        """Returns the tasks with these ids, or else those with this text in a title or a person's login."""
         with suppress(UnreadableIds):
-            if (numbered := self.with_ids(*read_ids(search))).exists():
+            numbered = self.with_ids(*read_ids(search))
+            if numbered.exists():
                 return numbered
         people = Person.objects.filter(login__icontains=search.removeprefix("@"))
         return self.filter(Q(title__icontains=search) | Q(pk__in=self.involving(people).values("pk")))
 
     def with_status(self) -> "models.QuerySet[WithAnnotations[Task, HasStatus]]":
-        """Annotate each task with the status that its current facts support."""
+        """Annotates each task with its status, from its links, its claims and the organizers' rulings."""
         links = Link.objects.with_status().filter(task=OuterRef("pk"))
         furthest = Coalesce(Subquery(links.order_by("-status").values("status")[:1]), Value(Status.OPEN))
         claimed = Exists(Claim.objects.live().filter(task=OuterRef("pk")))
@@ -77,10 +83,10 @@ class Task(models.Model):
     reviewer = models.TextField(default="")
     paths = models.JSONField(default=list)
     withdrawn = models.BooleanField(default=False)
-    pinned_status = models.IntegerField(choices=Status, null=True)  # by the latest ruling that stands
+    pinned_status = models.IntegerField(choices=Status, null=True)  # by the latest ruling in force
     is_from_site = models.BooleanField(default=False)  # added by hand or by a scan
     is_listed = models.BooleanField(default=False)  # so that leaving the list withdraws it
-    # For each field that was edited on the site, what the list had. The edit stands until the list changes.
+    # For each field that was edited on the site, what the list had. The edit is kept until the list changes.
     as_listed = models.JSONField(default=dict)
     # What a scan found wrong with its page: "missing", or the names of rules.
     faults = models.TextField(default="")
@@ -102,6 +108,13 @@ class Task(models.Model):
 
     @cached_property
     def files(self) -> list[str]:
-        """The files that the list names, or else the page that the title's object belongs on."""
-        profiles = (profile for name, profile in PROFILES.items() if self.event.profile in ("", name))
-        return self.paths or [page for profile in profiles if (page := profile.page_of(self.title))]
+        """Returns the files that the list names, or else the page for the object that the title names."""
+        if self.paths:
+            return list(self.paths)
+        pages = []
+        for name, profile in PROFILES.items():
+            if self.event.profile in ("", name):
+                page = profile.page_of(self.title)
+                if page:
+                    pages.append(page)
+        return pages
