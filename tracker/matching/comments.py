@@ -26,7 +26,9 @@ class TaskNames:
     @cached_property
     def _ids_by_name(self) -> dict[str, list[str]]:
         ids: dict[str, list[str]] = {}
-        for id_, title, paths in self._event.tasks.not_withdrawn().values_list("number", "title", "paths"):
+        for task_id, title, paths in self._event.tasks.not_withdrawn().values_list(
+            "number", "title", "paths"
+        ):
             for name in {title, *paths}:
-                ids.setdefault(name, []).append(id_)
+                ids.setdefault(name, []).append(task_id)
         return ids

@@ -1,4 +1,4 @@
-"""The files that a pull request changes, against the files that its tasks are about."""
+"""Compares the files that a pull request changes with the files of its tasks."""
 
 import posixpath
 import re
@@ -9,13 +9,14 @@ from functools import lru_cache
 from tracker.lint.files.trees import ancestors
 from tracker.lint.formats import PAGE_SUFFIXES
 from tracker.lint.sites.profiles import PROFILES
-from tracker.models.tasks import Task
+from tracker.models import Task
 
 _SHARED = re.compile(r"(?:overview|index|readme|summary|changelog|changes)(?:[_.-](?:cn|en|zh[\w-]*))?\.\w+")
+_IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 
 
 class TaskFiles:
-    """Which tasks a path belongs to. A list may give a whole path, its end, or a folder."""
+    """Finds the tasks that a path belongs to. A task may give a whole path, its end, or a folder."""
 
     def __init__(self, tasks: Iterable[Task]) -> None:
         self._tasks: dict[str, list[Task]] = defaultdict(list)
@@ -24,50 +25,64 @@ class TaskFiles:
                 self._tasks[page_key(path.strip("/"))].append(task)
 
     def of(self, path: str) -> list[Task]:
+        """Returns the tasks that this path belongs to."""
         endings = (path.split("/", start)[-1] for start in range(1, path.count("/") + 1))
         keys = dict.fromkeys([page_key(path), path, *endings, *ancestors(path)])
         return [task for key in keys for task in self._tasks.get(key, ())]
 
     def touched(self, paths: Iterable[str]) -> list[Task]:
-        return sorted({task for path in paths for task in self.of(path)}, key=lambda task: task.sort_key)
+        """Returns the tasks that any of these paths belongs to, in order of id."""
+        tasks = {task for path in paths for task in self.of(path)}
+        return sorted(tasks, key=lambda task: task.sort_key)
 
     def with_changed_page(self, paths: Iterable[str]) -> list[Task]:
-        """Returns the tasks whose own page is among these paths. An index page is nobody's."""
+        """Returns the tasks whose own page is among these paths. An index page belongs to no task."""
         return self.touched(path for path in paths if self.is_target_page(path))
 
     def is_target_page(self, path: str) -> bool:
+        """Returns whether the path is a task's file or an object's page, and not a shared page."""
         return not is_shared(path) and bool(self.of(path) or page_key(path) != path)
 
 
 @lru_cache(maxsize=100_000)
 def page_key(path: str) -> str:
-    """An object's page is the same page under any docs root."""
-    return next((name for profile in PROFILES.values() if (name := profile.object_of(path))), path)
+    """Returns the name of the object that the page documents, or else the path.
+
+    So an object's page has the same key under any docs root.
+    """
+    for profile in PROFILES.values():
+        if name := profile.object_of(path):
+            return name
+    return path
 
 
 def is_shared(path: str) -> bool:
-    """Every task may add its row to a page like this."""
+    """Returns whether this is a page that any task may change, such as an index or a changelog."""
     return bool(_SHARED.fullmatch(posixpath.basename(path).lower()))
 
 
 def untouched_tasks(tasks: Sequence[Task], paths: Sequence[str]) -> list[Task]:
-    """A page that is only derived from a title is no target for a change to code."""
-    touched, has_pages = TaskFiles(tasks).touched(paths), any(path.endswith(PAGE_SUFFIXES) for path in paths)
-    return [task for task in tasks if task.files and task not in touched and (task.paths or has_pages)]
+    """Returns the tasks that have files, but none among these paths.
+
+    A page that is only guessed from a task's title does not count when no page was changed.
+    """
+    changed = TaskFiles(tasks).touched(paths)
+    has_pages = _has_pages(paths)
+    return [task for task in tasks if task.files and task not in changed and (task.paths or has_pages)]
 
 
 def far_paths(tasks: Sequence[Task], paths: Sequence[str]) -> list[str]:
-    """Changes in no folder that holds a target. Images and shared pages go with any task."""
+    """Returns the paths outside the folders of the tasks' files. Images and shared pages are left out."""
     if not tasks or not all(task.files for task in tasks):
         return []
-    targets = TaskFiles(tasks)
-    homes = [*(path for task in tasks for path in task.files), *filter(targets.of, paths)]
-    folders = set(map(posixpath.dirname, homes))
-    if not any(task.paths for task in tasks) and not any(path.endswith(PAGE_SUFFIXES) for path in paths):
+    if not any(task.paths for task in tasks) and not _has_pages(paths):
         return []
-    return [
-        path
-        for path in paths
-        if posixpath.dirname(path) not in folders
-        and not (is_shared(path) or path.lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")))
-    ]
+    task_files = TaskFiles(tasks)
+    folders = {posixpath.dirname(path) for task in tasks for path in task.files}
+    folders |= {posixpath.dirname(path) for path in paths if task_files.of(path)}
+    outside = [path for path in paths if posixpath.dirname(path) not in folders]
+    return [path for path in outside if not is_shared(path) and not path.lower().endswith(_IMAGE_SUFFIXES)]
+
+
+def _has_pages(paths: Sequence[str]) -> bool:
+    return any(path.endswith(PAGE_SUFFIXES) for path in paths)

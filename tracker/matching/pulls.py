@@ -22,21 +22,26 @@ class Match(NamedTuple):
 
 
 def keys_in_title(pull: PullRequest, prefix: str) -> set[str]:
-    """Returns the sort keys of the tasks that its title names. Once merged, every later title must too."""
-    first, *later = ({sort_key(id_) for id_ in named_tasks(title, prefix)} for title in pull.titles)
-    return first.intersection(*later)
+    """Returns the sort keys of the tasks that its title names.
+
+    After a merge, a task counts only if every title since the merge names it.
+    """
+    keys_of_titles = []
+    for title in pull.titles:
+        keys_of_titles.append({sort_key(id_) for id_ in named_tasks(title, prefix)})
+    return set.intersection(*keys_of_titles)
 
 
 def matches_by_title(events: Sequence[Event], pulls: Sequence[PullRequest]) -> Iterator[Match]:
     """Yields the tasks that these pull requests name, unless they were opened before the event's start."""
-    named = [
-        (event.pk, key, pull.pk)
-        for event in events
-        for pull in pulls
-        if pull.created_at >= event.since
-        for key in keys_in_title(pull, event.prefix)
-    ]
-    tasks = Task.objects.filter(event__in={row[0] for row in named}, sort_key__in={row[1] for row in named})
+    named = []
+    for event in events:
+        for pull in pulls:
+            if pull.created_at >= event.since:
+                named += [(event.pk, key, pull.pk) for key in keys_in_title(pull, event.prefix)]
+    event_pks = {event_pk for event_pk, _key, _pull_pk in named}
+    keys = {key for _event_pk, key, _pull_pk in named}
+    tasks = Task.objects.filter(event__in=event_pks, sort_key__in=keys)
     task_pks = {(event_pk, key): pk for event_pk, key, pk in tasks.values_list("event", "sort_key", "pk")}
     for event_pk, key, pull_pk in named:
         if (event_pk, key) in task_pks:
@@ -61,7 +66,8 @@ def unnamed_tasks(
     Its files are better evidence than a title with a misspelt prefix, so they come first.
     """
     own_files = TaskFiles(linked)
-    if by_files := files.with_changed_page(path for path in paths if not own_files.of(path)):
+    by_files = files.with_changed_page(path for path in paths if not own_files.of(path))
+    if by_files:
         return by_files
     if linked:
         return []
@@ -81,9 +87,10 @@ def mentions_of_tasks(events: Sequence[Event], pulls: Sequence[PullRequest]) -> 
     if not pulls_with:
         return set()
     tasks = Task.objects.not_withdrawn().filter(event__in=events, title__contains=".").order_by()
-    return {
-        (event_pk, pull_pk)
-        for event_pk, title in tasks.values_list("event", "title")
-        for pull_pk in pulls_with.get(title.rpartition(".")[2], ())
-        if _DOTTED_NAME.fullmatch(title)
-    }
+    mentions = set()
+    for event_pk, title in tasks.values_list("event", "title"):
+        last_name = title.rpartition(".")[2]
+        if last_name in pulls_with and _DOTTED_NAME.fullmatch(title):
+            for pull_pk in pulls_with[last_name]:
+                mentions.add((event_pk, pull_pk))
+    return mentions
