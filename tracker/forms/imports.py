@@ -1,3 +1,5 @@
+"""The forms that start an event or add tasks to it: from a list, from an earlier event or from a scan."""
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,21 +16,20 @@ from tracker.lint.rules import rule_names
 from tracker.models import Event
 from tracker.parsing.spreadsheets.sheets import MAX_ROWS
 
+MAX_LIST_BYTES = 20_000_000
+LIST_LIMITS = {"size": MAX_LIST_BYTES // 1_000_000, "rows": MAX_ROWS}
+
 
 @dataclass(frozen=True)
 class Scan:
+    """What an organizer asked a scan to look for."""
+
     kind: str  # as in ``docathon scan``
     repository: str
-    source: str = ""
+    source: str = ""  # the repository of the library's source
     only: list[str] = field(default_factory=list)
     rules: list[str] = field(default_factory=list)
     language: str = "en"  # in which to say why it failed
-
-
-MAX_LIST_BYTES = 20_000_000
-
-
-LIST_LIMITS = {"size": MAX_LIST_BYTES // 1_000_000, "rows": MAX_ROWS}
 
 
 class SourceForm(forms.Form):
@@ -55,8 +56,11 @@ class SourceForm(forms.Form):
     )
 
     def clean(self) -> None:
+        if self.errors:
+            return
         data = self.cleaned_data
-        if not self.errors and sum(map(bool, [data.get("issue"), data["file"], data["text"].strip()])) != 1:
+        given = [value for value in (data.get("issue"), data["file"], data["text"].strip()) if value]
+        if len(given) != 1:
             raise forms.ValidationError(_("Give one task list: an issue, a file or pasted text."))
 
 
@@ -100,16 +104,19 @@ class ScanForm(forms.Form):
     def scan(self) -> Scan:
         data = self.cleaned_data
         repository = repository_name(data["repository"])
-        source = (
-            repository_name(data["source"]) if data["source"] else repository * (data["kind"] == "missing")
-        )
+        if data["source"]:
+            source = repository_name(data["source"])
+        elif data["kind"] == "missing":
+            source = repository
+        else:
+            source = ""
         return Scan(
-            data["kind"],
-            repository,
-            source,
-            typed_paths(data["only"]),
-            data["rule"].split(),
-            get_language() or "en",
+            kind=data["kind"],
+            repository=repository,
+            source=source,
+            only=typed_paths(data["only"]),
+            rules=data["rule"].split(),
+            language=get_language() or "en",
         )
 
 
@@ -130,7 +137,8 @@ class NewEventForm(SettingsForm):
     def __init__(self, data: Mapping[str, Any]) -> None:
         sent = {name: data[name] for name in self._SHOWN if name in data}
         self.settings = {name: text for name, text in sent.items() if name in SETTINGS}
-        super().__init__(Event(pk=0, title="-", prefix="-"), sent)  # No row refers to 0.
+        # The event does not exist yet. With the primary key 0, queries for its rows work and find nothing.
+        super().__init__(Event(pk=0, title="-", prefix="-"), sent)
         self.fields = {name: self.fields[name] for name in self._SHOWN}
 
     def clean_slug(self) -> str:

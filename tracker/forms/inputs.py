@@ -35,17 +35,21 @@ def typed_logins(typed: str) -> list[str]:
 
 
 def repository_name(typed: str) -> str:
-    """``OWNER/NAME``, also from the repository's address."""
+    """Returns ``OWNER/NAME`` from that text or from the repository's URL. Anything else is refused."""
     if match := re.fullmatch(rf"(?:https?://[^/]+/)?({REPOSITORY})/?", typed.strip()):
         return match[1].removesuffix(".git")
     raise refusals.BAD_REPOSITORY(name=typed)
 
 
 def tasks_typed(event: Event, typed: str) -> list[Task]:
+    """Returns the tasks with the typed ids. It refuses unless the event has all of them."""
     try:
-        keys = set(map(sort_key, read_ids(typed)))
+        keys = {sort_key(task_id) for task_id in read_ids(typed)}
     except UnreadableIds:
         keys = set()
-    if not keys or len(tasks := list(event.tasks.filter(sort_key__in=keys))) != len(keys):
+    if not keys:
+        raise refusals.UNKNOWN_TASKS()
+    tasks = list(event.tasks.filter(sort_key__in=keys))
+    if len(tasks) != len(keys):
         raise refusals.UNKNOWN_TASKS()
     return tasks

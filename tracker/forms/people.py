@@ -1,3 +1,5 @@
+"""The forms for team members, invitations and email addresses."""
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 

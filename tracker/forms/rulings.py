@@ -14,12 +14,15 @@ _PULL = re.compile(rf"(?:(?:https?://[^/]+/)?({REPOSITORY})(?:#|/pull/)|#)?([0-9
 
 
 class TypedRuling:
-    """``do`` names the ruling. Each needs other parts, so a part is checked when it is asked for."""
+    """``do`` names the kind of ruling. Kinds need different fields, so each is checked when it is read."""
 
     def __init__(self, event: Event, data: Mapping[str, Any]) -> None:
-        self._event, self._data = event, data
-        self.do, self.reason = data.get("do"), data.get("reason", "")
-        self.person, self.attention_item = typed_line(data, "person"), typed_line(data, "item")
+        self._event = event
+        self._data = data
+        self.do = data.get("do")
+        self.reason = data.get("reason", "")
+        self.person = typed_line(data, "person")
+        self.attention_item = typed_line(data, "item")
 
     def has(self, name: str) -> bool:
         return bool(self._data.get(name))
@@ -28,29 +31,39 @@ class TypedRuling:
         return tasks_typed(self._event, typed_line(self._data, "tasks"))
 
     def status(self) -> Status:
-        name = {"done": "done", "withdraw": "withdrawn"}.get(self.do or "", typed_line(self._data, "status"))
+        if self.do == "done":
+            return Status.DONE
+        if self.do == "withdraw":
+            return Status.WITHDRAWN
+        name = typed_line(self._data, "status")
         if name.upper() not in Status.names:
             raise refusals.UNKNOWN_RULING()
         return Status[name.upper()]
 
     def ruling(self) -> Ruling:
         pk = typed_line(self._data, "ruling")
-        if re.fullmatch(r"[0-9]{1,9}", pk) and (ruling := self._event.rulings.filter(pk=pk).first()):
-            return ruling
+        if re.fullmatch(r"[0-9]{1,9}", pk):
+            ruling = self._event.rulings.filter(pk=pk).first()
+            if ruling:
+                return ruling
         raise refusals.UNKNOWN_RULING()
 
     def pull(self) -> PullRequest:
+        """Returns the one pull request that was typed as a number, as ``OWNER/NAME#1`` or as a URL."""
         typed = typed_line(self._data, "pull")
-        if match := _PULL.fullmatch(plain(typed)):
-            pulls = PullRequest.objects.filter(repository__events=self._event, number=match[2])
-            if match[1]:
-                pulls = pulls.filter(repository__name__iexact=match[1])
-            found = list(pulls.select_related("repository"))
-            if len(found) == 1:
-                return found[0]
-            if not found:
-                raise refusals.PULL_NOT_READ(name=typed)
-        raise refusals.BAD_PULL(name=typed)
+        match = _PULL.fullmatch(plain(typed))
+        if not match:
+            raise refusals.BAD_PULL(name=typed)
+        repository, number = match.groups()
+        pulls = PullRequest.objects.filter(repository__events=self._event, number=number)
+        if repository:
+            pulls = pulls.filter(repository__name__iexact=repository)
+        candidates = list(pulls.select_related("repository"))
+        if not candidates:
+            raise refusals.PULL_NOT_READ(name=typed)
+        if len(candidates) > 1:
+            raise refusals.BAD_PULL(name=typed)
+        return candidates[0]
 
     def shares(self) -> list[tuple[str, int]]:
         """Returns each name with its percentage, from ``ann 70, bob 30``. Names with none divide the rest."""

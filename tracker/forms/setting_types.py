@@ -29,17 +29,22 @@ class Expected(Exception):
 
 
 class Setting(forms.CharField):
-    """``section`` is its heading on the Settings page. Without one, only the API and ``--set`` have it."""
+    """A form field that is stored in a column of the event.
+
+    ``section`` is its heading on the Settings page. Without one, only the API and ``--set`` have it.
+    """
 
     def __init__(self, column: str, section: Any = None, label: Any = "", **options: Any) -> None:
         super().__init__(label=label, required=False, show_hidden_initial=True, **options)
-        self.column, self.section = column, section
+        self.column = column
+        self.section = section
 
     def apply(self, event: Event, text: str) -> None:
         """Changes the event, but does not save it."""
         setattr(event, self.column, self.read(text, event))
 
     def text_of(self, event: Event) -> str:
+        """Returns the event's value as people would type it."""
         return self.write(getattr(event, self.column), event)
 
     def is_current(self, event: Event, text: str) -> bool:
@@ -50,6 +55,7 @@ class Setting(forms.CharField):
         raise NotImplementedError
 
     def write(self, value: Any, event: Event) -> str:
+        """Returns the text for a value of the column."""
         return str(value)
 
 
@@ -89,7 +95,10 @@ class Choice(Setting):
         return self.values[word]
 
     def write(self, value: object, event: Event) -> str:
-        return next((word for word, known in self.values.items() if known == value), str(value))
+        for word, known in self.values.items():
+            if known == value:
+                return word
+        return str(value)
 
 
 class Number(Setting):
@@ -106,7 +115,8 @@ class Hours(Setting):
         match = re.fullmatch(r"0|([0-9]{1,4}) ?(?:(d|days?|天)|h|hours?|小时)", plain(text).lower())
         if not match:
             raise Expected(_("a duration like 5d or 36h, 0 for never"))
-        count, is_days = int(match[1] or 0), bool(match[2])
+        count = int(match[1] or 0)
+        is_days = bool(match[2])
         return count * 24 if is_days else count
 
     def write(self, value: int, event: Event) -> str:
@@ -150,7 +160,9 @@ class Start(Setting):
         return moment if moment.tzinfo else moment.replace(tzinfo=event.zone)
 
     def write(self, value: datetime | None, event: Event) -> str:
-        return f"{value.astimezone(event.zone):%Y-%m-%dT%H:%M:%S}" if value and value != BEFORE_GITHUB else ""
+        if not value or value == BEFORE_GITHUB:
+            return ""
+        return f"{value.astimezone(event.zone):%Y-%m-%dT%H:%M:%S}"
 
     def is_current(self, event: Event, text: str) -> bool:
         shown = self.text_of(event)

@@ -18,7 +18,12 @@ from tracker.lint.sites.profiles import PROFILES
 from tracker.models import Event
 from tracker.parsing.text import without_controls
 
-EVENT, DATES, CLAIMS, CREDIT, REVIEW = _("Event"), _("Dates"), _("Claims"), _("Credit"), _("Review")
+# The sections of the Settings page.
+EVENT = _("Event")
+DATES = _("Dates")
+CLAIMS = _("Claims")
+CREDIT = _("Credit")
+REVIEW = _("Review")
 
 
 class SettingsForm(forms.Form):
@@ -177,7 +182,8 @@ class SettingsForm(forms.Form):
         typed = {name: without_controls(text).strip() for name, text in (changes or {}).items()}
         # A page sends back what it first showed, so that saving does not undo another organizer's change.
         first_shown = {f"initial-{name}": text for name, text in shown.items()}
-        super().__init__(None if changes is None else shown | first_shown | typed, initial=shown)
+        data = None if changes is None else shown | first_shown | typed
+        super().__init__(data, initial=shown)
         self.event = event
         # A time that comes back as it was shown is no change, so it keeps its moment in a new time zone.
         self._changes = {

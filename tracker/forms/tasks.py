@@ -1,4 +1,4 @@
-"""A task's facts as an organizer types them, on a page or through the API."""
+"""A task's fields as an organizer types them, on a page or through the API."""
 
 from typing import Any
 
@@ -56,14 +56,19 @@ class TaskForm(forms.Form):
 
     def clean_paths(self) -> list[str]:
         typed = self.cleaned_data["paths"].replace(",", " ")
-        if unread := set(typed.split()).difference(paths_in(typed, "")):
+        not_paths = set(typed.split()).difference(paths_in(typed, ""))
+        if not_paths:
             raise forms.ValidationError(
-                _("“%(name)s” is not a path like docs/index.rst.") % {"name": min(unread)}
+                _("“%(name)s” is not a path like docs/index.rst.") % {"name": min(not_paths)}
             )
         return list(paths_in(typed, self.cleaned_data.get("title", "")))
 
     def facts(self) -> dict[str, Any]:
-        given = self.cleaned_data.items()
-        return {
-            name: value if name == "paths" else one_line(value) for name, value in given if name != "number"
-        }
+        """Returns the values for the task's columns, except its number."""
+        values = {}
+        for name, value in self.cleaned_data.items():
+            if name == "paths":
+                values[name] = value
+            elif name != "number":
+                values[name] = one_line(value)
+        return values
