@@ -1,9 +1,8 @@
-"""What the JSON export says of each thing."""
+"""Tasks, pull requests and results as JSON, for the export and the API."""
 
 from decimal import Decimal
 
-from tracker.models import Event, PullRequest
-from tracker.models.awards import Award
+from tracker.models import Award, Event, Person, PullRequest
 from tracker.queries.open_pulls import open_submissions, past_submissions
 from tracker.queries.scores import Score, awards_of, leaderboard
 from tracker.queries.submissions import Submission
@@ -11,14 +10,14 @@ from tracker.queries.task_states import TaskState, task_states
 
 
 def as_json(event: Event) -> dict[str, object]:
-    pulls = open_submissions(event) + past_submissions(event, PullRequest.objects.linked_to(event))
-    pulls.sort(key=lambda each: (each.pull.repository.name, each.pull.number))
-    tasks = task_states(event)
+    submissions = open_submissions(event) + past_submissions(event, PullRequest.objects.linked_to(event))
+    submissions.sort(key=lambda submission: (submission.pull.repository.name, submission.pull.number))
+    states = task_states(event)
     return {
         "event": {"slug": event.slug, "title": event.title, "prefix": event.prefix},
-        "tasks": [task_json(state) for state in tasks],
-        "pulls": [pull_json(submission) for submission in pulls],
-        "results": [score_json(score) for score in leaderboard(event, awards_of(event, tasks))],
+        "tasks": [task_json(state) for state in states],
+        "pulls": [pull_json(submission) for submission in submissions],
+        "results": [score_json(score) for score in leaderboard(event, awards_of(event, states))],
     }
 
 
@@ -32,38 +31,39 @@ def task_json(state: TaskState) -> dict[str, object]:
         "url": state.task.url or None,
         "paths": state.task.paths,
         "status": state.status.slug,
-        "done_by": state.done_by and state.done_by.handle,
+        "done_by": _handle(state.done_by),
         "shares": {person.handle: percent for person, percent in state.shares.items()},
         "claims": [
             {
-                "login": work.person.handle,
-                "status": work.status.slug,
-                "pulls": [pull.ref for pull in work.pulls],
+                "login": participant.person.handle,
+                "status": participant.status.slug,
+                "pulls": [pull.ref for pull in participant.pulls],
             }
-            for work in state.participants
-            if work.person
+            for participant in state.participants
+            if participant.person
         ],
     }
 
 
 def pull_json(submission: Submission) -> dict[str, object]:
     pull = submission.pull
+    wait = submission.wait
     return {
         "ref": pull.ref,
         "title": pull.title,
-        "author": pull.author and pull.author.handle,
+        "author": _handle(pull.author),
         "state": pull.state,
         "tasks": [task.number for task in submission.tasks],
         "partial": pull.partial,
         "turn": submission.turn,
-        "reason": submission.wait and submission.wait.reason,
-        "since": submission.wait and submission.wait.since.isoformat(),
+        "reason": wait.reason if wait else None,
+        "since": wait.since.isoformat() if wait else None,
         "reviewer": submission.reviewer or None,
-        "finished_by": [winner.ref for winner in submission.winners] if submission.wait else [],
+        "finished_by": [winner.ref for winner in submission.winners] if wait else [],
         "collisions": [
             {
-                "login": collision.person and collision.person.handle,
-                "pull": collision.pull and collision.pull.ref,
+                "login": _handle(collision.person),
+                "pull": collision.pull.ref if collision.pull else None,
                 "tasks": [task.number for task in collision.tasks],
                 "paths": collision.paths,
             }
@@ -92,7 +92,11 @@ def plain_number(points: Decimal) -> int | float:
 def _award_json(award: Award) -> dict[str, object]:
     return {
         "task": award.task.number,
-        "pull": award.pull and award.pull.ref,
+        "pull": award.pull.ref if award.pull else None,
         "rule": award.rule,
         "points": plain_number(award.points),
     }
+
+
+def _handle(person: Person | None) -> str | None:
+    return person.handle if person else None

@@ -1,3 +1,5 @@
+"""Writes an export as CSV, XLSX, Markdown or JSON."""
+
 import io
 import json
 from collections.abc import Sequence
@@ -18,13 +20,15 @@ FORMAT_BY_SUFFIX = {suffix: name for name, (suffix, _type) in FORMATS.items()}
 
 
 def exported(event: Event, format_: str, *, results: bool = False) -> bytes:
-    """JSON always has both tasks and results."""
+    """Returns the file with the event's tasks, or with its results. JSON always has both."""
     if format_ == "json":
         return json.dumps(as_json(event), ensure_ascii=False, indent=2).encode() + b"\n"
     rows = result_rows(event) if results else task_rows(event)
     if format_ == "csv":
-        return csv_text(rows).encode("utf-8-sig")  # Excel needs the mark.
-    return _workbook(rows) if format_ == "xlsx" else markdown_table(rows).encode()
+        return csv_text(rows).encode("utf-8-sig")  # Excel needs the byte order mark.
+    if format_ == "xlsx":
+        return _workbook(rows)
+    return markdown_table(rows).encode()
 
 
 def _workbook(rows: Sequence[Row]) -> bytes:
@@ -36,18 +40,22 @@ def _workbook(rows: Sequence[Row]) -> bytes:
     sheet = book.create_sheet("Docathon")
     sheet.freeze_panes = "A2"
     for index, column in enumerate(zip(*rows[:200], strict=True), 1):
-        sheet.column_dimensions[get_column_letter(index)].width = min(
-            60, 3 + max(len(str(v)) for v in column)
-        )
+        longest = max(len(str(value)) for value in column)
+        sheet.column_dimensions[get_column_letter(index)].width = min(60, longest + 3)
 
     def cell(value: str | float) -> object:
-        if not (isinstance(value, str) and value.startswith(("=", "#"))):
-            return None if value == "" else value
-        text = WriteOnlyCell(sheet, value)
-        text.data_type, text.quotePrefix = "s", True  # neither a formula nor an error, even once it is edited
-        return text
+        if value == "":
+            return None
+        if isinstance(value, str) and value.startswith(("=", "#")):
+            # Excel must not read this text as a formula or an error, even after someone edits it.
+            text = WriteOnlyCell(sheet, value)
+            text.data_type = "s"
+            text.quotePrefix = True
+            return text
+        return value
 
     for row in rows:
-        sheet.append(list(map(cell, row)))
-    book.save(file := io.BytesIO())
+        sheet.append([cell(value) for value in row])
+    file = io.BytesIO()
+    book.save(file)
     return file.getvalue()

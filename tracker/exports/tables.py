@@ -10,17 +10,34 @@ Row = list[str | int | float]
 
 
 def task_rows(event: Event) -> list[Row]:
-    header: Row = ["id", "title", "track", "difficulty", "status", "people", "reviewer", "files", "url"]
-    tasks = task_states(event)
-    rows = [[*header, "faults"], *map(_task_row, tasks)]
-    if any(each.shares for each in tasks):
-        shares = ({person.handle: percent for person, percent in each.shares.items()} for each in tasks)
-        for row, cell in zip(rows, ["shares", *map(written_shares, shares)], strict=True):
-            row.append(cell)
+    """Returns a header and a row for each task. The column of shares is there only if a task has any."""
+    states = task_states(event)
+    has_shares = any(state.shares for state in states)
+    header: Row = [
+        "id",
+        "title",
+        "track",
+        "difficulty",
+        "status",
+        "people",
+        "reviewer",
+        "files",
+        "url",
+        "faults",
+    ]
+    if has_shares:
+        header.append("shares")
+    rows = [header]
+    for state in states:
+        row = _task_row(state)
+        if has_shares:
+            row.append(written_shares({person.handle: percent for person, percent in state.shares.items()}))
+        rows.append(row)
     return rows
 
 
 def result_rows(event: Event) -> list[Row]:
+    """Returns a header and a row for each award, in the order of the leaderboard."""
     rows: list[Row] = [["rank", "login", "total", "task", "title", "pull request", "rule", "points"]]
     for score in leaderboard(event, awards_of(event)):
         who: Row = [score.rank or "", score.person.handle, plain_number(score.points)]
@@ -32,27 +49,32 @@ def result_rows(event: Event) -> list[Row]:
 
 def _task_row(state: TaskState) -> Row:
     task = state.task
-    # The first to finish comes first, which is how an import knows whose credit it is.
-    in_order = sorted(state.participants, key=lambda work: work is not state.finisher)
-    people = (
-        " ".join([work.status.slug, f"@{work.person.login}", *(pull.ref for pull in work.pulls)])
-        for work in in_order
-        if work.person and not work.person.is_local and not _only_shares(state, work)
-    )
     return [
         int(task.number) if task.number.isdigit() else task.number,
         task.title,
         task.track,
         task.difficulty,
         state.status.slug,
-        "\n".join(people),
-        task.reviewer and f"@{task.reviewer}",
+        _people_cell(state),
+        f"@{task.reviewer}" if task.reviewer else "",
         " ".join(task.paths),
         task.url,
         task.faults,
     ]
 
 
-def _only_shares(state: TaskState, work: Participant) -> bool:
-    """Listed as done, they would pass for the first to finish."""
-    return bool(state.finisher and work.person in state.shares and not work.finish)
+def _people_cell(state: TaskState) -> str:
+    """Returns a line for each participant. The finisher is first, because an import credits the first."""
+    finisher = state.finisher
+    lines = []
+    for participant in sorted(state.participants, key=lambda participant: participant is not finisher):
+        person = participant.person
+        if person and not person.is_local and not _has_only_a_share(state, participant):
+            refs = [pull.ref for pull in participant.pulls]
+            lines.append(" ".join([participant.status.slug, f"@{person.login}", *refs]))
+    return "\n".join(lines)
+
+
+def _has_only_a_share(state: TaskState, participant: Participant) -> bool:
+    """Returns whether they only share another's credit. An import would mistake them for the finisher."""
+    return bool(state.finisher and participant.person in state.shares and not participant.finish)
