@@ -1,6 +1,6 @@
-"""The sample's facts.
+"""The tasks, claim comments and pull requests of the two sample events.
 
-Task names, the order of sign-ups and the pull requests follow two public events, PaddlePaddle/docs#7090
+Task names, the order of claims and the pull requests follow two public events, PaddlePaddle/docs#7090
 (stopped midway) and PaddlePaddle/docs#6300. The people are pseudonyms, the repository is made up,
 and so are the days on which most pull requests ended. Days count from each event's opening.
 """
@@ -18,7 +18,7 @@ class SamplePull:
     opened: int
     merged: int | None = None
     closed: int | None = None
-    slip: str = ""  # the mistake that its pages make; see pages.py
+    mistake: str = ""  # in its pages; see pages.py
     review: str = ""  # the made-up verdict of a maintainer, two days after it opened
 
 
@@ -29,7 +29,7 @@ class SampleEvent:
     prefix: str
     days_ago: int
     tasks: list[str]
-    signups: list[tuple[int, int, str]]  # day, author, comment
+    claim_comments: list[tuple[int, int, str]]  # day, author, comment
     pulls: list[SamplePull]
 
 
@@ -52,7 +52,7 @@ INPLACE = SampleEvent(
     prefix="Add Inplace CN Doc",
     days_ago=19,
     tasks=[f"paddle.{name}_" for name in _INPLACE_NAMES.split()],
-    signups=[
+    claim_comments=[
         (5, 1, "【报名】: 1、13-17"),
         (6, 2, "【报名】：38"),
         (6, 3, "【报名】: 2、23-27"),
@@ -70,7 +70,7 @@ INPLACE = SampleEvent(
     ],
     pulls=[
         SamplePull(7097, "1", 1, opened=5, merged=7),
-        SamplePull(7103, "3、4", 4, opened=6, slip="backticks"),
+        SamplePull(7103, "3、4", 4, opened=6, mistake="backticks"),
         SamplePull(7108, "13-17", 1, opened=7, merged=11),
         SamplePull(7110, "2", 3, opened=7, closed=7),
         SamplePull(7111, "2、23-27", 3, opened=7, closed=17),
@@ -80,11 +80,11 @@ INPLACE = SampleEvent(
         SamplePull(7120, "43", 14, opened=12, merged=15),
         SamplePull(7121, "44、45、46、47", 15, opened=12, closed=18),
         SamplePull(7126, "18", 13, opened=12, merged=16),
-        SamplePull(7128, "32", 10, opened=13, slip="underline", review="changes_requested"),
+        SamplePull(7128, "32", 10, opened=13, mistake="underline", review="changes_requested"),
         SamplePull(7129, "35", 12, opened=13, merged=14),
         SamplePull(7131, "19-22", 16, opened=14, review="approved"),
         SamplePull(7136, "34、39", 12, opened=14, closed=15),
-        SamplePull(7137, "5、6", 5, opened=15, slip="signature"),
+        SamplePull(7137, "5、6", 5, opened=15, mistake="signature"),
         SamplePull(7139, "34、39", 12, opened=15),
         SamplePull(7141, "18", 17, opened=15),
         SamplePull(7146, "36、39", 18, opened=16),
@@ -99,7 +99,7 @@ COPY_FROM = SampleEvent(
     prefix="Fix COPY-FROM",
     days_ago=120,
     tasks=[f"docs/api/paddle/{page}_cn.rst" for page in _COPY_FROM_PAGES.split()],
-    signups=[
+    claim_comments=[
         (1, 31, "认领13，15"),
         (1, 31, "【报名】: 13、15"),
         (1, 32, "【报名】: 1、2、3"),

@@ -1,3 +1,6 @@
+"""Stores the sample events, with the same actions that store real ones."""
+
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -26,33 +29,52 @@ REPOSITORY = "sample/docs"
 
 @transaction.atomic
 def load_sample() -> None:
-    """Once in a site's life."""
+    """Creates the sample events, unless this site has had them before."""
     samples = (COPY_FROM, INPLACE)
-    if (
-        SampleLoad.objects.exists()
-        or Event.objects.filter(slug__in=[sample.slug for sample in samples]).exists()
-    ):
+    slugs = [sample.slug for sample in samples]
+    if SampleLoad.objects.exists() or Event.objects.filter(slug__in=slugs).exists():
         return
     SampleLoad.objects.create()
     repository = Repository.objects.create(name=REPOSITORY, is_sample=True, private=False)
-    authors = {pull.author for sample in samples for pull in sample.pulls}
-    authors |= {author for sample in samples for _, author, _ in sample.signups}
-    Person.objects.bulk_create(
-        Person(kind=Person.Kind.SAMPLE, github_id=account.id, login=account.login)
-        for account in (_MAINTAINER, *map(_account, authors))
-    )
+    _create_people(samples)
     with TemporaryDirectory() as folder:
         git = Git(Path(folder))
         git.run("init", "--quiet", "--bare")
-        names = (title for sample in samples for title in sample.tasks)
-        base = pages.commit(git, "main", pages.ordinary_pages(names))
-        for number, sample in enumerate(samples, 1):
-            _load_event(sample, repository, number, git, base)
+        titles = [title for sample in samples for title in sample.tasks]
+        base = pages.commit(git, "main", pages.ordinary_pages(titles))
+        for issue_number, sample in enumerate(samples, 1):
+            _load_event(sample, repository, issue_number, git, base)
+
+
+def _create_people(samples: Sequence[SampleEvent]) -> None:
+    authors = {pull.author for sample in samples for pull in sample.pulls}
+    authors |= {author for sample in samples for _day, author, _body in sample.claim_comments}
+    accounts = [_MAINTAINER] + [_account(author) for author in authors]
+    Person.objects.bulk_create(
+        Person(kind=Person.Kind.SAMPLE, github_id=account.id, login=account.login) for account in accounts
+    )
 
 
 def _load_event(sample: SampleEvent, repository: Repository, issue_number: int, git: Git, base: str) -> None:
     now = timezone.now()
     opening = now - timedelta(days=sample.days_ago)
+    event = _create_event(sample, repository, opening)
+    issue = TrackingIssue.objects.create(
+        event=event, repository=repository, number=issue_number, imported_at=now
+    )
+    store_comments(issue, _comments(sample, opening))
+
+    snapshots = []
+    for pull in sample.pulls:
+        head = ""
+        if not (pull.merged or pull.closed):
+            head = pages.commit(git, f"pull-{pull.number}", _files(event, pull), base)
+        snapshots.append(_snapshot(sample, pull, opening, base, head))
+    store_pulls(repository, snapshots)
+    _check_and_review(sample, event, git)
+
+
+def _create_event(sample: SampleEvent, repository: Repository, opening: datetime) -> Event:
     rows = [ListedTask(str(number), title) for number, title in enumerate(sample.tasks, 1)]
     source = ImportSource(
         TaskList(rows), sample.title, sample.prefix, settings={"since": opening.isoformat()}
@@ -61,46 +83,50 @@ def _load_event(sample: SampleEvent, repository: Repository, issue_number: int, 
     Event.objects.filter(pk=event.pk).update(is_sample=True)
     Job.objects.filter(kind__in=kinds_about(Subject.EVENT), subject=event.pk).delete()
     event.repositories.add(repository)
+    return event
 
-    issue = TrackingIssue.objects.create(
-        event=event, repository=repository, number=issue_number, imported_at=now
-    )
-    signups = [(opening + timedelta(days=day), author, body) for day, author, body in sample.signups]
-    store_comments(
-        issue,
-        [
-            CommentSnapshot(id_, _account(author), body, at, at)
-            for id_, (at, author, body) in enumerate(signups)
-        ],
-    )
-    files = {pull.number: _files(event, pull) for pull in sample.pulls if not (pull.merged or pull.closed)}
-    heads = {number: pages.commit(git, f"pull-{number}", added, base) for number, added in files.items()}
-    store_pulls(
-        repository,
-        [_snapshot(sample, pull, opening, base, heads.get(pull.number, "")) for pull in sample.pulls],
-    )
-    for stored in PullRequest.objects.open().linked_to(event):
-        check(stored, git.directory)
-        verdict = next(pull.review for pull in sample.pulls if pull.number == stored.number)
-        review = RemarkSnapshot(
-            1, _MAINTAINER, stored.created_at + timedelta(days=2), verdict, is_maintainer=True
-        )
-        store_details(stored, None, {Remark.Source.REVIEWS: [review] if verdict else []}, {})
+
+def _comments(sample: SampleEvent, opening: datetime) -> list[CommentSnapshot]:
+    comments = []
+    for comment_id, (day, author, body) in enumerate(sample.claim_comments):
+        at = opening + timedelta(days=day)
+        comments.append(CommentSnapshot(comment_id, _account(author), body, at, at))
+    return comments
+
+
+def _check_and_review(sample: SampleEvent, event: Event, git: Git) -> None:
+    """Checks the pages of each open pull request, and stores its review if it has one."""
+    verdicts = {pull.number: pull.review for pull in sample.pulls}
+    for pull in PullRequest.objects.open().linked_to(event):
+        check(pull, git.directory)
+        reviews = []
+        if verdict := verdicts[pull.number]:
+            at = pull.created_at + timedelta(days=2)
+            reviews.append(RemarkSnapshot(1, _MAINTAINER, at, verdict, is_maintainer=True))
+        store_details(pull, None, {Remark.Source.REVIEWS: reviews}, {})
 
 
 def _files(event: Event, pull: SamplePull) -> dict[str, str]:
     tasks = event.tasks.with_ids(*read_ids(pull.tasks))
-    return {task.files[0]: pages.page(task.title, pull.slip) for task in tasks}
+    return {task.files[0]: pages.page(task.title, pull.mistake) for task in tasks}
 
 
 def _snapshot(sample: SampleEvent, pull: SamplePull, opening: datetime, base: str, head: str) -> PullSnapshot:
     opened = opening + timedelta(days=pull.opened, hours=2)
-    ended = opening + timedelta(days=day, hours=6) if (day := pull.merged or pull.closed) else None
+    if pull.merged:
+        state = "merged"
+        ended = opening + timedelta(days=pull.merged, hours=6)
+    elif pull.closed:
+        state = "closed"
+        ended = opening + timedelta(days=pull.closed, hours=6)
+    else:
+        state = "open"
+        ended = None
     return PullSnapshot(
         number=pull.number,
         title=title_for(sample.prefix, [pull.tasks]),
         author=_account(pull.author),
-        state="merged" if pull.merged else "closed" if pull.closed else "open",
+        state=state,
         created_at=opened,
         updated_at=ended or opened,
         closed_at=ended,
@@ -110,5 +136,5 @@ def _snapshot(sample: SampleEvent, pull: SamplePull, opening: datetime, base: st
 
 
 def _account(number: int) -> Account:
-    """GitHub has no negative ids, so nobody can sign in as one of these."""
+    """Returns a made-up account. GitHub has no negative ids, so nobody can sign in with it."""
     return Account(-number, f"sample-writer-{number}")

@@ -24,37 +24,44 @@ _ORDINARY_PAGE = ".. _{label}:\n\n{name}\n{underline}\n\n.. py:function:: {dotte
 
 
 def ordinary_pages(dotted_names: Iterable[str]) -> dict[str, str]:
-    """What the in-place pages refer to."""
+    """Returns the pages that the in-place pages refer to, by path: ``cast`` for ``cast_``, and so on."""
     profile = PROFILES["paddle"]
-    twins = {profile.page_of(twin): twin for name in dotted_names if (twin := profile.twin_of(name))}
-    return {
-        path: _ORDINARY_PAGE.format(
-            label=profile.label_of(path), name=last_name(twin), underline="-" * 30, dotted_name=twin
-        )
-        for path, twin in twins.items()
-        if path
-    }
+    pages = {}
+    for name in dotted_names:
+        twin = profile.twin_of(name)
+        if not twin:
+            continue
+        if path := profile.page_of(twin):
+            pages[path] = _ORDINARY_PAGE.format(
+                label=profile.label_of(path), name=last_name(twin), underline="-" * 30, dotted_name=twin
+            )
+    return pages
 
 
-def page(dotted_name: str, slip: str) -> str:
+def page(dotted_name: str, mistake: str) -> str:
+    """Returns the page of an in-place function, with the named mistake in it."""
     name = dotted_name.removeprefix("paddle.")
     plain = name.removesuffix("_")
     return _PAGE.format(
         name=name,
         plain=plain,
         heading=f"{plain}\\_",
-        underline="-" * (5 if slip == "underline" else 30),
-        signature=plain if slip == "signature" else name,
-        argument="``x" if slip == "backticks" else "``x``",
+        underline="-" * (5 if mistake == "underline" else 30),
+        signature=plain if mistake == "signature" else name,
+        argument="``x" if mistake == "backticks" else "``x``",
     )
 
 
 def commit(git: Git, branch: str, files: Mapping[str, str], parent: str = "") -> str:
+    """Commits the files to the branch, and returns the commit's hash."""
+
     def data(text: str) -> str:
         return f"data {len(text.encode())}\n{text}\n"
 
     stream = f"commit refs/heads/{branch}\ncommitter Sample <sample@example.org> 0 +0000\n{data(branch)}"
-    stream += f"from {parent}\n" if parent else ""
-    stream += "".join(f"M 644 inline {path}\n{data(text)}" for path, text in files.items())
+    if parent:
+        stream += f"from {parent}\n"
+    for path, text in files.items():
+        stream += f"M 644 inline {path}\n{data(text)}"
     git.run("fast-import", "--quiet", stdin=stream)
     return git.run("rev-parse", branch).decode().strip()
