@@ -1,1 +1,1 @@
-"""What an organizer has to look at."""
+"""The items of the Needs attention page. ``collect.py`` gathers them from the other modules."""

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db import models
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from tracker.models.people import Person
-from tracker.models.pulls import PullRequest
-from tracker.models.tasks import Task
+from tracker.models import Person, PullRequest, Task
 
 
 class Kind(models.TextChoices):
@@ -32,7 +31,7 @@ class Kind(models.TextChoices):
 
 @dataclass(frozen=True)
 class Button:
-    do: str  # "retry", or a case of actions/typed_rulings.py
+    do: str  # "retry", or one of the cases in actions/typed_rulings.py
     label: str
     tasks: str = ""  # as typed; empty if the organizer has to say which
     person: Person | None = None
@@ -43,7 +42,7 @@ class Button:
 @dataclass(frozen=True)
 class AttentionItem:
     kind: Kind
-    subject: str  # what it is about, which makes it the same matter tomorrow
+    subject: str  # part of the key, which is stored when the item is marked as resolved
     text: str
     at: datetime
     buttons: Sequence[Button] = field(default_factory=list)
@@ -54,3 +53,11 @@ class AttentionItem:
     @property
     def key(self) -> str:
         return f"{self.kind}:{self.subject}"
+
+
+def unlink_button(pull: PullRequest, ids: str) -> Button:
+    return Button("unlink", gettext("Unlink #%(number)d") % {"number": pull.number}, ids, pull=pull)
+
+
+def move_button(pull: PullRequest, ids: str) -> Button:
+    return Button("move", gettext("Count it for No.%(ids)s") % {"ids": ids}, ids, pull=pull)

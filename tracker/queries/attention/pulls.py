@@ -1,115 +1,62 @@
-"""What Docathon cannot decide about a pull request, and so asks an organizer."""
+"""Items about pull requests: their reviews, their collisions, and titles that match no task."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
-from django.db.models import Count, F, Max, Q, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef
 from django.utils.translation import gettext as _
 
-from tracker.matching.pulls import keys_in_title
-from tracker.models.events import Event
-from tracker.models.people import Person, name_of
-from tracker.models.pulls import Link, PullRequest
-from tracker.models.reviews import Remark
-from tracker.models.status import Status
+from tracker.matching.pulls import unknown_ids
+from tracker.models import Event, Link, Person, PullRequest, Remark, Ruling, Task
+from tracker.models.people import name_of
 from tracker.parsing.ids import sort_key, written_ids
-from tracker.parsing.references import mentioned_numbers
-from tracker.parsing.titles import is_partial, named_tasks
-from tracker.queries.attention.items import AttentionItem, Button, Kind
-from tracker.queries.submissions import Submission
+from tracker.parsing.titles import named_tasks, nearly_named_tasks
+from tracker.queries.attention.items import AttentionItem, Button, Kind, move_button, unlink_button
+from tracker.queries.cache import cached
+from tracker.queries.submissions import Collision, Submission
 
 MANY_TASKS = 20
 
 
-def retitled_merges(event: Event, keys: set[str]) -> Iterator[AttentionItem]:
-    """``keys`` has the sort keys of the event's tasks."""
-
-    def ids_in(title: str) -> dict[str, str]:
-        named = {sort_key(id_): id_ for id_ in named_tasks(title, event.prefix)}
-        return {key: named[key] for key in sorted(named.keys() & keys)}
-
-    merged = PullRequest.objects.filter(
-        repository__events=event, state=PullRequest.State.MERGED, created_at__gte=event.since
-    )
-    retitled = merged.filter(is_title_unsure=False).exclude(title=F("counted_title"), other_titles=[])
-    for pull in retitled.select_related("repository", "author").order_by("pk"):
-        wanted = ids_in(pull.title)
-        if wanted.keys() <= (counted := keys_in_title(pull, event.prefix)):
-            wanted = ids_in(pull.counted_title)  # It gains nothing, but the edit may have cost it credit.
-        ids = written_ids(wanted.values())
-        if not wanted.keys() <= counted:
-            button = Button("move", _("Count it for No.%(ids)s") % {"ids": ids}, ids, pull=pull)
-        elif ids and pull.partial and not is_partial(pull.title):
-            button = _done_remedy(ids, pull)
-        else:
+def overdue_reviews(submissions: Sequence[Submission], organizer: Person) -> Iterator[AttentionItem]:
+    for submission in submissions:
+        if not submission.is_overdue:
             continue
-        text = _("#%(number)d by %(name)s was merged as “%(old)s”, and then renamed to “%(new)s”.")
-        text %= {
-            "number": pull.number,
-            "name": name_of(pull.author),
-            "old": pull.counted_title,
-            "new": pull.title,
-        }
-        subject = f"{pull.pk} {button.do} {button.tasks}"
-        yield AttentionItem(Kind.ENDING, subject, text, pull.updated_at, [button], url=pull.url)
+        pull = submission.pull
+        text = _("#%(number)d has waited too long for a review.") % {"number": pull.number}
+        if submission.reviewer:
+            text += f" ({submission.reviewer})"
+        buttons = []
+        if organizer != pull.author and organizer.handle.lower() != submission.reviewer.lower():
+            buttons.append(Button("take", _("Assign to me"), pull=pull))
+        subject = f"{pull.pk}:{submission.since.timestamp():.0f}"
+        yield AttentionItem(Kind.OVERDUE, subject, text, submission.since, buttons, pull=pull)
 
 
-def possible_landings(event: Event) -> Iterator[AttentionItem]:
-    """Anyone who may triage can add a label, and any author can name a pull request in a commit."""
-    unfinished = event.tasks.with_status().filter(status__lt=Status.DONE)
-    links = Link.objects.filter(task__in=unfinished.values("pk"), pull__state=PullRequest.State.CLOSED)
-    for pull, ids in _ids_by_pull(links.exclude(pull__labels=[], pull__doubted_commit="")).items():
-        if pull.doubted_commit:
-            text = _(
-                "#%(number)d is closed. Commit %(commit)s mentions it, but that commit may be someone "
-                "else's work."
-            )
-        elif pull.has_label("merged", "landed"):
-            text = _(
-                "#%(number)d is closed and labelled as merged, but no commit on its base branch mentions it."
-            )
+def unconfirmed_reviewers(submissions: Sequence[Submission]) -> Iterator[AttentionItem]:
+    """Yields one item for each person who gave a verdict, but is not known to be a reviewer."""
+    verdicts = {}
+    for submission in submissions:
+        for verdict in submission.conversation.unconfirmed_verdicts:
+            verdicts[verdict.person] = (submission.pull, verdict)
+    for person, (pull, verdict) in verdicts.items():
+        if verdict.kind == Remark.Kind.APPROVED:
+            text = _("%(name)s approved #%(number)d. GitHub did not confirm that this person is a reviewer.")
         else:
-            continue
-        text %= {"number": pull.number, "commit": pull.doubted_commit[:7]}
-        yield AttentionItem(
-            Kind.ENDING, str(pull.pk), text, pull.updated_at, [_done_remedy(ids, pull)], pull=pull
-        )
-
-
-def possible_reverts(event: Event) -> Iterator[AttentionItem]:
-    """Where the words of a revert are unusual, or may have been added after its merge."""
-    merged = PullRequest.objects.filter(
-        repository__events=event, state=PullRequest.State.MERGED, is_reverted=False
-    )
-    reverts = merged.filter(Q(counted_title__icontains="revert") | Q(reverts__isnull=False))
-    suspects = {
-        (revert.repository_id, number): revert
-        for revert in reverts.order_by("number")
-        for number in (revert.reverts, *mentioned_numbers(revert.counted_title))
-    }
-    named = Q(number__in=[number for _repository, number in suspects if number]) | ~Q(doubted_commit="")
-    links = Link.objects.filter(task__event=event, pull__in=merged.filter(named))
-    for pull, ids in _ids_by_pull(links).items():
-        revert = suspects.get((pull.repository_id, pull.number))
-        if by := pull.doubted_commit[:7] or (revert and revert != pull and f"#{revert.number}"):
-            text = _("#%(number)d may have been reverted by %(by)s.") % {"number": pull.number, "by": by}
-            button = Button("unlink", _("Unlink #%(number)d") % {"number": pull.number}, ids, pull=pull)
-            yield AttentionItem(
-                Kind.ENDING, f"{pull.pk} {by}", text, (revert or pull).updated_at, [button], pull=pull
+            text = _(
+                "%(name)s asked for changes in #%(number)d. "
+                "GitHub did not confirm that this person is a reviewer."
             )
-
-
-def _ids_by_pull(links: QuerySet[Link]) -> dict[PullRequest, str]:
-    ids_of = defaultdict(list)
-    in_order = links.order_by("pull", "task__sort_key")
-    for link in in_order.select_related("task", "pull__repository", "pull__author"):
-        assert link.pull
-        ids_of[link.pull].append(link.task.number)
-    return {pull: written_ids(dict.fromkeys(ids)) for pull, ids in ids_of.items()}
+        text %= {"name": person.handle, "number": pull.number}
+        button = Button("reviewer", _("Confirm as a reviewer"), person=person)
+        yield AttentionItem(Kind.REVIEWER, str(person.pk), text, verdict.at, [button], pull=pull)
 
 
 def authors_with_many_tasks(event: Event) -> Iterator[AttentionItem]:
-    """A pull request that touches every task's file holds them all, whatever the claim limit."""
+    """Yields an item for each author whose open pull requests hold many tasks.
+
+    The claim limit does not stop this: a pull request that changes every task's file holds them all.
+    """
     held = Link.objects.filter(task__event=event, pull__state=PullRequest.State.OPEN, holds=True)
     counts = held.values("pull__author").annotate(
         count=Count("task", distinct=True), at=Max("pull__created_at")
@@ -122,41 +69,104 @@ def authors_with_many_tasks(event: Event) -> Iterator[AttentionItem]:
         yield AttentionItem(Kind.PEOPLE, f"holds {person.pk}", text, row["at"], [button])
 
 
-def _done_remedy(ids: str, pull: PullRequest) -> Button:
-    return Button("done", _("Set No.%(ids)s as done") % {"ids": ids}, ids, pull.author)
+def collisions(submissions: Sequence[Submission]) -> Iterator[AttentionItem]:
+    """Yields one item for each collision. If two pull requests collide, it is about the later one."""
+    for submission in submissions:
+        pull = submission.pull
+        for collision in submission.collisions:
+            other = collision.pull
+            if other and (other.created_at, other.pk) > (pull.created_at, pull.pk):
+                continue
+            yield _collision_item(submission, collision)
 
 
-def mistyped_titles(waiting: Sequence[Submission]) -> Iterator[AttentionItem]:
-    for each in waiting:
-        if each.tasks and each.suggested:
-            pull, ids = each.pull, written_ids(task.number for task in each.suggested)
+def mistyped_titles(submissions: Sequence[Submission]) -> Iterator[AttentionItem]:
+    """Yields an item for each open pull request that names one task, but changes the files of another."""
+    for submission in submissions:
+        if submission.tasks and submission.suggested:
+            pull = submission.pull
+            ids = _ids(submission.suggested)
             text = _("#%(number)d names No.%(named)s, but it changes the files of No.%(ids)s.")
-            text %= {
-                "number": pull.number,
-                "named": written_ids(task.number for task in each.tasks),
-                "ids": ids,
-            }
-            button = Button("move", _("Count it for No.%(ids)s") % {"ids": ids}, ids, pull=pull)
+            text %= {"number": pull.number, "named": _ids(submission.tasks), "ids": ids}
+            button = move_button(pull, ids)
             yield AttentionItem(
                 Kind.UNMATCHED, f"{pull.pk} {ids}", text, pull.created_at, [button], pull=pull
             )
 
 
-def unconfirmed_reviewers(waiting: Sequence[Submission]) -> Iterator[AttentionItem]:
-    """One for each person."""
-    verdicts = {
-        verdict.person: (each.pull, verdict)
-        for each in waiting
-        for verdict in each.conversation.unconfirmed_verdicts
-    }
-    for person, (pull, verdict) in verdicts.items():
-        if verdict.kind == Remark.Kind.APPROVED:
-            text = _("%(name)s approved #%(number)d. GitHub did not confirm that this person is a reviewer.")
+def unmatched_titles(
+    event: Event, submissions: Sequence[Submission], task_keys: set[str]
+) -> Iterator[AttentionItem]:
+    """Yields an item for each open or merged pull request that names an unknown task, or no task."""
+    unknown_by_pull = cached(event, "unknown ids", partial(_unknown_ids_by_pull, event, task_keys))
+    has_link = Exists(Link.objects.filter(pull=OuterRef("pull")))
+    unlinked_pks = set(event.intake.exclude(has_link).values_list("pull", flat=True))
+    ruled_pks = set(event.rulings.in_force().exclude(kind=Ruling.Kind.IGNORE).values_list("pull", flat=True))
+    pulls = PullRequest.objects.filter(pk__in=unlinked_pks.union(unknown_by_pull) - ruled_pks)
+    submissions_by_pull = {submission.pull.pk: submission for submission in submissions}
+    for pull in pulls.exclude(state=PullRequest.State.CLOSED).select_related("repository").order_by("pk"):
+        if len(pull.titles) > 1 and any(named_tasks(title, event.prefix) for title in pull.titles):
+            continue  # It was renamed after its merge. See retitled_merges in credit.py.
+        if pull.pk in unknown_by_pull:
+            yield _unknown_task_item(pull, unknown_by_pull[pull.pk])
+            continue
+        submission = submissions_by_pull.get(pull.pk)
+        if submission and submission.suggested:
+            ids = _ids(submission.suggested)
         else:
-            text = _(
-                "%(name)s asked for changes in #%(number)d. "
-                "GitHub did not confirm that this person is a reviewer."
-            )
-        text %= {"name": person.handle, "number": pull.number}
-        button = Button("reviewer", _("Confirm as a reviewer"), person=person)
-        yield AttentionItem(Kind.REVIEWER, str(person.pk), text, verdict.at, [button], pull=pull)
+            nearly_named = nearly_named_tasks(pull.title, event.prefix)
+            ids = written_ids(task_id for task_id in nearly_named if sort_key(task_id) in task_keys)
+        yield _no_task_item(pull, ids)
+
+
+def _collision_item(submission: Submission, collision: Collision) -> AttentionItem:
+    pull = submission.pull
+    name = name_of(collision.person)
+    ids = _ids(collision.tasks)
+    buttons = []
+    if collision.pull:
+        subject = f"{pull.pk}:{collision.pull.pk}"
+        text = _("#%(number)d by %(author)s and #%(other)d by %(name)s are both for %(what)s.")
+    else:
+        subject = f"{pull.pk}:{name}"
+        text = _("#%(number)d by %(author)s is for %(what)s, which %(name)s has claimed.")
+        buttons.append(
+            Button("release", _("Release %(name)s's claim") % {"name": name}, ids, collision.person)
+        )
+    text %= {
+        "number": pull.number,
+        "author": name_of(pull.author),
+        "other": collision.pull.number if collision.pull else None,
+        "name": name,
+        "what": f"No.{ids}" if ids else collision.paths[0],
+    }
+    linked_ids = _ids(task for task in collision.tasks if task in submission.tasks)
+    if linked_ids:
+        buttons.append(unlink_button(pull, linked_ids))
+    return AttentionItem(Kind.COLLISION, subject, text, pull.created_at, buttons, pull=pull)
+
+
+def _unknown_task_item(pull: PullRequest, unknown: list[str]) -> AttentionItem:
+    text = _("#%(number)d names No.%(ids)s, which this event does not have.")
+    text %= {"number": pull.number, "ids": written_ids(unknown)}
+    button = Button("link", _("Link"), pull=pull)
+    return AttentionItem(Kind.UNKNOWN, f"pull {pull.pk}", text, pull.created_at, [button], pull=pull)
+
+
+def _no_task_item(pull: PullRequest, likely_ids: str) -> AttentionItem:
+    text = _("#%(number)d names no task: %(title)s") % {"number": pull.number, "title": pull.title}
+    label = _("Link to No.%(ids)s") % {"ids": likely_ids} if likely_ids else _("Link")
+    button = Button("link", label, likely_ids, pull=pull)
+    return AttentionItem(Kind.UNMATCHED, str(pull.pk), text, pull.created_at, [button], pull=pull)
+
+
+def _unknown_ids_by_pull(event: Event, task_keys: set[str]) -> dict[int, list[str]]:
+    unknown_by_pull = {}
+    for pull_pk, title in PullRequest.objects.of(event).values_list("pk", "title"):
+        if unknown := unknown_ids(title, event.prefix, task_keys):
+            unknown_by_pull[pull_pk] = unknown
+    return unknown_by_pull
+
+
+def _ids(tasks: Iterable[Task]) -> str:
+    return written_ids(task.number for task in tasks)

@@ -1,0 +1,73 @@
+"""Items about single tasks: typed names, stale claims, flags and outdated statuses."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.db.models import Exists, F, OuterRef
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from tracker.models import Activity, Claim, Event, Person, PullRequest, Reminder, Status, TrackingIssue
+from tracker.models.people import name_of
+from tracker.queries.attention.items import AttentionItem, Button, Kind
+from tracker.queries.typed_names import names_without_work
+
+
+def typed_names(event: Event) -> Iterator[AttentionItem]:
+    for issue in TrackingIssue.objects.filter(event=event).exclude(typed_names={}):
+        for task, logins in names_without_work(issue).items():
+            for login in sorted(logins):
+                text = _(
+                    "Someone added %(name)s to the row of task %(id)s, but that person has not claimed "
+                    "the task."
+                )
+                text %= {"name": login, "id": task.number}
+                button = Button("assign", _("Assign"), task.number, Person(login=login))
+                yield AttentionItem(Kind.ISSUE, f"{task.pk} {login}", text, issue.imported_at, [button], task)
+
+
+def stale_claims(event: Event) -> Iterator[AttentionItem]:
+    stale = Reminder.objects.filter(task__event=event, is_stale=True).select_related("task", "person")
+    has_claim = Exists(Claim.objects.live().filter(task=OuterRef("task"), person=OuterRef("person")))
+    for reminder in stale.filter(has_claim):
+        task = reminder.task
+        text = _("%(name)s has had no recent activity on task %(id)s.")
+        text %= {"name": reminder.person.handle, "id": task.number}
+        button = Button("release", pgettext("by an organizer", "Release"), task.number, reminder.person)
+        yield AttentionItem(Kind.STALE, str(reminder.pk), text, reminder.idle_since, [button], task)
+
+
+def flags(event: Event) -> Iterator[AttentionItem]:
+    flagged = event.activity.filter(verb=Activity.Verb.FLAGGED, task__in=event.tasks.not_withdrawn())
+    flagged = flagged.exclude(person__in=Person.objects.blocked_from(event))
+    for flag in flagged.select_related("task", "person"):
+        assert flag.task
+        text = _("%(name)s flagged task %(id)s: %(reason)s")
+        text %= {"name": name_of(flag.person), "id": flag.task.number, "reason": flag.reason}
+        button = Button("withdraw", _("Withdraw the task"), flag.task.number)
+        yield AttentionItem(Kind.FLAGGED, str(flag.pk), text, flag.at, [button], flag.task)
+
+
+def outdated_statuses(event: Event) -> Iterator[AttentionItem]:
+    """Yields an item for each status set by hand that hides a later merge, and with it someone's credit."""
+    statuses = event.activity.filter(
+        verb=Activity.Verb.STATUS, ruling__undone_at=None, task__pinned_status__lt=Status.DONE
+    )
+    later_merges = Activity.objects.filter(
+        task=OuterRef("task"), verb=Activity.Verb.MERGED, pk__gt=OuterRef("pk")
+    )
+    statuses = statuses.filter(Exists(later_merges))
+    # Setting a task to Open unlinks its pull requests. GitHub's times are whole seconds.
+    unlinks = event.activity.filter(
+        verb=Activity.Verb.UNLINK,
+        ruling__parent__status=Status.OPEN,
+        ruling__undone_at=None,
+        pull__state=PullRequest.State.MERGED,
+        pull__closed_at__gt=F("at") - timedelta(seconds=1),
+    )
+    for activity in (*statuses.select_related("task"), *unlinks.select_related("task")):
+        assert activity.task
+        text = _("A pull request for task %(id)s was merged after an organizer set the task's status.")
+        text %= {"id": activity.task.number}
+        button = Button("undo", _("Undo"), ruling=activity.ruling_id)
+        yield AttentionItem(Kind.PINNED, str(activity.pk), text, activity.at, [button], activity.task)
