@@ -1,1 +1,1 @@
-"""All that is worked out from the tables. Nothing here writes."""
+"""Everything that is computed from the tables. Nothing here writes to the database."""

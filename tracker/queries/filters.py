@@ -1,11 +1,10 @@
 """The filters of the board and the queue, for pages and the API alike."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
-from tracker.models.events import Event
-from tracker.models.people import Person
-from tracker.models.status import Status
+from tracker.models import Event, Person, Status
 from tracker.queries.submissions import Submission
 from tracker.queries.task_states import TaskState, cached_task_states
 from tracker.queries.turns import Turn
@@ -14,21 +13,22 @@ MAX_SEARCH = 200
 
 
 def matching_tasks(event: Event, query: Mapping[str, Any], person: Person | None) -> list[TaskState]:
-    track, search, status = (
-        str(query.get(name) or "").replace("\0", "").strip() for name in ("track", "q", "status")
-    )
-    found = cached_task_states(event)
-    if status.upper() in Status.names:
-        wanted = Status[status.upper()]
-        found = [each for each in found if each.status == wanted]
+    """Returns the states of the tasks that pass the board's filters."""
+    status = _parameter(query, "status").upper()
+    track = _parameter(query, "track")
+    search = _parameter(query, "q")
+    states = cached_task_states(event)
+    if status in Status.names:
+        wanted = Status[status]
+        states = [state for state in states if state.status == wanted]
     if track:
-        found = [each for each in found if each.task.track == track]
+        states = [state for state in states if state.task.track == track]
     if query.get("mine") and person:
-        found = [each for each in found if each.participant_for(person)]
+        states = [state for state in states if state.participant_for(person)]
     if search:
         hits = set(event.tasks.searched(search[:MAX_SEARCH]).order_by().values_list("pk", flat=True))
-        found = [each for each in found if each.task.pk in hits]
-    return found
+        states = [state for state in states if state.task.pk in hits]
+    return states
 
 
 def tracks_of(event: Event) -> list[str]:
@@ -36,18 +36,29 @@ def tracks_of(event: Event) -> list[str]:
 
 
 def matching_pulls(
-    waiting: list[Submission], query: Mapping[str, Any], person: Person | None
+    submissions: list[Submission], query: Mapping[str, Any], person: Person | None
 ) -> list[Submission]:
-    """Filtered; then by turn, and the longest wait first."""
-    kept = (submission for submission in waiting if _matches(submission, query, person))
-    return sorted(kept, key=lambda each: (Turn.values.index(each.turn or ""), each.since, each.pull.pk))
+    """Returns the submissions that pass the queue's filters, by turn and then with the longest wait first."""
+    matching = [submission for submission in submissions if _matches(submission, query, person)]
+    return sorted(matching, key=_place_in_queue)
+
+
+def _parameter(query: Mapping[str, Any], name: str) -> str:
+    return str(query.get(name) or "").replace("\0", "").strip()
+
+
+def _place_in_queue(submission: Submission) -> tuple[int, datetime, int]:
+    return Turn.values.index(submission.turn or ""), submission.since, submission.pull.pk
 
 
 def _matches(submission: Submission, query: Mapping[str, Any], person: Person | None) -> bool:
-    author = submission.pull.author.handle if submission.pull.author else ""
-    reviewer = submission.reviewer or "-"
-    values = {"track": [task.track for task in submission.tasks], "reviewer": [reviewer], "author": [author]}
-    wanted = {name: query[name] for name in values if query.get(name)}
-    if person and query.get("mine") and person.handle.lower() not in (author.lower(), reviewer.lower()):
+    author = submission.pull.author.handle.lower() if submission.pull.author else ""
+    reviewer = submission.reviewer.lower() or "-"
+    if person and query.get("mine") and person.handle.lower() not in (author, reviewer):
         return False
-    return all(str(value).lower() in map(str.lower, values[name]) for name, value in wanted.items())
+    tracks = [task.track.lower() for task in submission.tasks]
+    for name, values in (("track", tracks), ("reviewer", [reviewer]), ("author", [author])):
+        wanted = query.get(name)
+        if wanted and str(wanted).lower() not in values:
+            return False
+    return True

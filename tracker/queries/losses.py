@@ -8,8 +8,7 @@ from typing import Self
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from tracker.models.events import Event
-from tracker.models.status import Status
+from tracker.models import Event, Status
 from tracker.queries.scores import awards_of
 from tracker.queries.task_states import TaskState, task_states
 
@@ -19,6 +18,8 @@ Place = tuple[str, str]  # a task's id and a person's handle
 
 @dataclass(frozen=True)
 class Holdings:
+    """What people have in an event at one moment. Compare two to see what a change takes away."""
+
     claims: set[Place]
     finishes: set[Place]
     points: dict[Place, Decimal]
@@ -26,25 +27,20 @@ class Holdings:
 
     @classmethod
     def of(cls, event: Event) -> Self:
-        """As the event is now, in this transaction."""
+        """Reads the event again, so the result has the changes of the current transaction."""
         event = Event.objects.get(pk=event.pk)
-        tasks = task_states(event)
-        finishes = {
-            (each.task.number, person.handle)
-            for each in tasks
-            for person in (each.done_by, *each.shares)
-            if person and each.status == Status.DONE
-        }
-        return cls(claims_in(tasks), finishes, points_in(event, tasks), event.is_public)
+        states = task_states(event)
+        return cls(claims_in(states), _finishes_in(states), points_in(event, states), event.is_public)
 
     def losses(self, after: "Holdings") -> list[str]:
-        """A sentence for each kind of thing that is lost between this and ``after``."""
+        """Returns a sentence for each kind of thing that is lost between this moment and ``after``."""
         claims = self.claims - after.claims - after.finishes
-        points = {
-            place: had - after.points.get(place, 0)
-            for place, had in self.points.items()
-            if after.points.get(place, -1) < had
-        }
+        points = {}
+        for place, before in self.points.items():
+            if place not in after.points:
+                points[place] = before
+            elif after.points[place] < before:
+                points[place] = before - after.points[place]
         sentences = described_losses(claims, points)
         if after.is_public and not self.is_public:
             sentences.append(_("Anyone will be able to see this event, with its tasks, people and history."))
@@ -57,20 +53,22 @@ class Holdings:
         return sentences
 
 
-def claims_in(tasks: Iterable[TaskState]) -> set[Place]:
-    return {
-        (each.task.number, work.person.handle)
-        for each in tasks
-        for work in each.participants
-        if work.has_claim and work.person and not each.status.is_settled
-    }
+def claims_in(states: Iterable[TaskState]) -> set[Place]:
+    """Returns the claims on tasks that are neither done nor withdrawn."""
+    claims = set()
+    for state in states:
+        for participant in state.participants:
+            if participant.has_claim and participant.person and not state.status.is_settled:
+                claims.add((state.task.number, participant.person.handle))
+    return claims
 
 
-def points_in(event: Event, tasks: Sequence[TaskState]) -> dict[Place, Decimal]:
-    return {(award.task.number, award.person.handle): award.points for award in awards_of(event, tasks)}
+def points_in(event: Event, states: Sequence[TaskState]) -> dict[Place, Decimal]:
+    return {(award.task.number, award.person.handle): award.points for award in awards_of(event, states)}
 
 
 def described_losses(claims: set[Place], points: dict[Place, Decimal]) -> list[str]:
+    """Returns a sentence on the lost claims and one on the lost points, where there are any."""
     sentences = []
     if claims:
         message = ngettext(
@@ -91,7 +89,21 @@ def described_losses(claims: set[Place], points: dict[Place, Decimal]) -> list[s
     return sentences
 
 
+def _finishes_in(states: Iterable[TaskState]) -> set[Place]:
+    """Returns each task that is done, with each person who has credit for it."""
+    finishes = set()
+    for state in states:
+        if state.status == Status.DONE:
+            for person in (state.done_by, *state.shares):
+                if person:
+                    finishes.add((state.task.number, person.handle))
+    return finishes
+
+
 def _named(places: Collection[Place]) -> str:
+    # Shorter ids come first, so that 9 is before 10.
     in_order = sorted(places, key=lambda place: (len(place[0]), place))
     names = [f"{person} (No.{task})" for task, person in in_order[:_MOST_NAMED]]
-    return ", ".join([*names, "…"] if len(places) > _MOST_NAMED else names)
+    if len(places) > _MOST_NAMED:
+        names.append("…")
+    return ", ".join(names)

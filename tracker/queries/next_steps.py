@@ -28,50 +28,59 @@ def next_steps(events: Sequence[Event], person: Person) -> list[Step]:
     """Returns a step for each of the person's tasks in these events."""
     states = task_states_by_event(events, Task.objects.involving([person]))
     involved = [event for event in events if states[event.pk]]
-    submissions = cached_submissions_by_event(involved)
+    submissions_by_event = cached_submissions_by_event(involved)
     steps = []
     for event in involved:
-        waiting = submissions[event.pk]
-        own = {task: mine for mine in waiting if mine.pull.author == person for task in mine.tasks}
+        submissions = submissions_by_event[event.pk]
+        own_by_task = {}
+        for submission in submissions:
+            if submission.pull.author == person:
+                for task in submission.tasks:
+                    own_by_task[task] = submission
         for state in states[event.pk]:
             if participant := state.participant_for(person):
-                steps.append(next_step(event, state, participant, own.get(state.task), waiting))
+                steps.append(next_step(event, state, participant, own_by_task.get(state.task), submissions))
     return steps
 
 
 def next_step(
     event: Event,
     state: TaskState,
-    work: Participant,
+    participant: Participant,
     own: Submission | None,
-    waiting: Sequence[Submission],
+    submissions: Sequence[Submission],
 ) -> Step:
+    """Returns the participant's step on one task. ``own`` is their open pull request for it, if any."""
     if state.status.is_settled:
-        step = _settled(state, work, own)
+        step = _step_when_settled(state, participant, own)
     elif own:
         step = Step(state, advice_to_author(own))
     else:
-        step = _without_pull(event, state, work)
-    step = replace(step, is_reminded=work.is_reminded and not step.is_over)
+        step = _step_without_pull(event, state, participant)
+    step = replace(step, is_reminded=participant.is_reminded and not step.is_over)
     if own:
         return replace(step, pull=own.pull, notes=notes_on(own))
-    return step if step.is_over else replace(step, notes=rivals_of_claim(state.task, work.person, waiting))
+    if step.is_over:
+        return step
+    return replace(step, notes=rivals_of_claim(state.task, participant.person, submissions))
 
 
-def _without_pull(event: Event, state: TaskState, work: Participant) -> Step:
-    if work.in_review_since:
+def _step_without_pull(event: Event, state: TaskState, participant: Participant) -> Step:
+    if participant.in_review_since:
         return Step(state, _("Wait for a reviewer."))
-    advice = {
-        Status.PROPOSAL_ACCEPTED: _("Your proposal is accepted. Now open a pull request that implements it."),
-        Status.PARTLY_DONE: _("Part of the work is merged. Open a pull request for the rest."),
-    }.get(work.status, _("Make the change and open a pull request."))
+    if participant.status == Status.PROPOSAL_ACCEPTED:
+        advice = _("Your proposal is accepted. Now open a pull request that implements it.")
+    elif participant.status == Status.PARTLY_DONE:
+        advice = _("Part of the work is merged. Open a pull request for the rest.")
+    else:
+        advice = _("Make the change and open a pull request.")
     return Step(state, advice, title_for(event.prefix, [state.task.number]))
 
 
-def _settled(state: TaskState, work: Participant, submission: Submission | None) -> Step:
+def _step_when_settled(state: TaskState, participant: Participant, submission: Submission | None) -> Step:
     if state.status == Status.WITHDRAWN:
         advice = _("The organizers withdrew this task.")
-    elif work.status == Status.DONE:
+    elif participant.status == Status.DONE:
         return Step(state, _("Done. Thank you!"), is_over=True)
     else:
         advice = _("Someone else finished this task.")

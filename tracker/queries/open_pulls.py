@@ -1,7 +1,8 @@
-"""Reads all that is known about open pull requests. The queries are the same for any number of events."""
+"""Reads open pull requests as submissions, in the same queries for any number of events."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 from django.db.models import Count, F
 
@@ -65,22 +66,32 @@ def _read_submissions(events: list[Event], read_states: StatesReader) -> dict[in
         return by_event
     rows = _Rows(events, {pull_pk for pulls in linked_tasks.values() for pull_pk in pulls})
     states_by_event = read_states(events)
-    states = {state.task.pk: state for its_states in states_by_event.values() for state in its_states}
     for event in events:
-        for pull_pk in sorted(linked_tasks[event.pk].keys() & rows.pulls.keys()):
-            # A task may have been added after the states were cached.
-            linked = [states[pk] for pk in linked_tasks[event.pk][pull_pk] if pk in states]
-            linked.sort(key=lambda state: state.task.sort_key)
-            by_event[event.pk].append(rows.submission(event, rows.pulls[pull_pk], linked))
-        files = TaskFiles(state.task for state in states_by_event[event.pk] if not state.task.is_withdrawn)
-        tasks_by_key = {state.task.sort_key: state.task for state in states_by_event[event.pk]}
-        for submission in by_event[event.pk]:
-            submission.unnamed = unnamed_tasks(
-                submission.pull.title, submission.paths, submission.tasks, event.prefix, files, tasks_by_key
-            )
-        note_collisions(by_event[event.pk], states, files)
-    _note_finished_tasks([submission for found in by_event.values() for submission in found], states)
+        states = {state.task.pk: state for state in states_by_event[event.pk]}
+        by_event[event.pk] = _submissions_of(event, linked_tasks[event.pk], states, rows)
+    _note_finished_tasks(list(chain(*by_event.values())), chain(*states_by_event.values()))
     return by_event
+
+
+def _submissions_of(
+    event: Event, task_pks_by_pull: dict[int, set[int]], states: dict[int, TaskState], rows: "_Rows"
+) -> list[Submission]:
+    """Builds one event's submissions from rows that are already read."""
+    task_files = TaskFiles(state.task for state in states.values() if not state.task.is_withdrawn)
+    tasks_by_key = {state.task.sort_key: state.task for state in states.values()}
+    submissions = []
+    for pull_pk in sorted(task_pks_by_pull.keys() & rows.pulls.keys()):
+        pull = rows.pulls[pull_pk]
+        # A task may have been added after the states were cached.
+        linked = [states[pk] for pk in task_pks_by_pull[pull_pk] if pk in states]
+        linked.sort(key=lambda state: state.task.sort_key)
+        submission = rows.submission(event, pull, linked)
+        submission.unnamed = unnamed_tasks(
+            pull.title, submission.paths, submission.tasks, event.prefix, task_files, tasks_by_key
+        )
+        submissions.append(submission)
+    note_collisions(submissions, states, task_files)
+    return submissions
 
 
 def _linked_tasks(events: Sequence[Event]) -> dict[int, dict[int, set[int]]]:
@@ -99,7 +110,7 @@ class _Rows:
     """The rows of the other tables that belong to these pull requests."""
 
     def __init__(self, events: Sequence[Event], pull_pks: set[int]) -> None:
-        # Plain keys, because PostgreSQL plans nested subqueries very badly on rows that it has not analysed.
+        # These filter by key, because PostgreSQL plans subqueries badly on rows that it has not analysed.
         pulls = PullRequest.objects.open().filter(pk__in=pull_pks).select_related("repository", "author")
         self.pulls = {pull.pk: pull for pull in pulls}
         self._runs = {run.pull_id: run for run in Run.objects.current().filter(pull__in=pull_pks)}
@@ -121,38 +132,37 @@ class _Rows:
         self._read_finding_counts(events)
 
     def _read_finding_counts(self, events: Sequence[Event]) -> None:
+        """Counts by severity: all findings of each pull request, and those that each event has dismissed."""
         findings = Finding.objects.filter(run__in=self._runs.values()).order_by()
-        self._found: dict[int, Counter[str]] = defaultdict(Counter)  # by pull request
+        self._finding_counts: dict[int, Counter[str]] = defaultdict(Counter)
         for pull_pk, severity, count in findings.values_list("run__pull", "severity").annotate(Count("pk")):
-            self._found[pull_pk][severity] = count
+            self._finding_counts[pull_pk][severity] = count
         dismissed = findings.filter(
             run__pull__dismissals__event__in=events, run__pull__dismissals__fingerprint=F("fingerprint")
-        )
-        self._dismissed: dict[tuple[int, int], Counter[str]] = defaultdict(
-            Counter
-        )  # by event and pull request
-        for event_pk, pull_pk, severity in dismissed.values_list(
-            "run__pull__dismissals__event", "run__pull", "severity"
-        ):
-            self._dismissed[event_pk, pull_pk][severity] += 1
+        ).values_list("run__pull__dismissals__event", "run__pull", "severity")
+        self._dismissed_counts: dict[tuple[int, int], Counter[str]] = defaultdict(Counter)
+        for event_pk, pull_pk, severity in dismissed:
+            self._dismissed_counts[event_pk, pull_pk][severity] += 1
 
     def submission(self, event: Event, pull: PullRequest, linked: list[TaskState]) -> Submission:
-        tasks, mention = [state.task for state in linked], PullMention(pull.repository.name, pull.number)
+        tasks = [state.task for state in linked]
         has_merged_work = (pull.repository_id, pull.author_id) in self._merged_authors
         return Submission(
             event,
             pull,
             tasks,
             self._conversation(event, pull),
-            counts=self._found[pull.pk] - self._dismissed[event.pk, pull.pk],
-            held=[state.task for state in linked if any(mention in p.pulls for p in state.participants)],
+            counts=self._finding_counts[pull.pk] - self._dismissed_counts[event.pk, pull.pk],
+            held=_held_tasks(pull, linked),
             reviewer=self._reviewer(event, pull, tasks),
             is_first=not (pull.is_by_regular or has_merged_work),
             closes_issue=self._issue_refs.get(event.pk, "").lower() in pull.closes,
         )
 
     def _conversation(self, event: Event, pull: PullRequest) -> Conversation:
-        reviews, replies, unconfirmed = [], [], []
+        reviews = []
+        replies = []
+        unconfirmed = []
         for remark in self._remarks[pull.pk]:
             if remark.person.login.lower() in event.bots:
                 continue
@@ -177,13 +187,24 @@ class _Rows:
         return ""
 
 
-def _note_finished_tasks(submissions: list[Submission], states: dict[int, TaskState]) -> None:
+def _held_tasks(pull: PullRequest, linked: list[TaskState]) -> list[Task]:
+    """Returns those of its linked tasks that the pull request holds."""
+    mention = PullMention(pull.repository.name, pull.number)
+    held = []
+    for state in linked:
+        if any(mention in participant.pulls for participant in state.participants):
+            held.append(state.task)
+    return held
+
+
+def _note_finished_tasks(submissions: list[Submission], states: Iterable[TaskState]) -> None:
     """Tells each submission which of its tasks are done already, and by which pull request."""
+    states_by_pk = {state.task.pk: state for state in states}
     winner_pks: dict[Task, int | None] = {}
     for submission in submissions:
         for task in (*submission.tasks, *submission.unnamed):
             if task.status == Status.DONE:
-                finishers = states[task.pk].finishers
+                finishers = states_by_pk[task.pk].finishers
                 finish = finishers[0].finish if finishers else None
                 winner_pks[task] = finish.pull_pk if finish else None
     pulls = PullRequest.objects.select_related("repository", "author")

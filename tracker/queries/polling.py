@@ -1,8 +1,8 @@
-"""How far the reading of GitHub has come."""
+"""How far the reading of GitHub has come, and how often GitHub is polled."""
 
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any, Self
+from typing import Self
 
 from django.db.models import Count
 from django.utils.translation import get_language
@@ -12,6 +12,11 @@ from tracker.models import Event, Job, Repository, TrackingIssue
 from tracker.queries.cache import cached
 from tracker.queries.problems import explain, subject_of
 from tracker.site_config import has_credentials
+
+POLL_INTERVAL = timedelta(seconds=60)
+
+# GitHub allows 60 without a token. The rest is kept for imports, and for readings of several pages.
+ANONYMOUS_REQUESTS_PER_HOUR = 54
 
 
 @dataclass(frozen=True)
@@ -25,8 +30,10 @@ class Coverage:
 
 @dataclass(frozen=True)
 class Cursor:
+    """How much of a repository's list of pull requests has been read."""
+
     covered: Coverage = field(default_factory=Coverage)
-    # The rest describes a walk that is under way.
+    # The rest describes a reading that is under way.
     next_url: str = ""
     goal: Coverage = field(default_factory=Coverage)
     stop_at: float = 0
@@ -35,19 +42,15 @@ class Cursor:
 
     @classmethod
     def of(cls, repository: Repository) -> Self:
-        spans: dict[str, Any] = {
-            name: Coverage(**repository.cursor.get(name, {})) for name in ("covered", "goal")
-        }
-        return cls(**repository.cursor | spans)
+        values = dict(repository.cursor)
+        values["covered"] = Coverage(**values.get("covered", {}))
+        values["goal"] = Coverage(**values.get("goal", {}))
+        return cls(**values)
 
     @property
     def fraction(self) -> float:
-        """How far the walk has come, by the dates that it has passed."""
+        """Returns how much of the reading is done, judged by the dates that it has passed."""
         return min(1, (self.goal.end - self.reached) / max(1, self.goal.end - self.stop_at))
-
-
-def cursor_of(job: Job) -> Cursor:
-    return Cursor.of(Repository.objects.get(pk=job.subject)) if job.kind == JobKind.PULLS else Cursor()
 
 
 @dataclass
@@ -60,39 +63,22 @@ class SyncState:
     resumes_at: datetime | None = None
 
 
+def cursor_of(job: Job) -> Cursor:
+    if job.kind != JobKind.PULLS:
+        return Cursor()
+    return Cursor.of(Repository.objects.get(pk=job.subject))
+
+
 def cached_sync_state(event: Event) -> SyncState:
     """Returns what the event's pages say about the reading. Each reading raises ``Event.readings``."""
     return cached(event, ("sync", get_language()), lambda: _sync_state(event), also=event.readings)
 
 
-def _sync_state(event: Event) -> SyncState:
-    jobs = list(Job.objects.reading(event))
-    times = [job.succeeded_at for job in jobs if job.succeeded_at]
-    state = SyncState(last_read=min(times, default=None), is_first=len(times) < len(jobs))
-    if not (state.is_first or any(job.problem for job in jobs)):
-        return state
-    failing = [job for job in jobs if job.problem]
-    fractions = []
-    for job in jobs:
-        cursor = cursor_of(job)
-        state.pulls_read += cursor.count
-        fractions.append(1 if job.succeeded_at else cursor.fraction)
-    state.percent = int(100 * sum(fractions) / (len(fractions) or 1))
-    for problem in sorted({job.problem for job in failing}):
-        subjects = ", ".join(subject_of(job) for job in failing if job.problem == problem)
-        state.problems.append(explain(problem, subjects))
-    state.resumes_at = min((job.not_before for job in failing), default=None)
-    return state
-
-
-POLL_INTERVAL = timedelta(seconds=60)
-
-# Of GitHub's 60, the rest is for imports and for walks of several pages.
-ANONYMOUS_REQUESTS_PER_HOUR = 54
-
-
 def poll_interval() -> timedelta:
-    """Without a token every request counts, a 304 too, so the more there is to read, the rarer."""
+    """Returns the time between two polls.
+
+    Without a token, even a 304 counts against the rate limit. So the more there is to read, the longer it is.
+    """
     if has_credentials():
         return POLL_INTERVAL
     issues = (
@@ -101,5 +87,26 @@ def poll_interval() -> timedelta:
         .values_list("comment_pages", "watched")
     )
     requests = 2 * Job.objects.filter(kind=JobKind.PULLS).count()
-    requests += sum((len(pages) or 1) + 1 + 2 * repositories for pages, repositories in issues)
+    for comment_pages, repository_count in issues:
+        requests += max(1, len(comment_pages)) + 1 + 2 * repository_count
     return max(POLL_INTERVAL, timedelta(hours=requests / ANONYMOUS_REQUESTS_PER_HOUR))
+
+
+def _sync_state(event: Event) -> SyncState:
+    jobs = list(Job.objects.reading(event))
+    times = [job.succeeded_at for job in jobs if job.succeeded_at]
+    failing = [job for job in jobs if job.problem]
+    state = SyncState(last_read=min(times, default=None), is_first=len(times) < len(jobs))
+    if not state.is_first and not failing:
+        return state
+    fractions = []
+    for job in jobs:
+        cursor = cursor_of(job)
+        state.pulls_read += cursor.count
+        fractions.append(1 if job.succeeded_at else cursor.fraction)
+    state.percent = int(100 * sum(fractions) / len(fractions))
+    for problem in sorted({job.problem for job in failing}):
+        subjects = ", ".join(subject_of(job) for job in failing if job.problem == problem)
+        state.problems.append(explain(problem, subjects))
+    state.resumes_at = min((job.not_before for job in failing), default=None)
+    return state

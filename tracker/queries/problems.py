@@ -1,4 +1,4 @@
-"""Why GitHub could not be read, and what to do about it."""
+"""Why GitHub could not be read or written to, and what to do about it."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -12,6 +12,14 @@ from tracker.jobs.kinds import JobKind, Subject
 from tracker.models import Event, Job, PullRequest, Repository, TrackingIssue
 from tracker.queries.write_budget import next_slot
 from tracker.site_config import has_credentials
+
+_MOST_FAILURES = 50  # of jobs, and again of posts
+
+
+@dataclass(frozen=True)
+class Failure:
+    text: str
+    retry_at: datetime
 
 
 def problem_of(error: Exception) -> Job.Problem:
@@ -32,6 +40,7 @@ def problem_of(error: Exception) -> Job.Problem:
 
 
 def subject_of(job: Job) -> str:
+    """Returns the name of the repository, pull request, issue or event that the job is for."""
     if job.job_kind.subject == Subject.REPOSITORY:
         return Repository.objects.get(pk=job.subject).name
     if job.job_kind.subject == Subject.PULL:
@@ -42,7 +51,8 @@ def subject_of(job: Job) -> str:
 
 
 def explain(problem: str, subject: str, until: datetime | None = None) -> str:
-    advice = {
+    """Returns what went wrong and what to do about it, for a ``Job.Problem``."""
+    advice_by_problem = {
         Job.Problem.ANONYMOUS_LIMIT: _(
             "GitHub's rate limit of 60 requests an hour without a token is used up. To raise it to 5,000, "
             "create a token on GitHub and restart Docathon with it in DOCATHON_GITHUB_TOKEN."
@@ -67,7 +77,8 @@ def explain(problem: str, subject: str, until: datetime | None = None) -> str:
         Job.Problem.FAILED: _(
             "GitHub did not respond correctly for %(subject)s. Check the server's connection to GitHub."
         ),
-    }[Job.Problem(problem)] % {"subject": subject}
+    }
+    advice = advice_by_problem[Job.Problem(problem)] % {"subject": subject}
     if until:
         advice += " " + _("Work can resume at %(time)s UTC.") % {"time": f"{until:%Y-%m-%d %H:%M}"}
     return advice
@@ -77,21 +88,16 @@ def explain_error(error: Exception, subject: str) -> str:
     return explain(problem_of(error), subject, getattr(error, "until", None))
 
 
-_MOST = 50
-
-
-@dataclass(frozen=True)
-class Failure:
-    text: str
-    retry_at: datetime
-
-
 def failures_of(event: Event) -> list[Failure]:
-    jobs = Job.objects.of(event).exclude(problem__in=["", Job.Problem.SPARING])[:_MOST]
-    found = {explain(job.problem, subject_of(job)): job.not_before for job in jobs}
+    """Returns the event's failing jobs and posts. Those with the same text are given once."""
+    retry_times = {}  # by text
+    for job in Job.objects.of(event).exclude(problem__in=["", Job.Problem.SPARING])[:_MOST_FAILURES]:
+        retry_times[explain(job.problem, subject_of(job))] = job.not_before
     if event.publish_since:
-        for post in event.posts.exclude(problem="").select_related("repository")[:_MOST]:
-            found[_("A write to GitHub failed.") + " " + explain(post.problem, post.ref)] = post.retry_at
-        if (slot := next_slot(event.pk)) > timezone.now() + timedelta(seconds=5):
-            found[explain(Job.Problem.WRITE_CAP, "")] = slot
-    return [Failure(text, at) for text, at in found.items()]
+        for post in event.posts.exclude(problem="").select_related("repository")[:_MOST_FAILURES]:
+            text = _("A write to GitHub failed.") + " " + explain(post.problem, post.ref)
+            retry_times[text] = post.retry_at
+        next_write_at = next_slot(event.pk)
+        if next_write_at > timezone.now() + timedelta(seconds=5):
+            retry_times[explain(Job.Problem.WRITE_CAP, "")] = next_write_at
+    return [Failure(text, retry_at) for text, retry_at in retry_times.items()]

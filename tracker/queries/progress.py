@@ -27,28 +27,10 @@ class Progress:
     responses: statistics.Responses
 
 
-def progress_of(event: Event) -> Progress:
-    # The chart's last period moves with the hour.
-    return cached(event, "progress", partial(_progress, event), also=current_hour())
-
-
-def current_hour() -> datetime:
-    return timezone.now().replace(minute=0, second=0, microsecond=0)
-
-
-def _progress(event: Event) -> Progress:
-    states = cached_task_states(event)
-    turns = Counter(submission.turn for submission in cached_submissions(event))
-    return Progress(
-        statistics.tracks(states),
-        statistics.burn_up(event, statistics.milestones(event, states), timezone.now()),
-        {turn: turns[turn] for turn in Turn},
-        statistics.responses(statistics.response_hours(event)),
-    )
-
-
 @dataclass(frozen=True)
 class Segment:
+    """The part of a progress bar for one status. ``start`` is the number of tasks before it."""
+
     status: Status
     count: int
     start: int
@@ -71,12 +53,21 @@ class StatusCounts:
         return self.counts[Status.OPEN]
 
     def segments(self) -> Iterator[Segment]:
-        """From done down to open, with the withdrawn last."""
+        """Yields the parts of the progress bar: from done down to open, and then withdrawn."""
         start = 0
         for status in sorted(Status, key=lambda status: (status == Status.WITHDRAWN, -status)):
             if count := self.counts[status]:
                 yield Segment(status, count, start)
                 start += count
+
+
+def progress_of(event: Event) -> Progress:
+    # The chart's last period moves with the hour.
+    return cached(event, "progress", partial(_progress, event), also=current_hour())
+
+
+def current_hour() -> datetime:
+    return timezone.now().replace(minute=0, second=0, microsecond=0)
 
 
 def status_counts_of(event: Event) -> StatusCounts:
@@ -86,8 +77,19 @@ def status_counts_of(event: Event) -> StatusCounts:
 
 
 def status_counts_by_event(events: Iterable[Event]) -> dict[int, StatusCounts]:
-    """For pages that show many events. The database counts, so that no task has to be read."""
+    """Returns the counts for each event's primary key. The database counts, so no task is loaded."""
     return cached_for_events(events, _COUNTS, _count_statuses)
+
+
+def _progress(event: Event) -> Progress:
+    states = cached_task_states(event)
+    turns = Counter(submission.turn for submission in cached_submissions(event))
+    return Progress(
+        tracks=statistics.tracks(states),
+        burn_up=statistics.burn_up(event, statistics.milestones(event, states), timezone.now()),
+        turns={turn: turns[turn] for turn in Turn},
+        responses=statistics.responses(statistics.response_hours(event)),
+    )
 
 
 def _count_statuses(events: list[Event]) -> dict[int, StatusCounts]:

@@ -8,18 +8,13 @@ from functools import cached_property
 from django.utils import timezone
 
 from tracker.matching.files import far_paths, untouched_tasks
-from tracker.models.events import Event
-from tracker.models.people import Person
-from tracker.models.pulls import PullRequest
-from tracker.models.runs import Finding, Run
-from tracker.models.status import Status
-from tracker.models.tasks import Task
+from tracker.models import Event, Finding, Person, PullRequest, Run, Status, Task
 from tracker.queries.turns import Conversation, Reason, Turn, Wait
 
 
 @dataclass(frozen=True)
 class FinishedTask:
-    """Another pull request has finished the task. An imported list may name none."""
+    """A task that is already done, and the pull request that did it. An imported list may name none."""
 
     task: Task
     winner: PullRequest | None
@@ -27,7 +22,7 @@ class FinishedTask:
 
 @dataclass(frozen=True)
 class Collision:
-    """Someone else is on the same tasks or pages: by a claim, or with a pull request."""
+    """Someone else works on the same tasks or pages, by a claim or with a pull request."""
 
     person: Person | None
     pull: PullRequest | None
@@ -41,7 +36,7 @@ class Submission:
     pull: PullRequest
     tasks: list[Task]
     conversation: Conversation
-    counts: Counter[str] = field(default_factory=Counter)  # of the findings that stand, by severity
+    counts: Counter[str] = field(default_factory=Counter)  # of findings that are not dismissed, by severity
     finishes: list[FinishedTask] = field(default_factory=list)
     held: list[Task] = field(default_factory=list)  # those of its tasks that it holds while it is open
     closes_issue: bool = False  # Merging it would close the tracking issue.
@@ -68,32 +63,37 @@ class Submission:
 
     @property
     def suggested(self) -> list[Task]:
-        """What its title should name, where its files show that to be something else."""
-        if not (found := _unsettled(self.unnamed)) or (self.unsettled_tasks and not self.untouched):
+        """Returns the tasks that its title should name, if the title seems wrong. Otherwise it is empty."""
+        unnamed = _unsettled(self.unnamed)
+        if not unnamed:
+            return []
+        if self.unsettled_tasks and not self.untouched:
             return []
         kept = [task for task in self.unsettled_tasks if task not in self.untouched]
-        return sorted(kept + found, key=lambda task: task.sort_key)
+        return sorted(kept + unnamed, key=lambda task: task.sort_key)
 
     @cached_property
     def working_on(self) -> list[Task]:
-        """The unfinished tasks that it holds, or else seems to be for."""
+        """Returns the unfinished tasks that it holds, or else seems to be for."""
         return _unsettled(self.held) or _unsettled(self.unnamed)
 
     @property
     def is_too_late(self) -> bool:
-        """All its tasks are settled, and its files do not show that it was meant for others."""
+        """Returns whether all its tasks are done or withdrawn, and it does not seem to be for others."""
         return bool(self.tasks) and not (self.unsettled_tasks or self.suggested)
 
     @property
     def winners(self) -> list[PullRequest]:
-        return list(
-            dict.fromkeys(
-                finish.winner for finish in self.finishes if finish.winner and finish.task in self.tasks
-            )
-        )
+        """Returns the other pull requests that have finished its tasks, each once."""
+        winners = []
+        for finish in self.finishes:
+            if finish.winner and finish.task in self.tasks and finish.winner not in winners:
+                winners.append(finish.winner)
+        return winners
 
     @cached_property
     def wait(self) -> Wait | None:
+        """Returns whose turn it is, why and since when. It is None unless the pull request is open."""
         if self.pull.state != PullRequest.State.OPEN:
             return None
         if self.is_too_late and all(task.status == Status.DONE for task in self.tasks):
@@ -112,8 +112,9 @@ class Submission:
     @property
     def is_overdue(self) -> bool:
         hours = self.event.response_hours
-        is_ours = self.turn in (Turn.REVIEWER, Turn.MERGE)
-        return bool(hours and is_ours and timezone.now() - self.since > timedelta(hours=hours))
+        if not hours or self.turn not in (Turn.REVIEWER, Turn.MERGE):
+            return False
+        return timezone.now() - self.since > timedelta(hours=hours)
 
     @property
     def is_proposal(self) -> bool:
@@ -121,10 +122,12 @@ class Submission:
 
     @cached_property
     def untouched(self) -> list[Task]:
+        """Returns its unfinished tasks whose files it does not change."""
         return untouched_tasks(self.unsettled_tasks, self.paths) if self._has_targets else []
 
     @cached_property
     def far_paths(self) -> list[str]:
+        """Returns the files that it changes outside the folders of its tasks."""
         return far_paths(self.tasks, self.paths) if self._has_targets else []
 
     @property

@@ -5,8 +5,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from tracker.models.events import Event
-from tracker.models.posts import Write
+from tracker.models import Event, Write
 
 # GitHub asks for a second between writes, and allows 500 an hour, which the token's owner shares with us.
 GAP = timedelta(seconds=1)
@@ -18,19 +17,19 @@ _HOUR = timedelta(hours=1)
 
 
 def next_slot(event_pk: int) -> datetime:
-    """When the event may write next. What is reserved for other events is not its to use."""
+    """Returns when the event may next write to GitHub."""
     now = timezone.now()
     recent = list(Write.objects.filter(at__gt=now - _HOUR).order_by("-at").values_list("at", "post__event"))
-    if len(recent) >= WRITES_PER_HOUR:
-        return recent[WRITES_PER_HOUR - 1][0] + _HOUR
-    if len(recent) >= WRITES_PER_HOUR // 2:
-        publishing = Event.objects.exclude(publish_since=None).filter(closed_at=None).exclude(pk=event_pk)
-        others, used = list(publishing.values_list("pk", flat=True)), Counter(event for _at, event in recent)
-        reserve = min(RESERVED_PER_EVENT, WRITES_PER_HOUR // 2 // (len(others) or 1))
-        kept = sum(max(0, reserve - used[other]) for other in others)
-        if used[event_pk] >= reserve and len(recent) + kept >= WRITES_PER_HOUR:
-            return recent[-1][0] + _HOUR
-    return recent[0][0] + GAP if recent else now
+    if not recent:
+        return now
+    times = [at for at, _event_pk in recent]  # newest first
+    if len(times) >= WRITES_PER_HOUR:
+        return times[WRITES_PER_HOUR - 1] + _HOUR
+    if len(times) >= WRITES_PER_HOUR // 2:
+        writes_by_event = Counter(writer_pk for _at, writer_pk in recent)
+        if _is_rest_reserved(event_pk, writes_by_event):
+            return times[-1] + _HOUR
+    return times[0] + GAP
 
 
 class PeoplesWrites:
@@ -53,12 +52,21 @@ class PeoplesWrites:
         return len(self._all[person]) if person else 0
 
     def wait(self, person: int | None, key: str) -> datetime | None:
-        """Until when a write for this person has to wait, if at all."""
+        """Returns until when a write for this person has to wait, or None if it need not wait."""
         if person and len(self._all[person]) >= WRITES_PER_PERSON:
             return self._all[person][WRITES_PER_PERSON - 1] + _HOUR
         if person and _is_reply(key) and len(self._replies[person]) >= REPLIES_PER_PERSON:
             return self._replies[person][REPLIES_PER_PERSON - 1] + _HOUR
         return None
+
+
+def _is_rest_reserved(event_pk: int, writes_by_event: Counter[int]) -> bool:
+    """Returns whether the event has used its own reserve, and all other writes are reserved for others."""
+    publishing = Event.objects.exclude(publish_since=None).filter(closed_at=None)
+    other_pks = list(publishing.exclude(pk=event_pk).values_list("pk", flat=True))
+    reserve = min(RESERVED_PER_EVENT, WRITES_PER_HOUR // 2 // max(1, len(other_pks)))
+    reserved = sum(max(0, reserve - writes_by_event[pk]) for pk in other_pks)
+    return writes_by_event[event_pk] >= reserve and writes_by_event.total() + reserved >= WRITES_PER_HOUR
 
 
 def _is_reply(key: str) -> bool:
