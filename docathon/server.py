@@ -1,5 +1,6 @@
 """``docathon serve``: runs the site, the workers and the scheduler as threads. ``--only`` picks some."""
 
+import gc
 import os
 import signal
 import socket
@@ -40,6 +41,11 @@ def run(options: Namespace) -> int:
     parts = {name: _PARTS[name](options) for name in options.only or _PARTS}
     if not settings.REDIS_URL:
         job_queue.forget_leases()
+    gc.freeze()  # What is loaded by now stays, so the collector need not search it.
+    gc.set_threshold(10_000)
+    # After each query, a thread waits this long for a busy one to pause. A claim holds its event's lock all
+    # that time, so with the default of 5 ms a rush of claims forms a queue.
+    sys.setswitchinterval(0.0005)
     threads = [Thread(target=start, name=name, daemon=True) for name, start in parts.items()]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):

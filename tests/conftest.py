@@ -7,6 +7,7 @@ from django.core.cache import cache
 from hypothesis import settings as hypothesis_settings
 
 from tests.support import services
+from tests.support.database_fixtures import _migrated, database, django_db_setup, pytest_generate_tests  # noqa: F401
 from tests.support.fake_github import SECRET, TOKEN, FakeGitHub
 from tracker.queries.cache import forget_all
 from tracker.views.helpers.page_cache import forget_pages
@@ -19,6 +20,11 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, because many tests spend their time waiting for a server or a browser."""
+    return (os.cpu_count() or 1) + 1
 
 
 @pytest.fixture(scope="session")

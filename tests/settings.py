@@ -11,15 +11,10 @@ for name in list(os.environ):
 os.environ |= {
     "DOCATHON_DATA_DIR": tempfile.mkdtemp(prefix="docathon-tests-"),
     "DOCATHON_GITHUB_API_URL": "http://127.0.0.1:9",
-    "DATABASE_URL": os.environ.get("DOCATHON_TEST_DATABASE_URL", ""),
     "LC_ALL": "C.UTF-8",
 }
 atexit.register(shutil.rmtree, os.environ["DOCATHON_DATA_DIR"], ignore_errors=True)
 
 from docathon.settings import *  # noqa: E402, F403
-from docathon.settings import DATA_DIR, DATABASES  # noqa: E402
 
-if not os.environ["DATABASE_URL"]:
-    # A file, as in real use: a database in memory locks differently.
-    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -66,3 +66,11 @@ def test_the_page_has_a_field_for_each_of_its_settings(client, organizer):
 def test_an_unknown_name_lists_the_known_ones():
     with pytest.raises(Refused, match="claim_limit"):
         apply_settings(make_event(1), {"limit": "3"})
+
+
+def test_a_date_that_was_not_touched_does_not_undo_another_organizers_change(client, organizer):
+    make_event(1, since="2025-03-01T09:00")
+    form = {"title": "Mine", "initial-since": "2025-03-01T09:00:00", "since": "2025-03-01T09:00"}
+    make_event(1, since="2025-04-01")
+    client.post("/events/tea/settings/", form)
+    assert (Event.objects.get().title, Event.objects.get().since.month) == ("Mine", 4)

@@ -18,7 +18,8 @@ from tracker.actions.github.pulls import store_pulls
 from tracker.actions.github.runs import RunResult, store_run
 from tracker.actions.tasks import edit_tasks
 from tracker.github.snapshots import Account, PullSnapshot
-from tracker.models import Event, Person, PullRequest
+from tracker.jobs.runner import perform
+from tracker.models import Event, Job, Person, PullRequest
 from tracker.queries import cache
 from tracker.queries.attention.collect import attention_items
 from tracker.refusals import Refused
@@ -114,3 +115,5 @@ def test_needs_attention_follows_what_another_event_links(client):
     assert is_listed()
     make_event(3, slug="dogs", prefix="Tea Dogs", repositories=["o/r"])
     assert not is_listed()
+    perform(Job.objects.get(kind="intake"))
+    assert client.get("/api/v1/events/tea/queue").json()["count"] == 0

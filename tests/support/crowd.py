@@ -48,8 +48,10 @@ class Crowd:
         chance, browser = random.Random(number), _Browser(self, self.sessions[number], f"/events/{slug}/")
         time.sleep(chance.random() * 0.9 * (end - time.monotonic()))
 
-        def load_board():
-            page = browser.get("board")
+        def load_board(kind="board", query=""):
+            page = browser.get(kind, query)
+            if person := re.search(r'"X-Poll-For": "(\d+)"', page):
+                browser.person = person[1]
             if version := re.search(r'name="version" value="(\d+)"', page):
                 self._shown[number].append((time.monotonic(), int(version[1])))
             return page
@@ -69,10 +71,8 @@ class Crowd:
                     self._changes.append((acknowledged_at, version_shown()))
                     tries = 0
             time.sleep(3 if tries else interval)
-            answer = browser.get("poll", f"pulse/?version={version_shown()}")
+            answer = load_board("poll", f"?version={version_shown()}")
             interval = int(found[1]) if (found := re.search(r"every (\d+)s", answer)) else 3
-            if browser.headers.get("HX-Trigger"):
-                load_board()
 
     def delays(self):
         """For each claim and each board that was open then, the seconds until that board showed it."""
@@ -93,6 +93,7 @@ class _Browser:
             {},
             {},
         )
+        self.person = ""
         self.connection = HTTPConnection(urlsplit(crowd.site.url).netloc, timeout=30)
 
     def get(self, kind, path=""):
@@ -106,6 +107,8 @@ class _Browser:
             "If-None-Match": self.etags.get(path, ""),
             "X-CSRFToken": self.cookies.get("csrftoken", ""),
         }
+        if kind == "poll":
+            headers["X-Poll-For"] = self.person
         started = time.perf_counter()
         try:
             self.connection.request(method, self.base + path, body, headers)

@@ -109,6 +109,7 @@ class Site:
     def __init__(self, folder, github, **environment):
         self.folder = folder
         self.server = None
+        self.prepared_data = None
         self.python = [sys.executable]
         self.environment = {
             "PATH": os.environ["PATH"],
@@ -118,7 +119,14 @@ class Site:
             "DOCATHON_GITHUB_TOKEN": TOKEN,
         } | environment
 
+    def _copy_prepared_data(self, arguments):
+        file = Path(self.environment["DOCATHON_DATA_DIR"], "docathon.sqlite3")
+        if self.prepared_data and not (file.exists() or "DATABASE_URL" in self.environment):
+            file.parent.mkdir(mode=0o700, exist_ok=True)
+            shutil.copy(self.prepared_data("--sample" in arguments), file)
+
     def attempt(self, *arguments):
+        self._copy_prepared_data(arguments)
         command = [*self.python, "-m", "docathon", *map(str, arguments)]
         return subprocess.run(command, env=self.environment, cwd=self.folder, capture_output=True, text=True)
 
@@ -131,6 +139,7 @@ class Site:
         return json.loads(self.run("export", slug))
 
     def serve(self, *arguments):
+        self._copy_prepared_data(arguments)
         log = self.folder / "serve.log"
         with log.open("w") as output:
             command = [*self.python, "-m", "docathon", "serve", "--port=0", *arguments]

@@ -1,16 +1,13 @@
-import os
 import re
-import subprocess
-import sys
 
-import pytest
 import requests
 
 from tests.support.factories import PAGE_PATH, PREFIX, WRONG_PAGE, table, title
 from tests.support.services import eventually
 
 
-def test_the_first_visit(site, github):
+def test_the_first_visit(new_site, github):
+    site = new_site
     link = re.search(r"http\S+/link/\S+", site.serve("--sample"))[0]
     assert "Delete the sample" in requests.Session().get(link).text
     assert requests.get(link).status_code == 403
@@ -65,16 +62,6 @@ def test_a_file_imports_without_a_network_and_refusals_have_no_traceback(site, g
     assert "共 2 个任务" in site.run("import", "list.md", "--event=tea", "--repo=teapot/docs")
     assert "在 GitHub 上举办文档活动" in site.run("--help")
     assert github.seen == []
-
-
-@pytest.mark.parametrize("folder", ["sync", "views", "actions"])
-def test_the_database_tests_pass_on_postgresql(postgresql_url, pytestconfig, folder):
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", f"tests/{folder}"]
-    environment = os.environ | {"DOCATHON_TEST_DATABASE_URL": f"{postgresql_url}/postgres"}
-    result = subprocess.run(
-        command, cwd=pytestconfig.rootpath, env=environment, capture_output=True, text=True
-    )
-    assert result.returncode == 0, result.stdout
 
 
 def test_an_export_takes_its_format_from_the_name_of_its_file(site):

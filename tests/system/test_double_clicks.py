@@ -71,7 +71,7 @@ def test_a_failure_stays_on_show_until_the_next_try(board):
     board.route("**/claim/", lambda route: route.fulfill(status=500), times=1)
     board.locator("#act-1").click()
     for _ in range(2):
-        with board.expect_response("**/pulse/**"):
+        with board.expect_response("**/?version=*"):
             pass
     expect(board.get_by_text("That action failed")).to_be_visible()
     board.locator("#act-1").click()

@@ -17,7 +17,8 @@ def pip(*arguments):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_site_and_lint_work_with_their_files_and_chinese(site, tmp_path, need, source):
+def test_the_site_and_lint_work_with_their_files_and_chinese(new_site, tmp_path, need, source):
+    site = new_site
     if source == "wheel":
         pip("wheel", ROOT, "--wheel-dir", tmp_path)
     else:

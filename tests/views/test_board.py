@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from tests.support.factories import claim, import_text, make_event, make_person, people_on, title
+from tests.support.factories import claim, import_text, make_event, make_local, make_person, people_on, title
 from tracker.actions.github.pulls import store_pulls
 from tracker.github.snapshots import Account, PullSnapshot
 from tracker.models import Event
@@ -145,4 +145,31 @@ def test_every_poll_is_answered_and_the_one_after_a_change_waits_longer(client):
     version = Event.objects.get(pk=make_event().pk).version
     assert 'hx-trigger="every 3s"' in client.get(f"/events/tea/pulse/?version={version}").text
     answers = [client.get(f"/events/tea/pulse/?version={version - 1}") for _ in range(40)]
-    assert all("changed" in answer["HX-Trigger"] and "every 7s" in answer.text for answer in answers)
+    assert all("changed" in answer["HX-Trigger"] and "every 8s" in answer.text for answer in answers)
+
+
+def test_a_boards_poll_brings_its_own_filter_page_and_buttons(client):
+    event, ann = make_event(250), make_person("ann")
+    claim(event, ann, "150")
+    claim(event, make_person("bob"), "151")
+    as_ann = {"X-Poll-For": str(ann.pk)}
+    answer = client.get("/events/tea/?q=brew&page=2&version=0", headers=as_ann).text
+    assert [f'aria-label="{label}"' in answer for label in ("Release 150", "Claim 152")] == [True, True]
+    assert not any(text in answer for text in ('id="act-151"', 'id="act-1"', "version=0", "<html"))
+    assert "?q=brew&amp;page=3" in answer
+    version = Event.objects.get().version
+    assert "<tr" not in client.get(f"/events/tea/?version={version}", headers=as_ann).text
+
+
+def test_a_private_board_does_not_answer_a_strangers_poll(client):
+    make_event(private="true")
+    root = make_local("root", is_administrator=True)
+    assert client.get("/events/tea/?version=0", headers={"X-Poll-For": str(root.pk)}).status_code == 404
+
+
+def test_what_people_write_stays_text_in_rows_and_the_map(client):
+    event, hostile = make_event(1), '"><script>alert(1)</script>'
+    event.tasks.update(title=hostile, track=hostile, difficulty=hostile)
+    claim(event, make_local(hostile), "1")
+    page = client.get("/events/tea/").text
+    assert ("<script>alert" in page, page.count("&lt;script&gt;alert") >= 6) == (False, True)

@@ -1,6 +1,6 @@
 """Claims and releases tasks, for pages, the API and claim comments alike."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -16,11 +16,10 @@ from tracker.actions.permissions import require_unblocked
 from tracker.models import Activity, Claim, Event, Link, Notice, Person, PullRequest, Reminder, Status, Task
 from tracker.parsing.ids import MAX_IDS, UnreadableIds, read_ids, sort_key
 from tracker.queries.idle_claims import idle_since
-from tracker.queries.task_states import Participant, TaskState, task_states
+from tracker.queries.task_states import Participant, TaskState, free_tasks, task_states
 from tracker.rate_limits import limit_changes
 from tracker.refusals import Refused
 
-SUGGESTIONS = 5
 _IS_OPEN_LINK = Q(pull=None) | Q(pull__state=PullRequest.State.OPEN)
 
 
@@ -32,7 +31,6 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)  # about other people's pull requests for these tasks
 
 
-@transaction.atomic
 def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
     """Claims the tasks typed like ``8、28-30``, as far as the rules allow. It is safe to repeat."""
     limit_changes(person)
@@ -42,9 +40,10 @@ def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
         raise refusals.UNREADABLE_IDS(most=MAX_IDS) from None
     if not event.is_visible_to(person):
         raise refusals.NOT_INVITED_TO_EVENT()
-    event = lock(event)
-    require_unblocked(person, event)
-    outcome = claim_by_the_rules(event, person, ids, source=Claim.Source.SITE, at=timezone.now())
+    with transaction.atomic():
+        event = lock(event)
+        require_unblocked(person, event)
+        outcome = claim_by_the_rules(event, person, ids, source=Claim.Source.SITE, at=timezone.now())
     if outcome.refused:
         outcome.free = free_tasks(event, besides=outcome.refused)
     return outcome
@@ -58,18 +57,13 @@ def release_task(*, task: Task, person: Person) -> None:
         raise refusals.NOT_HELD()
 
 
-def free_tasks(event: Event, besides: Collection[str] = ()) -> list[str]:
-    """Returns the ids of a few open tasks to suggest."""
-    free = event.tasks.with_status().filter(status=Status.OPEN).exclude(number__in=besides)
-    return list(free.values_list("number", flat=True)[:SUGGESTIONS])
-
-
 def claim_by_the_rules(
     event: Event, person: Person, ids: Sequence[str], *, source: Claim.Source, at: datetime
 ) -> Outcome:
     """Claims each task that the event's rules allow, in the order given. Hold the event's lock."""
     states = _current_states(event, ids)
-    counted = _tasks_towards_limit(event, person) if event.claim_limit else 0
+    is_any_claimable = any(not why_not_claimable(event, state, person, at) for state in states.values())
+    counted = _tasks_towards_limit(event, person) if event.claim_limit and is_any_claimable else 0
     outcome = Outcome()
     granted: list[Task] = []
     for id_ in ids:

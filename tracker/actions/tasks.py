@@ -64,7 +64,7 @@ def edit_tasks(
         verb = Activity.Verb.WITHDRAWN
     else:
         verb = Activity.Verb.RESTORED
-        restored = _undo_withdrawing_rulings(actor, event, chosen)
+        restored = _undo_withdrawing_rulings(actor, event, chosen, reason)
 
     edits: dict[Task, str] = {}  # each changed task, with a description of the change
     for task in chosen:
@@ -127,14 +127,16 @@ def _set_fields(task: Task, values: Mapping[str, Any]) -> dict[str, Any]:
     return old_values
 
 
-def _undo_withdrawing_rulings(actor: Person, event: Event, tasks: TaskQuerySet) -> set[int | None]:
+def _undo_withdrawing_rulings(
+    actor: Person, event: Event, tasks: TaskQuerySet, reason: str
+) -> set[int | None]:
     """Returns the primary keys of the tasks that this restores."""
     pinned = tasks.filter(pinned_status=Status.WITHDRAWN)
     rulings = list(event.rulings.in_force().filter(task__in=pinned, status=Status.WITHDRAWN))
     if rulings:
         require_running(event)
     for ruling in rulings:
-        Corrections(actor, event, reason="", attention_item="").undo(ruling)
+        Corrections(actor, event, checked_reason(reason) if reason else "", attention_item="").undo(ruling)
     return {ruling.task_id for ruling in rulings}
 
 

@@ -40,7 +40,7 @@ def caller_for_filter(request: HttpRequest, mine: bool) -> Person | None:
 
 
 def visible_event(request: HttpRequest, slug: str) -> Event:
-    return event_for(caller(request), slug.replace("\0", " "))
+    return event_for(lambda: caller(request), slug.replace("\0", " "))
 
 
 def visible_task(request: HttpRequest, slug: str, task_id: str) -> Task:

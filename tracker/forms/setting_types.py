@@ -47,8 +47,8 @@ class Setting(forms.CharField):
         """Returns the event's value as people would type it."""
         return self.write(getattr(event, self.column), event)
 
-    def is_current(self, event: Event, text: str) -> bool:
-        return text == self.text_of(event)
+    def is_same(self, text: str, shown: str) -> bool:
+        return text == shown
 
     def read(self, text: str, event: Event) -> object:
         """Returns the column's value, or raises ``Expected``."""
@@ -164,8 +164,7 @@ class Start(Setting):
             return ""
         return f"{value.astimezone(event.zone):%Y-%m-%dT%H:%M:%S}"
 
-    def is_current(self, event: Event, text: str) -> bool:
-        shown = self.text_of(event)
+    def is_same(self, text: str, shown: str) -> bool:
         return text in (shown, shown.removesuffix(":00"))  # Browsers leave out zero seconds.
 
 

@@ -189,7 +189,7 @@ class SettingsForm(forms.Form):
         self._changes = {
             name: typed[name]
             for name, setting in SETTINGS.items()
-            if name in typed and not setting.is_current(event, typed[name])
+            if name in typed and not setting.is_same(typed[name], setting.text_of(event))
         }
 
     def clean(self) -> None:
@@ -230,8 +230,12 @@ def typed_settings(event: Event, wanted: Mapping[str, types.Setting] = PAGE_SETT
 
 def changed_on_page(posted: Mapping[str, Any]) -> dict[str, str]:
     """Returns the settings that were changed since the page was shown."""
-    sent = {name: posted[name] for name in PAGE_SETTINGS if name in posted}
-    return {name: text for name, text in sent.items() if text != posted.get(f"initial-{name}")}
+    changes = {}
+    for name, setting in PAGE_SETTINGS.items():
+        shown = posted.get(f"initial-{name}")
+        if name in posted and (shown is None or not setting.is_same(posted[name], shown)):
+            changes[name] = posted[name]
+    return changes
 
 
 def apply_settings(event: Event, changes: Mapping[str, str]) -> None:

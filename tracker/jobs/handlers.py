@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from tracker.actions import idle_claims, pruning
+from tracker.actions.github.intake import update_intake_of
 from tracker.github.errors import NotFound
 from tracker.jobs.emails import send_notices
 from tracker.jobs.kinds import HISTORY_INTERVAL
@@ -55,6 +56,11 @@ def look_up_people(job: Job) -> None:
     people.look_up_people(github(), job.subject)
 
 
+def update_intake(job: Job) -> None:
+    if repository := Repository.objects.filter(pk=job.subject).first():
+        update_intake_of(repository)
+
+
 def read_details(job: Job) -> datetime | None:
     """Reads a pull request's reviews and comments.
 
@@ -72,11 +78,11 @@ def read_details(job: Job) -> datetime | None:
     try:
         details.read_details(client, pull)
     except NotFound:
-        return None  # The repository's own poll reports the error.
+        pull = None  # The repository's own poll reports the error.
     requests_left = client.connection.requests_left
     if not has_credentials() and requests_left is not None and requests_left < ANONYMOUS_RESERVE:
         raise Unfinished(timezone.now() + DETAILS_INTERVAL, Job.Problem.SPARING)
-    return timezone.now() + _details_interval(pull)
+    return timezone.now() + _details_interval(pull) if pull else None
 
 
 def read_ending(job: Job) -> None:

@@ -48,6 +48,7 @@ class JobKind(StrEnum):
     PULLS = "pulls", "poll_pulls", Subject.REPOSITORY, Uses.API, InSync.ALL
     COMMENTS = "comments", "poll_comments", Subject.EVENT, Uses.API, InSync.ALL
     PEOPLE = "people", "look_up_people", Subject.EVENT, Uses.API, InSync.ALL
+    INTAKE = "intake", "update_intake", Subject.REPOSITORY, Uses.NEITHER, InSync.ALL
     DETAILS = "details", "read_details", Subject.PULL, Uses.API, InSync.CHANGED
     ENDING = "ending", "read_ending", Subject.PULL, Uses.GIT, InSync.ALL
     VALIDATE = "validate", "validate", Subject.PULL, Uses.GIT, InSync.ALL

@@ -154,7 +154,7 @@ class Event(models.Model):
         return not (self.is_private or more_private.exists())
 
     def has_blocked(self, person: Person) -> bool:
-        return Person.objects.blocked_from(self).filter(pk=person.pk).exists()
+        return person.blocks.filter(Q(event=self) | Q(event=None)).exists()
 
     def is_over(self, at: datetime) -> bool:
         return bool(self.closed_at or (self.until and at > self.until))

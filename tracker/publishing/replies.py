@@ -8,13 +8,12 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from tracker import refusals
-from tracker.actions.claims import free_tasks
 from tracker.models import Command, Event, Notice
 from tracker.parsing.comments import Intent
 from tracker.parsing.ids import written_ids
 from tracker.parsing.writing import inert
 from tracker.publishing.wording import mention
-from tracker.queries.task_states import task_states
+from tracker.queries.task_states import free_tasks, task_states
 
 _MOST_NAMED = 30
 _TRY_ANOTHER = (refusals.TASK_TAKEN, refusals.TASK_DONE, refusals.TASK_WITHDRAWN, refusals.TASK_UNKNOWN)

@@ -204,9 +204,7 @@ def _note_finished_tasks(submissions: list[Submission], states: Iterable[TaskSta
     for submission in submissions:
         for task in (*submission.tasks, *submission.unnamed):
             if task.status == Status.DONE:
-                finishers = states_by_pk[task.pk].finishers
-                finish = finishers[0].finish if finishers else None
-                winner_pks[task] = finish.pull_pk if finish else None
+                winner_pks[task] = states_by_pk[task.pk].finishing_pull_pk
     pulls = PullRequest.objects.select_related("repository", "author")
     winners = pulls.in_bulk([pk for pk in winner_pks.values() if pk])
     for submission in submissions:

@@ -5,11 +5,9 @@ from datetime import datetime, timedelta
 from typing import Self
 
 from django.db.models import Count
-from django.utils.translation import get_language
 
 from tracker.jobs.kinds import JobKind
 from tracker.models import Event, Job, Repository, TrackingIssue
-from tracker.queries.cache import cached
 from tracker.queries.problems import explain, subject_of
 from tracker.site_config import has_credentials
 
@@ -69,11 +67,6 @@ def cursor_of(job: Job) -> Cursor:
     return Cursor.of(Repository.objects.get(pk=job.subject))
 
 
-def cached_sync_state(event: Event) -> SyncState:
-    """Returns what the event's pages say about the reading. Each reading raises ``Event.readings``."""
-    return cached(event, ("sync", get_language()), lambda: _sync_state(event), also=event.readings)
-
-
 def poll_interval() -> timedelta:
     """Returns the time between two polls.
 
@@ -92,7 +85,7 @@ def poll_interval() -> timedelta:
     return max(POLL_INTERVAL, timedelta(hours=requests / ANONYMOUS_REQUESTS_PER_HOUR))
 
 
-def _sync_state(event: Event) -> SyncState:
+def sync_state(event: Event) -> SyncState:
     jobs = list(Job.objects.reading(event))
     times = [job.succeeded_at for job in jobs if job.succeeded_at]
     failing = [job for job in jobs if job.problem]

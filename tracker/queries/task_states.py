@@ -1,7 +1,7 @@
 """Each task's status, and who works on it: the rows of the board, the export and the claim rules."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -15,11 +15,12 @@ from tracker.models.pulls import PullMention
 from tracker.models.tasks import TaskQuerySet
 from tracker.queries.cache import cached_for_events
 
+SUGGESTIONS = 5
+
 # Django takes longer to build these queries than the database takes to run them, so they are built once.
 _TASKS = Task.objects.with_status()
 _LINKS = (
     Link.objects.with_status()
-    .exclude(status=Status.OPEN)
     .annotate(
         person=Coalesce("listed_person", "pull__author"),
         repository=Coalesce("pull__repository__name", "listed_repository"),
@@ -60,7 +61,6 @@ class Finish:
     opened_at: datetime
     at: datetime
     pull: PullMention | None
-    pull_pk: int | None
 
 
 @dataclass
@@ -88,17 +88,15 @@ class TaskState:
     status: Status
     participants: list[Participant] = field(default_factory=list)
     shares: dict[Person, int] = field(default_factory=dict)  # percent of the credit, if an organizer set it
-
-    @property
-    def finishers(self) -> list[Participant]:
-        """Those whose work finished the task, the earliest merge first."""
-        finished = [participant for participant in self.participants if participant.finish]
-        return sorted(finished, key=lambda finisher: finisher.finish.at if finisher.finish else BEFORE_GITHUB)
+    finishing_pull_pk: int | None = None  # of the earliest merge that finished it
 
     @property
     def finisher(self) -> Participant | None:
-        """The first of the finishers who is a known person. They earn the credit, unless it is shared."""
-        return next((finisher for finisher in self.finishers if finisher.person), None)
+        """The known person who finished it first. They earn the credit, unless it is shared."""
+        finishers = [
+            participant for participant in self.participants if participant.finish and participant.person
+        ]
+        return min(finishers, key=lambda who: who.finish.at if who.finish else BEFORE_GITHUB, default=None)
 
     @property
     def done_by(self) -> Person | None:
@@ -160,7 +158,7 @@ def task_states_by_event(
     for task in wanted:
         task.event = events_by_pk[task.event_id]
         states[task.pk] = TaskState(task, Status(task.status))
-    if states:
+    if any(state.status != Status.OPEN for state in states.values()):  # Nobody works on an open task.
         _add_participants(states, Q(task__event__in=events_by_pk) if tasks is None else Q(task__in=states))
     by_event: dict[int, list[TaskState]] = {pk: [] for pk in events_by_pk}
     for state in states.values():
@@ -170,7 +168,7 @@ def task_states_by_event(
 
 def _add_participants(states: dict[int, TaskState], of_tasks: Q) -> None:
     claims = list(Claim.objects.live().filter(of_tasks).order_by("since", "pk").values_list("task", "person"))
-    links = list(_LINKS.filter(of_tasks))
+    links = [link for link in _LINKS.filter(of_tasks) if link.status != Status.OPEN]
     done = [pk for pk, state in states.items() if state.status == Status.DONE]
     shares = list(_SHARES.filter(ruling__task__in=done)) if done else []
     people = Person.objects.in_bulk({row[1] for row in (*claims, *links, *shares) if row[1]})
@@ -186,11 +184,15 @@ def _add_participants(states: dict[int, TaskState], of_tasks: Q) -> None:
         participant(task_pk, person_pk).has_claim = True
     for link in links:
         _add_link(participant(link.task, link.person), link)
+    merges = [link for link in links if link.status == Status.DONE and link.closed_at and link.task in states]
+    for link in sorted(merges, key=lambda link: link.closed_at, reverse=True):  # so the earliest stays
+        states[link.task].finishing_pull_pk = link.pull
     for task_pk, person_pk, is_stale in Reminder.objects.filter(of_tasks).values_list(
         "task", "person", "is_stale"
     ):
         if idle := participants[task_pk].get(person_pk):
-            idle.is_reminded, idle.is_stale = True, is_stale
+            idle.is_reminded = True
+            idle.is_stale = is_stale
 
     shares_by_ruling: dict[tuple[int, int], dict[Person, int]] = defaultdict(dict)
     for task_pk, person_pk, ruling_pk, percent, kind, finisher_pk in shares:
@@ -208,13 +210,14 @@ def _add_participants(states: dict[int, TaskState], of_tasks: Q) -> None:
 def _add_link(participant: Participant, link: Any) -> None:
     """``link`` is a row of ``_LINKS``."""
     status = Status(link.status)
-    opened_at, closed_at = link.opened_at or BEFORE_GITHUB, link.closed_at or BEFORE_GITHUB
+    opened_at = link.opened_at or BEFORE_GITHUB
+    closed_at = link.closed_at or BEFORE_GITHUB
     pull = PullMention(link.repository, link.number, link.is_sample) if link.number else None
     participant.status = max(participant.status, status)
     if status.awaits_review:
         participant.in_review_since = min(opened_at, participant.in_review_since or opened_at)
     if status == Status.DONE and (not participant.finish or closed_at < participant.finish.at):
-        participant.finish = Finish(opened_at, closed_at, pull, link.pull)
+        participant.finish = Finish(opened_at, closed_at, pull)
     if pull and pull not in participant.pulls:
         participant.pulls.append(pull)
 
@@ -227,3 +230,9 @@ def _still_applies(
     if not finishers:
         return True
     return finisher in finishers if finisher else state.task.pinned_status == Status.DONE
+
+
+def free_tasks(event: Event, besides: Collection[str] = ()) -> list[str]:
+    """Returns the ids of a few open tasks to suggest."""
+    free = _TASKS.filter(event=event, status=Status.OPEN).exclude(number__in=besides)
+    return list(free.values_list("number", flat=True)[:SUGGESTIONS])

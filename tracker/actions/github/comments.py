@@ -180,19 +180,19 @@ class _CommandWriter:
         numbers = list(filter(single_id, ids))
         tasks = list(self.event.tasks.with_ids(*numbers))
         known = {task.sort_key for task in tasks}
-        refusals = {
+        codes = {
             id_: refusals.TASK_UNKNOWN.code for id_ in ids if not single_id(id_) or sort_key(id_) not in known
         }
         if at < self.history_until:
             held = set(person.claims.live().values_list("task", flat=True))
             new = [task for task in tasks if task.pk not in held]
             add_claims(new, person, source=Claim.Source.COMMENT, at=at, exclusive=False)
-            return refusals
+            return codes
         refused = claim_by_the_rules(self.event, person, numbers, source=Claim.Source.COMMENT, at=at).refused
         if refused:
-            refusals |= {id_: refusal.code for id_, refusal in refused.items()}
+            codes |= {id_: refusal.code for id_, refusal in refused.items()}
             log(self._not_refused_before(person, list(refused)), Activity.Verb.REFUSED, person, at)
-        return refusals
+        return codes
 
     def _not_refused_before(self, person: Person, ids: list[str]) -> list[Task]:
         """Returns the tasks that were not refused to the person before, so repeats cannot fill the log."""

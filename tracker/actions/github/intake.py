@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from django.db import transaction
+from django.db.models import Q
+
 from tracker.actions import job_queue
 from tracker.actions.base import mark_changed
 from tracker.jobs.kinds import JobKind
 from tracker.lint.files.trees import is_within
 from tracker.matching.files import TaskFiles
 from tracker.matching.pulls import mentions_of_tasks
-from tracker.models import Block, Claim, Event, Intake, Link, PullRequest, Run, Task
+from tracker.models import Block, Claim, Event, Intake, Link, PullRequest, Repository, Run, Task
 from tracker.parsing.titles import nearly_named_tasks
 
 Candidate = tuple[Event, PullRequest]
@@ -61,6 +64,15 @@ def update_intake(events: Sequence[Event], pulls: Sequence[PullRequest], spam: S
     unread = [(event, pull) for event, pull in candidates if not (pull.pk in runs_by_pull or pull.closed_at)]
     job_queue.request(JobKind.VALIDATE, {pull.pk for pull in taken_in} | _worth_fetching(unread))
     request_details(taken_in)
+
+
+@transaction.atomic
+def update_intake_of(repository: Repository) -> None:
+    """Decides again for all events, after one of them has linked or unlinked pull requests."""
+    events = repository.events.lock()
+    is_candidate = Q(state=PullRequest.State.OPEN) | Q(pk__in=Intake.objects.values("pull"))
+    pulls = list(repository.pulls.filter(is_candidate))
+    update_intake(events, pulls, SpamFilter(pulls))
 
 
 def request_details(pulls: Sequence[PullRequest]) -> None:

@@ -82,6 +82,7 @@ def relink(events: Sequence[Event], pulls: Sequence[PullRequest]) -> None:
         changed_events = [event for event in events if event.pk in event_pks]
         update_holds(changed_events, list({by_pk[match.pull] for match in affected}))
         mark_changed(changed_events)
+    _tell_other_events(events, {by_pk[match.pull].repository_id for match in before ^ after})
     _request_endings(events, pulls, {match.pull for match in after})
     update_intake(events, pulls, spam)
 
@@ -155,6 +156,13 @@ def _attach_listed(events: Sequence[Event], pulls: Sequence[PullRequest]) -> dic
             attached[link] = match._replace(pull=pull.pk)
     Link.objects.bulk_update(attached, ["pull"], batch_size=500)
     return attached
+
+
+def _tell_other_events(events: Sequence[Event], repository_pks: set[int]) -> None:
+    """What they take in depends on our links. We do not hold their locks, so a job updates them."""
+    others = Event.objects.filter(repositories__in=repository_pks, is_sample=False)
+    others = others.exclude(pk__in=[event.pk for event in events])
+    job_queue.request(JobKind.INTAKE, set(others.values_list("repositories", flat=True)))
 
 
 def _request_endings(events: Sequence[Event], pulls: Sequence[PullRequest], linked: set[int]) -> None:

@@ -11,15 +11,17 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import get_language
 from django_htmx.http import HttpResponseClientRedirect
 
-from tracker.access import event_for
+from tracker.access import cached_is_public, event_for
 from tracker.actions.people import person_of
 from tracker.models import Event, Notice, Person, PullRequest, TrackingIssue
 from tracker.queries.cache import cached
-from tracker.queries.polling import cached_sync_state
+from tracker.queries.polling import sync_state
 from tracker.refusals import Refused
 
 POLL_SECONDS = 3
@@ -66,7 +68,7 @@ def require(allowed: bool) -> None:
 
 
 def visible_event(request: HttpRequest, slug: str) -> Event:
-    return event_for(viewer(request), slug)
+    return event_for(lambda: viewer(request), slug)
 
 
 def organized_event(request: HttpRequest, slug: str) -> Event:
@@ -76,24 +78,34 @@ def organized_event(request: HttpRequest, slug: str) -> Event:
 
 
 def render_event(request: HttpRequest, template: str, event: Event, context: dict[str, Any]) -> HttpResponse:
-    """A page under the event's heading and tabs."""
-    frame = {
+    """Renders a page under the event's heading and tabs."""
+    is_organizer = event.is_organized_by(viewer(request))
+    return render(request, template, frame_of(event) | {"is_organizer": is_organizer} | context)
+
+
+def frame_of(event: Event) -> dict[str, Any]:
+    """Returns the context of the event's heading and tabs, as far as it is the same for everyone."""
+    now = timezone.now()
+    # Each reading of GitHub raises ``readings``, whether it finds a change or not.
+    sync = cached(event, ("sync", get_language()), lambda: _sync_html(event), also=event.readings)
+    return cached(event, "heading", lambda: _heading(event)) | {
         "event": event,
-        **cached(event, "heading", lambda: _heading(event)),
-        "is_organizer": event.is_organized_by(viewer(request)),
-        "sync": cached_sync_state(event),
+        "is_public": cached_is_public(event),
+        "is_over": event.is_over(now),
+        "phase": event.phase_at(now),
+        "sync": sync,
         "poll_seconds": POLL_SECONDS,
-        "is_over": event.is_over(timezone.now()),
-        "phase": event.phase_at(timezone.now()),
     }
-    return render(request, template, frame | context)
+
+
+def _sync_html(event: Event) -> str:
+    return render_to_string("events/_sync.html", {"event": event, "sync": sync_state(event)})
 
 
 def _heading(event: Event) -> dict[str, Any]:
     issues = TrackingIssue.objects.select_related("repository").only("number", "repository")
     return {
         "issue": issues.filter(event=event).first(),
-        "is_public": event.is_public,
         "open_pulls": PullRequest.objects.open().of(event).count(),
     }
 
