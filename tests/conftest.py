@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -20,6 +21,24 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+    parser.addoption("--quick", action="store_true", help="leave out PostgreSQL, GitHub and the slow tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        items[:] = [item for item in items if not _is_slow(item)]
+    # The long ones start first, so that no core is left waiting for one of them at the end.
+    items.sort(key=lambda item: not item.get_closest_marker("slow"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # What is loaded by now stays, so the collector need not search it.
+    gc.set_threshold(10_000)
+
+
+def _is_slow(item):
+    is_on_postgresql = hasattr(item, "callspec") and item.callspec.params.get("database") == "postgresql"
+    return is_on_postgresql or "github" in item.fixturenames or item.get_closest_marker("slow")
 
 
 def pytest_xdist_auto_num_workers():

@@ -58,7 +58,7 @@ def test_a_released_task_is_free_and_its_claim_is_kept():
     event, ann, bob = make_event(), make_person("ann"), make_person("bob")
     claim(event, ann, "1")
     task = event.tasks.get(number="1")
-    with pytest.raises(Refused, match="have not claimed"):
+    with pytest.raises(Refused, match="have no claim"):
         release_task(task=task, person=bob)
     release_task(task=task, person=ann)
     assert statuses(event) == {}

@@ -26,7 +26,7 @@ def event(request, root):
     if request.param == "list":
         import_text(LIST.replace("| 1 | pour", "| 1 | ~~pour~~"))
     elif request.param == "tasks page":
-        edit_tasks(actor=root, event=event, tasks=[task], facts={"withdrawn": True})
+        edit_tasks(actor=root, event=event, tasks=[task], fields={"withdrawn": True})
     else:
         with correcting(event, actor=root, reason="Gone") as corrections:
             corrections.set_status(task, Status.WITHDRAWN)

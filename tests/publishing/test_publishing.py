@@ -195,7 +195,7 @@ def test_a_path_that_is_taken_and_a_release_of_nothing_get_no_thumbs_up(docs, st
     docs.comment(1, "bob", "/unclaim 2")
     sync()
     taken, idle = docs.posted(1)
-    assert (docs.reactions, "claimed for you" in taken, "not claimed by you" in idle) == ([], False, True)
+    assert (docs.reactions, "claimed for you" in taken, "You have no claim" in idle) == ([], False, True)
 
 
 def test_the_comment_and_status_follow_a_retitling_and_a_deletion(docs, start, sync, unpaced):

@@ -60,9 +60,10 @@ def play(event, root, move, who, number):
         case "dismiss" if pull:
             reviews.dismiss(actor=root, event=event, pull=pull, fingerprint="f1", reason="It is meant")
         case "withdraw":
-            edit_tasks(actor=root, event=event, tasks=[task], facts={"withdrawn": not task.withdrawn})
+            edit_tasks(actor=root, event=event, tasks=[task], fields={"withdrawn": not task.withdrawn})
 
 
+@pytest.mark.slow
 @settings(max_examples=12, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(st.lists(st.tuples(st.sampled_from(MOVES.split()), st.integers(1, 3), st.integers(1, 3)), min_size=20))
 def test_kept_pages_and_lists_equal_fresh_ones(client, time_machine, steps):

@@ -9,6 +9,8 @@ and otherwise at the very end.
 import json
 from datetime import date, timedelta
 
+import pytest
+
 from tests.support.factories import exported_pulls
 from tests.support.fake_github import close, merge
 from tracker.parsing.ids import read_ids
@@ -31,6 +33,7 @@ def tasks(pull):
     return {str(number) for number in pull["really_for_tasks"]}
 
 
+@pytest.mark.slow
 def test_every_overlap_is_flagged_on_its_day_and_every_loser_when_its_rival_merges(corpus, docs, start, sync):
     real = json.loads((corpus / "events/7090.json").read_text())
     rows = "".join(f"| {task['number']} | `{task['title']}` |\n" for task in real["tasks"])

@@ -13,6 +13,7 @@ from tracker.sample.loading import load_sample
 pytestmark = pytest.mark.django_db
 
 
+@pytest.mark.slow
 def test_the_sample_is_mid_event_with_real_findings_and_no_way_to_github(client, github):
     load_sample()
     load_sample()
@@ -36,6 +37,7 @@ def test_the_sample_is_mid_event_with_real_findings_and_no_way_to_github(client,
         assert not re.search(r'href="(?!/|#|\?)', page)
 
 
+@pytest.mark.slow
 def test_a_deleted_sample_never_returns_and_takes_nothing_else(client):
     load_sample()
     own = import_text("- [ ] tea @sample-writer-1").event

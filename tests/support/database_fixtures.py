@@ -7,6 +7,8 @@ from unittest.mock import patch
 import pytest
 from django.db import connections
 
+import docathon.settings
+
 _DATABASE_FIXTURES = {"db", "transactional_db"}
 
 
@@ -34,7 +36,7 @@ def django_db_setup(request, database, _migrated, django_db_blocker):
         return
     url = f"{request.getfixturevalue('postgresql_url')}/postgres" if database == "postgresql" else ""
     with patch.dict(os.environ, DATABASE_URL=url):
-        products_settings = runpy.run_module("docathon.settings")
+        products_settings = runpy.run_path(docathon.settings.__file__)
     options = connections.configure_settings(products_settings["DATABASES"])["default"]
     if database == "sqlite":
         # A file, as in real use: a database in memory locks differently.

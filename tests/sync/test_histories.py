@@ -78,6 +78,7 @@ def apart_from_claims(outcome):
 
 @pytest.mark.publishes
 @pytest.mark.parametrize("claims", ["open", "exclusive"])
+@pytest.mark.slow
 @settings(max_examples=25, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(steps=st.lists(STEP, min_size=6, max_size=14), seed=st.integers(0, 999))
 def test_the_last_poll_gives_what_a_fresh_sync_gives(

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import pytest
 from playwright.sync_api import expect
 
 PARAMETERS = """
@@ -9,6 +10,7 @@ slug = "sample-inplace"
 """
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error_and_no_undescribed_answer(any_site):
     any_site.serve("--sample")
     token = any_site.run("token", "local:admin").strip()

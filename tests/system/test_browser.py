@@ -112,6 +112,7 @@ def test_a_claim_far_down_the_table_keeps_its_place(browser, site):
 @pytest.mark.parametrize(
     ("scheme", "locale", "width"), [("light", "en", 1280), ("dark", "zh-CN", 360), ("light", "en", 360)]
 )
+@pytest.mark.slow
 def test_pages_pass_axe_and_fit_the_screen(browser, site, github, scheme, locale, width):
     page = browser.new_page(color_scheme=scheme, locale=locale, viewport={"width": width, "height": 800})
     site.serve("--sample")

@@ -27,6 +27,7 @@ def servers(site, postgresql_url, redis_url):
 
 
 @pytest.mark.publishes
+@pytest.mark.slow
 def test_killing_a_worker_then_redis_then_postgresql_under_load_loses_nothing(site, github, servers):
     docs, (postgresql, redis), is_fetching = github.repo("teapot/docs"), servers, threading.Event()
     site.environment["DOCATHON_WEBHOOK_SECRET"] = SECRET

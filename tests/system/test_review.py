@@ -14,7 +14,7 @@ MODELS = {
     7268: ("[Docathon][Add Inplace CN Doc No.8]", "will show as it is typed", "paddle.cast_(x, dtype)"),
     6308: (
         "[Docathon][Fix COPY-FROM No.1、2、3]",
-        "names paddle.device.cuda.Event",
+        "its signature has paddle.device.cuda.Event",
         "class paddle.text.Conll05st()",
     ),
     3292: ("Add custom op api doc", "verbose is documented as str", "paddle.utils.cpp_extension.load(name"),

@@ -107,6 +107,7 @@ def event(settings):
 
 
 @pytest.mark.parametrize("role", ROLES)
+@pytest.mark.slow
 def test_who_may_do_what_before_and_after_the_repository_turns_private(event, role):
     person = make_local("pat", is_administrator=role == "administrator")
     Draft.objects.create(pk=1, person=person)

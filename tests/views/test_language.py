@@ -14,6 +14,7 @@ CALLS = {
     "gettext": 0,
     "gettext_noop": 0,
     "ngettext": 0,
+    "ngettext_lazy": 0,
     "pgettext": 1,
     "pgettext_lazy": 1,
     "gettext_lazy": 0,

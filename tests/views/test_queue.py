@@ -134,6 +134,7 @@ def test_my_queue_spans_the_events_that_i_am_in(event, client):
     assert sections(client.get("/queue/")) == {"reviewer": [1, 2]}
 
 
+@pytest.mark.slow
 def test_the_queue_costs_the_same_queries_at_5_and_500_pull_requests(client):
     event, counts = make_event(400, repositories=["o/r"]), []
     client.force_login(reviewer(event, "sam").user)

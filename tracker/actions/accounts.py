@@ -68,7 +68,7 @@ def sign_in_path(user: User) -> str:
 
 
 @transaction.atomic
-def redeem(user_id: int, token: str) -> User | None:
+def redeem_sign_in_link(user_id: int, token: str) -> User | None:
     """Uses up a sign-in link. Returns its user, or None if the link is not valid."""
     user = User.objects.select_for_update().filter(pk=user_id, is_active=True).first()
     if not (user and _SignInTokens().check_token(user, token)):

@@ -17,9 +17,9 @@ from tracker.actions.github.links import relink_all
 from tracker.actions.github.repositories import keep_private, repository_named
 from tracker.actions.permissions import (
     require_administrator,
+    require_not_closed,
+    require_not_sample,
     require_organizer,
-    require_real,
-    require_running,
 )
 from tracker.forms.inputs import MAX_SETTING, repository_name, typed_logins
 from tracker.forms.settings import apply_settings, typed_settings
@@ -104,7 +104,7 @@ def close_event(*, actor: Person, event: Event) -> None:
     """Freezes the results. The board still follows GitHub."""
     require_organizer(actor, event)
     event = lock(event)
-    require_running(event)
+    require_not_closed(event)
     Award.objects.bulk_create(awards_of(event), batch_size=1000)
     Reminder.objects.filter(task__event=event).delete()
     _note_closing(actor, event, timezone.now())
@@ -175,9 +175,9 @@ def _watch_repositories(actor: Person | None, event: Event, typed_names: Iterabl
         name = repository_name(typed)
         if name.lower() not in watched:
             require_administrator(actor)
-            require_real(event)
+            require_not_sample(event)
             repository = repository_named(name)
-            repository.hold_watchers()
+            repository.lock_against_new_events()
             event.repositories.add(repository)
 
 
@@ -186,7 +186,7 @@ def _update_jobs(event: Event) -> None:
     if not event.is_sample:
         job_queue.request(JobKind.CLOCK, [event.pk])
     if event.publish_since:
-        require_real(event)
+        require_not_sample(event)
         _require_own_issue(event)
         job_queue.request(JobKind.PUBLISH, [event.pk])
     else:

@@ -116,7 +116,7 @@ def postpone(job: Job, *, problem: Job.Problem, until: datetime) -> None:
 
 
 @transaction.atomic
-def note_reading(job: Job) -> None:
+def note_sync_attempt(job: Job) -> None:
     """Tells open pages that the job has tried to read GitHub, so that they update their sync status."""
     if job.kind == JobKind.PULLS:
         events = Event.objects.filter(repositories=job.subject)

@@ -52,13 +52,13 @@ def take_emails(person: Person) -> list[Notice]:
     """
     unsent = person.notices.filter(owes_email=True).select_for_update(of=["self"])
     notices = list(unsent.select_related("task__event").order_by("pk"))
-    owe_emails(notices, owed=False)
+    set_needs_email(notices, is_needed=False)
     return notices
 
 
-def owe_emails(notices: Sequence[Notice], *, owed: bool) -> None:
+def set_needs_email(notices: Sequence[Notice], *, is_needed: bool) -> None:
     """Sets whether these notices still need an email."""
-    Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(owes_email=owed)
+    Notice.objects.filter(pk__in=[notice.pk for notice in notices]).update(owes_email=is_needed)
 
 
 def set_email(*, person: Person, email: str, language: str = "") -> None:

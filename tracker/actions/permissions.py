@@ -24,13 +24,13 @@ def require_unblocked(person: Person, event: Event) -> None:
         raise refusals.BLOCKED(name=person.handle)
 
 
-def require_real(event: Event) -> None:
+def require_not_sample(event: Event) -> None:
     """Refuses the sample event."""
     if event.is_sample:
         raise refusals.SAMPLE()
 
 
-def require_running(event: Event) -> None:
+def require_not_closed(event: Event) -> None:
     """Refuses an event that an organizer has closed."""
     if event.closed_at:
         raise refusals.EVENT_CLOSED()

@@ -17,7 +17,7 @@ from tracker.actions import job_queue
 from tracker.actions.base import lock, log, mark_changed
 from tracker.actions.github.links import relink
 from tracker.actions.notices import notify, tell_holders
-from tracker.actions.permissions import require_organizer, require_running, require_unblocked
+from tracker.actions.permissions import require_not_closed, require_organizer, require_unblocked
 from tracker.forms.inputs import checked_reason
 from tracker.jobs.kinds import JobKind
 from tracker.models import (
@@ -250,7 +250,7 @@ def correcting(
     with transaction.atomic():
         require_organizer(actor, event)
         event = lock(event)
-        require_running(event)
+        require_not_closed(event)
         yield Corrections(actor, event, checked_reason(reason), attention_item)
         mark_changed(event)
 

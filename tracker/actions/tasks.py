@@ -11,7 +11,7 @@ from tracker.actions.base import lock, log, mark_changed
 from tracker.actions.github.holds import update_holds
 from tracker.actions.github.links import relink_all
 from tracker.actions.notices import notify, tell_holders
-from tracker.actions.permissions import require_organizer, require_running, require_unblocked
+from tracker.actions.permissions import require_not_closed, require_organizer, require_unblocked
 from tracker.actions.rulings import Corrections
 from tracker.forms.inputs import checked_reason
 from tracker.models import Activity, Event, Notice, Person, Status, Task
@@ -23,14 +23,14 @@ MOST_FLAGS = 3  # by one person on one task
 
 
 @transaction.atomic
-def add_task(*, actor: Person, event: Event, number: str, facts: Mapping[str, Any]) -> Task:
+def add_task(*, actor: Person, event: Event, number: str, fields: Mapping[str, Any]) -> Task:
     """Creates and returns a task with the field values in ``facts``.
 
     Without a number, the task gets the next one, and sending the same task twice in a row adds it once.
     """
     require_organizer(actor, event)
     event = lock(event)
-    if not number and (same := _just_added(event, facts)):
+    if not number and (same := _just_added(event, fields)):
         return same
     if not number:
         used = event.tasks.values_list("number", flat=True)
@@ -41,7 +41,7 @@ def add_task(*, actor: Person, event: Event, number: str, facts: Mapping[str, An
         raise refusals.BAD_TASK_ID()
     if event.tasks.with_ids(id_).exists():
         raise refusals.TASK_ID_EXISTS(id=id_)
-    task = event.tasks.create(number=id_, sort_key=sort_key(id_), is_from_site=True, **facts)
+    task = event.tasks.create(number=id_, sort_key=sort_key(id_), is_from_site=True, **fields)
     log([task], Activity.Verb.ADDED, None, timezone.now(), organizer=actor)
     relink_all(event)
     mark_changed(event)
@@ -50,13 +50,13 @@ def add_task(*, actor: Person, event: Event, number: str, facts: Mapping[str, An
 
 @transaction.atomic
 def edit_tasks(
-    *, actor: Person, event: Event, tasks: Sequence[Task], facts: Mapping[str, Any], reason: str = ""
+    *, actor: Person, event: Event, tasks: Sequence[Task], fields: Mapping[str, Any], reason: str = ""
 ) -> int:
     """Sets the field values in ``facts`` on these tasks. Returns how many tasks changed."""
     require_organizer(actor, event)
     event = lock(event)
     chosen = event.tasks.filter(pk__in=[task.pk for task in tasks])
-    withdrawn = facts.get("withdrawn")
+    withdrawn = fields.get("withdrawn")
     restored: set[int | None] = set()
     if withdrawn is None:
         verb = Activity.Verb.EDITED
@@ -68,16 +68,16 @@ def edit_tasks(
 
     edits: dict[Task, str] = {}  # each changed task, with a description of the change
     for task in chosen:
-        old_values = _set_fields(task, facts)
+        old_values = _set_fields(task, fields)
         if old_values:
-            edits[task] = _describe_edit(old_values, facts)
+            edits[task] = _describe_edit(old_values, fields)
     changed = list(edits)
     Task.objects.bulk_create(
         changed,
         batch_size=1000,
         update_conflicts=True,
         unique_fields=["id"],
-        update_fields=[*facts, "as_listed"],
+        update_fields=[*fields, "as_listed"],
     )
     if reason:
         reason = checked_reason(reason)
@@ -134,7 +134,7 @@ def _undo_withdrawing_rulings(
     pinned = tasks.filter(pinned_status=Status.WITHDRAWN)
     rulings = list(event.rulings.in_force().filter(task__in=pinned, status=Status.WITHDRAWN))
     if rulings:
-        require_running(event)
+        require_not_closed(event)
     for ruling in rulings:
         Corrections(actor, event, checked_reason(reason) if reason else "", attention_item="").undo(ruling)
     return {ruling.task_id for ruling in rulings}

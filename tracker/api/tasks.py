@@ -26,7 +26,7 @@ class TaskQuery(Paging):
     mine: bool = False
 
 
-class TaskFacts(BaseModel):
+class TaskFields(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     title: Text | None = None
@@ -37,12 +37,12 @@ class TaskFacts(BaseModel):
     paths: list[Text] | None = None
 
 
-class NewTask(TaskFacts):
+class NewTask(TaskFields):
     id: Text = Field("", description="If omitted, the task gets the next number.")
     title: Text
 
 
-class TaskChange(TaskFacts):
+class TaskChange(TaskFields):
     withdrawn: bool | None = None
 
 
@@ -64,7 +64,7 @@ def create_task(request: SignedRequest, slug: str, body: NewTask) -> Status[obje
     """For organizers."""
     event = visible_event(request, slug)
     fields = _validated_fields(body, body.title)
-    return Status(201, _task(add_task(actor=request.auth, event=event, number=body.id, facts=fields)))
+    return Status(201, _task(add_task(actor=request.auth, event=event, number=body.id, fields=fields)))
 
 
 @router.patch("/{slug}/tasks/{task_id}", response=or_errors(TaskOut))
@@ -74,7 +74,7 @@ def change_task(request: SignedRequest, slug: str, task_id: str, body: TaskChang
     fields = _validated_fields(body, task.title)
     if body.withdrawn is not None and body.withdrawn != task.is_withdrawn:
         fields["withdrawn"] = body.withdrawn
-    edit_tasks(actor=request.auth, event=task.event, tasks=[task], facts=fields)
+    edit_tasks(actor=request.auth, event=task.event, tasks=[task], fields=fields)
     return _task(task)
 
 
@@ -89,7 +89,7 @@ def _task(task: Task) -> dict[str, object]:
     return task_json(state_of(task.event, task))
 
 
-def _validated_fields(body: TaskFacts, title: str) -> dict[str, Any]:
+def _validated_fields(body: TaskFields, title: str) -> dict[str, Any]:
     """Returns the fields that the request sets, cleaned by the same form as on the pages."""
     given = body.model_dump(exclude_unset=True)
     form = TaskForm({"title": title} | given | {"paths": " ".join(body.paths or ())})
@@ -97,4 +97,4 @@ def _validated_fields(body: TaskFacts, title: str) -> dict[str, Any]:
         raise refusals.INVALID(
             errors="; ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items())
         )
-    return {name: value for name, value in form.facts().items() if name in given}
+    return {name: value for name, value in form.task_fields().items() if name in given}

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from tracker import refusals
 from tracker.actions.importing.lists import ImportReport, ImportSource, import_list
-from tracker.actions.importing.preview import marks_of
+from tracker.actions.importing.preview import change_labels
 from tracker.actions.importing.sources import from_file
 from tracker.models import Task
 from tracker.parsing.titles import title_for
@@ -51,7 +51,7 @@ def _read(typed: str) -> ImportSource:
 
 
 def _print_tasks(report: ImportReport) -> None:
-    marks = {} if report.created else marks_of(report.event, report.changes)
+    marks = {} if report.created else change_labels(report.event, report.changes)
     for task, row in report.changes.listed:
         people = ", ".join(f"{progress.login} {progress.status}".strip() for progress in row.work)
         _print_task(task, people, marks.get(task.sort_key))

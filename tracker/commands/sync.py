@@ -96,6 +96,8 @@ class _Pass:
         self.run_table()
 
     def _jobs_to_run(self, kind: JobKind) -> list[Job]:
+        if kind.in_sync in (InSync.LAST, InSync.NONE) or not Job.objects.filter(kind=kind).exists():
+            return []
         jobs = Job.objects.about(self.events, [kind]).order_by("not_before")
         if not self._is_first_round:
             jobs = jobs.filter(failures=0)
@@ -111,8 +113,6 @@ class _Pass:
                     # Without a token even a 304 counts, so nothing is read again before its time.
                     others = jobs if has_credentials() else jobs.due()
                     chosen += others.exclude(is_changed)[:RECHECKED_PULLS]
-            case _:
-                chosen = []
         return [job for job in chosen if (job.pk, job.requested_at) not in self._done]
 
     def _run(self, job: Job) -> None:

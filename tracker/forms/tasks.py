@@ -63,7 +63,7 @@ class TaskForm(forms.Form):
             )
         return list(paths_in(typed, self.cleaned_data.get("title", "")))
 
-    def facts(self) -> dict[str, Any]:
+    def task_fields(self) -> dict[str, Any]:
         """Returns the values for the task's columns, except its number."""
         values = {}
         for name, value in self.cleaned_data.items():

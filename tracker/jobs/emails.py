@@ -4,7 +4,7 @@ from django.core.mail import send_mail
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from tracker.actions.notices import mark_delivered, owe_emails, take_emails
+from tracker.actions.notices import mark_delivered, set_needs_email, take_emails
 from tracker.models import Event, Notice, Person
 from tracker.site_config import site_url
 
@@ -22,7 +22,7 @@ def send_notices(person: Person) -> None:
     try:
         send_mail(subject, body, None, [person.email])
     except OSError:
-        owe_emails(notices, owed=True)
+        set_needs_email(notices, is_needed=True)
         raise
     mark_delivered(notices)
 

@@ -31,7 +31,7 @@ def perform(job: Job) -> Exception | None:
         return error
     finally:
         if job.kind in (JobKind.PULLS, JobKind.COMMENTS):
-            job_queue.note_reading(job)
+            job_queue.note_sync_attempt(job)
     return None
 
 

@@ -30,14 +30,14 @@ class TaskFiles:
         keys = dict.fromkeys([page_key(path), path, *endings, *ancestors(path)])
         return [task for key in keys for task in self._tasks.get(key, ())]
 
-    def touched(self, paths: Iterable[str]) -> list[Task]:
+    def with_changed_files(self, paths: Iterable[str]) -> list[Task]:
         """Returns the tasks that any of these paths belongs to, in order of id."""
         tasks = {task for path in paths for task in self.of(path)}
         return sorted(tasks, key=lambda task: task.sort_key)
 
     def with_changed_page(self, paths: Iterable[str]) -> list[Task]:
         """Returns the tasks whose own page is among these paths. An index page belongs to no task."""
-        return self.touched(path for path in paths if self.is_target_page(path))
+        return self.with_changed_files(path for path in paths if self.is_target_page(path))
 
     def is_target_page(self, path: str) -> bool:
         """Returns whether the path is a task's file or an object's page, and not a shared page."""
@@ -66,7 +66,7 @@ def untouched_tasks(tasks: Sequence[Task], paths: Sequence[str]) -> list[Task]:
 
     A page that is only guessed from a task's title does not count when no page was changed.
     """
-    changed = TaskFiles(tasks).touched(paths)
+    changed = TaskFiles(tasks).with_changed_files(paths)
     has_pages = _has_pages(paths)
     return [task for task in tasks if task.files and task not in changed and (task.paths or has_pages)]
 

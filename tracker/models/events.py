@@ -40,7 +40,7 @@ class Repository(models.Model):
         """Returns whether GitHub has confirmed ``private``, which is also True before the first reading."""
         return self.private and bool(self.github_id or self.checked_at)
 
-    def hold_watchers(self) -> None:
+    def lock_against_new_events(self) -> None:
         """Locks this row, so that no other transaction can make an event watch the repository.
 
         The caller must lock its events first.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, Self
+from typing import Self
 
 from django.db import models
 from django.db.models import Q
@@ -47,17 +47,19 @@ class JobQuerySet(models.QuerySet["Job"]):
 
         For a kind with another subject, such as a person or the site, it returns all jobs.
         """
-        subjects: dict[Subject, Any] = {
-            Subject.EVENT: [event.pk for event in events],
-            Subject.REPOSITORY: Repository.objects.filter(events__in=events),
-            Subject.PULL: PullRequest.objects.filter(repository__events__in=events),
-        }
         wanted = Q(pk__in=[])
         for kind in kinds:
-            if kind.subject in subjects:
-                wanted |= Q(kind=kind, subject__in=subjects[kind.subject])
-            else:
-                wanted |= Q(kind=kind)
+            match kind.subject:
+                case Subject.EVENT:
+                    wanted |= Q(kind=kind, subject__in=[event.pk for event in events])
+                case Subject.REPOSITORY:
+                    wanted |= Q(kind=kind, subject__in=Repository.objects.filter(events__in=events))
+                case Subject.PULL:
+                    wanted |= Q(
+                        kind=kind, subject__in=PullRequest.objects.filter(repository__events__in=events)
+                    )
+                case _:
+                    wanted |= Q(kind=kind)
         return self.filter(wanted)
 
     def of(self, event: Event) -> Self:

@@ -15,7 +15,7 @@ from tracker.publishing.cells import Style, mark, participant_line, shown_partic
 from tracker.publishing.wording import mention, paragraphs, site_link
 from tracker.queries import statistics
 from tracker.queries.task_states import TaskState, task_states
-from tracker.queries.typed_names import names_without_work
+from tracker.queries.typed_names import names_without_claims
 
 MAX_CHARACTERS = 65_000  # less than GitHub's limit, because the organizer needs room to edit
 _GITHUB_LIMIT = 65_536
@@ -36,7 +36,7 @@ class Board:
         self._by_key = {state.task.sort_key: state for state in self.states}
         titles = [state.task.as_listed.get("title", state.task.title) for state in self.states]
         counts = Counter(titles)
-        self._typed_names = names_without_work(issue)
+        self._typed_names = names_without_claims(issue)
         self._by_title = {
             title: state for title, state in zip(titles, self.states, strict=True) if counts[title] == 1
         }

@@ -5,7 +5,7 @@ from django.db.models import Q
 from tracker.models import Activity, Claim, Task, TrackingIssue
 
 
-def names_without_work(issue: TrackingIssue) -> dict[Task, set[str]]:
+def names_without_claims(issue: TrackingIssue) -> dict[Task, set[str]]:
     """Returns the logins that were typed into each task's row, of people who have never worked on it."""
     if not issue.typed_names:
         return {}

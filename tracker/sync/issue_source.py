@@ -10,7 +10,7 @@ from django.conf import settings
 
 from tracker import refusals
 from tracker.actions.importing.lists import ImportSource
-from tracker.actions.importing.sources import commonest, tasks_in
+from tracker.actions.importing.sources import most_common, tasks_in
 from tracker.github.client import Client
 from tracker.github.errors import GitHubError
 from tracker.github.snapshots import IssueSnapshot
@@ -53,7 +53,7 @@ def from_issue(typed: str) -> ImportSource:
     source = ImportSource(
         tasks, issue.title, "", repository, issue.number, event_settings, issue_body=issue.body
     )
-    prefix = commonest(prefixes_in(issue.body))
+    prefix = most_common(prefixes_in(issue.body))
     if not prefix:
         # The prefix is only a suggestion, so an error here must not stop the import.
         with suppress(GitHubError):
@@ -84,10 +84,10 @@ def _prefix_of_pulls(client: Client, source: ImportSource, repository: str, issu
             linked.append(latest.get(number) or client.pull(repository, number))
     mention = re.compile(rf"(?:#|/issues/){source.issue_number}\b")
     linked += [pull for pull in latest.values() if mention.search(pull.body)]
-    if best := commonest([prefix for pull in linked for prefix in prefixes(pull.title)]):
+    if best := most_common([prefix for pull in linked for prefix in prefixes(pull.title)]):
         return best
     recent = [prefix for pull in latest.values() for prefix in prefixes(pull.title)]
-    return commonest([prefix for prefix in recent if prefix not in taken])
+    return most_common([prefix for prefix in recent if prefix not in taken])
 
 
 def _listed_pull_numbers(source: ImportSource, repository: str) -> list[int]:

@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from tracker.actions.importing import sources
 from tracker.actions.importing.drafts import keep_draft, source_of, start_scan
 from tracker.actions.importing.lists import ImportReport, ImportSource, import_list
-from tracker.actions.importing.preview import marks_of
+from tracker.actions.importing.preview import change_labels
 from tracker.forms.imports import CopyForm, NewEventForm, ScanForm, SourceForm
 from tracker.forms.settings import typed_settings
 from tracker.models import Draft, Event, Person, Status
@@ -130,7 +130,7 @@ def _preview(request: HttpRequest, person: Person, saved_draft: Draft, source: I
 
 def _report_context(report: ImportReport) -> dict[str, Any]:
     listed = report.changes.listed
-    marks = {} if report.created else marks_of(report.event, report.changes)
+    marks = {} if report.created else change_labels(report.event, report.changes)
     tasks = [*((task, ()) for task in report.changes.dropped), *((task, row.work) for task, row in listed)]
     # Changed tasks come first, so that they are shown even when a long list is cut.
     tasks.sort(key=lambda pair: pair[0].sort_key not in marks)

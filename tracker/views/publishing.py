@@ -11,7 +11,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from tracker.actions.events import configure_event
-from tracker.actions.permissions import require_real
+from tracker.actions.permissions import require_not_sample
 from tracker.models import Command, Event, Person, Write
 from tracker.models.events import BEFORE_GITHUB
 from tracker.publishing import plan
@@ -29,7 +29,7 @@ def publishing(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event = organized_event(request, slug)
     if event.is_sample:
         with reporting_refusal(request):
-            require_real(event)
+            require_not_sample(event)
         return redirect("settings", slug)
     if request.method == "POST":
         with reporting_refusal(request):

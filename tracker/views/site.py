@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
-from tracker.actions.accounts import redeem
+from tracker.actions.accounts import redeem_sign_in_link
 from tracker.actions.events import remove_sample
 from tracker.actions.job_queue import write_heartbeat
 from tracker.models import Person
@@ -39,7 +39,7 @@ def language(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_GET
 def sign_in_link(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
-    if not (user := redeem(user_id, token)):
+    if not (user := redeem_sign_in_link(user_id, token)):
         return render(request, "account/link_used.html", status=403)
     login(request, user)
     return redirect("home")

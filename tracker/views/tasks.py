@@ -76,7 +76,7 @@ def manage(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
             changes = _bulk_changes(request)
             tasks = _chosen_tasks(request, event, person)
             with asking_first(request, event, warnings=_clearing_warnings(tasks, changes)):
-                count = edit_tasks(actor=person, event=event, tasks=tasks, facts=changes)
+                count = edit_tasks(actor=person, event=event, tasks=tasks, fields=changes)
             message = ngettext("Changed %(count)d task.", "Changed %(count)d tasks.", count)
             messages.success(request, message % {"count": count})
         return go_back(request, event)
@@ -97,10 +97,10 @@ def edit(request: HttpRequest, person: Person, slug: str, number: str = "") -> H
         with reporting_refusal(request):
             if task:
                 with asking_first(request, event):
-                    edit_tasks(actor=person, event=event, tasks=[task], facts=form.facts())
+                    edit_tasks(actor=person, event=event, tasks=[task], fields=form.task_fields())
             else:
                 task = add_task(
-                    actor=person, event=event, number=form.cleaned_data["number"], facts=form.facts()
+                    actor=person, event=event, number=form.cleaned_data["number"], fields=form.task_fields()
                 )
             messages.success(request, _("Task %(id)s is saved.") % {"id": task.number})
             if "another" in request.POST:
@@ -165,4 +165,4 @@ def _bulk_changes(request: HttpRequest) -> dict[str, Any]:
     form = TaskForm({"title": "-", name: value})
     if name not in ("track", "difficulty", "reviewer") or not form.is_valid():
         raise refusals.BAD_BULK_VALUE(value=value[:100])
-    return {name: form.facts()[name]}
+    return {name: form.task_fields()[name]}

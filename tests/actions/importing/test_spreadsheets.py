@@ -132,7 +132,7 @@ def test_an_export_imports_again_unchanged(format_):
 @pytest.mark.django_db
 def test_a_list_erases_no_column_that_it_lacks_and_no_task_that_it_never_had():
     event = import_text("| No. | Task | Difficulty |\n|-|-|-|\n| 1 | pour | hard |").event
-    add_task(actor=None, event=event, number="", facts={"title": "rinse"})
+    add_task(actor=None, event=event, number="", fields={"title": "rinse"})
     import_text(table(1))
     assert exported(event)["1"]["difficulty"] == "hard"
     with pytest.raises(Refused, match="added on the site"):

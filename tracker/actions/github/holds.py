@@ -40,7 +40,7 @@ def update_holds(events: Sequence[Event], pulls: Sequence[PullRequest] | None = 
     for (event, pull), pull_links in links_of.items():
         is_proposal = pull.repository_id == event.proposal_repository_id
         paths = [] if is_proposal else paths_of.get(pull.pk, [])
-        with_changed_files = set(TaskFiles(link.task for link in pull_links).touched(paths))
+        with_changed_files = set(TaskFiles(link.task for link in pull_links).with_changed_files(paths))
         for link in pull_links:
             if link.task in with_changed_files or (link.task_id, pull.pk) in linked_by_organizer:
                 holds = True

@@ -143,7 +143,7 @@ def _snapshot_fields(
 def _save_changed(
     repository: Repository, stored: dict[int, PullRequest], changed: dict[int, PullRequest]
 ) -> None:
-    repository.hold_watchers()
+    repository.lock_against_new_events()
     events = repository.events.lock()  # An event may have begun to watch it while we waited.
     other_fields = ("author", "labels", "closes", "partial", "is_hidden")
     PullRequest.objects.bulk_create(

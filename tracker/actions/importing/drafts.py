@@ -9,7 +9,7 @@ from django.db import transaction
 from tracker import refusals
 from tracker.actions import job_queue
 from tracker.actions.importing.lists import ImportSource
-from tracker.actions.permissions import require_administrator, require_organizer, require_real
+from tracker.actions.permissions import require_administrator, require_not_sample, require_organizer
 from tracker.forms.imports import Scan
 from tracker.jobs.kinds import JobKind
 from tracker.models import Draft, Event, Person
@@ -47,7 +47,7 @@ def source_of(draft: Draft) -> ImportSource:
 def _new_draft(actor: Person, event: Event | None, **fields: Any) -> Draft:
     if event:
         require_organizer(actor, event)
-        require_real(event)
+        require_not_sample(event)
     else:
         require_administrator(actor)
     return Draft.objects.create(person=actor, event=event, **fields)

@@ -16,7 +16,7 @@ from tracker.actions.github.repositories import repository_named, store_reposito
 from tracker.actions.importing.preview import warnings_about
 from tracker.actions.importing.reading_notes import reading_notes
 from tracker.actions.importing.tasks import TaskChanges, plan_tasks, save_tasks, without_statuses
-from tracker.actions.permissions import require_administrator, require_organizer, require_real
+from tracker.actions.permissions import require_administrator, require_not_sample, require_organizer
 from tracker.forms.inputs import MAX_SETTING, repository_name
 from tracker.forms.settings import apply_settings
 from tracker.github.snapshots import RepositorySnapshot
@@ -120,7 +120,7 @@ def _plan(
     """Returns a report of what the import would do. Its event has the new settings, but is not saved."""
     if known:
         require_organizer(actor, known)
-        require_real(known)
+        require_not_sample(known)
         event = copy(known)
     else:
         require_administrator(actor)

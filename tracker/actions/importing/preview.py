@@ -14,7 +14,7 @@ from tracker.queries.task_states import TaskState, task_states
 _MOST_NAMED = 20
 
 
-def marks_of(event: Event, changes: TaskChanges) -> dict[str, str]:
+def change_labels(event: Event, changes: TaskChanges) -> dict[str, str]:
     """Returns a label by sort key for each new, changed or withdrawn task. Call it before saving."""
     marks = {task.sort_key: _("New") for task in changes.added}
     with_changed_work = _states_of(event, changes.work.tasks)

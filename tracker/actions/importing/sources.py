@@ -54,7 +54,7 @@ def from_text(text: str, name: str = "") -> ImportSource:
             listed = read_sheets([csv_sheet(text)])
     heading = re.match(r"\s*# +(.+)", text)
     title = heading[1].strip() if heading else name
-    return ImportSource(_checked(listed), title=title, prefix=commonest(prefixes_in(text)))
+    return ImportSource(_checked(listed), title=title, prefix=most_common(prefixes_in(text)))
 
 
 def tasks_in(markdown: str) -> TaskList:
@@ -96,7 +96,7 @@ def from_event(event: Event, keep: str) -> ImportSource:
     )
 
 
-def commonest(prefixes: list[str]) -> str:
+def most_common(prefixes: list[str]) -> str:
     return Counter(prefixes).most_common(1)[0][0] if prefixes else ""
 
 
@@ -122,6 +122,6 @@ def _errors_as_refusals(name: str) -> Iterator[None]:
     except RepeatedId as repeated:
         raise refusals.REPEATED_ID(id=repeated.args[0]) from None
     except BadRow as bad:
-        raise refusals.BAD_ROWS[bad.fault](**bad.facts) from None
+        raise refusals.BAD_ROWS[bad.fault](**bad.values) from None
     except Unreadable as unreadable:
         raise refusals.UNREADABLE_FILES[unreadable.args[0]](name=name, **LIST_LIMITS) from None

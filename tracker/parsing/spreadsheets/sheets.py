@@ -32,7 +32,7 @@ class BadRow(ValueError):
 
     def __init__(self, fault: str, row: str, value: str = "", other_row: str = "") -> None:
         self.fault = fault
-        self.facts = {"row": row, "value": value[:100], "other": other_row}
+        self.values = {"row": row, "value": value[:100], "other": other_row}
 
 
 class Unreadable(ValueError):

@@ -10,12 +10,12 @@ from django.utils.translation import pgettext
 from tracker.models import Activity, Claim, Event, Person, PullRequest, Reminder, Status, TrackingIssue
 from tracker.models.people import name_of
 from tracker.queries.attention.items import AttentionItem, Button, Kind
-from tracker.queries.typed_names import names_without_work
+from tracker.queries.typed_names import names_without_claims
 
 
 def typed_names(event: Event) -> Iterator[AttentionItem]:
     for issue in TrackingIssue.objects.filter(event=event).exclude(typed_names={}):
-        for task, logins in names_without_work(issue).items():
+        for task, logins in names_without_claims(issue).items():
             for login in sorted(logins):
                 text = _(
                     "Someone added %(name)s to the row of task %(id)s, but that person has not claimed "
