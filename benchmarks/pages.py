@@ -132,7 +132,7 @@ def requests_to_time(pull):
     def reconfigured(page):
         return lambda: mark_changed(event) or get(visitor, page)()
 
-    def pulse():
+    def poll():
         url = f"/events/tea/pulse/?version={Event.objects.get(slug='tea').version}"
         time.sleep(0.1)
         return visitor.get(url, HTTP_IF_NONE_MATCH=answer(visitor.get(url))["ETag"])
@@ -148,7 +148,12 @@ def requests_to_time(pull):
     yield "Baseline: the same, of the first 100", get(visitor, "/idiomatic/100/"), 9
     yield "Baseline: the admin's list of every task", get(member, "/admin/tracker/task/?all="), 3
     yield "Baseline: the admin's list of the first 100", get(member, "/admin/tracker/task/"), 9
-    yield "Live update, nothing changed", pulse, 9
+    yield "A poll, nothing changed", poll, 9
+    yield (
+        "A board's poll, with its new parts",
+        lambda: visitor.get("/events/tea/?version=0", HTTP_X_POLL_FOR="1"),
+        25,
+    )
     searches = (f"?q=writer-{number}" for number in itertools.count())
     yield "Board, unchanged, but no longer kept whole", lambda: forget_pages() or get(visitor, "")(), 9
     yield (

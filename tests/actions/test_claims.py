@@ -3,6 +3,7 @@ import pytest
 from tests.support.factories import claim, import_text, make_event, make_person, people_on, statuses
 from tracker.actions.claims import release_task
 from tracker.models import Activity, Claim
+from tracker.queries.task_states import free_tasks
 from tracker.refusals import Refused
 
 pytestmark = pytest.mark.django_db
@@ -18,7 +19,8 @@ def test_a_refusal_names_the_holder_and_suggests_free_tasks():
     outcome = claim(event, make_person("bob"), "1-2、9")
     assert (outcome.claimed, codes(outcome)) == (["2"], {"1": "task_taken", "9": "task_unknown"})
     assert "ann" in outcome.refused["1"].message
-    assert outcome.free == ["3", "4"]
+    event.refresh_from_db()
+    assert free_tasks(event) == ["3", "4"]
 
 
 def test_an_open_race_lets_everyone_claim():

@@ -41,7 +41,7 @@ def test_it_needs_no_attention_and_has_no_name(event, root):
 def test_the_tasks_page_restores_it(event, root):
     def change(withdrawn):
         return edit_tasks(
-            actor=root, event=event, tasks=[event.tasks.first()], facts={"withdrawn": withdrawn}
+            actor=root, event=event, tasks=[event.tasks.first()], fields={"withdrawn": withdrawn}
         )
 
     assert (change(withdrawn=True), statuses(event)) == (0, {"1": "withdrawn"})

@@ -66,7 +66,7 @@ class Crowd:
                 task, tries = str(chance.randint(1, tasks)), tries - 1
                 browser.request("claim", "POST", "claim/", f"tasks={task}")
                 acknowledged_at = time.monotonic()
-                if f"Task {task} is yours" in load_board():
+                if f"Task {task} is yours" in load_board("board after a claim"):
                     self.won.append((task, f"racer-{number}"))
                     self._changes.append((acknowledged_at, version_shown()))
                     tries = 0
@@ -107,6 +107,8 @@ class _Browser:
             "If-None-Match": self.etags.get(path, ""),
             "X-CSRFToken": self.cookies.get("csrftoken", ""),
         }
+        if kind == "board after a claim":
+            headers["HX-Trigger"] = "forms"
         if kind == "poll":
             headers["X-Poll-For"] = self.person
         started = time.perf_counter()

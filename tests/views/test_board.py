@@ -173,3 +173,12 @@ def test_what_people_write_stays_text_in_rows_and_the_map(client):
     claim(event, make_local(hostile), "1")
     page = client.get("/events/tea/").text
     assert ("<script>alert" in page, page.count("&lt;script&gt;alert") >= 6) == (False, True)
+
+
+def test_after_a_form_the_board_gets_only_what_changes(client):
+    make_event(4)
+    claim(Event.objects.get(), make_person("bob"), "1")
+    client.force_login(make_person("ann").user)
+    answer = client.post("/events/tea/claim/", {"tasks": "1-2"}, headers={"HX-Trigger": "forms"}, follow=True)
+    assert all(text in answer.text for text in ("Task 2 is yours", "Still available: 3, 4.", "Release 2"))
+    assert ("<html" in answer.text, "no-store" in answer["Cache-Control"]) == (False, True)

@@ -16,7 +16,7 @@ from tracker.actions.permissions import require_unblocked
 from tracker.models import Activity, Claim, Event, Link, Notice, Person, PullRequest, Reminder, Status, Task
 from tracker.parsing.ids import MAX_IDS, UnreadableIds, read_ids, sort_key
 from tracker.queries.idle_claims import idle_since
-from tracker.queries.task_states import Participant, TaskState, free_tasks, task_states
+from tracker.queries.task_states import Participant, TaskState, task_states
 from tracker.rate_limits import limit_changes
 from tracker.refusals import Refused
 
@@ -27,7 +27,6 @@ _IS_OPEN_LINK = Q(pull=None) | Q(pull__state=PullRequest.State.OPEN)
 class Outcome:
     claimed: list[str] = field(default_factory=list)
     refused: dict[str, Refused] = field(default_factory=dict)
-    free: list[str] = field(default_factory=list)  # open tasks to try instead
     warnings: list[str] = field(default_factory=list)  # about other people's pull requests for these tasks
 
 
@@ -43,10 +42,7 @@ def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
     with transaction.atomic():
         event = lock(event)
         require_unblocked(person, event)
-        outcome = claim_by_the_rules(event, person, ids, source=Claim.Source.SITE, at=timezone.now())
-    if outcome.refused:
-        outcome.free = free_tasks(event, besides=outcome.refused)
-    return outcome
+        return claim_by_the_rules(event, person, ids, source=Claim.Source.SITE, at=timezone.now())
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from tracker.actions.idle_claims import keep_working
 from tracker.api.access import ANYONE, SignedRequest, visible_event, visible_task
 from tracker.api.schemas import ClaimOut, ClaimResult, NothingClaimed, Page, Paging, Text, or_errors
 from tracker.models import Claim, Person
+from tracker.queries.task_states import free_tasks
 
 router = Router(tags=["claims"])
 
@@ -33,7 +34,8 @@ def list_claims(request: HttpRequest, slug: str, query: Query[ClaimQuery]) -> ob
 @router.post("/{slug}/claims", response=or_errors(ClaimResult) | {409: NothingClaimed})
 def claim(request: SignedRequest, slug: str, body: ClaimIn) -> Status[object]:
     """Claims the tasks that are available. Returns 409 if none is. It is safe to repeat the request."""
-    outcome = claim_tasks(event=visible_event(request, slug), person=request.auth, typed=body.tasks)
+    event = visible_event(request, slug)
+    outcome = claim_tasks(event=event, person=request.auth, typed=body.tasks)
     refused = [
         {"task": id_, "code": refusal.code, "message": refusal.message}
         for id_, refusal in outcome.refused.items()
@@ -41,7 +43,7 @@ def claim(request: SignedRequest, slug: str, body: ClaimIn) -> Status[object]:
     result = {
         "claimed": outcome.claimed,
         "refused": refused,
-        "free": outcome.free,
+        "free": free_tasks(event, besides={*outcome.claimed, *outcome.refused}) if refused else [],
         "warnings": outcome.warnings,
     }
     if outcome.claimed:

@@ -234,5 +234,5 @@ def _still_applies(
 
 def free_tasks(event: Event, besides: Collection[str] = ()) -> list[str]:
     """Returns the ids of a few open tasks to suggest."""
-    free = _TASKS.filter(event=event, status=Status.OPEN).exclude(number__in=besides)
-    return list(free.values_list("number", flat=True)[:SUGGESTIONS])
+    free = [state.task.number for state in cached_task_states(event) if state.status == Status.OPEN]
+    return [id_ for id_ in free if id_ not in besides][:SUGGESTIONS]

@@ -8,11 +8,13 @@ from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
+from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
+from django.views.decorators.cache import never_cache
 from django_htmx.http import trigger_client_event
 
 from tracker.actions.claims import why_not_claimable
@@ -32,9 +34,11 @@ POLL_SECONDS_AFTER_CHANGE = 8
 
 
 def board(request: HttpRequest, slug: str) -> HttpResponse:
-    """An open board polls its own address, so that the answer has its filters and its page."""
+    """An open board asks its own address for updates, so that they have its filters and its page."""
     if "X-Poll-For" in request.headers:
         return poll(request, slug, is_board=True)
+    if request.headers.get("HX-Trigger") == "forms":
+        return _after_form(request, slug)
     return _whole_board(request, slug)
 
 
@@ -75,6 +79,14 @@ def action_on(event: Event, state: TaskState, person: Person | None, now: dateti
     if own and own.has_claim:
         return "release"
     return "" if why_not_claimable(event, state, person, now) else "claim"
+
+
+@never_cache  # Otherwise the Back button could show these parts in place of the page.
+def _after_form(request: HttpRequest, slug: str) -> HttpResponse:
+    """After a claim or a release, the open board needs only its messages and the parts that change."""
+    event = visible_event(request, slug)
+    context = frame_of(event) | _changing_parts(request, event, viewer(request))
+    return render(request, "events/_board_changes.html", context)
 
 
 @cached_page

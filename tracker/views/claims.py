@@ -12,9 +12,9 @@ from django.views.decorators.http import require_POST
 from tracker.actions.claims import Outcome, claim_tasks, release_task
 from tracker.actions.idle_claims import keep_working
 from tracker.actions.tasks import flag_task
-from tracker.models import Person
+from tracker.models import Event, Person
 from tracker.parsing.titles import title_for
-from tracker.queries.task_states import state_of
+from tracker.queries.task_states import free_tasks, state_of
 from tracker.views.helpers.common import go_back, reporting_refusal, signed_in, visible_event
 
 IDS_SHOWN = 12
@@ -37,7 +37,7 @@ def claim(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
             for warning in outcome.warnings[:IDS_SHOWN]:
                 messages.warning(request, warning)
         if outcome.refused:
-            messages.error(request, _refusal_message(outcome))
+            messages.error(request, _refusal_message(event, outcome))
     return go_back(request, event)
 
 
@@ -80,7 +80,7 @@ def flag(request: HttpRequest, person: Person, slug: str, number: str) -> HttpRe
     return go_back(request, event)
 
 
-def _refusal_message(outcome: Outcome) -> str:
+def _refusal_message(event: Event, outcome: Outcome) -> str:
     """Returns a line for each reason, and then a line with the tasks that are still available."""
     ids_by_reason = defaultdict(list)
     for id_, refusal in outcome.refused.items():
@@ -89,8 +89,8 @@ def _refusal_message(outcome: Outcome) -> str:
         _("Could not claim %(ids)s. %(reason)s") % {"ids": _shortened_list(ids), "reason": reason}
         for reason, ids in ids_by_reason.items()
     ]
-    if outcome.free:
-        lines.append(_("Still available: %(ids)s.") % {"ids": _shortened_list(outcome.free)})
+    if free := free_tasks(event, besides={*outcome.claimed, *outcome.refused}):
+        lines.append(_("Still available: %(ids)s.") % {"ids": _shortened_list(free)})
     return "\n".join(lines)
 
 
