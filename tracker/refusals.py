@@ -28,33 +28,34 @@ class Refusal:
     code: str
     sentence: "StrOrPromise"
 
+    def __post_init__(self) -> None:
+        BY_CODE.setdefault(self.code, self)
+
     def __call__(self, **values: object) -> Refused:
         """Returns the exception to raise, with the values put into the sentence."""
         return Refused(self.code, self.sentence % values if values else str(self.sentence))
 
 
-CLAIM_REFUSALS: dict[str, Refusal] = {}
+BY_CODE: dict[str, Refusal] = {}  # the first refusal in this file with each code
 
 
-def _claim_refusal(code: str, sentence: "StrOrPromise") -> Refusal:
-    """Returns a refusal, and registers it by its code.
-
-    A claim comment stores only the code, and the bot's reply looks it up. So the sentence may use only the
-    values that the reply knows: ``names`` (of the holders) and ``limit``.
-    """
-    CLAIM_REFUSALS[code] = Refusal(code, sentence)
-    return CLAIM_REFUSALS[code]
+def sentence_for(code: str, **values: object) -> str:
+    """Returns the sentence for a stored code. A claim comment keeps only the codes of its refusals."""
+    try:
+        return BY_CODE[code](**values).message
+    except KeyError:  # The sentence needs a value that the caller does not have.
+        return str(_("This task cannot be claimed now."))
 
 
 # Claiming or releasing one task
 
-TASK_UNKNOWN = _claim_refusal("task_unknown", _("This event has no such task."))
-TASK_TAKEN = _claim_refusal("task_taken", _("Already taken by %(names)s."))
-TASK_DONE = _claim_refusal("task_done", _("Already done."))
-TASK_WITHDRAWN = _claim_refusal("task_withdrawn", _("Withdrawn by the organizers."))
-EVENT_NOT_BEGUN = _claim_refusal("event_not_begun", _("The event has not started."))
-EVENT_OVER = _claim_refusal("event_over", _("The event is over."))
-CLAIM_LIMIT = _claim_refusal(
+TASK_UNKNOWN = Refusal("task_unknown", _("This event has no such task."))
+TASK_TAKEN = Refusal("task_taken", _("Already taken by %(names)s."))
+TASK_DONE = Refusal("task_done", _("Already done."))
+TASK_WITHDRAWN = Refusal("task_withdrawn", _("Withdrawn by the organizers."))
+EVENT_NOT_BEGUN = Refusal("event_not_begun", _("The event has not started."))
+EVENT_OVER = Refusal("event_over", _("The event is over."))
+CLAIM_LIMIT = Refusal(
     "claim_limit",
     ngettext_lazy(
         "You can claim %(limit)d task at a time. Open a pull request for your task, or release it.",
@@ -63,8 +64,8 @@ CLAIM_LIMIT = _claim_refusal(
         "limit",
     ),
 )
-NOT_HELD = _claim_refusal("not_held", _("You have no claim on this task."))
-HELD_BY_PULL = _claim_refusal(
+NOT_HELD = Refusal("not_held", _("You have no claim on this task."))
+HELD_BY_PULL = Refusal(
     "held_by_pull", _("Your pull request still holds this task. Close it, or change its title.")
 )
 

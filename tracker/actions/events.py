@@ -141,6 +141,7 @@ def remove_repository(*, actor: Person, event: Event, repository: Repository) ->
     event.intake.filter(pull__repository=repository).delete()
     links.update(pull=None)
     event.repositories.remove(repository)
+    job_queue.request(JobKind.INTAKE, [repository.pk])  # Other events may now take in what was linked.
     name = "" if repository.private else repository.name
     event.activity.create(
         verb=Activity.Verb.REPOSITORY_REMOVED, organizer=actor, reason=name, at=timezone.now()
@@ -157,6 +158,7 @@ def delete_event(*, actor: Person, event: Event) -> None:
     require_administrator(actor)
     lock(event)
     Job.objects.filter(kind__in=kinds_about(Subject.EVENT), subject=event.pk).delete()
+    job_queue.request(JobKind.INTAKE, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
     event.delete()
 
 

@@ -24,7 +24,7 @@ MOST_FLAGS = 3  # by one person on one task
 
 @transaction.atomic
 def add_task(*, actor: Person, event: Event, number: str, fields: Mapping[str, Any]) -> Task:
-    """Creates and returns a task with the field values in ``facts``.
+    """Creates and returns a task with the field values in ``fields``.
 
     Without a number, the task gets the next one, and sending the same task twice in a row adds it once.
     """
@@ -52,7 +52,7 @@ def add_task(*, actor: Person, event: Event, number: str, fields: Mapping[str, A
 def edit_tasks(
     *, actor: Person, event: Event, tasks: Sequence[Task], fields: Mapping[str, Any], reason: str = ""
 ) -> int:
-    """Sets the field values in ``facts`` on these tasks. Returns how many tasks changed."""
+    """Sets the field values in ``fields`` on these tasks. Returns how many tasks changed."""
     require_organizer(actor, event)
     event = lock(event)
     chosen = event.tasks.filter(pk__in=[task.pk for task in tasks])

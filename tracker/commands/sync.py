@@ -33,7 +33,7 @@ _WORTH_WAITING = timedelta(seconds=5)
 _POLLS = (JobKind.PULLS, JobKind.COMMENTS)
 
 
-class Failure(NamedTuple):
+class SyncError(NamedTuple):
     problem: str
     subject: str
     until: datetime | None  # the end of a rate limit
@@ -61,7 +61,7 @@ class _Pass:
     def __init__(self, events: list[Event]) -> None:
         self.events = events
         self.started_at = timezone.now()
-        self.failures: list[Failure] = []
+        self.failures: list[SyncError] = []
         self._done: set[tuple[int, datetime]] = set()  # a job's primary key, and when it was requested
         self._is_first_round = True
 
@@ -148,16 +148,16 @@ class _Pass:
         return False
 
     def _note_failure(self, job: Job, error: Exception) -> None:
-        self.failures.append(Failure(problem_of(error), subject_of(job), getattr(error, "until", None)))
+        self.failures.append(SyncError(problem_of(error), subject_of(job), getattr(error, "until", None)))
 
     def _note_failed_writes(self, job: Job) -> None:
         failed = Post.objects.filter(event=job.subject, failed_at__gte=self.started_at).exclude(problem="")
-        self.failures += [Failure(post.problem, post.ref, None) for post in failed]
+        self.failures += [SyncError(post.problem, post.ref, None) for post in failed]
         if failed:
             return
         slot = next_slot(job.subject)
         if slot > timezone.now() + _WORTH_WAITING:
-            self.failures.append(Failure(Job.Problem.WRITE_CAP, "", slot))
+            self.failures.append(SyncError(Job.Problem.WRITE_CAP, "", slot))
 
 
 def _poll_to_the_end(job: Job) -> Exception | None:
@@ -176,7 +176,7 @@ def _poll_to_the_end(job: Job) -> Exception | None:
     return None
 
 
-def _print_failures(failures: list[Failure]) -> None:
+def _print_failures(failures: list[SyncError]) -> None:
     subjects_of = defaultdict(list)
     for failure in dict.fromkeys(failures):
         subjects_of[failure.problem, failure.until].append(failure.subject)

@@ -59,14 +59,14 @@ class Setting(forms.CharField):
         return str(value)
 
 
-class Line(Setting):
+class ShortText(Setting):
     def read(self, text: str, event: Event) -> str:
         if not re.search(r"\w", text) or len(text) > MAX_SETTING:
             raise Expected(_("between 1 and %(most)d characters long") % {"most": MAX_SETTING})
         return " ".join(text.split())
 
 
-class Prefix(Line):
+class Prefix(ShortText):
     def read(self, text: str, event: Event) -> str:
         return super().read(bare_prefix(text), event)
 

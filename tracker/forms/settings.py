@@ -29,7 +29,7 @@ REVIEW = _("Review")
 class SettingsForm(forms.Form):
     """Validating it applies the changes to the event, but does not save the event."""
 
-    title = types.Line("title", EVENT, _("Title"))
+    title = types.ShortText("title", EVENT, _("Title"))
     prefix = types.Prefix(  # type: ignore[assignment]  # Django takes fields out of the class.
         "prefix",
         EVENT,

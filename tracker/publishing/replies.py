@@ -27,7 +27,7 @@ def reply_to(event: Event, command: Command) -> str:
     claimed = [id_ for id_, intent in command.accepted.items() if intent == Intent.CLAIM]
     sentences = [_("No.%(ids)s: claimed for you.") % {"ids": _ids(claimed)}] if claimed else []
     for code, ids in refused.items():
-        reason = refusals.CLAIM_REFUSALS[code](limit=event.claim_limit, names=names).message
+        reason = refusals.sentence_for(code, limit=event.claim_limit, names=names)
         sentences.append(_("No.%(ids)s: %(reason)s") % {"ids": _ids(ids), "reason": reason})
     if command.unclear:
         sentences.append(_("Which tasks do you mean? Write a line such as `/claim 1, 3-5` or `/unclaim 1`."))

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from tracker.actions.events import retry_now
 from tracker.models import Person
 from tracker.queries.attention.collect import attention_items
-from tracker.queries.attention.items import Kind
+from tracker.queries.attention.items import AttentionKind
 from tracker.views.helpers.common import go_back, organized_event, render_event, signed_in
 
 ITEMS_PER_KIND = 50
@@ -22,7 +22,9 @@ def attention(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     if "count" in request.GET:
         count = len(attention_items(event, person))
         return HttpResponse(str(count) if count else "")
-    items = sorted(attention_items(event, person), key=lambda item: (Kind.values.index(item.kind), item.at))
+    items = sorted(
+        attention_items(event, person), key=lambda item: (AttentionKind.values.index(item.kind), item.at)
+    )
     groups = []
     for kind, group in groupby(items, key=lambda item: item.kind):
         items_of_kind = list(group)

@@ -59,7 +59,7 @@ def poll(request: HttpRequest, slug: str, *, is_board: bool = False) -> HttpResp
         )
     else:
         html = render_to_string("events/_poll.html", context)
-    return trigger_client_event(HttpResponse(html), "changed")
+    return trigger_client_event(HttpResponse(html, headers={"Cache-Control": "no-store"}), "changed")
 
 
 def _polling_person(request: HttpRequest) -> Person | None:
@@ -68,7 +68,7 @@ def _polling_person(request: HttpRequest) -> Person | None:
     Anyone who sees the board sees who works on what. Checking the session would double the cost of a poll.
     """
     pk = request.headers.get("X-Poll-For", "")
-    return Person(pk=int(pk)) if re.fullmatch("[0-9]{1,18}", pk) else None
+    return Person(pk=int(pk)) if re.fullmatch("[1-9][0-9]{0,17}", pk) else None  # A visitor sends 0.
 
 
 def action_on(event: Event, state: TaskState, person: Person | None, now: datetime) -> str:

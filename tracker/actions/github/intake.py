@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef
 
 from tracker.actions import job_queue
 from tracker.actions.base import mark_changed
@@ -68,10 +68,14 @@ def update_intake(events: Sequence[Event], pulls: Sequence[PullRequest], spam: S
 
 @transaction.atomic
 def update_intake_of(repository: Repository) -> None:
-    """Decides again for all events, after one of them has linked or unlinked pull requests."""
+    """Updates the open pull requests in all events' intakes, after one event has linked or unlinked some.
+
+    A merged one stays, because it could not be taken in again. Needs attention hides it while it is linked.
+    """
     events = repository.events.lock()
-    is_candidate = Q(state=PullRequest.State.OPEN) | Q(pk__in=Intake.objects.values("pull"))
-    pulls = list(repository.pulls.filter(is_candidate))
+    is_linked = Exists(Link.objects.filter(pull=OuterRef("pk")))
+    is_taken_in = Exists(Intake.objects.filter(pull=OuterRef("pk")))
+    pulls = list(repository.pulls.open().filter((is_linked & is_taken_in) | (~is_linked & ~is_taken_in)))
     update_intake(events, pulls, SpamFilter(pulls))
 
 

@@ -33,7 +33,7 @@ class NewLink(NamedTuple):
 
 
 @dataclass
-class WorkChanges:
+class ParticipantChanges:
     new_logins: dict[str, str] = field(default_factory=dict)  # as they are spelt, by their lower case
     claims: list[Place] = field(default_factory=list)
     added: list[NewLink] = field(default_factory=list)
@@ -52,7 +52,7 @@ class WorkChanges:
 
 def plan_listed_work(
     event: Event, listed: Sequence[tuple[Task, ListedTask]], home_repository: str
-) -> WorkChanges:
+) -> ParticipantChanges:
     """Returns the claims, links and shares that the list adds or removes. It saves nothing.
 
     A list never restores a claim that has ended, and never overrules an organizer.
@@ -61,7 +61,9 @@ def plan_listed_work(
         progress.login.lower(): progress.login for _, row in listed for progress in row.work if progress.login
     }
     people = {login: person.pk for login, person in known_people(logins, event).items()}
-    changes = WorkChanges({lowered: login for lowered, login in logins.items() if lowered not in people})
+    changes = ParticipantChanges(
+        {lowered: login for lowered, login in logins.items() if lowered not in people}
+    )
     claims = Claim.objects.filter(task__event=event)
     ever_claimed: set[Place] = set(claims.values_list("task__sort_key", "person"))
     ended = ever_claimed - set(claims.live().values_list("task__sort_key", "person"))
@@ -94,7 +96,7 @@ def plan_listed_work(
     return changes
 
 
-def save_listed_work(event: Event, changes: WorkChanges, tasks: Sequence[Task]) -> None:
+def save_listed_work(event: Event, changes: ParticipantChanges, tasks: Sequence[Task]) -> None:
     """Saves the planned changes. Hold the event's lock from planning until now."""
     now = timezone.now()
     task_pks = {task.sort_key: task.pk for task in tasks}
@@ -183,7 +185,7 @@ def _entries(progress: ListedProgress, home_repository: str) -> list[ListedLink]
     return entries
 
 
-def _plan_links(event: Event, shown: dict[Place, list[ListedLink]], changes: WorkChanges) -> None:
+def _plan_links(event: Event, shown: dict[Place, list[ListedLink]], changes: ParticipantChanges) -> None:
     """Compares the stored listed links with those ``shown``, and adds the differences to ``changes``.
 
     If a row now names another person, the first person's unfinished work is removed, but never their credit.

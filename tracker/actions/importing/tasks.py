@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from tracker import refusals
 from tracker.actions.base import log
-from tracker.actions.importing.participants import WorkChanges, plan_listed_work, save_listed_work
+from tracker.actions.importing.participants import ParticipantChanges, plan_listed_work, save_listed_work
 from tracker.actions.notices import tell_holders
 from tracker.models import Activity, Event, Status, Task
 from tracker.parsing.ids import sort_key
@@ -28,7 +28,7 @@ class TaskChanges:
 
     updated_silently: list[Task] = field(default_factory=list)  # only is_listed or as_listed changed
     old_values: dict[str, dict[str, object]] = field(default_factory=dict)  # by sort key and field
-    work: WorkChanges = field(default_factory=WorkChanges)
+    work: ParticipantChanges = field(default_factory=ParticipantChanges)
 
     def withdrawn_tasks(self) -> list[Task]:
         """Returns the tasks that this import withdraws."""

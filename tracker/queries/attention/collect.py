@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from tracker.models import Event, Notice, Person, PullRequest, Status
 from tracker.queries.attention import comments, credit, event_wide, pulls, tasks
-from tracker.queries.attention.items import AttentionItem, Button, Kind, unlink_button
+from tracker.queries.attention.items import AttentionItem, AttentionKind, Button, unlink_button
 from tracker.queries.open_pulls import cached_submissions
 from tracker.queries.task_states import TaskState, cached_task_states
 
@@ -76,4 +76,6 @@ def _scan_disagreements(event: Event) -> Iterator[AttentionItem]:
         else:
             buttons = [Button("withdraw", _("Withdraw the task"), task.number)]
         text = Notice(task=task, kind=disagreement).text
-        yield AttentionItem(Kind.SCAN, f"{disagreement} {task.pk}", text, task.rescanned_at, buttons, task)
+        yield AttentionItem(
+            AttentionKind.SCAN, f"{disagreement} {task.pk}", text, task.rescanned_at, buttons, task
+        )

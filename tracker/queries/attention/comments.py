@@ -9,7 +9,7 @@ from tracker import refusals
 from tracker.models import Activity, Command, Event, Person
 from tracker.models.people import name_of
 from tracker.parsing.ids import sort_key, written_ids
-from tracker.queries.attention.items import AttentionItem, Button, Kind
+from tracker.queries.attention.items import AttentionItem, AttentionKind, Button
 
 _MOST_COMMENTS = 5  # of one person
 
@@ -23,7 +23,7 @@ def floods(event: Event) -> Iterator[AttentionItem]:
         text = _("%(name)s wrote too many claim comments in one hour, so some were not read.")
         text %= {"name": name_of(person)}
         button = Button("block", _("Block"), person=person)
-        yield AttentionItem(Kind.PEOPLE, str(activity.pk), text, activity.at, [button])
+        yield AttentionItem(AttentionKind.PEOPLE, str(activity.pk), text, activity.at, [button])
 
 
 def failed_claim_comments(event: Event, task_keys: set[str]) -> Iterator[AttentionItem]:
@@ -37,10 +37,10 @@ def failed_claim_comments(event: Event, task_keys: set[str]) -> Iterator[Attenti
         unknown = [name for name, code in command.refusals.items() if code == refusals.TASK_UNKNOWN.code]
         ids = written_ids(name for name in unknown if sort_key(name) not in task_keys)
         if ids:
-            kind = Kind.UNKNOWN
+            kind = AttentionKind.UNKNOWN
             text = _("%(name)s tried to claim No.%(ids)s, which this event does not have.")
         elif command.unclear or unknown:
-            kind = Kind.UNCLEAR
+            kind = AttentionKind.UNCLEAR
             text = _("A claim comment by %(name)s could not be understood.")
         else:
             continue

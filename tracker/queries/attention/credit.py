@@ -12,7 +12,7 @@ from tracker.models.people import name_of
 from tracker.parsing.ids import sort_key, written_ids
 from tracker.parsing.references import mentioned_numbers
 from tracker.parsing.titles import is_partial, named_tasks
-from tracker.queries.attention.items import AttentionItem, Button, Kind, move_button, unlink_button
+from tracker.queries.attention.items import AttentionItem, AttentionKind, Button, move_button, unlink_button
 
 
 def retitled_merges(event: Event, task_keys: set[str]) -> Iterator[AttentionItem]:
@@ -33,7 +33,7 @@ def retitled_merges(event: Event, task_keys: set[str]) -> Iterator[AttentionItem
             "new": pull.title,
         }
         subject = f"{pull.pk} {button.do} {button.tasks}"
-        yield AttentionItem(Kind.ENDING, subject, text, pull.updated_at, [button], url=pull.url)
+        yield AttentionItem(AttentionKind.ENDING, subject, text, pull.updated_at, [button], url=pull.url)
 
 
 def possible_landings(event: Event) -> Iterator[AttentionItem]:
@@ -57,7 +57,7 @@ def possible_landings(event: Event) -> Iterator[AttentionItem]:
             continue
         text %= {"number": pull.number, "commit": pull.doubted_commit[:7]}
         button = _done_button(pull, ids)
-        yield AttentionItem(Kind.ENDING, str(pull.pk), text, pull.updated_at, [button], pull=pull)
+        yield AttentionItem(AttentionKind.ENDING, str(pull.pk), text, pull.updated_at, [button], pull=pull)
 
 
 def possible_reverts(event: Event) -> Iterator[AttentionItem]:
@@ -85,7 +85,9 @@ def possible_reverts(event: Event) -> Iterator[AttentionItem]:
             continue
         text = _("#%(number)d may have been reverted by %(by)s.") % {"number": pull.number, "by": by}
         at = revert.updated_at if revert else pull.updated_at
-        yield AttentionItem(Kind.ENDING, f"{pull.pk} {by}", text, at, [unlink_button(pull, ids)], pull=pull)
+        yield AttentionItem(
+            AttentionKind.ENDING, f"{pull.pk} {by}", text, at, [unlink_button(pull, ids)], pull=pull
+        )
 
 
 def _button_for_retitled(pull: PullRequest, prefix: str, task_keys: set[str]) -> Button | None:

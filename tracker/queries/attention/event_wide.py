@@ -6,14 +6,14 @@ from django.utils.translation import gettext as _
 
 from tracker.models import Activity, Event, TrackingIssue
 from tracker.models.people import name_of
-from tracker.queries.attention.items import AttentionItem, Button, Kind
+from tracker.queries.attention.items import AttentionItem, AttentionKind, Button
 from tracker.queries.problems import failures_of
 
 
 def sync_failures(event: Event) -> list[AttentionItem]:
     buttons = [Button("retry", _("Retry now"))]
     return [
-        AttentionItem(Kind.SYNC, "", failure.text, failure.retry_at, buttons)
+        AttentionItem(AttentionKind.SYNC, "", failure.text, failure.retry_at, buttons)
         for failure in failures_of(event)
     ]
 
@@ -22,7 +22,7 @@ def unreadable_task_list(event: Event) -> Iterator[AttentionItem]:
     for issue in TrackingIssue.objects.filter(event=event).exclude(rows_problem=""):
         text = _("The tasks cannot be updated from the tracking issue: %(reason)s")
         text %= {"reason": issue.rows_problem}
-        yield AttentionItem(Kind.ISSUE, issue.rows_problem, text, issue.imported_at, url=issue.url)
+        yield AttentionItem(AttentionKind.ISSUE, issue.rows_problem, text, issue.imported_at, url=issue.url)
 
 
 def kept_private(event: Event) -> Iterator[AttentionItem]:
@@ -35,7 +35,7 @@ def kept_private(event: Event) -> Iterator[AttentionItem]:
             "Only the team sees this event, because a part of it was private. "
             "You can make it public in Settings."
         )
-        yield AttentionItem(Kind.PRIVATE, str(activity.pk), text, activity.at)
+        yield AttentionItem(AttentionKind.PRIVATE, str(activity.pk), text, activity.at)
 
 
 def unknown_members(event: Event) -> Iterator[AttentionItem]:
@@ -44,4 +44,4 @@ def unknown_members(event: Event) -> Iterator[AttentionItem]:
             "The login %(name)s does not exist on GitHub, so it is not on the team. Add the correct login."
         )
         text %= {"name": name_of(activity.person)}
-        yield AttentionItem(Kind.PEOPLE, str(activity.pk), text, activity.at)
+        yield AttentionItem(AttentionKind.PEOPLE, str(activity.pk), text, activity.at)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from tracker.models import Person, PullRequest, Task
 
 
-class Kind(models.TextChoices):
+class AttentionKind(models.TextChoices):
     SYNC = "sync", _("Sync failures")
     ISSUE = "issue", _("Tracking issue")
     PRIVATE = "private", _("Visibility")
@@ -41,7 +41,7 @@ class Button:
 
 @dataclass(frozen=True)
 class AttentionItem:
-    kind: Kind
+    kind: AttentionKind
     subject: str  # part of the key, which is stored when the item is marked as resolved
     text: str
     at: datetime

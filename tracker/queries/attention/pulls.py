@@ -11,7 +11,7 @@ from tracker.models import Event, Link, Person, PullRequest, Remark, Ruling, Tas
 from tracker.models.people import name_of
 from tracker.parsing.ids import sort_key, written_ids
 from tracker.parsing.titles import named_tasks, nearly_named_tasks
-from tracker.queries.attention.items import AttentionItem, Button, Kind, move_button, unlink_button
+from tracker.queries.attention.items import AttentionItem, AttentionKind, Button, move_button, unlink_button
 from tracker.queries.cache import cached
 from tracker.queries.submissions import Collision, Submission
 
@@ -30,7 +30,7 @@ def overdue_reviews(submissions: Sequence[Submission], organizer: Person) -> Ite
         if organizer != pull.author and organizer.handle.lower() != submission.reviewer.lower():
             buttons.append(Button("take", _("Assign to me"), pull=pull))
         subject = f"{pull.pk}:{submission.since.timestamp():.0f}"
-        yield AttentionItem(Kind.OVERDUE, subject, text, submission.since, buttons, pull=pull)
+        yield AttentionItem(AttentionKind.OVERDUE, subject, text, submission.since, buttons, pull=pull)
 
 
 def unconfirmed_reviewers(submissions: Sequence[Submission]) -> Iterator[AttentionItem]:
@@ -49,7 +49,7 @@ def unconfirmed_reviewers(submissions: Sequence[Submission]) -> Iterator[Attenti
             )
         text %= {"name": person.handle, "number": pull.number}
         button = Button("reviewer", _("Confirm as a reviewer"), person=person)
-        yield AttentionItem(Kind.REVIEWER, str(person.pk), text, verdict.at, [button], pull=pull)
+        yield AttentionItem(AttentionKind.REVIEWER, str(person.pk), text, verdict.at, [button], pull=pull)
 
 
 def authors_with_many_tasks(event: Event) -> Iterator[AttentionItem]:
@@ -66,7 +66,7 @@ def authors_with_many_tasks(event: Event) -> Iterator[AttentionItem]:
         text = _("The open pull requests of %(name)s hold %(count)d tasks.")
         text %= {"name": person.handle, "count": row["count"]}
         button = Button("block", _("Block"), person=person)
-        yield AttentionItem(Kind.PEOPLE, f"holds {person.pk}", text, row["at"], [button])
+        yield AttentionItem(AttentionKind.PEOPLE, f"holds {person.pk}", text, row["at"], [button])
 
 
 def collisions(submissions: Sequence[Submission]) -> Iterator[AttentionItem]:
@@ -90,7 +90,7 @@ def mistyped_titles(submissions: Sequence[Submission]) -> Iterator[AttentionItem
             text %= {"number": pull.number, "named": _ids(submission.tasks), "ids": ids}
             button = move_button(pull, ids)
             yield AttentionItem(
-                Kind.UNMATCHED, f"{pull.pk} {ids}", text, pull.created_at, [button], pull=pull
+                AttentionKind.UNMATCHED, f"{pull.pk} {ids}", text, pull.created_at, [button], pull=pull
             )
 
 
@@ -143,21 +143,21 @@ def _collision_item(submission: Submission, collision: Collision) -> AttentionIt
     linked_ids = _ids(task for task in collision.tasks if task in submission.tasks)
     if linked_ids:
         buttons.append(unlink_button(pull, linked_ids))
-    return AttentionItem(Kind.COLLISION, subject, text, pull.created_at, buttons, pull=pull)
+    return AttentionItem(AttentionKind.COLLISION, subject, text, pull.created_at, buttons, pull=pull)
 
 
 def _unknown_task_item(pull: PullRequest, unknown: list[str]) -> AttentionItem:
     text = _("#%(number)d names No.%(ids)s, which this event does not have.")
     text %= {"number": pull.number, "ids": written_ids(unknown)}
     button = Button("link", _("Link"), pull=pull)
-    return AttentionItem(Kind.UNKNOWN, f"pull {pull.pk}", text, pull.created_at, [button], pull=pull)
+    return AttentionItem(AttentionKind.UNKNOWN, f"pull {pull.pk}", text, pull.created_at, [button], pull=pull)
 
 
 def _no_task_item(pull: PullRequest, likely_ids: str) -> AttentionItem:
     text = _("#%(number)d names no task: %(title)s") % {"number": pull.number, "title": pull.title}
     label = _("Link to No.%(ids)s") % {"ids": likely_ids} if likely_ids else _("Link")
     button = Button("link", label, likely_ids, pull=pull)
-    return AttentionItem(Kind.UNMATCHED, str(pull.pk), text, pull.created_at, [button], pull=pull)
+    return AttentionItem(AttentionKind.UNMATCHED, str(pull.pk), text, pull.created_at, [button], pull=pull)
 
 
 def _unknown_ids_by_pull(event: Event, task_keys: set[str]) -> dict[int, list[str]]:

@@ -9,7 +9,7 @@ from django.utils.translation import pgettext
 
 from tracker.models import Activity, Claim, Event, Person, PullRequest, Reminder, Status, TrackingIssue
 from tracker.models.people import name_of
-from tracker.queries.attention.items import AttentionItem, Button, Kind
+from tracker.queries.attention.items import AttentionItem, AttentionKind, Button
 from tracker.queries.typed_names import names_without_claims
 
 
@@ -23,7 +23,9 @@ def typed_names(event: Event) -> Iterator[AttentionItem]:
                 )
                 text %= {"name": login, "id": task.number}
                 button = Button("assign", _("Assign"), task.number, Person(login=login))
-                yield AttentionItem(Kind.ISSUE, f"{task.pk} {login}", text, issue.imported_at, [button], task)
+                yield AttentionItem(
+                    AttentionKind.ISSUE, f"{task.pk} {login}", text, issue.imported_at, [button], task
+                )
 
 
 def stale_claims(event: Event) -> Iterator[AttentionItem]:
@@ -34,7 +36,7 @@ def stale_claims(event: Event) -> Iterator[AttentionItem]:
         text = _("%(name)s has had no recent activity on task %(id)s.")
         text %= {"name": reminder.person.handle, "id": task.number}
         button = Button("release", pgettext("by an organizer", "Release"), task.number, reminder.person)
-        yield AttentionItem(Kind.STALE, str(reminder.pk), text, reminder.idle_since, [button], task)
+        yield AttentionItem(AttentionKind.STALE, str(reminder.pk), text, reminder.idle_since, [button], task)
 
 
 def flags(event: Event) -> Iterator[AttentionItem]:
@@ -45,7 +47,7 @@ def flags(event: Event) -> Iterator[AttentionItem]:
         text = _("%(name)s flagged task %(id)s: %(reason)s")
         text %= {"name": name_of(flag.person), "id": flag.task.number, "reason": flag.reason}
         button = Button("withdraw", _("Withdraw the task"), flag.task.number)
-        yield AttentionItem(Kind.FLAGGED, str(flag.pk), text, flag.at, [button], flag.task)
+        yield AttentionItem(AttentionKind.FLAGGED, str(flag.pk), text, flag.at, [button], flag.task)
 
 
 def outdated_statuses(event: Event) -> Iterator[AttentionItem]:
@@ -70,4 +72,6 @@ def outdated_statuses(event: Event) -> Iterator[AttentionItem]:
         text = _("A pull request for task %(id)s was merged after an organizer set the task's status.")
         text %= {"id": activity.task.number}
         button = Button("undo", _("Undo"), ruling=activity.ruling_id)
-        yield AttentionItem(Kind.PINNED, str(activity.pk), text, activity.at, [button], activity.task)
+        yield AttentionItem(
+            AttentionKind.PINNED, str(activity.pk), text, activity.at, [button], activity.task
+        )

@@ -13,7 +13,7 @@ class ShownFinding:
 
 
 @dataclass(frozen=True)
-class Line:
+class DiffLine:
     kind: str
     old_number: int | None
     number: int | None
@@ -25,7 +25,7 @@ class Line:
 class ChangedPage:
     path: str
     preview: Preview | None = None
-    lines: list[Line] = field(default_factory=list)
+    lines: list[DiffLine] = field(default_factory=list)
     unplaced: list[ShownFinding] = field(default_factory=list)  # on lines that are not in the diff
 
 
@@ -43,7 +43,9 @@ def changed_pages(event: Event, run: Run | None) -> list[ChangedPage]:
     pages = {path: ChangedPage(path) for path in unplaced}
     for preview in run.previews.all():
         by_line = unplaced[preview.path]
-        lines = [Line(kind, old, new, text, by_line.pop(new, [])) for kind, old, new, text in preview.rows]
+        lines = [
+            DiffLine(kind, old, new, text, by_line.pop(new, [])) for kind, old, new, text in preview.rows
+        ]
         pages[preview.path] = ChangedPage(preview.path, preview, lines)
     for path, page in pages.items():
         for findings in unplaced[path].values():
