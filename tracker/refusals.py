@@ -97,6 +97,7 @@ NO_REASON = Refusal("no_reason", _("Give a reason of at most %(most)d characters
 BAD_LOGIN = Refusal("bad_login", _("“%(name)s” is not a GitHub login."))
 UNKNOWN_LOCAL_ACCOUNT = Refusal("unknown_person", _("There is no local account called %(name)s."))
 UNKNOWN_SETTING = Refusal("bad_setting", _("There is no setting “%(name)s”. The settings are: %(names)s."))
+SETTING_WITHOUT_VALUE = Refusal("bad_setting", _("Write the setting as %(name)s=VALUE."))
 BAD_SETTING = Refusal("bad_setting", _("%(name)s: %(error)s"))
 INVALID = Refusal("invalid", "%(errors)s")
 
@@ -145,6 +146,7 @@ BAD_PERCENTAGE = Refusal(
 )
 PERSON_NAMED_TWICE = Refusal("bad_shares", _("List each person only once."))
 BAD_SHARES = Refusal("bad_shares", _("Each share must be at least 1%. The total must not be more than 100%."))
+RESTORE_FIRST = Refusal("task_settled", _("Task %(id)s is withdrawn. Restore it under Tasks first."))
 TASK_SETTLED = Refusal("task_settled", _("Task %(id)s is done or withdrawn."))
 INVITE_FIRST = Refusal("not_invited", _("Invite %(name)s to this event first."))
 NOTHING_TO_RELEASE = Refusal(

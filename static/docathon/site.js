@@ -86,9 +86,21 @@ function clearIfAccepted(form, sent) {
 
 // A hidden tab asks nothing, and nothing replaces a form in use. Both catch up afterwards.
 const IN_USE = "#live :is(input, select, form:has([name=reason]) *), #choices select";
+const isUpdate = ({ verb, elt }) => verb === "get" && !elt.closest("form");
 document.addEventListener("htmx:beforeRequest", (event) => {
-  const isUpdate = event.detail.requestConfig.verb === "get" && !event.target.closest("form");
-  if (isUpdate && (document.hidden || formsUnderWay || document.activeElement.matches(IN_USE))) event.preventDefault();
+  const isInUse = document.hidden || formsUnderWay || document.activeElement.matches(IN_USE);
+  if (isUpdate(event.detail.requestConfig) && isInUse) event.preventDefault();
+});
+
+// An update that overlaps a form or a filter may be older than that one's answer. It is dropped, and the next poll catches up.
+const updatesUnderWay = new Set();
+document.addEventListener("htmx:beforeSend", ({ detail }) => {
+  if (isUpdate(detail.requestConfig)) updatesUnderWay.add(detail.xhr);
+  else updatesUnderWay.clear();
+});
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!isUpdate(detail.requestConfig)) updatesUnderWay.clear();
+  else if (!updatesUnderWay.delete(detail.xhr) && detail.requestConfig.elt.hasAttribute("hx-select-oob")) detail.shouldSwap = false;
 });
 
 // Gives a function that puts the focus back: on the same control, or else on whatever has taken its place.

@@ -8,6 +8,7 @@ from tracker.actions.tasks import edit_tasks, flag_task
 from tracker.matching.comments import TaskNames
 from tracker.models import Event, Status
 from tracker.queries.attention.collect import attention_items
+from tracker.refusals import Refused
 
 pytestmark = pytest.mark.django_db
 LIST = "| No. | Task |\n|-|-|\n| 1 | pour |\n| 2 | pour |\n"
@@ -46,3 +47,14 @@ def test_the_tasks_page_restores_it(event, root):
 
     assert (change(withdrawn=True), statuses(event)) == (0, {"1": "withdrawn"})
     assert (change(withdrawn=False), statuses(event)) == (1, {})
+
+
+def test_setting_it_to_open_reopens_it_or_says_what_to_do(event, root):
+    task = event.tasks.first()
+    try:
+        with correcting(event, actor=root, reason="It is needed") as corrections:
+            corrections.set_status(task, Status.OPEN)
+    except Refused as refusal:
+        assert ("Restore it" in refusal.message, event.rulings.count()) == (True, 0)
+    else:
+        assert statuses(event) == {}

@@ -74,3 +74,18 @@ def test_a_date_that_was_not_touched_does_not_undo_another_organizers_change(cli
     make_event(1, since="2025-04-01")
     client.post("/events/tea/settings/", form)
     assert (Event.objects.get().title, Event.objects.get().since.month) == ("Mine", 4)
+
+
+def test_a_time_that_was_typed_for_another_zone_is_asked_about(client, organizer):
+    make_event(1, time_zone="Asia/Shanghai")
+    form = {"time_zone": "UTC", "initial-time_zone": "UTC", "until": "2030-01-01T12:00"}
+    page = client.post("/events/tea/settings/", form)
+    assert all(text in page.text for text in ("Nothing was saved", "changed the time zone", "autofocus"))
+    assert Event.objects.get().until is None
+
+
+def test_a_setting_without_an_equals_sign_erases_nothing(start):
+    start("--set=until=2030-01-01")
+    with pytest.raises(Refused, match="until=VALUE"):
+        start("--set=until")
+    assert Event.objects.get().until

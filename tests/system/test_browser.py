@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support.factories import PAGE_PATH, WRONG_PAGE
 from tests.support.fake_github import merge
+from tests.support.services import eventually
 
 ISSUE = """\
 | 序号 | API | 认领人/状态/PR |
@@ -191,3 +192,22 @@ def test_an_update_takes_away_neither_the_focus_nor_what_is_typed(browser, site)
     page.wait_for_timeout(4000)
     page.keyboard.press("Enter")
     expect(page.get_by_text("Correction undone")).to_be_visible()
+
+
+def test_a_late_update_does_not_undo_a_filter(browser, site):
+    page = browser.new_page()
+    site.serve("--sample")
+    page.goto(f"{site.url}/events/sample-inplace/")
+    polls = []
+    page.route(re.compile(r"version=\d+$"), lambda route: polls.append(route), times=1)
+    headers = {"Authorization": f"Bearer {site.run('token', 'ann').strip()}"}
+    page.request.post(f"{site.url}/api/v1/events/sample-inplace/claims", data={"tasks": "7"}, headers=headers)
+    eventually(lambda: page.wait_for_timeout(50) or polls)
+    [route] = polls
+    late_answer = route.fetch()
+    page.get_by_role("searchbox").fill("logical")
+    expect(page.locator("tbody tr")).to_have_count(3)
+    with page.expect_response(re.compile(r"version=\d+$")):
+        route.fulfill(response=late_answer)
+    page.wait_for_timeout(300)
+    assert ("<tr" in late_answer.text(), page.locator("tbody tr").count()) == (True, 3)

@@ -125,6 +125,8 @@ class Corrections:
         the task, the credit goes to its only participant.
         """
         state = state_of(self.event, task)
+        if state.task.withdrawn and status != Status.WITHDRAWN:  # A ruling cannot change that column.
+            raise refusals.RESTORE_FIRST(id=task.number)
         candidates = []
         if not state.finisher:
             candidates = [participant.person for participant in state.participants if participant.person]

@@ -17,7 +17,9 @@ from tracker.sync.issue_source import from_issue, is_issue
 def run(options: Namespace) -> None:
     settings = {}
     for pair in options.set:
-        name, _sign, value = pair.partition("=")
+        name, sign, value = pair.partition("=")
+        if not sign:
+            raise refusals.SETTING_WITHOUT_VALUE(name=name)
         settings[name.strip()] = value
     if options.prefix is not None:
         settings["prefix"] = options.prefix

@@ -61,7 +61,9 @@ class Setting(forms.CharField):
 
 class ShortText(Setting):
     def read(self, text: str, event: Event) -> str:
-        if not re.search(r"\w", text) or len(text) > MAX_SETTING:
+        if not re.search(r"\w", text):
+            raise Expected(_("a text with a letter or a digit"))
+        if len(text) > MAX_SETTING:
             raise Expected(_("between 1 and %(most)d characters long") % {"most": MAX_SETTING})
         return " ".join(text.split())
 
@@ -106,7 +108,7 @@ class Number(Setting):
 
     def read(self, text: str, event: Event) -> int:
         if not _NUMBER.fullmatch(plain(text)):
-            raise Expected(_("a whole number, 0 for no limit"))
+            raise Expected(_("a whole number below a million, 0 for no limit"))
         return int(plain(text))
 
 

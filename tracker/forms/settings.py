@@ -209,6 +209,15 @@ class SettingsForm(forms.Form):
                 "release_after", gettext("The release time must be longer than the reminder time.")
             )
 
+    def check_time_zone(self, zone_on_page: str | None) -> None:
+        """Adds an error to each new date, if it was typed on a page that showed another time zone."""
+        if self.is_valid() and zone_on_page not in (None, self.event.time_zone):
+            message = gettext(
+                "Someone has just changed the time zone to %(zone)s. Check this time, and save again."
+            )
+            for name in self._changes.keys() & {"since", "until"}:
+                self.add_error(name, message % {"zone": self.event.time_zone})
+
     def sections(self) -> list[tuple[Any, list[forms.BoundField]]]:
         """Returns each heading of the Settings page with its fields."""
         fields_under: dict[Any, list[forms.BoundField]] = {}

@@ -30,7 +30,12 @@ def edit(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     event = organized_event(request, slug)
     changes = changed_on_page(request.POST)
     form = SettingsForm(copy(event), changes if request.method == "POST" else None)
-    if form.is_valid():
+    if form.is_bound:
+        form.check_time_zone(request.POST.get("time_zone"))
+    if form.errors:
+        messages.error(request, _("Nothing was saved. Correct the marked settings."))
+        form.fields[next(iter(form.errors))].widget.attrs["autofocus"] = True
+    elif form.is_bound:
         with reporting_refusal(request):
             with asking_first(request, event):
                 configure_event(actor=person, event=event, settings=changes)
