@@ -32,9 +32,11 @@ def many_events():
 
     from tests.support.factories import claim, make_event, make_local
     from tests.support.pulls import store_open_pull
+    from tracker import rate_limits
     from tracker.models import Event
     from tracker.queries.cache import forget_all
 
+    rate_limits.CHANGES_PER_MINUTE = 10**6
     root, client = make_local("root", is_administrator=True), Client(HTTP_HOST="localhost")
     client.force_login(root.user)
     for size in SIZES:

@@ -183,5 +183,31 @@ def requests_to_time(pull):
     yield "API: a claim", lambda: script.post(claims, {"tasks": claim_afresh()}, "application/json"), 9
 
 
+def times_as_long(make_slow, make_fast, repeat):
+    """The median ratio of two requests. They alternate, so that a slow spell of the machine hits both."""
+
+    def seconds(make_request):
+        request, started = make_request(), time.perf_counter()
+        answer(request)
+        return time.perf_counter() - started
+
+    return [statistics.median(seconds(make_slow) / seconds(make_fast) for _ in range(repeat))]
+
+
+def main():
+    figures, requests = {}, {}
+    for name, make_request, repeat in requests_to_time(sys.argv[1]):
+        figures[name], requests[name] = measure(make_request, repeat), make_request
+    baseline = requests["Baseline: an idiomatic page of every task"]
+    for change in ("a claim", "a pull request changed", "a change of settings"):
+        board = requests[f"Board, just after {change}"]
+        figures[f"Ratio: the idiomatic page to the board after {change}"] = times_as_long(baseline, board, 15)
+    floor = requests["`/healthz`, which writes a row"]
+    for page in ("Board", "Queue", "Progress"):
+        unchanged = requests[f"{page}, unchanged, signed in"]
+        figures[f"Ratio: {page}, unchanged, signed in, to `/healthz`"] = times_as_long(unchanged, floor, 200)
+    print(json.dumps(figures))
+
+
 if __name__ == "__main__":
-    print(json.dumps({name: measure(*how) for name, *how in requests_to_time(sys.argv[1])}))
+    main()

@@ -13,3 +13,7 @@ def site_url(name: str, *arguments: object) -> str:
     if not settings.SITE_URL:
         return ""
     return settings.SITE_URL + reverse(name, args=arguments)
+
+
+def github_url(path: str) -> str:
+    return f"{settings.GITHUB_URL}/{path}"

@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 from typing import Self
 from zoneinfo import ZoneInfo
 
-from django.conf import settings
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
@@ -15,6 +14,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from tracker.models.people import Person, PersonQuerySet
+from tracker.site_config import github_url
 
 BEFORE_GITHUB = datetime(2007, 1, 1, tzinfo=UTC)
 
@@ -49,7 +49,7 @@ class Repository(models.Model):
 
     def url(self, path: str = "") -> str:
         """Returns the URL on GitHub, or an empty string for the sample, which is not on GitHub."""
-        return "" if self.is_sample else f"{settings.GITHUB_URL}/{self.name}{path}"
+        return "" if self.is_sample else github_url(self.name + path)
 
 
 class EventQuerySet(models.QuerySet["Event"]):

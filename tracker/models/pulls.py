@@ -12,6 +12,7 @@ from tracker.models.claims import Claim
 from tracker.models.events import Event, Repository
 from tracker.models.people import Person
 from tracker.models.status import HasStatus, Status
+from tracker.site_config import github_url
 
 if TYPE_CHECKING:
     from django_stubs_ext import WithAnnotations
@@ -196,4 +197,4 @@ class PullMention:
 
     @property
     def url(self) -> str:
-        return Repository(name=self.repository, is_sample=bool(self.is_sample)).url(f"/pull/{self.number}")
+        return "" if self.is_sample else github_url(f"{self.repository}/pull/{self.number}")

@@ -171,7 +171,11 @@ def _add_participants(states: dict[int, TaskState], of_tasks: Q) -> None:
     links = [link for link in _LINKS.filter(of_tasks) if link.status != Status.OPEN]
     done = [pk for pk, state in states.items() if state.status == Status.DONE]
     shares = list(_SHARES.filter(ruling__task__in=done)) if done else []
-    people = Person.objects.in_bulk({row[1] for row in (*claims, *links, *shares) if row[1]})
+    person_pks = {row[1] for row in (*claims, *links, *shares) if row[1]}
+    # Not ``in_bulk``, which takes a query for every 999 rows on SQLite.
+    people: dict[int | None, Person] = {
+        person.pk: person for person in Person.objects.filter(pk__in=person_pks)
+    }
 
     participants: dict[int, dict[int | None, Participant]] = defaultdict(dict)  # by task and person
 

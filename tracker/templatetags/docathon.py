@@ -3,10 +3,11 @@
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import lru_cache
+from html import escape
 
 from django import template
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
@@ -28,7 +29,7 @@ def name(person: Person | None) -> SafeString:
     if not person:
         return format_html('<span class="muted">{}</span>', _("Someone"))
     mark = format_html(' <span class="tag">{}</span>', _("local")) if person.is_local else ""
-    return format_html('<span class="person">{}</span>{}', person.login, mark)
+    return SafeString(f'<span class="person">{escape(person.login)}</span>{mark}')
 
 
 @register.filter
@@ -61,7 +62,9 @@ def linked(text: str, url: str) -> SafeString:
 @register.filter
 def pull_link(pull: PullRequest | PullMention) -> SafeString:
     if url := pull.url:
-        return format_html('<a class="pull" href="{}" title="{}">#{}</a>', url, pull.ref, pull.number)
+        return SafeString(
+            f'<a class="pull" href="{escape(url)}" title="{escape(pull.ref)}">#{pull.number}</a>'
+        )
     return format_html('<span class="pull">#{}</span>', pull.number)
 
 
@@ -72,9 +75,9 @@ def pull_url(event: Event, pull: PullRequest) -> str:
 
 @register.filter
 def who(participant: Participant) -> SafeString:
-    pulls = format_html_join(" ", "{}", ([pull_link(pull)] for pull in participant.pulls))
+    pulls = " ".join(pull_link(pull) for pull in participant.pulls)
     mark = format_html(' <span class="tag warning">{}</span>', _("stale")) if participant.is_stale else ""
-    return format_html("{}{} {}", name(participant.person), mark, pulls)
+    return SafeString(f"{name(participant.person)}{mark} {pulls}")
 
 
 @register.filter
