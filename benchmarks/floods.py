@@ -16,7 +16,7 @@ from benchmarks.run import command, running_site
 TASKS, ROUNDS = 350, 5
 WIDE_TABLE = "|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "x\n" * 250 + "\n"
 FLOODS = {
-    "Ordinary: one sign-up": ["/claim 1"],
+    "Ordinary: one claim comment": ["/claim 1"],
     "65,000 characters of tables with 250 columns": ["/claim 1\n\n" + WIDE_TABLE * 43],
     "300 comments of `/claim 1-350`": ["/claim 1-350"] * 300,
     "450 comments of `7`": ["7"] * 450,

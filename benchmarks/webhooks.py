@@ -46,7 +46,10 @@ def main():
 
             return seconds("pull_request", payload, f"pulls/teapot/docs/{5000 + number}/", "signature-name")
 
-        for name, measure in {"A sign-up on the board": claim, "Findings for five pages": findings}.items():
+        for name, measure in {
+            "A claim comment on the board": claim,
+            "Findings for five pages": findings,
+        }.items():
             times = list(map(measure, range(ROUNDS)))
             print(f"{name}: median {statistics.median(times):.2f} s, longest {max(times):.2f} s")
 
