@@ -155,7 +155,9 @@ def test_a_boards_poll_brings_its_own_filter_page_and_buttons(client):
     as_ann = {"X-Poll-For": str(ann.pk)}
     answer = client.get("/events/tea/?q=brew&page=2&version=0", headers=as_ann).text
     assert [f'aria-label="{label}"' in answer for label in ("Release 150", "Claim 152")] == [True, True]
-    assert not any(text in answer for text in ('id="act-151"', 'id="act-1"', "version=0", "<html"))
+    assert not any(
+        text in answer for text in ('id="act-151"', 'id="act-1"', "version=0", "<html", 'id="messages"')
+    )
     assert "?q=brew&amp;page=3" in answer
     version = Event.objects.get().version
     assert "<tr" not in client.get(f"/events/tea/?version={version}", headers=as_ann).text
