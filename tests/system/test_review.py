@@ -11,7 +11,7 @@ MODELS = {
         "its signature names paddle.cast.",
         "paddle.cast(x, dtype)",
     ),
-    7268: ("[Docathon][Add Inplace CN Doc No.8]", "will show as it is typed", "paddle.cast_(x, dtype)"),
+    7268: ("[Docathon][Add Inplace CN Doc No.8]", "will be shown as plain text", "paddle.cast_(x, dtype)"),
     6308: (
         "[Docathon][Fix COPY-FROM No.1、2、3]",
         "its signature has paddle.device.cuda.Event",
