@@ -6,8 +6,9 @@ import pytest
 from django.core import mail
 from django.utils import timezone
 
-from tests.support.factories import claim, make_local, make_person, people_on, statuses, title
+from tests.support.factories import claim, make_event, make_local, make_person, people_on, statuses, title
 from tests.support.fake_github import close
+from tracker.actions.idle_claims import run_clock
 from tracker.actions.notices import set_email
 from tracker.jobs.runner import perform
 from tracker.models import Event, Job, Notice
@@ -204,3 +205,16 @@ def test_a_comment_counts_for_one_who_holds_a_task_by_a_pull_request(event, docs
     docs.comment(1, "cat", "Still at it.")
     wait(days=3)
     assert claim(event, make_person("bob"), "2").refused["2"].code == "task_taken"
+
+
+@pytest.mark.django_db
+def test_claims_that_are_released_together_have_one_time(time_machine):
+    """The bot groups its comments by that time."""
+    event = make_event(2)
+    claim(event, make_person("ann"), "1-2")
+    for days in (5.1, 7.2):
+        time_machine.move_to(event.created_at + timedelta(days=days))
+        run_clock(event)
+        Notice.objects.update(delivered_at=timezone.now())
+    first, second = Notice.objects.filter(kind="expired").values_list("at", flat=True)
+    assert first == second

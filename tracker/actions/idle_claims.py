@@ -100,7 +100,8 @@ def _release_or_mark_stale(event: Event, reminder: Reminder, now: datetime, is_i
         return
     if is_in_sync and notice.delivered_at and notice.delivered_at <= warned_by:
         if end_claims(event, person, [task.number], end=Claim.End.EXPIRED, at=now):
-            notify(Notice.Kind.EXPIRED, [(person, task)])
+            # One time for all, so that a person gets one comment on GitHub.
+            notify(Notice.Kind.EXPIRED, [(person, task)], at=now)
         reminder.is_released = True
     elif reminder.is_stale:
         return

@@ -1,6 +1,7 @@
 """Sends notices to people: on the site, and by email if they want it."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
@@ -13,9 +14,11 @@ from tracker.jobs.kinds import JobKind
 from tracker.models import Claim, Notice, Person, Task
 
 
-def notify(kind: Notice.Kind, recipients: Iterable[tuple[Person, Task]]) -> list[Notice]:
+def notify(
+    kind: Notice.Kind, recipients: Iterable[tuple[Person, Task]], at: datetime | None = None
+) -> list[Notice]:
     """Creates and returns a notice for each person and task, and requests the emails."""
-    now = timezone.now()
+    now = at or timezone.now()
     notices = Notice.objects.bulk_create(
         Notice(
             person=person,
