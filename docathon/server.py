@@ -42,7 +42,6 @@ def run(options: Namespace) -> int:
     if not settings.REDIS_URL:
         job_queue.forget_leases()
     gc.freeze()  # What is loaded by now stays, so the collector need not search it.
-    gc.set_threshold(10_000)
     # After each query, a thread waits this long for a busy one to pause. A claim holds its event's lock all
     # that time, so with the default of 5 ms a rush of claims forms a queue.
     sys.setswitchinterval(0.0005)

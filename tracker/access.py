@@ -6,7 +6,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from tracker.models import Event, Person
-from tracker.queries.cache import cached
+from tracker.queries.cache import cached_is_public
 
 
 def event_for(get_person: Callable[[], Person | None], slug: str) -> Event:
@@ -18,8 +18,3 @@ def event_for(get_person: Callable[[], Person | None], slug: str) -> Event:
     if not (cached_is_public(event) or event.is_visible_to(get_person())):
         raise Http404
     return event
-
-
-def cached_is_public(event: Event) -> bool:
-    """Every change to who may see an event raises its version, in the same transaction."""
-    return cached(event, "is public", lambda: event.is_public)

@@ -15,8 +15,9 @@ from tracker.actions.notices import notify
 from tracker.actions.permissions import require_unblocked
 from tracker.models import Activity, Claim, Event, Link, Notice, Person, PullRequest, Reminder, Status, Task
 from tracker.parsing.ids import MAX_IDS, UnreadableIds, read_ids, sort_key
+from tracker.queries.cache import cached_is_public
 from tracker.queries.idle_claims import idle_since
-from tracker.queries.task_states import Participant, TaskState, task_states
+from tracker.queries.task_states import Participant, TaskState, cached_task_states, task_states
 from tracker.rate_limits import limit_changes
 from tracker.refusals import Refused
 
@@ -37,12 +38,31 @@ def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
         ids = read_ids(typed)
     except UnreadableIds:
         raise refusals.UNREADABLE_IDS(most=MAX_IDS) from None
-    if not event.is_visible_to(person):
+    event = Event.objects.get(pk=event.pk)
+    if not (cached_is_public(event) or event.is_visible_to(person)):
         raise refusals.NOT_INVITED_TO_EVENT()
+    # In a rush, most claims are for tasks that are gone. They change nothing, so they need no lock.
+    if refused := _refusals_if_all_are_gone(event, person, ids):
+        require_unblocked(person, event)
+        return Outcome(refused=refused)
     with transaction.atomic():
         event = lock(event)
         require_unblocked(person, event)
         return claim_by_the_rules(event, person, ids, source=Claim.Source.SITE, at=timezone.now())
+
+
+def _refusals_if_all_are_gone(event: Event, person: Person, ids: Sequence[str]) -> dict[str, Refused]:
+    """Returns the refusal for each id, or nothing if one of the tasks needs a closer look."""
+    states = {state.task.sort_key: state for state in cached_task_states(event)}
+    refused = {}
+    for id_ in ids:
+        state = states.get(sort_key(id_))
+        if not state or state.participant_for(person):
+            return {}
+        if not (refusal := why_not_claimable(event, state, person, timezone.now())):
+            return {}
+        refused[id_] = refusal
+    return refused
 
 
 @transaction.atomic

@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from tracker.actions import job_queue
 from tracker.commands.common import event_named
 from tracker.github.errors import GitHubError
-from tracker.jobs.kinds import InSync, JobKind, Subject, Uses
+from tracker.jobs.kinds import POLLS, InSync, JobKind, Subject, Uses
 from tracker.jobs.runner import perform
 from tracker.models import Event, Job, Post, PullRequest, TrackingIssue, Write
 from tracker.queries.polling import cursor_of
@@ -30,7 +30,6 @@ RECHECKED_PULLS = 4
 # A job can request another that is higher in the table: a check can bring a pull request into an event.
 MOST_ROUNDS = 3
 _WORTH_WAITING = timedelta(seconds=5)
-_POLLS = (JobKind.PULLS, JobKind.COMMENTS)
 
 
 class SyncError(NamedTuple):
@@ -92,7 +91,7 @@ class _Pass:
             repository__events__in=self.events, number__in=written_numbers
         )
         job_queue.request(JobKind.DETAILS, set(pulls.values_list("pk", flat=True)))
-        self._done -= set(Job.objects.about(self.events, _POLLS).values_list("pk", "requested_at"))
+        self._done -= set(Job.objects.about(self.events, POLLS).values_list("pk", "requested_at"))
         self.run_table()
 
     def _jobs_to_run(self, kind: JobKind) -> list[Job]:
@@ -102,7 +101,7 @@ class _Pass:
         if not self._is_first_round:
             jobs = jobs.filter(failures=0)
         match kind.in_sync:
-            case InSync.ALL:
+            case InSync.ALL | InSync.POLL:
                 chosen = list(jobs)
             case InSync.DUE:
                 chosen = list(jobs.due())
@@ -116,10 +115,10 @@ class _Pass:
         return [job for job in chosen if (job.pk, job.requested_at) not in self._done]
 
     def _run(self, job: Job) -> None:
-        error = _poll_to_the_end(job) if job.kind in _POLLS else perform(job)
+        error = _poll_to_the_end(job) if job.kind in POLLS else perform(job)
         is_about_pull = job.job_kind.subject == Subject.PULL
         if not error:
-            if job.kind in _POLLS and self._is_first_round:
+            if job.kind in POLLS and self._is_first_round:
                 print(_("Read %(name)s") % {"name": subject_of(job)}, flush=True)
         elif job.job_kind.uses == Uses.API or (is_about_pull and isinstance(error, GitHubError)):
             self._note_failure(job, error)

@@ -36,6 +36,7 @@ class InSync(Enum):
     """Which jobs of a kind ``docathon sync`` runs."""
 
     ALL = auto()
+    POLL = auto()  # all, each until it has read every page. Open pages show how such a job is doing.
     CHANGED = auto()  # those that were requested or have failed, and a few of the others
     DUE = auto()
     LAST = auto()  # all, when everything else is done
@@ -45,8 +46,8 @@ class InSync(Enum):
 class JobKind(StrEnum):
     """The kinds of job, in the order in which ``docathon sync`` runs them."""
 
-    PULLS = "pulls", "poll_pulls", Subject.REPOSITORY, Uses.API, InSync.ALL
-    COMMENTS = "comments", "poll_comments", Subject.EVENT, Uses.API, InSync.ALL
+    PULLS = "pulls", "poll_pulls", Subject.REPOSITORY, Uses.API, InSync.POLL
+    COMMENTS = "comments", "poll_comments", Subject.EVENT, Uses.API, InSync.POLL
     PEOPLE = "people", "look_up_people", Subject.EVENT, Uses.API, InSync.ALL
     INTAKE = "intake", "update_intake", Subject.REPOSITORY, Uses.NEITHER, InSync.ALL
     DETAILS = "details", "read_details", Subject.PULL, Uses.API, InSync.CHANGED
@@ -79,6 +80,9 @@ class JobKind(StrEnum):
     @property
     def queue(self) -> str:
         return VALIDATION_QUEUE if self.uses == Uses.GIT else SYNC_QUEUE
+
+
+POLLS = [kind for kind in JobKind if kind.in_sync == InSync.POLL]
 
 
 def kinds_about(subject: Subject) -> list[JobKind]:

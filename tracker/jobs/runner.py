@@ -10,7 +10,7 @@ from tracker.actions import job_queue
 from tracker.git import GitError
 from tracker.github.errors import GitHubError, RateLimited
 from tracker.jobs import handlers
-from tracker.jobs.kinds import JobKind, Subject, Uses
+from tracker.jobs.kinds import POLLS, JobKind, Subject, Uses
 from tracker.models import Job, PullRequest
 from tracker.queries.polling import poll_interval
 from tracker.queries.problems import problem_of
@@ -30,7 +30,7 @@ def perform(job: Job) -> Exception | None:
         job_queue.postpone(job, problem=problem_of(error), until=_retry_time(job, error))
         return error
     finally:
-        if job.kind in (JobKind.PULLS, JobKind.COMMENTS):
+        if job.kind in POLLS:
             job_queue.note_sync_attempt(job)
     return None
 

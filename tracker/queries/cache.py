@@ -2,7 +2,7 @@
 
 Nothing is ever invalidated: a change raises the event's version, and an older value is no longer used.
 All viewers get the same objects, so a value holds nothing personal, and nobody may change it.
-Actions never use the cache, because their transaction may be rolled back.
+Never use the cache within a transaction, which may be rolled back.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
@@ -62,6 +62,11 @@ def cached_for_events(
             slot = slots[event]
             slot.value, slot.version, slot.also = values[event.pk], event.version, also
         return {event.pk: slot.value for event, slot in slots.items()}
+
+
+def cached_is_public(event: Event) -> bool:
+    """Every change to who may see an event raises its version, in the same transaction."""
+    return cached(event, "is public", lambda: event.is_public)
 
 
 def forget_all() -> None:

@@ -90,10 +90,13 @@ def _after_form(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @cached_page
-def _whole_board(request: HttpRequest, slug: str) -> HttpResponse:
-    event = visible_event(request, slug)
+def _whole_board(request: HttpRequest, event: Event) -> HttpResponse:
     context = _changing_parts(request, event, viewer(request))
-    context |= {"claim": reverse("claim", args=[slug]), "statuses": list(Status), "tracks": tracks_of(event)}
+    context |= {
+        "claim": reverse("claim", args=[event.slug]),
+        "statuses": list(Status),
+        "tracks": tracks_of(event),
+    }
     return render_event(request, "events/board.html", event, context)
 
 

@@ -26,10 +26,9 @@ CONTRIBUTORS_SHOWN = 500
 
 
 @cached_page
-def progress(request: HttpRequest, slug: str) -> HttpResponse:
-    event = visible_event(request, slug)
-    badge_url = absolute_url(request, reverse("badge", args=[slug]))
-    board_url = absolute_url(request, reverse("board", args=[slug]))
+def progress(request: HttpRequest, event: Event) -> HttpResponse:
+    badge_url = absolute_url(request, reverse("badge", args=[event.slug]))
+    board_url = absolute_url(request, event.get_absolute_url())
     context = {
         "figures": cached(event, ("figures", get_language()), lambda: _figures(event), also=current_hour()),
         "badge_markdown": f"[![Docathon]({badge_url})]({board_url})",

@@ -16,7 +16,7 @@ from tracker.queries.filters import matching_pulls
 from tracker.queries.open_pulls import cached_submissions, cached_submissions_by_event
 from tracker.queries.submissions import Submission
 from tracker.queries.turns import Turn
-from tracker.views.helpers.common import render_event, signed_in, viewer, visible_event
+from tracker.views.helpers.common import render_event, signed_in, viewer
 from tracker.views.helpers.page_cache import cached_page
 from tracker.views.helpers.pull_rows import pull_rows
 
@@ -33,8 +33,7 @@ class Load:
 
 
 @cached_page
-def queue(request: HttpRequest, slug: str) -> HttpResponse:
-    event = visible_event(request, slug)
+def queue(request: HttpRequest, event: Event) -> HttpResponse:
     team = cached(event, "reviewers", lambda: [person.handle for person in event.reviewers()])
     return render_event(
         request, "events/queue.html", event, _context(request, cached_submissions(event), team)

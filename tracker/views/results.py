@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from tracker.actions.events import close_event, reopen_event
 from tracker.exports.files import FORMAT_BY_SUFFIX, FORMATS, exported
-from tracker.models import Person
+from tracker.models import Event, Person
 from tracker.queries.scores import cached_scores
 from tracker.views.helpers.common import (
     organized_event,
@@ -25,8 +25,7 @@ PEOPLE_PER_PAGE = 100
 
 
 @cached_page
-def results(request: HttpRequest, slug: str) -> HttpResponse:
-    event = visible_event(request, slug)
+def results(request: HttpRequest, event: Event) -> HttpResponse:
     page = Paginator(cached_scores(event), PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
     return render_event(request, "events/results.html", event, {"page": page})
 

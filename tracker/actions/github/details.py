@@ -28,6 +28,7 @@ def store_details(
     people = identify(remark.author for snapshots in remarks.values() for remark in snapshots)
     with transaction.atomic():
         events = pull.repository.events.lock()
+        before = _shown_details(pull)
         fields: dict[str, object] = {"etags": etags, "details_of": pull.updated_at}
         if details:
             fields |= {"additions": details.additions, "deletions": details.deletions}
@@ -37,8 +38,15 @@ def store_details(
             return  # There was a push meanwhile, and it has requested this job again.
         for source, snapshots in remarks.items():
             _replace_remarks(pull, source, snapshots, people)
-        if details or remarks:
+        if _shown_details(pull) != before:
             mark_changed(events_with(events, [pull]))
+
+
+def _shown_details(pull: PullRequest) -> list[object]:
+    """Returns all that pages and posts take from the details. A comment of ours changes none of it."""
+    read = PullRequest.objects.filter(pk=pull.pk).exclude(details_of=None)
+    sizes = read.values_list("additions", "deletions", "conflict_since")
+    return [*sizes, *pull.remarks.order_by("pk").values_list("pk", "kind", "is_maintainer")]
 
 
 def _conflict_fields(pull: PullRequest, details: DetailsSnapshot) -> dict[str, datetime | None]:

@@ -10,6 +10,7 @@ from tracker.actions.github.posts import note_issue_edit
 from tracker.actions.github.repositories import hide_repository
 from tracker.jobs.kinds import JobKind
 from tracker.models import Delivery, Repository, TrackingIssue
+from tracker.parsing.writing import is_ours
 
 _ABOUT_PULLS = ("pull_request", "pull_request_review", "pull_request_review_comment", "repository")
 
@@ -26,6 +27,8 @@ def receive(name: str, payload: dict[str, Any]) -> None:
     for repository in Repository.objects.filter(is_same, is_sample=False, events__isnull=False).distinct():
         if is_private and not repository.private:
             hide_repository(repository)  # This must not wait for a job.
+        if _is_about_our_post(payload):
+            continue  # Reading it now would make a new plan for each write. The next poll sees it.
         if name in _ABOUT_PULLS or "pull_request" in issue or is_private:
             number = (payload.get("pull_request") or issue).get("number", 0)
             pulls = repository.pulls.open().filter(number=number).exclude(details_of=None)
@@ -36,6 +39,11 @@ def receive(name: str, payload: dict[str, Any]) -> None:
             if name == "issues":
                 _note_body_change(tracked, payload)
     Delivery.objects.create(name=name[:100])
+
+
+def _is_about_our_post(payload: dict[str, Any]) -> bool:
+    post = payload.get("comment") or payload.get("review") or {}
+    return payload.get("action") != "deleted" and is_ours(post.get("body") or "")
 
 
 def _note_body_change(tracked: TrackingIssue, payload: dict[str, Any]) -> None:

@@ -17,10 +17,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import get_language
 from django_htmx.http import HttpResponseClientRedirect
 
-from tracker.access import cached_is_public, event_for
+from tracker.access import event_for
 from tracker.actions.people import person_of
 from tracker.models import Event, Notice, Person, PullRequest, TrackingIssue
-from tracker.queries.cache import cached
+from tracker.queries.cache import cached, cached_is_public
 from tracker.queries.polling import sync_state
 from tracker.refusals import Refused
 

@@ -22,19 +22,20 @@ _lock = Lock()
 _PROCESS = secrets.token_hex()  # so that no ETag from before an upgrade matches
 
 
-def cached_page(view: View) -> View:
+def cached_page(view: Callable[[HttpRequest, Event], HttpResponse]) -> View:
     """Keeps an event's page until the event changes, and for a minute at most. Each viewer has their own."""
 
     @wraps(view)
     def from_cache(request: HttpRequest, slug: str) -> HttpResponse:
+        event = visible_event(request, slug)
         if not _can_be_cached(request):
-            return view(request, slug)
+            return view(request, event)
         minute = time.time() // 60  # Deadlines pass, and reviews become overdue, with no change of version.
-        etag = etag_of(request, visible_event(request, slug), _personal_values(request), minute)
+        etag = etag_of(request, event, _personal_values(request), minute)
         with _lock:
             compressed = _pages.get(etag)
         if compressed is None:
-            response = view(request, slug)
+            response = view(request, event)
             if response.status_code != 200:
                 return response
             compressed = gzip.compress(response.content, 3)
