@@ -29,7 +29,7 @@ def task_json(state: TaskState) -> dict[str, object]:
         "difficulty": state.task.difficulty or None,
         "reviewer": state.task.reviewer or None,
         "url": state.task.url or None,
-        "paths": state.task.paths,
+        "paths": state.task.known_paths,
         "status": state.status.slug,
         "done_by": _handle(state.done_by),
         "shares": {person.handle: percent for person, percent in state.shares.items()},

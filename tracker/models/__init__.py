@@ -5,6 +5,7 @@ from tracker.models.awards import Award
 from tracker.models.claims import Claim, Command
 from tracker.models.drafts import Draft
 from tracker.models.events import Event, Membership, Repository, SampleLoad, TrackingIssue
+from tracker.models.issues import TaskIssue, TrackingLabel
 from tracker.models.jobs import Heartbeat, Job, Pause
 from tracker.models.notices import Notice, Reminder
 from tracker.models.people import Alias, ApiToken, Block, Invitation, Person
@@ -53,6 +54,8 @@ __all__ = [
     "Share",
     "Status",
     "Task",
+    "TaskIssue",
     "TrackingIssue",
+    "TrackingLabel",
     "Write",
 ]

@@ -22,6 +22,7 @@ class Claim(models.Model):
         SITE = "site"
         COMMENT = "comment"
         LIST = "list"
+        ASSIGNEE = "assignee"  # of the task's issue
         ORGANIZER = "organizer"
 
     class End(models.TextChoices):
@@ -65,6 +66,8 @@ class Command(models.Model):
 
     event = models.ForeignKey(Event, models.CASCADE, related_name="commands")
     comment_id = models.BigIntegerField()
+    # The task on whose issue it was written. None for a comment on the tracking issue.
+    task = models.ForeignKey("Task", models.CASCADE, null=True, related_name="+")
     person = models.ForeignKey(Person, models.CASCADE, related_name="commands")
     intents = models.JSONField(default=dict)  # task id or path: "claim" or "release"
     unclear = models.BooleanField(default=False)
@@ -76,3 +79,12 @@ class Command(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["event", "comment_id"], name="one_command_per_comment")
         ]
+
+    @property
+    def needs_reply(self) -> bool:
+        return bool(self.refusals or self.unclear)
+
+    @property
+    def reply_subject(self) -> list[object]:
+        """Returns what the reply is about. The reply is written again when this changes."""
+        return [self.intents, self.refusals, self.unclear]

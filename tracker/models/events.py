@@ -68,7 +68,7 @@ class EventQuerySet(models.QuerySet["Event"]):
 
 
 class Event(models.Model):
-    """One numbered series of tasks."""
+    """One series of tasks."""
 
     slug = models.SlugField(max_length=60, unique=True)
     title = models.TextField()
@@ -99,6 +99,9 @@ class Event(models.Model):
     is_ranked = models.BooleanField(default=True)
     profile = models.TextField(default="")
     is_sample = models.BooleanField(default=False)
+    # Set for an event from a release that read only numbers. An older comment or pull request changes
+    # nothing by its names or its files: what it would give is offered to an organizer.
+    reads_names_since = models.DateTimeField(default=BEFORE_GITHUB)
     version = models.PositiveBigIntegerField(default=0)
     readings = models.PositiveBigIntegerField(default=0)  # rises each time that GitHub is read
     created_at = models.DateTimeField(auto_now_add=True)

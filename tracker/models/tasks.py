@@ -82,6 +82,7 @@ class Task(models.Model):
     difficulty = models.TextField(default="")
     reviewer = models.TextField(default="")
     paths = models.JSONField(default=list)
+    found_paths = models.JSONField(default=list)  # its files as they were found in the repository
     withdrawn = models.BooleanField(default=False)
     pinned_status = models.IntegerField(choices=Status, null=True)  # by the latest ruling in force
     is_from_site = models.BooleanField(default=False)  # added by hand or by a scan
@@ -106,11 +107,16 @@ class Task(models.Model):
     def is_withdrawn(self) -> bool:
         return self.withdrawn or self.pinned_status == Status.WITHDRAWN
 
+    @property
+    def known_paths(self) -> list[str]:
+        """Returns the files that were found in the repository, or else those that the list names."""
+        return list(self.found_paths or self.paths)
+
     @cached_property
     def files(self) -> list[str]:
-        """Returns the files that the list names, or else the page for the object that the title names."""
-        if self.paths:
-            return list(self.paths)
+        """Returns the known files, or else the page for the object that the title names."""
+        if self.known_paths:
+            return self.known_paths
         pages = []
         for name, profile in PROFILES.items():
             if self.event.profile in ("", name):

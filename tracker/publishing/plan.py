@@ -120,16 +120,14 @@ def _answers(event: Event, issue: TrackingIssue, since: datetime, posted: set[st
         person__in=Person.objects.blocked_from(event)
     )
     commands = list(recent.select_related("person").order_by("comment_id"))
-    replied = _latest(
-        [command for command in commands if command.refusals or command.unclear], REPLIES_PER_PERSON
-    )
+    replied = _latest([command for command in commands if command.needs_reply], REPLIES_PER_PERSON)
     reacted = _latest([command for command in commands if command.accepted], REACTIONS_PER_PERSON)
     for command in commands:
         id_ = command.comment_id
         place = (issue.repository, issue.number)
         person = command.person_id
         if command in replied or f"reply:{id_}" in posted:
-            version = _digest([command.intents, command.refusals, command.unclear])
+            version = _digest(command.reply_subject)
             text = partial(replies.reply_to, event, command)
             yield Comment(*place, f"reply:{id_}", version, text, issue.imported_at, person=person)
         if command in reacted:
