@@ -95,7 +95,13 @@ def make_parser() -> ArgumentParser:
     add = command(
         "import", "tracker.commands.imports", _("Create or update an event from a task list.")
     ).add_argument
-    add("source", metavar="SOURCE", help=_("an issue's URL, OWNER/NAME#N, or a .md, .csv or .xlsx file"))
+    add(
+        "source",
+        nargs="?",
+        metavar="SOURCE",
+        help=_("an issue's URL, OWNER/NAME#N, or a .md, .csv or .xlsx file"),
+    )
+    add("--label", metavar="NAME", help=_("in place of SOURCE: each issue with this label is a task"))
     add("--event", required=True, metavar="SLUG", help=_("the event's name in URLs"))
     add(
         "--repo",
@@ -119,6 +125,9 @@ def make_parser() -> ArgumentParser:
         _("Sync with GitHub once: read changes, check pull requests and publish."),
     ).add_argument
     add("slug", nargs="?", metavar="SLUG", help=_("one event (default: all)"))
+
+    add = command("report", "tracker.commands.report", _("Print a report of the event so far.")).add_argument
+    add("slug", metavar="SLUG")
 
     add = command("export", "tracker.commands.export", _("Print an event's tasks or results.")).add_argument
     add("slug", metavar="SLUG")

@@ -54,6 +54,7 @@ event_patterns: list[URLPattern | URLResolver] = [
     re_path(r"^(?P<what>tasks|results)\.(?P<suffix>csv|xlsx|md|json)$", results.export, name="export"),
     path("activity/", activity.activity, name="activity"),
     path("attention/", attention.attention, name="attention"),
+    path("report/", attention.report, name="report"),
     path("retry/", attention.retry, name="retry"),
     path("rulings/", rulings.rule, name="rule"),
     path("merge/", rulings.merge, name="merge"),

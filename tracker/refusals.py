@@ -192,7 +192,21 @@ NOT_IN_EVENT = Refusal("unknown_person", _("Nobody called %(name)s has worked in
 
 # Imports
 
-BAD_ISSUE = Refusal("bad_issue", _("Enter the issue's URL, or OWNER/NAME#123."))
+BAD_ISSUE = Refusal("bad_issue", _("Enter the URL of an issue or of a label, or OWNER/NAME#123."))
+BAD_LABEL = Refusal("bad_label", _("Give exactly one label. Its name must have no comma."))
+LABEL_WITHOUT_REPOSITORY = Refusal(
+    "no_repository", _("Name the repositories in which to look for the label.")
+)
+NO_LABELLED_ISSUES = Refusal(
+    "no_tasks", _("No task has the label “%(label)s” in %(names)s. Check the label's spelling.")
+)
+TOO_MANY_ISSUES = Refusal(
+    "too_many_issues", _("More than %(most)d issues and pull requests have this label in %(name)s.")
+)
+OTHER_LABEL = Refusal(
+    "other_label", _("This event already uses the label “%(label)s”. To import an issue, create a new event.")
+)
+ONE_SOURCE = Refusal("one_source", _("Give either a task list as SOURCE, or a label with --label."))
 OTHER_HOST = Refusal("other_host", _("This site reads issues from %(url)s only."))
 GITHUB_FAILED = Refusal("github", "%(explanation)s")
 BAD_SLUG = Refusal(

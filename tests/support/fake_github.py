@@ -16,7 +16,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import jwt
 
-from tests.support.github_shapes import shaped
+from tests.support.github_shapes import URL, shaped
 from tests.support.repos import GitRepo
 
 TOKEN = "fake-token"
@@ -64,7 +64,28 @@ class Repo:
         self.issues[number] = {"number": number, "title": title, "body": body, "created_at": stamp(at)}
         return f"{self.name}#{number}"
 
+    def task(self, number, title, *labels, body="", assignees=(), at=None):
+        """An issue that is a task of its own."""
+        self.issue(number, body, title)
+        label(self.issues[number], *labels, at=at)
+        self.assign(number, *assignees, at=at)
+        return self.issues[number]
+
+    def assign(self, number, *logins, at=None):
+        edit(self.issues[number], at, assignees=[shaped("user", self.github.user(name)) for name in logins])
+
+    def assignees(self, number):
+        return [user["login"] for user in self.issues[number].get("assignees", ())]
+
+    def shown_issue(self, number):
+        issue = self.issues[number]
+        address = f"{self.github.api_url}/repos/{self.name}"
+        facts = {"repository_url": address, "comments": len(_on(self.comments, number))}
+        return {"updated_at": issue["created_at"]} | issue | facts
+
     def comment(self, issue, login, body, at=None):
+        if "labels" in self.issues.get(issue, ()):
+            edit(self.issues[issue], at)
         comment = self._remark(issue, login, at) | {"body": body}
         self.comments.append(comment | {"created_at": stamp(at), "updated_at": stamp(at)})
         return self.comments[-1]
@@ -162,6 +183,10 @@ def edit(item, at=None, **fields):
 def close(pull, at=None, commit=None):
     _add_event(pull, "closed", at, commit_id=commit)
     edit(pull, at, state="closed", closed_at=stamp(at))
+
+
+def close_issue(issue, reason="completed", at=None):
+    edit(issue, at, state="closed", state_reason=reason, closed_at=stamp(at))
 
 
 def merge(pull, at=None, commits=()):
@@ -272,9 +297,20 @@ class FakeGitHub:
                 return "repository", repo.facts()
             case ["issues", "comments", id_]:
                 return "comment", next((each for each in repo.comments if each["id"] == int(id_)), None)
-            case ["issues", number]:
-                issue = repo.issues.get(int(number))
-                return "issue", issue and issue | {"repository_url": f"{self.api_url}/repos/{repo.name}"}
+            case ["issues", "comments"]:
+                address = f"{self.api_url}/repos/{repo.name}/issues/"
+                comments = [c | {"issue_url": f"{address}{c['issue']}"} for c in repo.comments]
+                return "comment", _sorted(comments, query, "id")
+            case ["issues"]:
+                issues = [repo.shown_issue(number) for number in repo.issues]
+                issues += [_as_issue(pull) for pull in repo.pulls.values() if pull.get("labels")]
+                wanted = {name.lower() for name in query["labels"].split(",")}
+                labelled = [
+                    i for i in issues if wanted <= {each["name"].lower() for each in i.get("labels", ())}
+                ]
+                return "issue", _sorted(labelled, query, "number")
+            case ["issues", number] if int(number) in repo.issues:
+                return "issue", repo.shown_issue(int(number))
             case ["issues", number, "comments"] if int(number) in repo.issues or int(number) in repo.pulls:
                 since = query.get("since", "")
                 return "comment", [c for c in _on(repo.comments, number) if c["updated_at"] >= since]
@@ -302,11 +338,8 @@ class FakeGitHub:
                 return "status", [status for status in reversed(repo.statuses) if status["sha"] == commit]
             case ["pulls"]:
                 state = query.get("state", "open")
-                return "listed pull", sorted(
-                    (pull for pull in repo.pulls.values() if state in ("all", pull["state"])),
-                    key=lambda pull: (pull[f"{query.get('sort', 'created')}_at"], pull["number"]),
-                    reverse=query.get("direction") == "desc",
-                )
+                pulls = (pull for pull in repo.pulls.values() if state in ("all", pull["state"]))
+                return "listed pull", _sorted(pulls, query, "number")
         return None, None
 
     def edit_history(self, owner, name, number):
@@ -315,7 +348,7 @@ class FakeGitHub:
         nodes = [{"editedAt": at, "diff": body} for at, body in reversed(repo.versions.get(number, []))]
         return {"data": {"repository": {"issue": {"userContentEdits": {"nodes": nodes[:10]}}}}}
 
-    def write(self, path, given, login):
+    def write(self, method, path, given, login):
         """Likewise, for what a write leaves there."""
         repo, rest, _ = self.find_repo(path, login)
         match repo and rest:
@@ -330,6 +363,13 @@ class FakeGitHub:
             case ["issues", number]:
                 repo.edit_issue(int(number), given["body"], login)
                 return "issue", repo.issues[int(number)]
+            case ["issues", number, "assignees"]:
+                names = [name for name in repo.assignees(int(number)) if name not in given["assignees"]]
+                commenters = {c["user"]["login"] for c in _on(repo.comments, number) if c["user"]}
+                if method == "POST":  # GitHub silently leaves out a stranger who has not commented.
+                    names += [name for name in given["assignees"] if name in commenters]
+                repo.assign(int(number), *names)
+                return "issue", repo.shown_issue(int(number))
             case ["issues", number, "comments"]:
                 return "comment", repo.comment(int(number), login, given["body"])
             case ["statuses", commit]:
@@ -343,6 +383,19 @@ class FakeGitHub:
                 (review := repo.review(pull, login, "COMMENTED")).update(body=given["body"])
                 return "review", review
         return None, None
+
+
+def _sorted(items, query, tie_breaker):
+    time_field = f"{query.get('sort', 'created')}_at"
+    is_newest_first = query.get("direction") == "desc"
+    return sorted(items, key=lambda item: (item[time_field], item[tie_breaker]), reverse=is_newest_first)
+
+
+def _as_issue(pull):
+    links = dict.fromkeys(("url", "html_url", "diff_url", "patch_url"), URL)
+    return {name: pull[name] for name in ("number", "title", "labels", "updated_at")} | {
+        "pull_request": links
+    }
 
 
 def _on(remarks, number):
@@ -411,7 +464,7 @@ class _Handler(BaseHTTPRequestHandler):
         repo, rest, has_moved = (
             github.find_repo(path, login) if path.startswith("/repos") else (None, [], False)
         )
-        if repo and rest[:1] == ["issues"] and rest[1] in repo.transfers:
+        if repo and rest[:1] == ["issues"] and rest[1:] and rest[1] in repo.transfers:
             repo, rest[1] = repo.transfers[rest[1]]
             rest, has_moved = list(map(str, rest)), True
         if has_moved:
@@ -442,7 +495,7 @@ class _Handler(BaseHTTPRequestHandler):
         repo, rest, _ = self.github.find_repo(path, login)
         if repo and rest[-1] == "comments" and repo.pulls.get(int(rest[1]), {}).get("locked"):
             return 403, {}, {"message": "Unable to create comment because issue is locked."}
-        kind, data = self.github.write(path, given, login)
+        kind, data = self.github.write(self.command, path, given, login)
         if data is None:
             return 404, {}, {"message": "Not Found"}
         is_new = self.command == "POST" and kind != "review"

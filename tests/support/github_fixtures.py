@@ -35,6 +35,18 @@ def start(docs):
 
 
 @pytest.fixture
+def start_label(docs):
+    """Import the label "sprint" as ``docathon import --label`` does."""
+
+    def run(*options, label="sprint", slug="tea"):
+        arguments = ["import", f"--label={label}", f"--repo={docs.name}", f"--event={slug}", *options]
+        imports.run(make_parser().parse_args(arguments))
+        return Event.objects.get(slug=slug)
+
+    return run
+
+
+@pytest.fixture
 def sync():
     """One pass of ``docathon sync``, which must end with this exit code."""
 

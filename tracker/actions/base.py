@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import F
 from django.utils import timezone
 
+from tracker.actions import job_queue
 from tracker.jobs.kinds import JobKind
 from tracker.models import Activity, Event, Job, Person, Task
 
@@ -29,6 +30,12 @@ def mark_changed(events: Event | Iterable[Event]) -> None:
     Event.objects.filter(pk__in=pks).update(version=F("version") + 1)
     publishing = Job.objects.filter(kind=JobKind.PUBLISH, subject__in=pks)
     publishing.not_rate_limited().update(requested_at=now, not_before=now)
+
+
+def request_paths(event: Event) -> None:
+    """Has the tasks' files looked for in the repository. Call it when tasks are added or changed."""
+    if not event.is_sample:
+        job_queue.request(JobKind.PATHS, [event.pk])
 
 
 def log(

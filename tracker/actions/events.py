@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from tracker import refusals
 from tracker.actions import job_queue
-from tracker.actions.base import lock, mark_changed
+from tracker.actions.base import lock, mark_changed, request_paths
 from tracker.actions.blocks import set_blocked
 from tracker.actions.github.holds import update_holds
 from tracker.actions.github.links import relink_all
@@ -36,6 +36,7 @@ from tracker.models import (
     Reminder,
     Repository,
     TrackingIssue,
+    TrackingLabel,
 )
 from tracker.parsing.text import without_controls
 from tracker.parsing.titles import overlap
@@ -57,7 +58,7 @@ def configure_event(
     event = lock(event)
     old_link_settings = _link_settings(event)
     names_in_settings = [settings[key] for key in ("proposals", "source") if settings.get(key)]
-    _watch_repositories(actor, event, [*add_repositories, *names_in_settings])
+    watch_repositories(actor, event, [*add_repositories, *names_in_settings])
     old_check_settings = (event.profile, event.source_repository_id)
     old_settings = typed_settings(event)
 
@@ -74,6 +75,7 @@ def configure_event(
         job_queue.request(JobKind.VALIDATE, open_pulls.values_list("pk", flat=True))
     if tasks_changed or _link_settings(event) != old_link_settings:
         relink_all(event)
+        request_paths(event)
     update_holds([event])
     _update_jobs(event)
     mark_changed(event)
@@ -93,7 +95,7 @@ def prefix_warnings(actor: Person | None, event: Event, repositories: Iterable[s
     )
     warnings = []
     for other in neighbours:
-        if overlap(event.prefix, other.prefix):
+        if event.prefix and other.prefix and overlap(event.prefix, other.prefix):
             title = other.title if other in visible else _("a private event")
             warnings.append(message % {"title": title})
     return warnings
@@ -170,7 +172,7 @@ def remove_sample(*, actor: Person) -> None:
     Person.objects.filter(kind=Person.Kind.SAMPLE).delete()
 
 
-def _watch_repositories(actor: Person | None, event: Event, typed_names: Iterable[str]) -> None:
+def watch_repositories(actor: Person | None, event: Event, typed_names: Iterable[str]) -> None:
     """Adds the repositories that the event does not watch yet. Only an administrator may add one."""
     watched = {repository.name.lower() for repository in event.repositories.all()}
     for typed in typed_names:
@@ -193,6 +195,8 @@ def _update_jobs(event: Event) -> None:
         job_queue.request(JobKind.PUBLISH, [event.pk])
     else:
         Job.objects.filter(kind=JobKind.PUBLISH, subject=event.pk).delete()
+    if hasattr(event, "label") and not event.is_sample:
+        job_queue.request(JobKind.COMMENTS, [event.pk])  # A repository may have been added.
     job_queue.request(JobKind.PULLS, event.repositories.filter(is_sample=False).values_list("pk", flat=True))
 
 
@@ -208,11 +212,17 @@ def _log_settings(actor: Person | None, event: Event, before: Mapping[str, str])
 
 
 def _require_own_issue(event: Event) -> None:
-    """Refuses if another event already publishes to the same tracking issue."""
+    """Refuses if another event already publishes to the same tracking issue or label."""
     for issue in TrackingIssue.objects.filter(event=event):
         same_issue = TrackingIssue.objects.filter(repository=issue.repository, number=issue.number)
         if same_issue.exclude(pk=issue.pk).exclude(event__publish_since=None).exists():
             raise refusals.ISSUE_TAKEN(issue=issue.ref)
+    for label in TrackingLabel.objects.filter(event=event):
+        same_label = TrackingLabel.objects.filter(
+            name__iexact=label.name, event__repositories__in=event.repositories.all()
+        )
+        if same_label.exclude(pk=label.pk).exclude(event__publish_since=None).exists():
+            raise refusals.ISSUE_TAKEN(issue=label.name)
 
 
 def _link_settings(event: Event) -> tuple[object, ...]:

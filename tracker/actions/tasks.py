@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from tracker import refusals
-from tracker.actions.base import lock, log, mark_changed
+from tracker.actions.base import lock, log, mark_changed, request_paths
 from tracker.actions.github.holds import update_holds
 from tracker.actions.github.links import relink_all
 from tracker.actions.notices import notify, tell_holders
@@ -44,6 +44,7 @@ def add_task(*, actor: Person, event: Event, number: str, fields: Mapping[str, A
     task = event.tasks.create(number=id_, sort_key=sort_key(id_), is_from_site=True, **fields)
     log([task], Activity.Verb.ADDED, None, timezone.now(), organizer=actor)
     relink_all(event)
+    request_paths(event)
     mark_changed(event)
     return task
 
@@ -77,8 +78,9 @@ def edit_tasks(
         batch_size=1000,
         update_conflicts=True,
         unique_fields=["id"],
-        update_fields=[*fields, "as_listed"],
+        update_fields=[*fields, "as_listed", "found_paths"],
     )
+    request_paths(event)
     if reason:
         reason = checked_reason(reason)
     now = timezone.now()
@@ -92,6 +94,23 @@ def edit_tasks(
     update_holds([event])
     mark_changed(event)
     return len(restored | {task.pk for task in changed})
+
+
+@transaction.atomic
+def store_found_paths(event: Event, found: Mapping[Task, list[str]]) -> None:
+    """Stores the files that were found for these tasks, except for a task that was edited meanwhile."""
+    event = lock(event)
+    current = {task.pk: task for task in event.tasks.all()}
+    changed = []
+    for task, paths in found.items():
+        fresh = current[task.pk]
+        if (fresh.title, fresh.url, fresh.paths) == (task.title, task.url, task.paths):
+            fresh.found_paths = paths
+            changed.append(fresh)
+    Task.objects.bulk_update(changed, ["found_paths"], batch_size=200)
+    relink_all(event)
+    update_holds([event])
+    mark_changed(event)
 
 
 @transaction.atomic
@@ -123,6 +142,8 @@ def _set_fields(task: Task, values: Mapping[str, Any]) -> dict[str, Any]:
         old_values.pop("withdrawn", None)  # A ruling may have withdrawn it already.
     for name in old_values:
         setattr(task, name, values[name])
+    if "paths" in old_values:
+        task.found_paths = []
     task.as_listed = old_values | task.as_listed
     return old_values
 

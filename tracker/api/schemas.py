@@ -71,12 +71,11 @@ class TaskOut(BaseModel):
     difficulty: str | None
     reviewer: str | None
     url: str | None
+    issue: str | None = Field(description="The task's own issue as OWNER/NAME#N, if it has one.")
     paths: list[str]
     status: TaskStatus
     done_by: str | None
-    shares: dict[str, int] = Field(
-        description="Each person's percentage of the credit, if an organizer set it."
-    )
+    shares: dict[str, int] = Field(description="Each person's percentage of the credit, if it is shared.")
     claims: list[WorkOut]
 
 

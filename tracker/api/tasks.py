@@ -10,7 +10,7 @@ from tracker import refusals
 from tracker.actions.tasks import add_task, edit_tasks, flag_task
 from tracker.api.access import ANYONE, SignedRequest, caller_for_filter, visible_event, visible_task
 from tracker.api.schemas import Page, Paging, Reason, TaskOut, TaskStatus, Text, or_errors
-from tracker.exports.documents import task_json
+from tracker.exports.documents import issue_refs, task_json
 from tracker.forms.tasks import TaskForm
 from tracker.models import Task
 from tracker.queries.filters import matching_tasks
@@ -51,7 +51,8 @@ def list_tasks(request: HttpRequest, slug: str, query: Query[TaskQuery]) -> obje
     """Returns the tasks in order of id. `q` takes ids, or a part of a title or of a login."""
     event = visible_event(request, slug)
     states = matching_tasks(event, query.model_dump(), caller_for_filter(request, query.mine))
-    return query.of(states, task_json)
+    refs = issue_refs(event.tasks.all())
+    return query.of(states, lambda state: task_json(state, refs))
 
 
 @router.get("/{slug}/tasks/{task_id}", auth=ANYONE, response=or_errors(TaskOut))
@@ -86,7 +87,7 @@ def flag(request: SignedRequest, slug: str, task_id: str, body: Reason) -> Statu
 
 
 def _task(task: Task) -> dict[str, object]:
-    return task_json(state_of(task.event, task))
+    return task_json(state_of(task.event, task), issue_refs(Task.objects.filter(pk=task.pk)))
 
 
 def _validated_fields(body: TaskFields, title: str) -> dict[str, Any]:

@@ -16,10 +16,11 @@ from django.utils.translation import gettext as _
 
 from tracker.actions import job_queue
 from tracker.commands.common import event_named
+from tracker.commands.report import print_report
 from tracker.github.errors import GitHubError
 from tracker.jobs.kinds import POLLS, InSync, JobKind, Subject, Uses
 from tracker.jobs.runner import perform
-from tracker.models import Event, Job, Post, PullRequest, TrackingIssue, Write
+from tracker.models import Event, Job, Post, PullRequest, TrackingIssue, TrackingLabel, Write
 from tracker.queries.polling import cursor_of
 from tracker.queries.problems import explain, problem_of, subject_of
 from tracker.queries.write_budget import next_slot
@@ -29,6 +30,7 @@ from tracker.site_config import has_credentials
 RECHECKED_PULLS = 4
 # A job can request another that is higher in the table: a check can bring a pull request into an event.
 MOST_ROUNDS = 3
+REPORTED_ROWS = 10  # of each section of the report that follows an event's first pass
 _WORTH_WAITING = timedelta(seconds=5)
 
 
@@ -40,6 +42,8 @@ class SyncError(NamedTuple):
 
 def run(options: Namespace) -> int:
     events = [event_named(options.slug)] if options.slug else list(Event.objects.all())
+    new = Job.objects.about(events, [JobKind.COMMENTS]).filter(succeeded_at=None)
+    new_pks = list(new.values_list("subject", flat=True))
     this_pass = _Pass(events)
     this_pass.run_table()
     this_pass.run_last()
@@ -52,6 +56,10 @@ def run(options: Namespace) -> int:
             _("The tasks cannot be updated from the tracking issue: %(reason)s")
             % {"reason": issue.rows_problem}
         )
+    if not this_pass.failures:
+        for event in Event.objects.filter(pk__in=new_pks):
+            print()
+            print_report(event, REPORTED_ROWS)
     _print_failures(this_pass.failures)
     return 1 if this_pass.failures else 0
 
@@ -63,6 +71,7 @@ class _Pass:
         self.failures: list[SyncError] = []
         self._done: set[tuple[int, datetime]] = set()  # a job's primary key, and when it was requested
         self._is_first_round = True
+        self._has_label = TrackingLabel.objects.filter(event__in=events).exists()
 
     def run_table(self) -> None:
         """Runs the jobs in the order of the table, and repeats while that requests more jobs."""
@@ -110,7 +119,9 @@ class _Pass:
                 chosen = list(jobs.filter(is_changed))
                 if self._is_first_round:
                     # Without a token even a 304 counts, so nothing is read again before its time.
-                    others = jobs if has_credentials() else jobs.due()
+                    # The same goes for a label's repositories, whose polls take more requests.
+                    is_sparing = not has_credentials() or self._has_label
+                    others = jobs.due() if is_sparing else jobs
                     chosen += others.exclude(is_changed)[:RECHECKED_PULLS]
         return [job for job in chosen if (job.pk, job.requested_at) not in self._done]
 

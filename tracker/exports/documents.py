@@ -1,8 +1,10 @@
 """Tasks, pull requests and results as JSON, for the export and the API."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 
-from tracker.models import Award, Event, Person, PullRequest
+from tracker.models import Award, Event, Person, PullRequest, TaskIssue
+from tracker.models.tasks import TaskQuerySet
 from tracker.queries.open_pulls import open_submissions, past_submissions
 from tracker.queries.scores import Score, awards_of, leaderboard
 from tracker.queries.submissions import Submission
@@ -13,15 +15,22 @@ def as_json(event: Event) -> dict[str, object]:
     submissions = open_submissions(event) + past_submissions(event, PullRequest.objects.linked_to(event))
     submissions.sort(key=lambda submission: (submission.pull.repository.name, submission.pull.number))
     states = task_states(event)
+    refs = issue_refs(event.tasks.all())
     return {
         "event": {"slug": event.slug, "title": event.title, "prefix": event.prefix},
-        "tasks": [task_json(state) for state in states],
+        "tasks": [task_json(state, refs) for state in states],
         "pulls": [pull_json(submission) for submission in submissions],
         "results": [score_json(score) for score in leaderboard(event, awards_of(event, states))],
     }
 
 
-def task_json(state: TaskState) -> dict[str, object]:
+def issue_refs(tasks: TaskQuerySet) -> dict[int, str]:
+    """Returns ``OWNER/NAME#N`` by primary key, for the tasks that are issues."""
+    rows = TaskIssue.objects.filter(task__in=tasks).values_list("task", "repository__name", "number")
+    return {task_pk: f"{name}#{number}" for task_pk, name, number in rows}
+
+
+def task_json(state: TaskState, issue_refs: Mapping[int, str]) -> dict[str, object]:
     return {
         "id": state.task.number,
         "title": state.task.title,
@@ -29,6 +38,7 @@ def task_json(state: TaskState) -> dict[str, object]:
         "difficulty": state.task.difficulty or None,
         "reviewer": state.task.reviewer or None,
         "url": state.task.url or None,
+        "issue": issue_refs.get(state.task.pk),
         "paths": state.task.known_paths,
         "status": state.status.slug,
         "done_by": _handle(state.done_by),

@@ -34,8 +34,8 @@ class Scan:
 
 class SourceForm(forms.Form):
     issue = forms.CharField(
-        label=_("Tracking issue"),
-        help_text=_("The issue's URL, or OWNER/NAME#123. People can claim tasks by commenting there."),
+        label=_("Tracking issue or label"),
+        help_text=_("The URL of an issue that lists the tasks, or of a label whose issues are the tasks."),
         required=False,
         widget=forms.TextInput({"placeholder": "https://github.com/OWNER/NAME/issues/123"}),
     )
@@ -61,7 +61,7 @@ class SourceForm(forms.Form):
         data = self.cleaned_data
         given = [value for value in (data.get("issue"), data["file"], data["text"].strip()) if value]
         if len(given) != 1:
-            raise forms.ValidationError(_("Give one task list: an issue, a file or pasted text."))
+            raise forms.ValidationError(_("Give one task list: an issue, a label, a file or pasted text."))
 
 
 class CopyForm(forms.Form):

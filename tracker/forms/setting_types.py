@@ -70,7 +70,7 @@ class ShortText(Setting):
 
 class Prefix(ShortText):
     def read(self, text: str, event: Event) -> str:
-        return super().read(bare_prefix(text), event)
+        return super().read(bare_prefix(text), event) if text.strip() else ""
 
 
 class LongText(Setting):

@@ -34,7 +34,7 @@ class SettingsForm(forms.Form):
         "prefix",
         EVENT,
         _("Title prefix"),
-        help_text=_("A pull request is linked when its title has these words just before “No.”"),
+        help_text=_("Optional. A title with these words just before “No.” links its pull request."),
     )
     instructions = types.LongText(
         "instructions", EVENT, _("Instructions"), help_text=_("Shown on the board. You can use Markdown.")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
 from typing import Any, Generic, TypeVar
+from urllib.parse import urlencode
 
 import requests
 
@@ -188,6 +189,19 @@ class Client:
         """Return a page of an issue's comments, the oldest first."""
         url = f"/repos/{repository}/issues/{issue}/comments?per_page={PAGE_SIZE}&page={page}"
         return self._page(url, etag, CommentSnapshot.from_json)
+
+    def labelled_issues(
+        self, repository: str, label: str, page: int, etag: str = ""
+    ) -> Page[IssueSnapshot] | None:
+        """Return a page of the issues and pull requests with this label, the last updated first."""
+        query = urlencode({"labels": label, "state": "all", "sort": "updated", "direction": "desc"})
+        url = f"/repos/{repository}/issues?{query}&per_page={PAGE_SIZE}&page={page}"
+        return self._page(url, etag, lambda data: IssueSnapshot.from_json(data, repository))
+
+    def latest_comments(self, repository: str, page: int, etag: str = "") -> Page[CommentSnapshot] | None:
+        """Return a page of the comments on all issues and pull requests, the last updated first."""
+        query = f"sort=updated&direction=desc&per_page={PAGE_SIZE}&page={page}"
+        return self._page(f"/repos/{repository}/issues/comments?{query}", etag, CommentSnapshot.from_json)
 
     def all_of(self, url: str) -> Iterator[Json]:
         """Yield the items of every page. A page is fetched only when its items are needed."""

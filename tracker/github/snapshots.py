@@ -51,16 +51,43 @@ class IssueSnapshot:
     # Where it is now. GitHub answers for a transferred issue at its old address too.
     repository: str
     number: int
+    updated_at: datetime | None = None
+    state: str = "open"  # or "completed", or "not_planned"
+    closed_at: datetime | None = None
+    labels: tuple[str, ...] = ()
+    assignees: tuple[Account, ...] = ()
+    comment_count: int = 0
+    is_locked: bool = False
+    is_pull: bool = False  # GitHub lists pull requests among the issues.
 
     @classmethod
     def from_json(cls, data: Json, repository: str) -> Self:
+        labels = [label if isinstance(label, str) else label["name"] for label in data.get("labels") or ()]
+        assignees = map(Account.from_json, data.get("assignees") or [data.get("assignee")])
+        updated_at = datetime.fromisoformat(data.get("updated_at") or data["created_at"])
+        closed_at = datetime.fromisoformat(data["closed_at"]) if data.get("closed_at") else updated_at
         return cls(
             title=_text(data["title"]),
             body=_text(data.get("body")),
             created_at=datetime.fromisoformat(data["created_at"]),
             repository=repository_in(data.get("repository_url")) or repository,
             number=int(data["number"]),
+            updated_at=updated_at,
+            state=_issue_state(data),
+            closed_at=closed_at if data.get("state") == "closed" else None,
+            labels=tuple(map(_text, labels)),
+            assignees=tuple(account for account in assignees if account and not account.is_bot),
+            comment_count=int(data.get("comments") or 0),
+            is_locked=bool(data.get("locked")),
+            is_pull=bool(data.get("pull_request")),
         )
+
+    @property
+    def changed_at(self) -> datetime:
+        return self.updated_at or self.created_at
+
+    def has_label(self, name: str) -> bool:
+        return name.casefold() in map(str.casefold, self.labels)
 
 
 @dataclass(frozen=True)
@@ -71,9 +98,11 @@ class CommentSnapshot:
     created_at: datetime
     updated_at: datetime
     is_maintainer: bool | None = None  # None if it is not known: a membership can be private
+    issue_number: int = 0
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
+        number = (data.get("issue_url") or "").rpartition("/")[2]
         return cls(
             id=int(data["id"]),
             author=Account.from_json(data.get("user")),
@@ -81,6 +110,7 @@ class CommentSnapshot:
             created_at=datetime.fromisoformat(data["created_at"]),
             updated_at=datetime.fromisoformat(data["updated_at"]),
             is_maintainer=_is_by_maintainer(data),
+            issue_number=int(number) if number.isdecimal() else 0,
         )
 
 
@@ -236,6 +266,13 @@ def _is_by_maintainer(data: Json) -> bool | None:
     if data.get("author_association") in _MAINTAINERS:
         return True
     return None
+
+
+def _issue_state(data: Json) -> str:
+    """An issue that was closed before GitHub had reasons counts as completed."""
+    if data.get("state") != "closed":
+        return "open"
+    return "not_planned" if data.get("state_reason") in ("not_planned", "duplicate") else "completed"
 
 
 def _pull_state(data: Json) -> str:

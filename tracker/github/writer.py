@@ -7,7 +7,7 @@ from functools import cached_property
 
 from tracker.github.client import PAGE_SIZE, Client
 from tracker.github.errors import GitHubError, RateLimited, Unavailable
-from tracker.github.snapshots import Json
+from tracker.github.snapshots import IssueSnapshot, Json
 
 STATUS_CONTEXT = "docathon"
 _VERSIONS_QUERY = """
@@ -54,6 +54,15 @@ class Writer:
 
     def edit_issue(self, body: str) -> None:
         self._send("PATCH", f"issues/{self.number}", {"body": body})
+
+    def set_assignee(self, login: str, *, is_assigned: bool) -> IssueSnapshot:
+        """Add or remove an assignee, and return the issue. It is safe to repeat.
+
+        GitHub silently leaves out someone who has neither commented on the issue nor access to it.
+        """
+        method = "POST" if is_assigned else "DELETE"
+        issue = self._send(method, f"issues/{self.number}/assignees", {"assignees": [login]})
+        return IssueSnapshot.from_json(issue, self.repository)
 
     def issue_versions(self) -> list[tuple[datetime, str | None]] | None:
         """Return the time and text of the issue's latest versions, oldest first.

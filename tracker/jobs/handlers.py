@@ -11,10 +11,21 @@ from tracker.actions.github.intake import update_intake_of
 from tracker.github.errors import NotFound
 from tracker.jobs.emails import send_notices
 from tracker.jobs.kinds import HISTORY_INTERVAL
-from tracker.models import Draft, Event, Job, Person, PullRequest, Repository, TrackingIssue
+from tracker.models import Draft, Event, Job, Person, PullRequest, Repository, TrackingIssue, TrackingLabel
 from tracker.queries.polling import poll_interval
 from tracker.site_config import has_credentials
-from tracker.sync import comments, details, endings, history, people, pulls, scans, validation
+from tracker.sync import (
+    comments,
+    details,
+    endings,
+    history,
+    labels,
+    people,
+    pulls,
+    scans,
+    task_paths,
+    validation,
+)
 from tracker.sync.client import github
 from tracker.sync.mirrors import prune_mirrors
 from tracker.sync.publish import publish_next
@@ -47,8 +58,11 @@ def poll_pulls(job: Job) -> datetime | None:
 
 def poll_comments(job: Job) -> datetime:
     next_poll = timezone.now() + poll_interval()
-    issue = TrackingIssue.objects.select_related("event", "repository").get(event=job.subject)
-    comments.read_comments(github(), issue)
+    if label := TrackingLabel.objects.select_related("event").filter(event=job.subject).first():
+        labels.read_label(github(), label)
+    else:
+        issue = TrackingIssue.objects.select_related("event", "repository").get(event=job.subject)
+        comments.read_comments(github(), issue)
     return next_poll
 
 
@@ -109,6 +123,11 @@ def read_history(job: Job) -> datetime | None:
 def rescan(job: Job) -> None:
     if event := Event.objects.filter(pk=job.subject).first():
         scans.rescan(event)
+
+
+def find_paths(job: Job) -> None:
+    if event := Event.objects.filter(pk=job.subject).first():
+        task_paths.find_paths(github(), event)
 
 
 def run_clock(job: Job) -> datetime | None:

@@ -49,6 +49,7 @@ class JobKind(StrEnum):
     PULLS = "pulls", "poll_pulls", Subject.REPOSITORY, Uses.API, InSync.POLL
     COMMENTS = "comments", "poll_comments", Subject.EVENT, Uses.API, InSync.POLL
     PEOPLE = "people", "look_up_people", Subject.EVENT, Uses.API, InSync.ALL
+    PATHS = "paths", "find_paths", Subject.EVENT, Uses.GIT, InSync.ALL
     INTAKE = "intake", "update_intake", Subject.REPOSITORY, Uses.NEITHER, InSync.ALL
     DETAILS = "details", "read_details", Subject.PULL, Uses.API, InSync.CHANGED
     ENDING = "ending", "read_ending", Subject.PULL, Uses.GIT, InSync.ALL

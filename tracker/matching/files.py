@@ -86,3 +86,7 @@ def far_paths(tasks: Sequence[Task], paths: Sequence[str]) -> list[str]:
 
 def _has_pages(paths: Sequence[str]) -> bool:
     return any(path.endswith(PAGE_SUFFIXES) for path in paths)
+
+
+def without_language(path: str) -> str:
+    return re.sub(r"(?:^|/)[a-z]{2}(?:[-_][a-zA-Z]{2,4})?/", "/", path)

@@ -35,6 +35,9 @@ class Activity(models.Model):
     class Verb(models.TextChoices):
         CLAIMED = "claimed", _("Claimed")
         LISTED = "listed", _("Named in the imported list")
+        ASSIGNEE = "assignee", _("Assigned on GitHub")
+        ISSUE_CLOSED = "issue_closed", _("Issue closed as completed")
+        ISSUE_REOPENED = "issue_reopened", _("Issue reopened")
         REFUSED = "refused", _("Claim comment refused")
         RELEASED = "released", _("Released")
         RETRACTED = "retracted", _("Claim comment edited or deleted")

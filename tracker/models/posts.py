@@ -43,6 +43,7 @@ class Write(models.Model):
         COMMENT = "comment", _("Posted a comment")
         EDIT = "edit", _("Edited its comment")
         REACTION = "reaction", _("Reacted to a claim comment")
+        ASSIGNEE = "assignee", _("Changed an issue's assignees")
         SUGGESTIONS = "suggestions", _("Suggested fixes")
         STATUS = "status", _("Set a commit status")
 

@@ -11,7 +11,7 @@ from django.utils.translation import pgettext_lazy
 from tracker.models.claims import Claim
 from tracker.models.events import Event, Repository
 from tracker.models.people import Person
-from tracker.models.status import HasStatus, Status
+from tracker.models.status import HasStatus, IssueState, Status
 from tracker.site_config import github_url
 
 if TYPE_CHECKING:
@@ -148,6 +148,9 @@ class LinkQuerySet(models.QuerySet["Link"]):
                 When(is_proposal & is_open, then=Value(Status.PROPOSAL_OPEN)),
                 When(is_proposal, then=Value(Status.PROPOSAL_ACCEPTED)),
                 When(is_open, then=Value(Status.IN_REVIEW)),
+                # A task with an issue of its own is finished by that issue.
+                When(task__issue_state=IssueState.COMPLETED, then=Value(Status.DONE)),
+                When(task__issue_state=IssueState.OPEN, then=Value(Status.PARTLY_DONE)),
                 # If the list says whether the merged work finished the task, the list decides.
                 When(listed_status__in=[Status.PARTLY_DONE, Status.DONE], then=F("listed_status")),
                 When(pull__partial=True, then=Value(Status.PARTLY_DONE)),

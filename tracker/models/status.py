@@ -10,6 +10,15 @@ class HasStatus(TypedDict):
     status: int
 
 
+class IssueState(models.TextChoices):
+    """The state of a task's own issue."""
+
+    NONE = ""  # The task has no issue.
+    OPEN = "open"
+    COMPLETED = "completed"
+    NOT_PLANNED = "not_planned"
+
+
 class Status(models.IntegerChoices):
     """How far a task has come. If its claims and links give several statuses, the highest wins."""
 

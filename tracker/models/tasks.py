@@ -14,7 +14,7 @@ from tracker.models.claims import Claim
 from tracker.models.events import Event
 from tracker.models.people import Person
 from tracker.models.pulls import Link, PullRequest
-from tracker.models.status import HasStatus, Status
+from tracker.models.status import HasStatus, IssueState, Status
 from tracker.parsing.ids import UnreadableIds, read_ids, single_id, sort_key
 
 if TYPE_CHECKING:
@@ -66,6 +66,7 @@ class TaskQuerySet(models.QuerySet["Task"]):
             status=Case(
                 When(_IS_WITHDRAWN, then=Value(Status.WITHDRAWN)),
                 When(pinned_status__isnull=False, then=F("pinned_status")),
+                When(issue_state=IssueState.COMPLETED, then=Value(Status.DONE)),
                 default=Greatest(furthest, Case(When(claimed, then=Status.CLAIMED), default=Status.OPEN)),
                 output_field=models.IntegerField(),
             )
@@ -85,6 +86,8 @@ class Task(models.Model):
     found_paths = models.JSONField(default=list)  # its files as they were found in the repository
     withdrawn = models.BooleanField(default=False)
     pinned_status = models.IntegerField(choices=Status, null=True)  # by the latest ruling in force
+    issue_state = models.TextField(choices=IssueState, default=IssueState.NONE)
+    issue_closed_at = models.DateTimeField(null=True)
     is_from_site = models.BooleanField(default=False)  # added by hand or by a scan
     is_listed = models.BooleanField(default=False)  # so that leaving the list withdraws it
     # For each field that was edited on the site, what the list had. The edit is kept until the list changes.

@@ -2,17 +2,18 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, partial
 from hashlib import sha256
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils.translation import get_language
 
 from tracker.github.snapshots import Json
 from tracker.models import (
+    Claim,
     Command,
     Event,
     Finding,
@@ -23,13 +24,19 @@ from tracker.models import (
     PullRequest,
     Reminder,
     Repository,
+    TaskIssue,
     TrackingIssue,
 )
+from tracker.models.status import IssueState
 from tracker.publishing import pulls, replies
 from tracker.queries.cache import cached
 from tracker.queries.open_pulls import open_submissions
 from tracker.queries.submissions import Submission
 from tracker.queries.write_budget import REPLIES_PER_PERSON
+
+Thread = TrackingIssue | TaskIssue
+# Gives the issue on which to write about the task with this primary key.
+ThreadFinder = Callable[[int | None], Thread | None]
 
 REACTIONS_PER_PERSON = 10
 _TOLD_ON_GITHUB = (Notice.Kind.REMINDER, Notice.Kind.EXPIRED, Notice.Kind.TAKEN_OVER)
@@ -69,6 +76,13 @@ class Suggestions(Item):
 
 
 @dataclass(frozen=True)
+class Assignee(Item):
+    issue: TaskIssue
+    assignee: Person
+    is_assigned: bool
+
+
+@dataclass(frozen=True)
 class IssueBody(Item):
     issue: TrackingIssue
 
@@ -94,10 +108,21 @@ def plan(event: Event, since: datetime) -> list[Item]:
 
 def _comments(event: Event, issue: TrackingIssue | None, since: datetime, *, is_reading: bool) -> list[Item]:
     """Returns all items except the tracking issue's body."""
+    watched = TaskIssue.objects.filter(task__event=event, repository__events=event)
+    task_issues = {own.task_id: own for own in watched.select_related("task", "repository").defer("body")}
+
+    def thread_of(task_pk: int | None) -> Thread | None:
+        own = task_issues.get(task_pk or 0)
+        if not own:
+            return issue
+        return None if own.is_locked else own
+
     items: list[Item] = []
-    if issue:
+    if issue or task_issues:
         posted = set(event.posts.values_list("key", flat=True))
-        items += [*_answers(event, issue, since, posted), *_notices(event, issue, since)]
+        items += [*_answers(event, thread_of, since, posted), *_notices(event, thread_of, since)]
+    if task_issues and not is_reading:
+        items += _assignees(event, task_issues)
     items += _for_pulls(event, since)
     if not is_reading:  # Until the first sync ends, a closed pull request may turn out to have landed.
         items += _for_ended_pulls(event)
@@ -114,7 +139,29 @@ def _comments(event: Event, issue: TrackingIssue | None, since: datetime, *, is_
     return allowed
 
 
-def _answers(event: Event, issue: TrackingIssue, since: datetime, posted: set[str]) -> Iterator[Item]:
+def _assignees(event: Event, issues: Mapping[int, TaskIssue]) -> Iterator[Item]:
+    """Yields the changes that make each open issue's assignees follow its claims.
+
+    An assignee who never had a claim here, such as a blocked person, is left alone.
+    """
+    claims = Claim.objects.filter(task__event=event, task__issue_state=IssueState.OPEN)
+    claims = claims.filter(task__in=event.tasks.not_withdrawn()).select_related("person")
+    # A live claim comes last, and so wins over the same person's ended ones.
+    in_order = claims.order_by(F("ended_at").asc(nulls_last=True), "pk")
+    for claim in {(claim.task_id, claim.person_id): claim for claim in in_order}.values():
+        issue = issues.get(claim.task_id)
+        person = claim.person
+        is_live = claim.ended_at is None
+        if issue and not person.is_local:
+            is_assigned = person.github_id in issue.assignees
+            place = (issue.repository, issue.number)
+            version = f"{claim.pk} {is_live}"
+            if is_live != is_assigned:
+                key = f"assignee:{person.pk}"
+                yield Assignee(*place, key, version, issue, person, is_live, person=person.pk)
+
+
+def _answers(event: Event, thread_of: ThreadFinder, since: datetime, posted: set[str]) -> Iterator[Item]:
     """Yields replies and reactions to each person's latest claim comments. So a flood leaves no backlog."""
     recent = event.commands.filter(updated_at__gte=since).exclude(
         person__in=Person.objects.blocked_from(event)
@@ -123,13 +170,15 @@ def _answers(event: Event, issue: TrackingIssue, since: datetime, posted: set[st
     replied = _latest([command for command in commands if command.needs_reply], REPLIES_PER_PERSON)
     reacted = _latest([command for command in commands if command.accepted], REACTIONS_PER_PERSON)
     for command in commands:
+        if not (issue := thread_of(command.task_id)):
+            continue
         id_ = command.comment_id
         place = (issue.repository, issue.number)
         person = command.person_id
         if command in replied or f"reply:{id_}" in posted:
             version = _digest(command.reply_subject)
             text = partial(replies.reply_to, event, command)
-            yield Comment(*place, f"reply:{id_}", version, text, issue.imported_at, person=person)
+            yield Comment(*place, f"reply:{id_}", version, text, event.created_at, person=person)
         if command in reacted:
             yield Reaction(*place, f"reaction:{id_}", "+1", id_, person=person)
 
@@ -142,16 +191,17 @@ def _latest(commands: list[Command], count: int) -> set[Command]:
     return {command for own_commands in by_person.values() for command in own_commands[-count:]}
 
 
-def _notices(event: Event, issue: TrackingIssue, since: datetime) -> Iterator[Item]:
-    """Yields one comment for the notices of the same kind, person and time."""
+def _notices(event: Event, thread_of: ThreadFinder, since: datetime) -> Iterator[Item]:
+    """Yields one comment for the notices of the same issue, kind, person and time."""
     unanswered = Q(pk__in=Reminder.objects.filter(task__event=event).values("notice"))
     notices = Notice.objects.filter(task__event=event, kind__in=_TOLD_ON_GITHUB, at__gte=since)
     groups = defaultdict(list)
     notices = notices.filter(unanswered | ~Q(kind=Notice.Kind.REMINDER))
     for notice in notices.select_related("person", "task").order_by("pk"):
-        if not notice.person.is_local:
-            groups[f"{notice.kind}:{notice.person_id}:{notice.at.timestamp():.0f}"].append(notice)
-    for key, group in groups.items():
+        thread = thread_of(notice.task_id)
+        if thread and not notice.person.is_local:
+            groups[thread, f"{notice.kind}:{notice.person_id}:{notice.at.timestamp():.0f}"].append(notice)
+    for (issue, key), group in groups.items():
         yield Comment(
             issue.repository,
             issue.number,

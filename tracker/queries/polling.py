@@ -82,6 +82,7 @@ def poll_interval() -> timedelta:
     requests = 2 * Job.objects.filter(kind=JobKind.PULLS).count()
     for comment_pages, repository_count in issues:
         requests += max(1, len(comment_pages)) + 1 + 2 * repository_count
+    requests += 3 * Repository.objects.filter(events__label__isnull=False, is_sample=False).count()
     return max(POLL_INTERVAL, timedelta(hours=requests / ANONYMOUS_REQUESTS_PER_HOUR))
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from tracker.git import GitError
 from tracker.github.errors import Denied, GitHubError, Locked, NotFound, RateLimited, Rejected
 from tracker.jobs.kinds import JobKind, Subject
-from tracker.models import Event, Job, PullRequest, Repository, TrackingIssue
+from tracker.models import Event, Job, PullRequest, Repository, TrackingIssue, TrackingLabel
 from tracker.queries.write_budget import next_slot
 from tracker.site_config import has_credentials
 
@@ -46,6 +46,9 @@ def subject_of(job: Job) -> str:
     if job.job_kind.subject == Subject.PULL:
         return PullRequest.objects.get(pk=job.subject).ref
     if job.kind == JobKind.COMMENTS:
+        if label := TrackingLabel.objects.filter(event=job.subject).first():
+            names = ", ".join(label.event.repositories.values_list("name", flat=True))
+            return f"{label.name} ({names})"
         return TrackingIssue.objects.get(event=job.subject).ref
     return Event.objects.get(pk=job.subject).title
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q
@@ -16,6 +16,8 @@ from tracker.models.tasks import TaskQuerySet
 from tracker.queries.cache import cached_for_events
 
 SUGGESTIONS = 5
+# A merge bot's commit closes the issue, and the bot closes the pull request a little later.
+_CLOSING_DELAY = timedelta(minutes=10)
 
 # Django takes longer to build these queries than the database takes to run them, so they are built once.
 _TASKS = Task.objects.with_status()
@@ -87,7 +89,7 @@ class TaskState:
     task: Task
     status: Status
     participants: list[Participant] = field(default_factory=list)
-    shares: dict[Person, int] = field(default_factory=dict)  # percent of the credit, if an organizer set it
+    shares: dict[Person, int] = field(default_factory=dict)  # percent of the credit, if it is shared
     finishing_pull_pk: int | None = None  # of the earliest merge that finished it
 
     @property
@@ -209,6 +211,27 @@ def _add_participants(states: dict[int, TaskState], of_tasks: Q) -> None:
         for person in state.shares:
             participant(task_pk, person.pk).status = Status.DONE
         state.participants = list(participants[task_pk].values())
+        if state.task.issue_closed_at and state.status == Status.DONE and not state.shares:
+            state.shares = _equal_shares(state)
+
+
+def _equal_shares(state: TaskState) -> dict[Person, int]:
+    """Returns equal shares if the work of several people landed before the task's issue closed."""
+    closed_at = state.task.issue_closed_at
+    deadline = state.task.event.until
+    assert closed_at
+    landed = {}
+    for participant in state.participants:
+        finish = participant.finish
+        if not (participant.person and finish) or (deadline and finish.opened_at > deadline):
+            continue
+        if finish.at <= closed_at + _CLOSING_DELAY:
+            landed[participant.person] = finish.at
+    if len(landed) < 2:
+        return {}
+    first, *others = sorted(landed, key=lambda person: landed[person])
+    percent = 100 // len(landed)
+    return {first: 100 - percent * len(others)} | dict.fromkeys(others, percent)
 
 
 def _add_link(participant: Participant, link: Any) -> None:

@@ -11,19 +11,19 @@ from django.utils import timezone
 from tracker.actions.github.comments import store_comments
 from tracker.actions.github.details import store_details
 from tracker.actions.github.pulls import store_pulls
-from tracker.actions.importing.lists import ImportSource, import_list
+from tracker.actions.importing.lists import ImportSource
 from tracker.git import Git
-from tracker.github.snapshots import Account, CommentSnapshot, PullSnapshot, RemarkSnapshot
-from tracker.jobs.kinds import Subject, kinds_about
-from tracker.models import Event, Job, Person, PullRequest, Remark, Repository, SampleLoad, TrackingIssue
+from tracker.github.snapshots import CommentSnapshot, PullSnapshot, RemarkSnapshot
+from tracker.models import Event, Person, PullRequest, Remark, Repository, SampleLoad, TrackingIssue
 from tracker.parsing.ids import read_ids
 from tracker.parsing.task_lists.results import ListedTask, TaskList
 from tracker.parsing.titles import title_for
-from tracker.sample import pages
+from tracker.sample import label_event, pages
+from tracker.sample.common import MAINTAINER, account_of, create_event
 from tracker.sample.events import COPY_FROM, INPLACE, SampleEvent, SamplePull
+from tracker.sample.label_loading import load_label_event
 from tracker.sync.validation import check
 
-_MAINTAINER = Account(-1000, "sample-maintainer")
 REPOSITORY = "sample/docs"
 
 
@@ -31,7 +31,7 @@ REPOSITORY = "sample/docs"
 def load_sample() -> None:
     """Creates the sample events, unless this site has had them before."""
     samples = (COPY_FROM, INPLACE)
-    slugs = [sample.slug for sample in samples]
+    slugs = [*(sample.slug for sample in samples), label_event.SLUG]
     if SampleLoad.objects.exists() or Event.objects.filter(slug__in=slugs).exists():
         return
     SampleLoad.objects.create()
@@ -44,12 +44,15 @@ def load_sample() -> None:
         base = pages.commit(git, "main", pages.ordinary_pages(titles))
         for issue_number, sample in enumerate(samples, 1):
             _load_event(sample, repository, issue_number, git, base)
+        load_label_event(git)
 
 
 def _create_people(samples: Sequence[SampleEvent]) -> None:
     authors = {pull.author for sample in samples for pull in sample.pulls}
     authors |= {author for sample in samples for _day, author, _body in sample.claim_comments}
-    accounts = [_MAINTAINER] + [_account(author) for author in authors]
+    authors |= {fix.author for fix in label_event.FIXES}
+    authors |= {author for _day, author, _issue, _text in label_event.COMMENTS}
+    accounts = [MAINTAINER] + [account_of(author) for author in authors]
     Person.objects.bulk_create(
         Person(kind=Person.Kind.SAMPLE, github_id=account.id, login=account.login) for account in accounts
     )
@@ -79,18 +82,14 @@ def _create_event(sample: SampleEvent, repository: Repository, opening: datetime
     source = ImportSource(
         TaskList(rows), sample.title, sample.prefix, settings={"since": opening.isoformat()}
     )
-    event = import_list(actor=None, slug=sample.slug, source=source).event
-    Event.objects.filter(pk=event.pk).update(is_sample=True)
-    Job.objects.filter(kind__in=kinds_about(Subject.EVENT), subject=event.pk).delete()
-    event.repositories.add(repository)
-    return event
+    return create_event(sample.slug, source, [repository])
 
 
 def _comments(sample: SampleEvent, opening: datetime) -> list[CommentSnapshot]:
     comments = []
     for comment_id, (day, author, body) in enumerate(sample.claim_comments):
         at = opening + timedelta(days=day)
-        comments.append(CommentSnapshot(comment_id, _account(author), body, at, at))
+        comments.append(CommentSnapshot(comment_id, account_of(author), body, at, at))
     return comments
 
 
@@ -102,7 +101,7 @@ def _check_and_review(sample: SampleEvent, event: Event, git: Git) -> None:
         reviews = []
         if verdict := verdicts[pull.number]:
             at = pull.created_at + timedelta(days=2)
-            reviews.append(RemarkSnapshot(1, _MAINTAINER, at, verdict, is_maintainer=True))
+            reviews.append(RemarkSnapshot(1, MAINTAINER, at, verdict, is_maintainer=True))
         store_details(pull, None, {Remark.Source.REVIEWS: reviews}, {})
 
 
@@ -125,7 +124,7 @@ def _snapshot(sample: SampleEvent, pull: SamplePull, opening: datetime, base: st
     return PullSnapshot(
         number=pull.number,
         title=title_for(sample.prefix, [pull.tasks]),
-        author=_account(pull.author),
+        author=account_of(pull.author),
         state=state,
         created_at=opened,
         updated_at=ended or opened,
@@ -133,8 +132,3 @@ def _snapshot(sample: SampleEvent, pull: SamplePull, opening: datetime, base: st
         base_sha=base,
         head_sha=head,
     )
-
-
-def _account(number: int) -> Account:
-    """Returns a made-up account. GitHub has no negative ids, so nobody can sign in with it."""
-    return Account(-number, f"sample-writer-{number}")

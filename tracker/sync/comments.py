@@ -28,14 +28,18 @@ def read_comments(client: Client, issue: TrackingIssue) -> None:
     # A deletion while we read can move another comment to a page that we already read. So ask about each.
     deleted = [id_ for id_ in sorted(missing) if not client.comment_exists(repository, id_)]
     if comments:
-        # Whether a task is free depends on pull requests that may have opened or closed just now.
-        for watched in issue.event.repositories.all():
-            with suppress(GitHubError):  # The repository's own poll reports the error.
-                read_latest_pulls(client, watched)
+        catch_up_on_pulls(client, issue.event)
     store_comments(
         issue, comments, deleted, lambda login: has_credentials() and client.is_maintainer(repository, login)
     )
     remember_pages(issue, pages)
+
+
+def catch_up_on_pulls(client: Client, event: Event) -> None:
+    """Whether a task is free depends on pull requests that may have opened or closed just now."""
+    for watched in event.repositories.all():
+        with suppress(GitHubError):  # The repository's own poll reports the error.
+            read_latest_pulls(client, watched)
 
 
 def _read_pages(client: Client, issue: TrackingIssue) -> tuple[list[dict[str, Any]], list[CommentSnapshot]]:

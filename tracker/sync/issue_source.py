@@ -32,12 +32,17 @@ def is_issue(typed: str) -> bool:
     return bool(_ISSUE.fullmatch(typed.strip()))
 
 
+def require_our_host(host: str) -> None:
+    if host not in ("github.com", "www.github.com", urlsplit(settings.GITHUB_URL).netloc):
+        raise refusals.OTHER_HOST(url=settings.GITHUB_URL)
+
+
 def from_issue(typed: str) -> ImportSource:
     """Returns the issue as the source of an import. It only ever contacts the configured GitHub."""
     if not (match := _ISSUE.fullmatch(typed.strip())):
         raise refusals.BAD_ISSUE()
-    if match["host"] not in (None, "github.com", "www.github.com", urlsplit(settings.GITHUB_URL).netloc):
-        raise refusals.OTHER_HOST(url=settings.GITHUB_URL)
+    if match["host"]:
+        require_our_host(match["host"])
     client = github()
     number = int(match["number"])
     try:

@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tracker.actions.github.issue_rows import follow_issue, note_typed_names
+from tracker.actions.github.labels import note_assignee
 from tracker.actions.github.posts import (
     NotYet,
     begin_write,
@@ -103,6 +104,11 @@ class WriteAttempt:
                 self._begin(Write.Kind.REACTION)
                 with suppress(NotFound):  # The claim comment was deleted.
                     writer.react(item.comment_id)
+            case plan.Assignee():
+                writer = self._writer()
+                self._begin(Write.Kind.ASSIGNEE)
+                answer = writer.set_assignee(item.assignee.login, is_assigned=item.is_assigned)
+                note_assignee(item.issue, item.assignee, answer, is_assigned=item.is_assigned)
             case plan.CommitStatus():
                 writer = self._writer()
                 if not (self.post.is_unsure and writer.has_status(item.commit, item.status)):

@@ -1,4 +1,4 @@
-"""The "Needs attention" page, which lists what an organizer must decide or fix."""
+"""Where an organizer sees what to decide or fix: Needs attention, and the report of the event so far."""
 
 from itertools import groupby
 
@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from tracker.actions.events import retry_now
-from tracker.models import Person
+from tracker.models import Job, Person
 from tracker.queries.attention.collect import attention_items
 from tracker.queries.attention.items import AttentionKind
+from tracker.queries.report import report_of
 from tracker.views.helpers.common import go_back, organized_event, render_event, signed_in
 
 ITEMS_PER_KIND = 50
@@ -30,6 +31,17 @@ def attention(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
         items_of_kind = list(group)
         groups.append((kind, len(items_of_kind), items_of_kind[:ITEMS_PER_KIND]))
     return render_event(request, "events/attention.html", event, {"groups": groups})
+
+
+@signed_in
+def report(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
+    event = organized_event(request, slug)
+    context = {
+        "sections": report_of(event),
+        "most_rows": ITEMS_PER_KIND,
+        "is_reading": Job.objects.first_readings(event).exists(),
+    }
+    return render_event(request, "events/report.html", event, context)
 
 
 @require_POST

@@ -11,7 +11,7 @@ from django.utils.translation import ngettext
 from django_htmx.http import HttpResponseClientRefresh
 
 from tracker.actions.importing import sources
-from tracker.actions.importing.drafts import keep_draft, source_of, start_scan
+from tracker.actions.importing.drafts import keep_draft, source_of, start_scan, update_draft
 from tracker.actions.importing.lists import ImportReport, ImportSource, import_list
 from tracker.actions.importing.preview import change_labels
 from tracker.forms.imports import CopyForm, NewEventForm, ScanForm, SourceForm
@@ -19,6 +19,7 @@ from tracker.forms.settings import typed_settings
 from tracker.models import Draft, Event, Person, Status
 from tracker.parsing.titles import title_for
 from tracker.sync.issue_source import from_issue
+from tracker.sync.label_source import from_label, label_in
 from tracker.views.helpers.common import organized_event, reporting_refusal, require, signed_in
 
 ROWS_PREVIEWED = 500
@@ -34,6 +35,7 @@ def import_tasks(request: HttpRequest, person: Person, slug: str = "") -> HttpRe
     if way not in _FORMS or (event and way == "copy"):
         way = "list"
     issue = getattr(event, "issue", None)
+    label = getattr(event, "label", None)
     reads_issue_again = "again" in request.POST
     if request.method == "POST" and not reads_issue_again:
         form = _FORMS[way](request.POST, request.FILES)
@@ -48,11 +50,14 @@ def import_tasks(request: HttpRequest, person: Person, slug: str = "") -> HttpRe
         source = None
         if issue and reads_issue_again:
             source = from_issue(issue.ref)
+        elif event and label and reads_issue_again:
+            source = from_label(label.name, [repository.name for repository in event.repositories.all()])
         elif form.is_valid():
             source = _read_source(form.cleaned_data)
         if source:
             return redirect("draft", keep_draft(actor=person, event=event, source=source).pk)
-    return render(request, "imports/source.html", {"event": event, "issue": issue, "form": form, "way": way})
+    context = {"event": event, "issue": issue, "label": label, "form": form, "way": way}
+    return render(request, "imports/source.html", context)
 
 
 @signed_in
@@ -76,8 +81,9 @@ def _read_source(fields: dict[str, Any]) -> ImportSource:
         return sources.from_event(original, fields["keep"])
     if file := fields["file"]:
         return sources.from_file(file.name, file)
-    if fields.get("issue"):
-        return from_issue(fields["issue"])
+    if address := fields.get("issue"):
+        labelled = label_in(address)
+        return from_label(*labelled) if labelled else from_issue(address)
     return sources.from_text(fields["text"])
 
 
@@ -95,7 +101,7 @@ def _suggestions(source: ImportSource) -> dict[str, Any]:
     slug = _unused_slug(slugify(source.prefix or source.title)[:50].strip("-") or "docathon")
     repositories = [source.repository.name] if source.repository else source.repositories
     return {
-        **typed_settings(Event(title=source.title or slug, prefix=source.prefix or slug)),
+        **typed_settings(Event(title=source.title or slug, prefix=source.prefix)),
         "proposals": source.proposal_repository(),
         **source.settings,
         "slug": slug,
@@ -117,15 +123,27 @@ def _preview(request: HttpRequest, person: Person, saved_draft: Draft, source: I
         arguments["settings"] = form.settings
     if arguments:
         with reporting_refusal(request):
+            if form and source.label:
+                source = _in_repositories(saved_draft, source, arguments["repositories"])
             report = import_list(actor=person, source=source, dry_run=not is_saving, **arguments)
             if is_saving:
                 saved_draft.delete()
                 task_count = len(report.changes.listed)
                 message = ngettext("Imported %(count)d task.", "Imported %(count)d tasks.", task_count)
                 messages.success(request, message % {"count": task_count})
-                return redirect(report.event)
+                is_on_github = source.repository or source.label
+                return redirect("report", report.event.slug) if is_on_github else redirect(report.event)
             context |= _report_context(report)
     return render(request, "imports/preview.html", context)
+
+
+def _in_repositories(saved_draft: Draft, source: ImportSource, names: list[str]) -> ImportSource:
+    """Returns the label's issues in these repositories. It asks GitHub only if they are not the draft's."""
+    assert source.label
+    if {name.lower() for name in names} != {name.lower() for name in source.repositories}:
+        source = from_label(source.label.name, names)
+        update_draft(saved_draft, source)
+    return source
 
 
 def _report_context(report: ImportReport) -> dict[str, Any]:
@@ -144,5 +162,6 @@ def _report_context(report: ImportReport) -> dict[str, Any]:
         "rows": rows,
         "rows_left_out": len(tasks) - len(rows),
         "withdrawn": Status.WITHDRAWN,
-        "example_title": title_for(report.event.prefix, [example_number]),
+        "example_title": title_for(report.event.prefix, [example_number]) if report.event.prefix else "",
+        "is_label": bool(report.issue_changes),
     }

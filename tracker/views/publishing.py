@@ -62,6 +62,7 @@ def _preview(event: Event) -> dict[str, Any]:
     comments = [item for item in items if isinstance(item, plan.Comment) and item.key == "pull"]
     example = Command(person=Person(login="LOGIN"), accepted={"1": "claim"}, refusals={"2": "task_taken"})
     return {
+        "assignees": [item for item in items if isinstance(item, plan.Assignee)],
         "diff": diff,
         "is_too_long": is_too_long,
         "comments": [(item, item.text()) for item in comments[:COMMENTS_PREVIEWED]],

@@ -15,7 +15,8 @@ from tracker import refusals
 from tracker.actions.tasks import add_task, edit_tasks
 from tracker.forms.inputs import tasks_typed
 from tracker.forms.tasks import TaskForm
-from tracker.models import Event, Person, PullRequest, Status, Task
+from tracker.models import Event, Person, PullRequest, Status, Task, TaskIssue
+from tracker.parsing.issues import without_html_comments
 from tracker.queries.filters import matching_tasks, tracks_of
 from tracker.queries.next_steps import next_step
 from tracker.queries.open_pulls import cached_submissions, past_submissions
@@ -53,7 +54,10 @@ def task(request: HttpRequest, slug: str, number: str) -> HttpResponse:
     if participant:
         step = next_step(event, state, participant, _own_submission(linked, person), open_submissions)
     history = state.task.activity.latest_first()
+    own_issue = TaskIssue.objects.filter(task=state.task).select_related("repository").first()
     context = {
+        "own_issue": own_issue,
+        "description": without_html_comments(own_issue.body).strip() if own_issue else "",
         "action": action_on(event, state, person, timezone.now()),
         "state": state,
         "task": state.task,

@@ -9,7 +9,7 @@ from tracker.actions import job_queue
 from tracker.actions.github.posts import note_issue_edit
 from tracker.actions.github.repositories import hide_repository
 from tracker.jobs.kinds import JobKind
-from tracker.models import Delivery, Repository, TrackingIssue
+from tracker.models import Delivery, Repository, TaskIssue, TrackingIssue, TrackingLabel
 from tracker.parsing.writing import is_ours
 
 _ABOUT_PULLS = ("pull_request", "pull_request_review", "pull_request_review_comment", "repository")
@@ -38,7 +38,18 @@ def receive(name: str, payload: dict[str, Any]) -> None:
             job_queue.request(JobKind.COMMENTS, [tracked.event_id])
             if name == "issues":
                 _note_body_change(tracked, payload)
+        if issue and "pull_request" not in issue:
+            job_queue.request(JobKind.COMMENTS, _label_events(repository, issue))
     Delivery.objects.create(name=name[:100])
+
+
+def _label_events(repository: Repository, issue: dict[str, Any]) -> set[int]:
+    """Returns the primary keys of the events for which this issue is a task, or has just become one."""
+    names = {label["name"].casefold() for label in issue.get("labels") or ()}
+    labels = TrackingLabel.objects.filter(event__repositories=repository).values_list("event", "name")
+    known = TaskIssue.objects.filter(repository=repository, number=issue.get("number", 0))
+    with_label = {event_pk for event_pk, name in labels if name.casefold() in names}
+    return with_label | set(known.values_list("task__event", flat=True))
 
 
 def _is_about_our_post(payload: dict[str, Any]) -> bool:

@@ -1,9 +1,10 @@
-"""Creates or updates an event from a task list."""
+"""Creates or updates an event from a task list, or from the issues under a label."""
 
 import re
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
@@ -11,20 +12,40 @@ from django.utils.translation import gettext as _
 
 from tracker import refusals
 from tracker.actions import job_queue
-from tracker.actions.events import configure_event, prefix_warnings
+from tracker.actions.events import configure_event, prefix_warnings, watch_repositories
 from tracker.actions.github.repositories import repository_named, store_repository
+from tracker.actions.importing.issues import IssueChanges, place_of, plan_issues, save_issues
 from tracker.actions.importing.preview import warnings_about
 from tracker.actions.importing.reading_notes import reading_notes
 from tracker.actions.importing.tasks import TaskChanges, plan_tasks, save_tasks, without_statuses
 from tracker.actions.permissions import require_administrator, require_not_sample, require_organizer
 from tracker.forms.inputs import MAX_SETTING, repository_name
 from tracker.forms.settings import apply_settings
-from tracker.github.snapshots import RepositorySnapshot
+from tracker.github.snapshots import IssueSnapshot, RepositorySnapshot
 from tracker.jobs.kinds import JobKind
-from tracker.models import Event, Membership, Person, Repository, Status, TrackingIssue
+from tracker.models import (
+    Event,
+    Membership,
+    Person,
+    Repository,
+    Status,
+    TaskIssue,
+    TrackingIssue,
+    TrackingLabel,
+)
 from tracker.parsing.task_lists.results import TaskList, digest_of
 
 _RESERVED_SLUGS = {"new"}
+
+
+@dataclass(frozen=True)
+class LabelledIssues:
+    """Every issue with one label in some repositories."""
+
+    name: str
+    repositories: list[RepositorySnapshot] = field(default_factory=list)
+    issues: list[IssueSnapshot] = field(default_factory=list)
+    read_at: datetime = field(default_factory=timezone.now)
 
 
 @dataclass(frozen=True)
@@ -41,6 +62,7 @@ class ImportSource:
     issue_body: str = ""
     team_of: int | None = None  # the event that is copied
     scanned: str = ""  # the repository that was scanned; a scan adds tasks, but never withdraws any
+    label: LabelledIssues | None = None  # in place of the task list
 
     def linked_repositories(self, *statuses: str) -> list[str]:
         """Returns the repositories of the list's pull requests, or only of those with these statuses."""
@@ -64,6 +86,7 @@ class ImportReport:
     changes: TaskChanges
     repositories: list[str]
     notes: list[str] = field(default_factory=list)
+    issue_changes: IssueChanges | None = None  # if the source is a label
 
 
 def import_list(
@@ -77,11 +100,16 @@ def import_list(
 ) -> ImportReport:
     """Imports the list and returns a report. With ``dry_run``, it saves nothing and takes no lock."""
     names = [source.repository.name] if source.repository else []
-    names += [repository_name(typed) for typed in repositories]
+    if source.label:
+        names += [snapshot.name for snapshot in source.label.repositories]
+    else:
+        names += [repository_name(typed) for typed in repositories]
     if dry_run:
         return _plan(actor, Event.objects.filter(slug=slug).first(), slug, source, names, settings)
     # This may lock every event, so it must come before we lock this one.
     issue_repository = _stored_repository(source.repository) if source.repository else None
+    for snapshot in source.label.repositories if source.label else ():
+        _stored_repository(snapshot)
     with transaction.atomic():
         locked = Event.objects.filter(slug=slug).lock()
         known = locked[0] if locked else None
@@ -93,7 +121,12 @@ def import_list(
                 task.event = event
         if issue_repository:
             _attach_issue(event, issue_repository, source, report.changes)
-        save_tasks(event, report.changes)
+        if source.label and report.issue_changes:
+            watch_repositories(actor, event, names)
+            _attach_label(event, source.label)
+            save_issues(event, report.issue_changes, source.label.read_at)
+        else:
+            save_tasks(event, report.changes)
         report.event = configure_event(
             actor=actor,
             event=event,
@@ -130,6 +163,11 @@ def _plan(
     apply_settings(event, settings)
     issue = getattr(event, "issue", None)
     rows = source.task_list.tasks
+    label = getattr(event, "label", None)
+    if label and source.repository:
+        raise refusals.OTHER_LABEL(label=label.name)
+    if issue and source.label:
+        raise refusals.OTHER_ISSUE(issue=issue.ref)
     if source.repository and not issue:
         require_administrator(actor)
     elif source.repository and issue:
@@ -144,14 +182,18 @@ def _plan(
         all_names = [*names, *watched]
         home = all_names[0] if all_names else ""
         is_whole = not source.scanned
-    changes = plan_tasks(event, rows, home, is_whole=is_whole, is_scan=bool(source.scanned))
+    issue_changes = _plan_label(event, source.label) if source.label else None
+    if issue_changes:
+        changes = issue_changes.tasks
+    else:
+        changes = plan_tasks(event, rows, home, is_whole=is_whole, is_scan=bool(source.scanned))
 
     in_settings = [
         repository.name for repository in (event.proposal_repository, event.source_repository) if repository
     ]
     spellings = {name.lower(): name for name in (*names, *in_settings, *watched)}
     repositories = sorted(spellings.values())
-    report = ImportReport(event, not known, changes, repositories)
+    report = ImportReport(event, not known, changes, repositories, issue_changes=issue_changes)
     report.notes = [
         *warnings_about(known or event, changes),
         *_notes(report, source),
@@ -160,10 +202,26 @@ def _plan(
     return report
 
 
+def _plan_label(event: Event, label: LabelledIssues) -> IssueChanges:
+    """A task is withdrawn if its issue is in one of the repositories that were read, but was not found."""
+    names = {snapshot.name.lower() for snapshot in label.repositories}
+    known = TaskIssue.objects.filter(task__event=event).select_related("repository").defer("body")
+    places = {place_of(issue) for issue in known if issue.repository.name.lower() in names}
+    return plan_issues(event, label.name, label.issues, places - set(map(place_of, label.issues)))
+
+
+def _attach_label(event: Event, label: LabelledIssues) -> None:
+    # Without cursors the next poll reads all again, and so corrects a preview that was kept open for long.
+    read = {"name": label.name, "cursors": {}, "held_back": {}}
+    new = {"imported_at": timezone.now()}
+    TrackingLabel.objects.update_or_create(event=event, defaults=read, create_defaults=read | new)
+    job_queue.request(JobKind.COMMENTS, [event.pk])
+
+
 def _new_event(slug: str, source: ImportSource) -> Event:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,60}", slug) or slug in _RESERVED_SLUGS:
         raise refusals.BAD_SLUG(slug=slug)
-    return Event(slug=slug, title=source.title[:MAX_SETTING] or slug, prefix=source.prefix or slug)
+    return Event(slug=slug, title=source.title[:MAX_SETTING] or slug, prefix=source.prefix)
 
 
 def _create_event(actor: Person | None, slug: str, source: ImportSource) -> Event:
@@ -205,13 +263,12 @@ def _notes(report: ImportReport, source: ImportSource) -> list[str]:
     """Returns notes for the organizer about how the list was read, and what the event still needs."""
     known = _unchanged_statuses(report) if source.task_list.doubts else {}
     notes = reading_notes(source.task_list, known)
-    if report.created and report.event.prefix == report.event.slug and not source.prefix:
-        notes.append(
-            _(
-                "No title prefix was found, so the event's name is used instead. "
-                "Set the prefix that your pull requests use."
-            )
+    for issue in report.issue_changes.announcements if report.issue_changes else ():
+        message = _(
+            "%(issue)s (“%(title)s”) looks like an announcement, so it is not a task. "
+            "To make it a task, give it a label such as “easy”."
         )
+        notes.append(message % {"issue": f"{issue.repository}#{issue.number}", "title": issue.title})
     if kept := report.changes.kept:
         message = _(
             "These tasks are no longer listed, but are kept because people have worked on them: %(ids)s. "
@@ -232,6 +289,8 @@ def _notes(report: ImportReport, source: ImportSource) -> list[str]:
     seen = {name.lower() for name in read}
     if source.repository:
         seen.add(source.repository.name.lower())
+    if source.label:
+        seen.update(snapshot.name.lower() for snapshot in source.label.repositories)
     unseen = [name for name in report.repositories if name.lower() not in seen]
     if unseen:
         message = _(

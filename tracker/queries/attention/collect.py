@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from tracker.models import Event, Notice, Person, PullRequest, Status
-from tracker.queries.attention import comments, credit, event_wide, pulls, tasks
+from tracker.queries.attention import comments, credit, event_wide, labels, pulls, tasks
 from tracker.queries.attention.items import AttentionItem, AttentionKind, Button, unlink_button
 from tracker.queries.open_pulls import cached_submissions
 from tracker.queries.task_states import TaskState, cached_task_states
 
+_DOUBTS = (AttentionKind.ENDING, AttentionKind.UNMATCHED, AttentionKind.UNKNOWN, AttentionKind.UNCLEAR)
 
-def attention_items(event: Event, organizer: Person) -> list[AttentionItem]:
+
+def attention_items(event: Event, organizer: Person | None) -> list[AttentionItem]:
     """Returns the items that are not marked as resolved. A closed event has only its sync failures.
 
     It is not cached: it also depends on the clock, on other events, and on pull requests that are not linked.
@@ -21,6 +23,11 @@ def attention_items(event: Event, organizer: Person) -> list[AttentionItem]:
         resolved_keys = set(event.rulings.in_force().exclude(matter="").values_list("matter", flat=True))
         items += [item for item in _all_items(event, organizer) if item.key not in resolved_keys]
     return items
+
+
+def doubts(event: Event) -> list[AttentionItem]:
+    """Returns the items about comments and pull requests that could not be read with certainty."""
+    return [item for item in attention_items(event, None) if item.kind in _DOUBTS]
 
 
 def scan_disagreement(state: TaskState) -> Notice.Kind | None:
@@ -36,12 +43,13 @@ def scan_disagreement(state: TaskState) -> Notice.Kind | None:
     return None
 
 
-def _all_items(event: Event, organizer: Person) -> list[AttentionItem]:
+def _all_items(event: Event, organizer: Person | None) -> list[AttentionItem]:
     submissions = cached_submissions(event)
     task_keys = {state.task.sort_key for state in cached_task_states(event)}
     return [
         *event_wide.unreadable_task_list(event),
         *tasks.typed_names(event),
+        *labels.held_back_issues(event),
         *event_wide.kept_private(event),
         *event_wide.unknown_members(event),
         *comments.floods(event),
@@ -58,7 +66,7 @@ def _all_items(event: Event, organizer: Person) -> list[AttentionItem]:
         *tasks.flags(event),
         *_scan_disagreements(event),
         *tasks.outdated_statuses(event),
-        *pulls.overdue_reviews(submissions, organizer),
+        *(pulls.overdue_reviews(submissions, organizer) if organizer else ()),
     ]
 
 

@@ -19,7 +19,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from tracker.access import event_for
 from tracker.actions.people import person_of
-from tracker.models import Event, Notice, Person, PullRequest, TrackingIssue
+from tracker.models import Event, Notice, Person, PullRequest, TrackingIssue, TrackingLabel
 from tracker.queries.cache import cached, cached_is_public
 from tracker.queries.polling import sync_state
 from tracker.refusals import Refused
@@ -104,8 +104,13 @@ def _sync_html(event: Event) -> str:
 
 def _heading(event: Event) -> dict[str, Any]:
     issues = TrackingIssue.objects.select_related("repository").only("number", "repository")
+    issue = issues.filter(event=event).first()
+    label = None if issue else TrackingLabel.objects.filter(event=event).only("name").first()
+    first_repository = event.repositories.order_by("pk").first() if label else None
     return {
-        "issue": issues.filter(event=event).first(),
+        "issue": issue,
+        "label": label,
+        "label_url": label.url_in(first_repository) if label and first_repository else "",
         "open_pulls": PullRequest.objects.open().of(event).count(),
     }
 

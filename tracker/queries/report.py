@@ -1,0 +1,143 @@
+"""The report of an event so far: where its list or its issues differ from what is really happening."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from tracker.models import Claim, Event, Status, Task
+from tracker.models.status import IssueState
+from tracker.parsing.ids import sort_key
+from tracker.parsing.task_lists.reader import RepeatedId, read_task_list
+from tracker.queries.attention.collect import doubts
+from tracker.queries.task_states import Participant, TaskState, cached_task_states
+
+SILENT_AFTER = timedelta(days=14)
+
+
+@dataclass(frozen=True)
+class Row:
+    task: Task | None
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str
+    title: str
+    hint: str
+    rows: list[Row]
+
+
+def report_of(event: Event) -> list[Section]:
+    states = cached_task_states(event)
+    return [
+        Section(
+            "free",
+            _("Really free"),
+            _("Nobody has claimed these tasks, and no pull request is open for them."),
+            [Row(state.task) for state in states if state.status == Status.OPEN],
+        ),
+        Section(
+            "unticked",
+            _("Done, but not ticked"),
+            _("Work on these tasks is merged, but the list or the issue does not say that they are done."),
+            list(_unticked(event, states)),
+        ),
+        Section(
+            "silent",
+            _("Claimed, and silent"),
+            _("These claims have had no pull request and no comment for %(days)d days.")
+            % {"days": SILENT_AFTER.days},
+            list(_silent(event, states)),
+        ),
+        Section(
+            "collisions",
+            _("In collision"),
+            _("More than one person is working on each of these tasks."),
+            list(_collisions(states)),
+        ),
+        Section(
+            "unsure",
+            _("Unsure"),
+            _("These comments and pull requests changed nothing. You can decide them under Needs attention."),
+            [Row(item.task, item.text) for item in doubts(event)],
+        ),
+    ]
+
+
+def _unticked(event: Event, states: list[TaskState]) -> Iterator[Row]:
+    unticked = _unticked_rows(event)
+    for state in states:
+        task = state.task
+        merged = [who for who in state.participants if who.status >= Status.PARTLY_DONE and who.pulls]
+        if task.issue_state == IssueState.OPEN:
+            is_behind = state.status in (Status.PARTLY_DONE, Status.DONE)
+        else:
+            names = {task.sort_key, task.as_listed.get("title", task.title)}
+            is_behind = state.status == Status.DONE and not unticked.isdisjoint(names)
+        if merged and is_behind:
+            yield Row(task, _people(merged))
+
+
+def _unticked_rows(event: Event) -> set[str]:
+    """Returns the sort key, or else the title, of each row of the tracking issue that does not say "done"."""
+    rows = []
+    if hasattr(event, "issue"):
+        with suppress(RepeatedId):
+            rows = read_task_list(event.issue.body).tasks
+    unticked = [row for row in rows if all(progress.status != "done" for progress in row.work)]
+    return {sort_key(row.id) if row.id else row.title for row in unticked}
+
+
+def _silent(event: Event, states: list[TaskState]) -> Iterator[Row]:
+    last_signs = _last_signs(event)
+    for state in states:
+        if state.status != Status.CLAIMED:
+            continue
+        for person in (who.person for who in state.participants if who.person):
+            at = last_signs.get((state.task.pk, person.pk))
+            if at and timezone.now() - at > SILENT_AFTER:
+                values = {"name": person.handle, "date": f"{at:%Y-%m-%d}"}
+                yield Row(state.task, _("%(name)s, last heard from on %(date)s") % values)
+            elif at is None:
+                yield Row(
+                    state.task, _("%(name)s is in the list, but has not commented") % {"name": person.handle}
+                )
+
+
+def _last_signs(event: Event) -> dict[tuple[int, int], datetime]:
+    """Returns, by task and person, when they last showed that they work on it.
+
+    Unlike the clock of idle claims, this looks back before the import. A name in a list has no date.
+    """
+    heard = event.issue.last_heard if hasattr(event, "issue") else {}
+    claims = Claim.objects.live().filter(task__event=event).select_related("person")
+    signs = {}
+    for claim in claims:
+        times = [] if claim.source == Claim.Source.LIST else [claim.since]
+        if comment_at := heard.get(str(claim.person.github_id)):
+            times.append(datetime.fromisoformat(comment_at))
+        if times:
+            signs[claim.task_id, claim.person_id] = max(times)
+    return signs
+
+
+def _collisions(states: list[TaskState]) -> Iterator[Row]:
+    for state in states:
+        holders = state.holders_besides(None, timezone.now())
+        if len(holders) > 1 and not state.status.is_settled:
+            yield Row(state.task, _people(holders))
+
+
+def _people(participants: list[Participant]) -> str:
+    """Returns a text such as "ann (#12), bob"."""
+    texts = []
+    for participant in participants:
+        name = participant.person.handle if participant.person else ""
+        pulls = ", ".join(f"#{pull.number}" for pull in participant.pulls)
+        texts.append(f"{name} ({pulls})" if name and pulls else name or pulls)
+    return ", ".join(texts)
