@@ -4,12 +4,12 @@ import pytest
 
 from docathon.cli import main
 from tests.support.factories import claim, exported, make_local, make_person, statuses
-from tests.support.fake_github import close_issue, edit, label, merge
+from tests.support.fake_github import close_issue, edit, label, merge, stamp
 from tracker.actions.claims import release_task
 from tracker.actions.events import remove_repository
 from tracker.actions.tasks import edit_tasks
 from tracker.exports.documents import as_json
-from tracker.models import Event, Job
+from tracker.models import Event, Job, Person
 from tracker.queries.attention.collect import attention_items
 from tracker.sync import issue_comments
 
@@ -78,6 +78,14 @@ def test_refusals(docs, capsys, arguments, words):
     assert not Event.objects.exists()
 
 
+def test_an_event_starts_with_its_announcement_unless_work_ended_before(docs, start_label):
+    old = docs.task(1, "Describe kettles", "sprint")
+    docs.task(2, "Teapot Docathon 2025", "sprint")["created_at"] = stamp("2025-06-01")
+    assert f"{start_label().since:%F}" == "2025-06-01"
+    close_issue(old, at="2025-03-01")
+    assert f"{start_label(slug='other').since:%F}" == "2025-01-01"
+
+
 def test_issues_come_and_go_with_the_label(docs, event, sync):
     docs.task(4, "Describe cups", "sprint")
     label(docs.issues[1], "easy")
@@ -143,7 +151,7 @@ def test_an_assignee_is_a_claim(docs, event, sync):
     assert holders(event) == {"1": ["ann"], "2": ["ann"]}
     assert claim(event, make_person("bob"), "1").refused["1"].code == "task_taken"
     docs.assign(1, "cat")
-    release_task(task=event.tasks.get(number="2"), person=make_person("ann"))
+    release_task(task=event.tasks.get(number="2"), person=Person.objects.get(login="ann"))
     edit(docs.issues[2], body="She is still its assignee.")
     sync()
     assert holders(event) == {"1": ["cat"]}
@@ -225,10 +233,11 @@ def test_assignees_follow_claims_and_answers_go_to_the_issue(docs, github, event
     writes = len(github.writes)
     sync()
     assert (len(github.writes), holders(event)) == (writes, {"1": ["ann"], "2": ["cat"]})
-    release_task(task=event.tasks.get(number="1"), person=make_person("ann"))
+    ann = Person.objects.get(login="ann")
+    release_task(task=event.tasks.get(number="1"), person=ann)
     sync()
     assert docs.assignees(1) == []
-    claim(event, make_person("ann"), "1")
+    claim(event, ann, "1")
     sync()
     assert (docs.assignees(1), holders(event)["1"]) == (["ann"], ["ann"])
 

@@ -49,3 +49,10 @@ def test_a_row_that_is_added_later_gets_its_file(docs, start, sync):
     docs.edit_issue(1, "- [ ] Pots\n- [ ] Choosing Water\n")
     sync()
     assert exported(event)["2"]["paths"] == ["guide/water.rst"]
+
+
+def test_two_rows_with_one_name_get_no_file(docs, start, sync):
+    docs.commit("Add pages", FILES)
+    event = start(body="## Tea\n- [ ] Pots\n- [ ] Cups\n## Coffee\n- [ ] Pots\n", prefix="")
+    sync()
+    assert [task["paths"] for task in exported(event).values()] == [[], ["content/en/learn/cups.mdx"], []]

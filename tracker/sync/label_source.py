@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from tracker import refusals
@@ -10,6 +11,7 @@ from tracker.actions.importing.lists import ImportSource, LabelledIssues
 from tracker.forms.inputs import repository_name
 from tracker.github.client import PAGE_SIZE
 from tracker.github.errors import GitHubError
+from tracker.github.snapshots import IssueSnapshot
 from tracker.parsing.names import REPOSITORY
 from tracker.parsing.task_lists.results import TaskList
 from tracker.parsing.text import one_line
@@ -70,12 +72,22 @@ def from_label(name: str, typed_repositories: Sequence[str]) -> ImportSource:
     announcements = [issue for issue in labelled.issues if announces(issue, name)]
     if len(announcements) == len(labelled.issues):
         raise refusals.NO_LABELLED_ISSUES(label=name, names=", ".join(typed_repositories))
-    # Issues are often much older than the event that they are picked for.
-    first = min(announcements or labelled.issues, key=lambda issue: issue.created_at)
     return ImportSource(
         TaskList(),
         title=name,
-        settings={"since": first.created_at.isoformat()},
+        settings={"since": _start(labelled.issues, announcements).isoformat()},
         repositories=[repository.name for repository in labelled.repositories],
         label=labelled,
     )
+
+
+def _start(issues: Sequence[IssueSnapshot], announcements: Sequence[IssueSnapshot]) -> datetime:
+    """Returns when the event was announced, because issues are often much older than their event.
+
+    It returns the opening of the oldest issue if there is no announcement, or if work ended before it.
+    """
+    oldest = min(issue.created_at for issue in issues)
+    announced_at = min((issue.created_at for issue in announcements), default=oldest)
+    if any(issue.closed_at and issue.closed_at < announced_at for issue in issues):
+        return oldest
+    return announced_at

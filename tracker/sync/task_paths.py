@@ -1,5 +1,6 @@
 """Looks for each task's files on the default branches of the event's repositories."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from tracker.actions.tasks import store_found_paths
@@ -37,6 +38,11 @@ def find_paths(client: Client, event: Event) -> None:
             if paths != task.paths:
                 answers[task.pk].add(tuple(paths))
     found = {pk: list(next(iter(paths))) if len(paths) == 1 else [] for pk, paths in answers.items()}
+    # Two rows with one name, such as "Overview" in two sections, do not mean the same page.
+    uses = Counter(path for task in tasks for path in found[task.pk] or task.paths)
+    for task in tasks:
+        if not task.paths and any(uses[path] > 1 for path in found[task.pk]):
+            found[task.pk] = []
     changed = {task: found[task.pk] for task in tasks if found[task.pk] != task.found_paths}
     if changed:
         store_found_paths(event, changed)
