@@ -74,7 +74,7 @@ def release_task(*, task: Task, person: Person) -> None:
 
 
 def claim_by_the_rules(
-    event: Event, person: Person, ids: Sequence[str], *, source: Claim.Source, at: datetime
+    event: Event, person: Person, ids: Sequence[str], *, source: Claim.Source, at: datetime, reason: str = ""
 ) -> Outcome:
     """Claims each task that the event's rules allow, in the order given. Hold the event's lock."""
     states = _current_states(event, ids)
@@ -106,7 +106,7 @@ def claim_by_the_rules(
         if event.exclusive:
             _take_over(event, state, person, at)
     if granted:
-        add_claims(granted, person, source=source, at=at, exclusive=event.exclusive)
+        add_claims(granted, person, source=source, at=at, exclusive=event.exclusive, reason=reason)
         mark_changed(event)
     return outcome
 
@@ -131,16 +131,16 @@ def forget_answered_reminders(event: Event, idle: Mapping[tuple[int, int], datet
 
 
 def add_claims(
-    tasks: Sequence[Task], person: Person, *, source: Claim.Source, at: datetime, exclusive: bool
+    tasks: Sequence[Task], person: Person, *, source: Claim.Source, at: datetime, exclusive: bool, reason: str = ""
 ) -> None:
     Claim.objects.bulk_create(
         Claim(task=task, person=person, source=source, exclusive=exclusive, since=at) for task in tasks
     )
-    log(tasks, Activity.Verb.CLAIMED, person, at)
+    log(tasks, Activity.Verb.CLAIMED, person, at, reason=reason)
 
 
 def end_claims(
-    event: Event, person: Person, ids: Sequence[str], *, end: Claim.End, at: datetime
+    event: Event, person: Person, ids: Sequence[str], *, end: Claim.End, at: datetime, reason: str = ""
 ) -> list[Task]:
     """Ends the person's claims on these tasks. Returns the tasks that had one. Hold the event's lock."""
     claims = person.claims.live().filter(task__in=event.tasks.with_ids(*ids))
@@ -153,7 +153,7 @@ def end_claims(
         claims.update(ended_at=at, end=end)
         # These links come only from a list, so no change on GitHub would ever remove them.
         person.listed_links.unconfirmed().filter(task__in=tasks).delete()
-        log(tasks, Activity.Verb(end), person, at)
+        log(tasks, Activity.Verb(end), person, at, reason=reason)
         mark_changed(event)
     return tasks
 

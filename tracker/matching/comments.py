@@ -1,10 +1,15 @@
 """Which tasks a comment is about."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 
+from tracker.matching.names import name_indexes, uses_numbers
 from tracker.models import Event
+from tracker.parsing.comments import Request, read_comment
 from tracker.parsing.ids import single_id
+from tracker.parsing.prose.reading import Reading, Setting, read_prose
+from tracker.parsing.task_names import NameIndex
 
 
 class TaskNames:
@@ -16,6 +21,38 @@ class TaskNames:
     def by_id(self, intents: Mapping[str, str]) -> dict[str, str]:
         """Returns the same intents by task id. A name stays as it is unless exactly one task has it."""
         return {self._id_of(name): intent for name, intent in intents.items()}
+
+    def read(self, body: str, author: str, *, is_by_maintainer: bool, own_task: str) -> tuple[Request, Reading]:
+        """Returns what the comment's commands ask for by id or path, and what it asks for in other ways."""
+        setting = Setting(self._index, author, is_by_maintainer, own_task, self._uses_numbers)
+        return read_comment(body), read_prose(body, setting)
+
+    def joined(self, request: Request, reading: Reading) -> Request:
+        """Returns both readings of a comment as one request. The commands with ids count first."""
+        if reading.is_empty or (request.intents and request.for_login != reading.for_login):
+            return request
+        is_explained = bool(reading.intents or reading.candidates)
+        # "/claim setup.md" is the end of a path, and "/claim E0412" is a title.
+        kept = {
+            name: intent
+            for name, intent in self.by_id(request.intents).items()
+            if not (is_explained and self._index.mentions(name))
+            or name in self._index.tasks
+        }
+        return replace(
+            request,
+            intents=reading.intents | kept,
+            unclear=reading.unclear or (request.unclear and not is_explained),
+            for_login=reading.for_login,
+        )
+
+    @cached_property
+    def _index(self) -> NameIndex:
+        return name_indexes([self._event])[self._event.pk]
+
+    @cached_property
+    def _uses_numbers(self) -> bool:
+        return uses_numbers(self._event)
 
     def _id_of(self, name: str) -> str:
         if single_id(name):

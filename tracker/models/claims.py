@@ -74,6 +74,13 @@ class Command(models.Model):
     accepted = models.JSONField(default=dict)  # task id: its intent
     refusals = models.JSONField(default=dict)  # task id or path: the refusal's code
     updated_at = models.DateTimeField()
+    digest = models.TextField(default="")  # of its text. Empty if a release that read only numbers stored it.
+    words = models.TextField(default="")  # the part of it that asks in plain words
+    from_words = models.JSONField(default=list)  # ids of the tasks that these words claimed or released
+    candidates = models.JSONField(default=dict)  # task id: an intent that waits for an organizer
+    is_one_of = models.BooleanField(default=False)  # It means only one of the candidates.
+    # Its words were read long after it was written. They change nothing, and get no reply.
+    is_late = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
@@ -82,9 +89,13 @@ class Command(models.Model):
 
     @property
     def needs_reply(self) -> bool:
-        return bool(self.refusals or self.unclear)
+        return bool(self.refusals or self.unclear or self.from_words)
 
     @property
     def reply_subject(self) -> list[object]:
         """Returns what the reply is about. The reply is written again when this changes."""
-        return [self.intents, self.refusals, self.unclear]
+        subject = [self.intents, self.refusals, self.unclear]
+        # Digests of the subject are stored, so it stays as it was for a comment with only numbers.
+        if self.is_late or not (self.from_words or self.candidates):
+            return subject
+        return [*subject, self.from_words, self.candidates]

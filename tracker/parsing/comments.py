@@ -1,14 +1,15 @@
-"""Reading claims and releases from a comment on the tracking issue. An unclear command changes nothing."""
+"""Reading the commands of a comment, such as ``/claim 3``. An unclear command changes nothing."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from itertools import islice, pairwise
 
-from tracker.parsing.ids import MAX_CHARACTERS, MAX_IDS, IdList, UnreadableIds, leading_ids, read_ids
+from tracker.parsing.comment_text import comment_text
+from tracker.parsing.ids import MAX_IDS, IdList, UnreadableIds, leading_ids, read_ids
 from tracker.parsing.names import LOGIN, is_bot
-from tracker.parsing.text import plain, single_spaced
-from tracker.parsing.writing import is_ours
+from tracker.parsing.text import plain
 
 
 class Intent(StrEnum):
@@ -24,9 +25,6 @@ class Request:
     unclear: bool = False  # A part of the comment could not be read.
     for_login: str = ""  # as in "/claim 1 @ann", which only a maintainer may write
     names_someone: bool = False  # A command mentions someone, but may not be meant for them.
-
-
-MAX_READ = 4000  # characters of one comment, without what it quotes
 
 
 _CLAIM = "[报報]名|[认認][领領]|领取"
@@ -50,51 +48,34 @@ _MENTION = re.compile(rf"(?<!with )@({LOGIN})")
 _COMMA = re.compile(r"\s*[,、]\s*")
 _TALK_ABOUT_CLAIMS = re.compile(r"^\w|^ (?!谢)[\u4e00-\u9fff]|[?吗么]")
 _CONDITION = re.compile(r"除了|除外|不含|不包括|except|but not|(?:for|帮|替|代) ?@", re.IGNORECASE)
-_MAIL_QUOTE = re.compile(r"-+\s*(?:原始邮件|回复的原邮件|Original)|On .+ wrote:|在 .+写道|发件人:|From:")
 _EXAMPLE_FOLLOWS = re.compile(
     r"[例比]如|示例|格式|回复|留言|example|e\.g\.|format|like this|reply", re.IGNORECASE
 )
-_QUOTING_TAGS = frozenset({"blockquote", "pre", "table"})
 _COMMAND_WORD = re.compile(f"{_RELEASE}|{_CLAIM}|提交|claim|release", re.IGNORECASE)
-_QUOTE = re.compile(r"(?:^>.*\n)++", re.MULTILINE)
-_FENCE = re.compile(r"^```[^`\n]*\n.*?^```", re.MULTILINE | re.DOTALL)
 
-_SHORT_COMMENT = 200  # characters; a longer comment is not taken for a bare list of ids
-# How much is searched for commands after the first MAX_READ characters.
+_SHORT_LINE = 200  # characters; a longer line is not taken for a bare list of ids
+# How much is searched for commands in the end of a very long comment.
 _MAX_LATE_LINES = 100
 _MAX_LATE_LINE_LENGTH = 100
 
 
-def reading_cost(body: str) -> int:
-    """Return how many characters ``read_comment`` would parse. This is much faster than parsing them."""
-    return min(len(_text_to_parse(body)), MAX_READ)
-
-
 def read_comment(body: str) -> Request:
-    """Return what the comment asks for. The request is empty if it asks for nothing."""
-    text = _text_to_parse(body)
-    if not text:
-        return Request()
-    if len(text) <= MAX_READ:
-        return _read_lines(_own_lines(text))
-    start = text[:MAX_READ].rpartition("\n")[0]
-    request = _read_lines(_own_lines(start))
-    if _may_hold_command(text[len(start) :]):
+    """Return what the comment's commands ask for. The request is empty if they ask for nothing."""
+    text = comment_text(body)
+    request = _read_lines(_without_examples(text.lines))
+    if _may_hold_command(text.unread):
         return replace(request, unclear=True)
     return request
 
 
-def _text_to_parse(body: str) -> str:
-    """Return the body with quotes and code cut short. Empty if it cannot ask for anything."""
-    if is_ours(body):
-        return ""
-    if len(body) > _SHORT_COMMENT:
-        body = _QUOTE.sub("> quote\n", body)
-        body = _FENCE.sub("```\n```", body)
-    may_be_only_ids = len(body) <= _SHORT_COMMENT and re.search(r"\d", body)
-    if may_be_only_ids or _COMMAND_WORD.search(plain(body)):
-        return body
-    return ""
+def ids_of_command(line: str) -> tuple[str, ...]:
+    """Return the ids after the command that starts this line. Empty if there is no command, or no id."""
+    command = _COMMAND.match(line)
+    return _leading_ids(line[command.end() :]).ids if command else ()
+
+
+def introduces_example(line: str) -> bool:
+    return line.endswith(":") and bool(_EXAMPLE_FOLLOWS.search(line))
 
 
 def _may_hold_command(unparsed: str) -> bool:
@@ -103,32 +84,15 @@ def _may_hold_command(unparsed: str) -> bool:
     return any(_COMMAND.match(line[:_MAX_LATE_LINE_LENGTH]) for line in islice(lines, _MAX_LATE_LINES))
 
 
-def _own_lines(body: str) -> list[str]:
-    """Return the lines that the author says: no quotes, code blocks, struck text or examples."""
-    # Imported here, because lxml and markdown-it are slow to load and many callers need only Request.
-    from tracker.parsing import markdown
-
-    text = markdown.text_of(markdown.parse(body), without=markdown.STRUCK | _QUOTING_TAGS)
-    lines = []
-    line_above = ""
-    for line in plain(text).splitlines():
-        line = single_spaced(line)
-        if not line:
-            continue
-        if _MAIL_QUOTE.match(line):
-            break
-        is_example = line_above.endswith(":") and _EXAMPLE_FOLLOWS.search(line_above)
-        if len(line) <= MAX_CHARACTERS and not is_example:
-            lines.append(line)
-        line_above = line
-    return lines
+def _without_examples(lines: Sequence[str]) -> list[str]:
+    return [line for line_above, line in pairwise(["", *lines]) if not introduces_example(line_above)]
 
 
 def _read_lines(lines: list[str]) -> Request:
     intents: dict[str, Intent] = {}
     for_logins: set[str] = set()  # An empty login stands for the comment's author.
     names_someone = False
-    unclear = len(lines) == 1 and _is_only_ids(lines[0])
+    unclear = len(lines) == 1 and len(lines[0]) <= _SHORT_LINE and _is_only_ids(lines[0])
     for line, next_line in pairwise([*lines, ""]):
         while command := _COMMAND.match(line):
             verb = command["bracketed"] or command["slashed"] or command["bare"]

@@ -5,7 +5,7 @@ Case and separators do not count, so "sam-hq", "SAM HQ" and "sam_hq.md" are one 
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from tracker.parsing.ids import sort_key
 from tracker.parsing.text import plain
 
 _SUFFIX = r"\.(?:mdx?|rst|txt|py|ipynb|pot?|html?|adoc|qmd)(?![^\W_])"
@@ -27,7 +28,9 @@ _JOINING = re.compile(r"_*|[-./]_*|_*[-./]|::")
 # A shorter word with one other letter is often another name: "sin" and "sinh", "max" and "map".
 _SHORTEST_MISTYPED = 5
 _SHORTEST_ENDING = 4  # characters
+_SHORTEST_MEMBER = 6  # characters of a title that is still a name after any module: "other.module.title"
 _MOST_WORDS = 40
+_SHORT_MODULES = {"pd": "pandas", "np": "numpy"}
 
 
 class NamedTask(NamedTuple):
@@ -67,12 +70,16 @@ class NameIndex:
 
     def __init__(self, tasks: Iterable[NamedTask]) -> None:
         self.tasks = {task.id: task for task in tasks}
+        self.ids_by_sort_key = {sort_key(id_): id_ for id_ in self.tasks}
         self._fits: dict[str, dict[str, Fit]] = defaultdict(dict)  # by key, and then by id
         self._vocabulary: set[str] = set()
+        self._in_folders: set[tuple[str, str]] = set()  # a key and an id, if a folder comes before that key
         for task in self.tasks.values():
             short_paths = [_INDEX_PAGE.sub("", path) for path in task.paths]
             for name in {task.title, *task.paths, *short_paths}:
                 self._add(task.id, _words_of(plain(name))[-_MOST_WORDS:])
+        phrases = (task.title.lower().split() for task in self.tasks.values() if " " in task.title)
+        self.titles_with = Counter(word for phrase in phrases for word in set(phrase))  # by word
         self._keys = sorted(self._fits)
         self._long_words: dict[str, list[str]] = defaultdict(list)  # by first letter
         for word in self._vocabulary:
@@ -84,8 +91,9 @@ class NameIndex:
 
         The text must be ``plain``. A name does not continue past the end of a line.
         """
-        words = _words_of(text)
-        keys = [self._corrected(word.key) for word in words]
+        words = [self._spelt_out(word) for word in _words_of(text)]
+        corrected = {key: self._corrected(key) for key in {word.key for word in words}}
+        keys = [corrected[word.key] for word in words]
         found: list[Mention] = []
         for first in range(len(words)):
             found += self._starting_at(text, words, keys, first)
@@ -112,7 +120,14 @@ class NameIndex:
                 fit = Fit.LAST_WORDS
             else:
                 continue
+            if index and "/" in word.gap:
+                self._in_folders.add((key, id_))
             self._fits[key][id_] = max(fit, self._fits[key].get(id_, fit))
+
+    def _spelt_out(self, word: _Word) -> _Word:
+        if word.key in _SHORT_MODULES and word.key not in self._vocabulary:
+            return word._replace(key=_SHORT_MODULES[word.key])
+        return word
 
     def _corrected(self, word: str) -> str:
         """Returns the one known word that is a keystroke away from an unknown word, or else the word."""
@@ -126,26 +141,33 @@ class NameIndex:
         return index < len(self._keys) and self._keys[index].startswith(start)
 
     def _starting_at(self, text: str, words: list[_Word], keys: list[str], first: int) -> Iterator[Mention]:
-        is_within_path = _continues(words, first)
-        if is_within_path and "/" not in words[first].gap:
+        joint = words[first].gap if _continues(words, first) else None
+        if joint is not None and not _PART_SEPARATOR.search(joint):
             return
         key = ""
         is_mistyped = False
         for last in range(first, len(words)):
             key += keys[last]
             is_mistyped |= keys[last] != words[last].key
-            if (last > first and "\n" in words[last].gap) or not self._starts_a_key(key):
+            if (last > first and _ends_a_name(words[last])) or not self._starts_a_key(key):
                 return
             is_only_a_number = key.replace("#", "").isdigit() and not words[last].has_suffix
             if key not in self._fits or _continues(words, last + 1) or is_only_a_number:
                 continue
-            fit = max(self._fits[key].values())
-            # In "guide/setup.md", the folder says that the task "tutorial/setup.md" is not meant.
-            if is_within_path and fit != Fit.WHOLE and not _follows_a_language(text, words[first].start):
-                continue
             start, end = words[first].start, words[last].end
+            fit = max(self._fits[key].values())
             ids = [id_ for id_, other in self._fits[key].items() if other == fit]
-            yield Mention(start, end, self._spelt_exactly(ids, text, start, end), fit, is_mistyped)
+            if joint and "/" not in joint:
+                if fit != Fit.WHOLE or len(key) < _SHORTEST_MEMBER:
+                    continue
+            elif joint and not _follows_a_language(text, start):
+                # In "guide/setup.md", the folder says that the task "tutorial/setup.md" is not meant.
+                if fit != Fit.WHOLE:
+                    continue
+                if words[last].has_suffix and not text.endswith(".html", 0, end):
+                    ids = [id_ for id_ in ids if (key, id_) not in self._in_folders]
+            if ids:
+                yield Mention(start, end, self._spelt_exactly(ids, text, start, end), fit, is_mistyped)
 
     def _spelt_exactly(self, ids: list[str], text: str, start: int, end: int) -> tuple[str, ...]:
         """Returns the one task that is spelt like the text, as "cast_" beside "cast", or else all."""
@@ -167,6 +189,11 @@ def _words_of(text: str) -> list[_Word]:
         words.append(_Word(word, *match.span(), text[position : match.start()], bool(match["suffix"])))
         position = match.end()
     return words
+
+
+def _ends_a_name(word: _Word) -> bool:
+    """Returns whether no name continues with this word. "Chapter 2, 3" is not "chapter2/3.md"."""
+    return "\n" in word.gap or ("," in word.gap and word.key.startswith("#"))
 
 
 def _continues(words: list[_Word], index: int) -> bool:

@@ -1,0 +1,180 @@
+"""In what is expected, "-1" releases task 1, "?1" asks about it, and "?" asks which task is meant."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tracker.parsing.prose.reading import Setting, read_prose
+from tracker.parsing.task_names import NamedTask, NameIndex
+
+TITLES = "oolong|sencha|Warming the Teapot|Water|tea.Cup.fill|tea.Pot.fill|tea.Pot.add|plot_steep_time.py|Earl"
+TEAS = NameIndex(NamedTask(str(id_), title) for id_, title in enumerate(TITLES.split("|"), 1))
+COURSE = NameIndex(
+    NamedTask(f"{chapter}{part}", f"{part}.mdx", (f"en/chapter{chapter}/{part}.mdx",))
+    for chapter in (1, 2)
+    for part in (1, 2, 3)
+)
+
+
+def read(body, names=TEAS, **setting):
+    reading = read_prose(body, Setting(names, "ann", **setting))
+    found = [("-" if intent == "release" else "") + id_ for id_, intent in reading.intents.items()]
+    found += [f"?{id_}" for id_ in reading.candidates] or ["?"] * reading.unclear
+    found += ["-"] * reading.gives_up + [f"@{reading.for_login}"] * bool(reading.for_login)
+    return " ".join(found)
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("Working on `oolong`", "1"),
+        ("Hi @host! May I have warming the teapot?", "3"),
+        ("I'm new here and would love to start by updating the Sencha page.", "2"),
+        ("I'll take oolong, sencha and steep_time", "1 2 8"),
+        ("Could you assign oolong to me?", "1"),
+        ("Sencha for me, please", "2"),
+        ("Is oolong free? If so, I'll take it.", "1"),
+        ('I will do these:\n```\n-i "tea.Cup.fill PR01" \\\n-i "tea.Pot.fill RT03,SA01" \\\n```', "5 6"),
+        ("Taking:\n- oolong\n- tea.Mug.wash\n- sencha\n\nThese are done:\n- Water", "1 2"),
+        ("On to the next: I'll do [this page](https://example.org/guide/oolong.html)", "1"),
+        ("I'd like to take Water / Warming the Teapot", "3"),
+        ("Page | Who\n-|-\nsencha | @ann\noolong | @bob", "2"),
+        ("I'll take plot_stepe_time", "8"),
+        ("I'll take `add`", "7"),
+        ("I'll take task 4", "4"),
+        ("sencha", "2"),
+        ("Θα πάρω το sencha", "2"),
+        ("Me encargo de Warming the Teapot", "3"),
+        ("我想认领 oolong 和 sencha", "1 2"),
+        ("sencha 我来吧", "2"),
+        ("/assign Warming the Teapot", "3"),
+        ("/unclaim oolong\n/take sencha", "-1 2"),
+        ("I have to give up oolong, but I can take sencha", "-1 2"),
+        ("I'll take sencha instead of oolong", "2 -1"),
+        ("oolong 我做不了了", "-1"),
+        ("Sorry, I can't continue.", "-"),
+        ("I'll take sencha, oolong is already done", "2"),
+        ("I'll take sencha and use oolong as a template", "2"),
+        ("I'll take sencha\n\nBest,\nEarl", "2"),
+    ],
+)
+def test_claims_and_releases(body, expected):
+    assert read(body) == expected
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Is anyone working on oolong?",
+        "How can I work on oolong without a kettle?",
+        "Thanks for sencha!",
+        "Thanks, Earl",
+        "@earl",
+        "@bob is working on oolong",
+        "My friend would like to take oolong",
+        "> I'll take oolong\n\nGood luck",
+        "~~I'll take oolong~~",
+        "I'm still working on oolong",
+        "PR for oolong is up: #12",
+        "I'll update the oolong PR tomorrow",
+        "I'll take a look at oolong",
+        "Can I have a link to oolong?",
+        "I can't get oolong to build",
+        "I would have taken oolong",
+        "I don't want to give up oolong",
+        "I can't continue until the build works",
+        "Please drop oolong from the list",
+        "Still free:\n- oolong\n- sencha",
+        "I'll add some water to the example",
+        "I'll take 2 more",
+        "To sign up, reply like this:\n\nI'll take oolong",
+        "It prints:\n```\nI'll take oolong\n```",
+        "oolong 有人做吗？",
+        "认领 oolong 的同学请尽快提交",
+        "@bob 可以认领 oolong",
+        "oolong не работает",
+    ],
+)
+def test_talk_asks_for_nothing(body):
+    assert read(body) == ""
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("I'll take fill", "?5 ?6"),
+        ("Maybe I'll take oolong", "?1"),
+        ("I'd take oolong, but I have no time", "?1"),
+        ("I'll take oolong. Never mind, I misread.", "?1"),
+        ("I'll take the teapot", "?3"),
+        ("I'll take iced oolong", "?1"),
+        ("I'll take `matcha`", "?"),
+        ("Please assign me", "?"),
+        ("/assign", "?"),
+        ("I'll take 3 and 5", "?3 ?5"),
+    ],
+)
+def test_what_is_unsure_becomes_a_question(body, expected):
+    assert read(body) == expected
+
+
+def test_bare_numbers_are_ids_where_people_use_numbers():
+    assert read("I'll take 3 and 5", uses_numbers=True) == "3 5"
+    assert read("I can do 3 pages in 2 days", uses_numbers=True) == ""
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("I'll take Ch 2", "21 22 23"),
+        ("I'll translate the first chapter", "11 12 13"),
+        ("I'll take chapter 2, parts 1 and 3", "21 23"),
+        ("I'll take sections 1-2 of **Chapter 1**", "11 12"),
+        ("I'll take chapter 2.1 and 2.3", "21 23"),
+        ("I'll take [3.mdx](https://example.org/en/chapter1/3.mdx)", "13"),
+        ("我来翻译第二章第3节", "23"),
+        ("I'll take half of chapter 1", "?11 ?12 ?13"),
+        ("I'll take 2.mdx", "?12 ?22"),
+    ],
+)
+def test_chapters(body, expected):
+    assert read(body, COURSE) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("@bob oolong is yours", "1 @bob"),
+        ("Thanks @cyd! Assigned oolong to @bob.", "1 @bob"),
+        ("Unassigning @bob from oolong", "-1 @bob"),
+        ("/assign @bob oolong", "1 @bob"),
+        ("oolong 分配给 @bob", "1 @bob"),
+        ("@bob oolong is yours. @cyd sencha is yours.", "?1 ?2"),
+        ("I'll take oolong", "1"),
+        ("- oolong\n- sencha", ""),
+        ("We can do oolong next", ""),
+        ("@bob oolong is already assigned to @cyd", ""),
+    ],
+)
+def test_a_maintainer(body, expected):
+    assert read(body, is_by_maintainer=True) == expected
+
+
+@pytest.mark.parametrize(
+    ("bodies", "expected"),
+    [
+        ("/assigntome|/assign|/take|/claim|take|Can I take this one?|please assign me|I'm on it|我来做", "2"),
+        ("/unassign|/unclaim|I have to give this up|I can't work on this any more, sorry", "-2"),
+        ("/assign @bob|@bob it's yours", "2 @bob"),
+        ("I'll try that|I'll take a look|Is anyone on this?|I can reproduce this|Write /take to get it", ""),
+        ("I'll take oolong", "?1"),
+    ],
+)
+def test_on_the_issue_of_a_task(bodies, expected):
+    for body in bodies.split("|"):
+        assert read(body, own_task="2") == expected, body
+
+
+@given(st.lists(st.sampled_from([*"§@<>()`|\n\0,.:/3 ", "oolong", "I'll take ", "https://a.b/", "[", "](", "@bob"])))
+def test_any_text_can_be_read(pieces):
+    read("".join(pieces), uses_numbers=True)

@@ -1,0 +1,1 @@
+"""Reads claims and releases that are written in plain words. Start in ``reading.py``."""
