@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from tracker.parsing.prose.reading import Setting, read_prose
 from tracker.parsing.task_names import NamedTask, NameIndex
 
-TITLES = "oolong|sencha|Warming the Teapot|Water|tea.Cup.fill|tea.Pot.fill|tea.Pot.add|plot_steep_time.py|Earl"
+TITLES = (
+    "oolong|sencha|Warming the Teapot|Water|tea.Cup.fill|tea.Pot.fill|tea.Pot.add|plot_steep_time.py|Earl"
+)
 TEAS = NameIndex(NamedTask(str(id_), title) for id_, title in enumerate(TITLES.split("|"), 1))
 COURSE = NameIndex(
     NamedTask(f"{chapter}{part}", f"{part}.mdx", (f"en/chapter{chapter}/{part}.mdx",))
@@ -52,6 +54,9 @@ def read(body, names=TEAS, **setting):
         ("I have to give up oolong, but I can take sencha", "-1 2"),
         ("I'll take sencha instead of oolong", "2 -1"),
         ("oolong 我做不了了", "-1"),
+        ("I won't be able to finish oolong, please reassign it", "-1"),
+        ("I'll give oolong back", "-1"),
+        ("Water is taken. I'd like sencha, please assign it to me.", "2"),
         ("Sorry, I can't continue.", "-"),
         ("I'll take sencha, oolong is already done", "2"),
         ("I'll take sencha and use oolong as a template", "2"),
@@ -71,6 +76,9 @@ def test_claims_and_releases(body, expected):
         "Thanks, Earl",
         "@earl",
         "@bob is working on oolong",
+        "@bob will take oolong",
+        "oolong (@bob)",
+        "Did you put me down for oolong?",
         "My friend would like to take oolong",
         "> I'll take oolong\n\nGood luck",
         "~~I'll take oolong~~",
@@ -106,6 +114,7 @@ def test_talk_asks_for_nothing(body):
         ("Maybe I'll take oolong", "?1"),
         ("I'd take oolong, but I have no time", "?1"),
         ("I'll take oolong. Never mind, I misread.", "?1"),
+        ("I'd pick oolong if I were you", "?1"),
         ("I'll take the teapot", "?3"),
         ("I'll take iced oolong", "?1"),
         ("I'll take `matcha`", "?"),
@@ -175,6 +184,10 @@ def test_on_the_issue_of_a_task(bodies, expected):
         assert read(body, own_task="2") == expected, body
 
 
-@given(st.lists(st.sampled_from([*"§@<>()`|\n\0,.:/3 ", "oolong", "I'll take ", "https://a.b/", "[", "](", "@bob"])))
+@given(
+    st.lists(
+        st.sampled_from([*"§@<>()`|\n\0,.:/3 ", "oolong", "I'll take ", "https://a.b/", "[", "](", "@bob"])
+    )
+)
 def test_any_text_can_be_read(pieces):
     read("".join(pieces), uses_numbers=True)

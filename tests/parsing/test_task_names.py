@@ -39,6 +39,7 @@ INDEX = NameIndex(
         ("tea.pour", "9"),
         ("brew.metrics.steep_score", "11"),
         ("我来做冲泡指南吧", "12"),
+        ("我来做setup.md吧", "6"),
         ("green_tea_latte", ""),
         ("pandas.Samovar.boil", ""),
         ("tutorial/setup.md", ""),
@@ -63,4 +64,9 @@ def test_names_in_a_text(text, ids):
 )
 def test_a_mention_says_where_it_is_and_how_well_it_fits(name, fit, is_mistyped):
     [mention] = INDEX.mentions(f"See {name}!")
-    assert (mention.start, mention.end, mention.fit, mention.is_mistyped) == (4, 4 + len(name), fit, is_mistyped)
+    assert (mention.start, mention.end, mention.fit, mention.is_mistyped) == (
+        4,
+        4 + len(name),
+        fit,
+        is_mistyped,
+    )

@@ -11,14 +11,23 @@ def test_sign_ups(corpus, docs, start, sync):
     right = []
     lines = (corpus / "habits" / "events.jsonl").read_text().splitlines()
     for issue, case in enumerate(map(json.loads, lines), 1):
-        event = start("--set=claims=open", "--set=claim_limit=0", body=case["list"], slug=case["name"], issue=issue, prefix="")
+        event = start(
+            "--set=claims=open",
+            "--set=claim_limit=0",
+            body=case["list"],
+            slug=case["name"],
+            issue=issue,
+            prefix="",
+        )
         for number, comment in enumerate(case["comments"]):
             docs.comment(issue, f"stranger-{number}", comment["body"])
         sync()
         tasks = exported(event).values()
         for number, comment in enumerate(case["comments"]):
             claimed = {
-                task["title"] for task in tasks if f"stranger-{number}" in (claim["login"] for claim in task["claims"])
+                task["title"]
+                for task in tasks
+                if f"stranger-{number}" in (claim["login"] for claim in task["claims"])
             }
             assert claimed <= {*comment["claims"], *comment.get("may_claim", ())}, comment
             right.append(claimed >= set(comment["claims"]))

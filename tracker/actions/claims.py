@@ -131,7 +131,13 @@ def forget_answered_reminders(event: Event, idle: Mapping[tuple[int, int], datet
 
 
 def add_claims(
-    tasks: Sequence[Task], person: Person, *, source: Claim.Source, at: datetime, exclusive: bool, reason: str = ""
+    tasks: Sequence[Task],
+    person: Person,
+    *,
+    source: Claim.Source,
+    at: datetime,
+    exclusive: bool,
+    reason: str = "",
 ) -> None:
     Claim.objects.bulk_create(
         Claim(task=task, person=person, source=source, exclusive=exclusive, since=at) for task in tasks

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from tracker.matching.names import name_indexes, uses_numbers
 from tracker.models import Event
-from tracker.parsing.comments import Request, read_comment
+from tracker.parsing.comments import Intent, Request, read_comment
 from tracker.parsing.ids import single_id
 from tracker.parsing.prose.reading import Reading, Setting, read_prose
 from tracker.parsing.task_names import NameIndex
@@ -22,7 +22,9 @@ class TaskNames:
         """Returns the same intents by task id. A name stays as it is unless exactly one task has it."""
         return {self._id_of(name): intent for name, intent in intents.items()}
 
-    def read(self, body: str, author: str, *, is_by_maintainer: bool, own_task: str) -> tuple[Request, Reading]:
+    def read(
+        self, body: str, author: str, *, is_by_maintainer: bool, own_task: str
+    ) -> tuple[Request, Reading]:
         """Returns what the comment's commands ask for by id or path, and what it asks for in other ways."""
         setting = Setting(self._index, author, is_by_maintainer, own_task, self._uses_numbers)
         return read_comment(body), read_prose(body, setting)
@@ -34,10 +36,9 @@ class TaskNames:
         is_explained = bool(reading.intents or reading.candidates)
         # "/claim setup.md" is the end of a path, and "/claim E0412" is a title.
         kept = {
-            name: intent
+            name: Intent(intent)
             for name, intent in self.by_id(request.intents).items()
-            if not (is_explained and self._index.mentions(name))
-            or name in self._index.tasks
+            if not (is_explained and self._index.mentions(name)) or name in self._index.tasks
         }
         return replace(
             request,

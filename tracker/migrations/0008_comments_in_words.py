@@ -10,41 +10,40 @@ def read_comments_again(apps: Apps, schema_editor: object) -> None:
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('tracker', '0007_keep_earlier_results'),
+        ("tracker", "0007_keep_earlier_results"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='command',
-            name='candidates',
+            model_name="command",
+            name="candidates",
             field=models.JSONField(default=dict),
         ),
         migrations.AddField(
-            model_name='command',
-            name='digest',
-            field=models.TextField(default=''),
+            model_name="command",
+            name="digest",
+            field=models.TextField(default=""),
         ),
         migrations.AddField(
-            model_name='command',
-            name='from_words',
+            model_name="command",
+            name="from_words",
             field=models.JSONField(default=list),
         ),
         migrations.AddField(
-            model_name='command',
-            name='is_late',
+            model_name="command",
+            name="is_late",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='command',
-            name='is_one_of',
+            model_name="command",
+            name="is_one_of",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='command',
-            name='words',
-            field=models.TextField(default=''),
+            model_name="command",
+            name="words",
+            field=models.TextField(default=""),
         ),
         migrations.RunPython(read_comments_again, migrations.RunPython.noop),
     ]

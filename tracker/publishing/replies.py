@@ -62,8 +62,14 @@ def notice_for(notices: Sequence[Notice]) -> str:
 
 def _how_to_undo(command: Command) -> str:
     claimed = [id_ for id_ in command.from_words if command.accepted[id_] == Intent.CLAIM]
-    undo = _command(command, Intent.RELEASE, claimed) if claimed else _command(command, Intent.CLAIM, command.from_words)
-    return _("I read this from the words of the comment. If that is wrong, write %(command)s.") % {"command": undo}
+    undo = (
+        _command(command, Intent.RELEASE, claimed)
+        if claimed
+        else _command(command, Intent.CLAIM, command.from_words)
+    )
+    return _("I read this from the words of the comment. If that is wrong, write %(command)s.") % {
+        "command": undo
+    }
 
 
 def _question(event: Event, command: Command) -> str:
@@ -71,10 +77,16 @@ def _question(event: Event, command: Command) -> str:
         first, intent = next(iter(command.candidates.items()))
         ids = [id_ for id_, other in command.candidates.items() if other == intent]
         is_choice = command.is_one_of or intent == Intent.RELEASE
-        values = {"tasks": _tasks(event, ids), "command": _command(command, intent, [first] if is_choice else ids)}
+        values = {
+            "tasks": _tasks(event, ids),
+            "command": _command(command, intent, [first] if is_choice else ids),
+        }
         if is_choice and len(ids) > 1:
             values["tasks"] = _tasks(event, ids, with_ids=True)
-            return _("Which do you mean: %(tasks)s? Nothing has changed yet. Write a line such as %(command)s.") % values
+            return (
+                _("Which do you mean: %(tasks)s? Nothing has changed yet. Write a line such as %(command)s.")
+                % values
+            )
         return _("Do you mean %(tasks)s? Nothing has changed yet. If so, write %(command)s.") % values
     if command.task_id:
         return _("Nothing has changed yet. Write `/claim` to take this task, or `/unclaim` to give it up.")

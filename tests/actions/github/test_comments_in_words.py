@@ -95,7 +95,9 @@ def test_a_release_is_no_sign_of_life(github, docs, teas, sync):
     assert list(TrackingIssue.objects.get().last_heard) == [str(github.user("bob")["id"])]
 
 
-@pytest.mark.parametrize(("login", "holders"), [("member", {"1": ["ann"]}), ("hidden", {"1": ["ann"]}), ("eve", {})])
+@pytest.mark.parametrize(
+    ("login", "holders"), [("member", {"1": ["ann"]}), ("hidden", {"1": ["ann"]}), ("eve", {})]
+)
 def test_only_a_maintainer_gives_a_task_to_someone(docs, teas, sync, login, holders):
     event, docs.permissions["hidden"] = teas(), "triage"
     docs.comment(1, login, "@ann oolong is yours")
@@ -151,7 +153,9 @@ def test_an_upgrade_offers_what_old_comments_would_give(docs, teas, sync, unpace
     import_module(f"tracker.migrations.{MIGRATION}").read_comments_again(apps, None)
     sync()
     assert (people_on(event), docs.posted(1)) == ({"1": ["ann"]}, replies)
-    offers = [(button.do, button.person.login, button.tasks) for item in questions() for button in item.buttons]
+    offers = [
+        (button.do, button.person.login, button.tasks) for item in questions() for button in item.buttons
+    ]
     assert offers == [("release", "ann", "1"), ("assign", "bob", "2")]
     docs.comment(1, "dan", "I'll take Pot.fill")
     sync()
@@ -159,7 +163,9 @@ def test_an_upgrade_offers_what_old_comments_would_give(docs, teas, sync, unpace
 
 
 def test_the_subject_of_a_reply_about_numbers_stays_as_it_was_stored():
-    command = Command(intents={"1": "claim"}, refusals={"1": "task_taken"}, candidates={"2": "claim"}, is_late=True)
+    command = Command(
+        intents={"1": "claim"}, refusals={"1": "task_taken"}, candidates={"2": "claim"}, is_late=True
+    )
     assert command.reply_subject == [{"1": "claim"}, {"1": "task_taken"}, False]
 
 
@@ -170,7 +176,9 @@ def write(db, time_machine):
     label = TrackingLabel.objects.create(event=event, name="docathon", imported_at=timezone.now())
     repository = Repository.objects.create(name="teapot/docs", private=False)
     for task in event.tasks.all():
-        TaskIssue.objects.create(task=task, repository=repository, number=70 + int(task.number), updated_at=timezone.now())
+        TaskIssue.objects.create(
+            task=task, repository=repository, number=70 + int(task.number), updated_at=timezone.now()
+        )
     ids = iter(range(1, 100))
 
     def write(number, login, body, created=None, updated=None):
@@ -191,7 +199,7 @@ def test_a_comment_on_the_issue_of_a_task_is_about_that_task(write, questions):
     assert write("1", "ann", "I have to give this up") == {"2": ["bob"]}
     assert "write `/claim`." in reply_to(Event.objects.get(), Command.objects.get(comment_id=4))
     write("1", "cyd", "Maybe I can work on this")
-    assert [item.url for item in questions()] == ["https://github.com/teapot/docs/issues/71#issuecomment-5"]
+    assert [item.url.partition("/teapot/")[2] for item in questions()] == ["docs/issues/71#issuecomment-5"]
 
 
 def test_a_holder_who_comments_there_restarts_the_clock_of_that_task(write):

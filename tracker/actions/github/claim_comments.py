@@ -100,7 +100,9 @@ class CommentReader:
             return NO_REQUEST, Reading()
         hour = self._hour_of(comment)
         spent = self._spent.get(hour, 0)
-        if spent >= MAINTAINERS_WEIGHT_PER_HOUR or (spent >= WEIGHT_PER_HOUR and not self._may_assign(comment)):
+        if spent >= MAINTAINERS_WEIGHT_PER_HOUR or (
+            spent >= WEIGHT_PER_HOUR and not self._may_assign(comment)
+        ):
             return None
         task = self._tasks.get(comment.id)
         try:
@@ -139,7 +141,9 @@ class CommentReader:
             request = Request(for_login=reading.for_login)
         elif request.for_login != reading.for_login:
             reading = Reading()
-        offer = replace(doubted(reading), gives_up=reading.gives_up)
+        commanded = self._names.by_id(request.intents)
+        new = {id_: intent for id_, intent in doubted(reading).candidates.items() if id_ not in commanded}
+        offer = replace(reading, intents={}, candidates=new)
         return replace(claim_comment, request=request, reading=offer, is_late=True)
 
     def _is_before_upgrade(self, comment: CommentSnapshot) -> bool:
@@ -167,7 +171,7 @@ class CommentReader:
     def _for_whom(self, claim_comment: ClaimComment) -> ClaimComment:
         """Returns the claim comment with the person whom it is for.
 
-        A maintainer may claim or release for someone else. If it is not clear who is meant, nobody gets the task.
+        A maintainer may ask for someone else. If it is not clear who is meant, nobody gets the task.
         """
         comment, request, reading = claim_comment.comment, claim_comment.request, claim_comment.reading
         login = "" if request.for_login.lower() == claim_comment.person.login.lower() else request.for_login
@@ -197,7 +201,11 @@ class CommentReader:
 
     @cached_property
     def _team(self) -> set[int | None]:
-        return set(self._event.memberships.exclude(role=Membership.Role.CONTRIBUTOR).values_list("person__github_id", flat=True))
+        return set(
+            self._event.memberships.exclude(role=Membership.Role.CONTRIBUTOR).values_list(
+                "person__github_id", flat=True
+            )
+        )
 
 
 @transaction.atomic

@@ -68,7 +68,9 @@ class CommandWriter:
             command.refusals |= self._claim(command.person, to_claim, at, reason)
         # Plain words that change nothing, such as a holder's "I'm working on it", need no reply.
         command.refusals = {
-            id_: code for id_, code in command.refusals.items() if not (id_ in moot and code == refusals.NOT_HELD.code)
+            id_: code
+            for id_, code in command.refusals.items()
+            if not (id_ in moot and code == refusals.NOT_HELD.code)
         }
         command.accepted = {id_: intent for id_, intent in after.items() if id_ not in command.refusals}
         told = {*command.from_words, *(new_in_words.keys() - moot)}
@@ -115,7 +117,9 @@ class CommandWriter:
             new = [task for task in tasks if task.pk not in held]
             add_claims(new, person, source=Claim.Source.COMMENT, at=at, exclusive=False, reason=reason)
             return codes
-        outcome = claim_by_the_rules(self.event, person, numbers, source=Claim.Source.COMMENT, at=at, reason=reason)
+        outcome = claim_by_the_rules(
+            self.event, person, numbers, source=Claim.Source.COMMENT, at=at, reason=reason
+        )
         refused = outcome.refused
         if refused:
             codes |= {id_: refusal.code for id_, refusal in refused.items()}

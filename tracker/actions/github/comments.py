@@ -81,7 +81,9 @@ def _last_heard(issue: TrackingIssue, comments: Sequence[CommentSnapshot]) -> di
     return last_heard
 
 
-def _restart_clocks(label: TrackingLabel, comments: Sequence[CommentSnapshot], tasks: Mapping[int, Task]) -> None:
+def _restart_clocks(
+    label: TrackingLabel, comments: Sequence[CommentSnapshot], tasks: Mapping[int, Task]
+) -> None:
     """Counts a holder's comment on a task's issue as activity on that task."""
     heard = {
         (tasks[comment.id].pk, comment.author.id): comment.created_at
@@ -129,7 +131,9 @@ def _store_batch(source: Source, batch: Sequence[ClaimComment], tasks: Mapping[i
             elif old and old.person != person:  # It is now for someone else.
                 writer.remove(old, comment.updated_at)
                 old = None
-            command = old or Command(event=event, comment_id=comment.id, person=person, task=tasks.get(comment.id))
+            command = old or Command(
+                event=event, comment_id=comment.id, person=person, task=tasks.get(comment.id)
+            )
             at = comment.updated_at if old else _asked_at(source, comment)
             _store(writer, command, _with_held_task(command, claim_comment, at), at)
 

@@ -34,7 +34,8 @@ _PATTERNS = [
         rf"(?: ?(?:{_TO}|{_AND}) ?(?P=chapters)\.[0-9]{{1,2}}){{1,20}})",
         rf"(?<![a-z]){_CHAPTER}(?P<plural>s)?\.? ?(?P<chapters>{_NUMBERS})(?![./][0-9a-z])",
         rf"\b(?P<chapters>{'|'.join(_ORDINALS)}|[0-9]{{1,2}}(?=st|nd|rd|th))(?:st|nd|rd|th)? {_CHAPTER}\b",
-        rf"第 ?(?P<chapters>{_CHINESE_NUMBERS}) ?章(?:[ 的,]{{0,3}}第? ?(?P<parts>{_CHINESE_NUMBERS}) ?小?节)?",
+        rf"第 ?(?P<chapters>{_CHINESE_NUMBERS}) ?章"
+        rf"(?:[ 的,]{{0,3}}第? ?(?P<parts>{_CHINESE_NUMBERS}) ?小?节)?",
     )
 ]
 _ONE_NUMBER = re.compile(rf"(?P<to>{_TO})? ?(?P<number>[0-9]+|{'|'.join(sorted(_VALUES, reverse=True))})")
@@ -72,7 +73,9 @@ def pages_in(text: str, names: NameIndex) -> Iterator[Pages]:
             ]
             # "Chapter 2-4" is three chapters, or one page.
             is_sure = bool(ids) and not ("-" in found["chapters"] and not found.get("plural"))
-            yield Pages(positions[match.start()], positions[match.end() - 1] + 1, tuple(ids), not parts, is_sure)
+            yield Pages(
+                positions[match.start()], positions[match.end() - 1] + 1, tuple(ids), not parts, is_sure
+            )
 
 
 @lru_cache(maxsize=50)

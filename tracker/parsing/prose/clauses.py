@@ -16,7 +16,8 @@ _CJK = re.compile(r"[\u3400-\u9fff]")
 _END_OF_CLAUSE = re.compile(r"[,.!?。(]| - |\b(?:and|but|so|if|unless|since|because|as)\b")
 # What may follow a verb that has no object: "I can't continue any more, sorry".
 _NO_OBJECT = re.compile(
-    r"(?:\W|\b(?:on|to|for|up|over|please|now|too|then|here|any ?more|any longer|further|after all|sorry|thanks|out"
+    r"(?:\W|\b(?:on|to|for|up|over|please|now|too|then|here|any ?more|any longer|further|after all"
+    r"|sorry|thanks|out"
     r"|a (?:try|go|shot)|today|tomorrow|soon|asap|(?:this|next) week(?:end)?|right away|myself|as well)\b"
     r"|[了吧哈啦吗嘛么]|一下|试试)*+"
 )
@@ -62,12 +63,14 @@ class _Group(NamedTuple):
 def wishes_in(sentence: Sentence, *, is_by_maintainer: bool) -> list[Wish]:
     """Returns what the sentence asks for, in order."""
     groups = _groups(sentence)
-    if wish := _command(sentence, groups) or _for_someone_else(sentence):
-        return [wish]
+    if only_wish := _command(sentence, groups) or _for_someone_else(sentence):
+        return [only_wish]
     verbs = _verbs(sentence.text, is_by_maintainer)
-    wishes = list(_around_names(sentence))
-    if wishes:
-        verbs = [verb for verb in verbs if verb.intent != wishes[0].intent]
+    wishes = []
+    for match, around in _around_names(sentence):
+        wishes.append(around)
+        # In "I'll give § back", "I'll give" takes nothing.
+        verbs = [verb for verb in verbs if verb.end <= match.start() or verb.start >= match.end()]
     for verb, next_verb in zip(verbs, [*verbs[1:], None], strict=False):
         end = next_verb.start if next_verb else len(sentence.text)
         group = next((group for group in groups if verb.end <= group.start < end), None)
@@ -82,7 +85,10 @@ def wishes_in(sentence: Sentence, *, is_by_maintainer: bool) -> list[Wish]:
         if takes_another and phrases.REPLACED.search(sentence.text, 0, group.start):
             wishes.append(Wish(Intent.RELEASE, Object.NAMES, group.names))
         elif wish := _after_names(sentence.text, group):
-            wishes = [other for other in wishes if other.names] + [wish]
+            wishes.append(wish)
+    # In "I'd like §, please assign it to me", the second half adds nothing.
+    with_names = {wish.intent for wish in wishes if wish.names}
+    wishes = [wish for wish in wishes if wish.names or wish.intent not in with_names]
     return wishes or list(_in_another_language(sentence, groups))
 
 
@@ -150,7 +156,9 @@ def _command(sentence: Sentence, groups: Sequence[_Group]) -> Wish | None:
     intent = Intent.RELEASE if is_release else Intent.CLAIM
     argument = sentence.text[command.end() :]
     names = groups[0].names if groups else []
-    rest = argument[: groups[0].start - command.end()] + sentence.text[groups[0].end :] if groups else argument
+    rest = (
+        argument[: groups[0].start - command.end()] + sentence.text[groups[0].end :] if groups else argument
+    )
     is_for_someone = re.fullmatch(r"[ ,:]*(?:(?:for|to|from) )?@[ .!]*(?:to|from)? *", rest)
     may_be_for_someone = not is_for_someone and re.search(r"(?<!with )(?<!cc )@", rest)
     is_sure = not (may_be_for_someone or re.search(r"\b(?:except|or|but not)\b|除了", rest))
@@ -172,7 +180,9 @@ def _for_someone_else(sentence: Sentence) -> Wish | None:
         return None
     for intent, pattern in phrases.FOR_OTHERS:
         matches = list(pattern.finditer(text))
-        if not matches or re.search(r"\b(?:not|never|if|once|already|was|were)\b|[不没]", text[: matches[0].end()]):
+        if not matches or re.search(
+            r"\b(?:not|never|if|once|already|was|were)\b|[不没]", text[: matches[0].end()]
+        ):
             continue
         match = matches[0]
         people = sentence.people
@@ -189,13 +199,15 @@ def _names_within(sentence: Sentence, match: re.Match[str]) -> Sequence[Name]:
     return sentence.names[sentence.text.count("§", 0, match.start()) :][: match[0].count("§")]
 
 
-def _around_names(sentence: Sentence) -> Iterator[Wish]:
+def _around_names(sentence: Sentence) -> Iterator[tuple[re.Match[str], Wish]]:
+    """Yields the wishes of words such as "assign § to me"."""
     text = sentence.text
     for intent, pattern in phrases.AROUND:
         for match in pattern.finditer(text):
             if not re.search(r"\b(?:not|never|why|how|did)\b|[不别]", _clause_before(text, match.start())):
                 names = _names_within(sentence, match)
-                yield Wish(intent, Object.NAMES if names else Object.IT, names, not phrases.HEDGE.search(text))
+                object_ = Object.NAMES if names else Object.IT
+                yield match, Wish(intent, object_, names, not phrases.HEDGE.search(text))
 
 
 def _clause_before(text: str, position: int) -> str:
@@ -218,13 +230,19 @@ def _verbs(text: str, is_by_maintainer: bool) -> list[_Verb]:
             continue
         if re.search(r"\bif $", lead) and not re.search(r"wonder|ask|check|know", lead):
             continue
-        if not has_subject and not _is_about_the_author(text[: match.start()]):
+        # "@ann will take it" is about Ann, but "@ann working on it" speaks to her.
+        is_about_mention = re.search(r"(?<!hi )(?<!hey )(?<!hello )@ w(?:ill|ould)\b", text[: match.end()])
+        if not has_subject and (is_about_mention or not _is_about_the_author(text[: match.start()])):
             continue
         is_question = phrases.QUESTION.search(text, match.end())
-        if is_question and not (found.get("asking") or (has_subject and phrases.ASKS_FOR_CONSENT.search(text))):
-            if not (has_subject and intent == Intent.CLAIM and not lead.strip(" @")):
-                continue
-        is_sure = not (phrases.HEDGE.search(text, 0, match.start()) or phrases.BUT_NO.search(text, match.end()))
+        is_statement = phrases.ASKS_FOR_CONSENT.search(text) or (
+            intent == Intent.CLAIM and not lead.strip(" @")
+        )
+        if is_question and not (found.get("asking") or (has_subject and is_statement)):
+            continue
+        is_sure = not (
+            phrases.HEDGE.search(text, 0, match.start()) or phrases.BUT_NO.search(text, match.end())
+        )
         verbs.append(_Verb(match.start(), match.end(), intent, found.get("weak") is not None, is_sure))
     return verbs
 
@@ -253,6 +271,7 @@ def _about_names(text: str, verb: _Verb, group: _Group, end: int) -> Wish | None
     is_sure = verb.is_sure and not (
         phrases.HEDGE.search(gap + clause)
         or phrases.TROUBLE.search(after)
+        or phrases.ADVICE.search(text)
         or phrases.HEDGE.fullmatch(after.strip(" ,.!()"))
         or phrases.PART_OF.search(gap)
         or re.match(r",? ?(?:or\b|except\b|或|还是)", after)
@@ -267,7 +286,9 @@ def _about_names(text: str, verb: _Verb, group: _Group, end: int) -> Wish | None
         has_noun = after != text[group.end : end].lstrip()
         if not has_noun and (verb.is_weak or not set(words) <= {"both", "also", "on", "up"}):
             names = [replace(first, form=Form.DOUBTFUL), *names[1:]]
-    if first.form == Form.CHAPTER and re.search(r"\b(?:sections?|parts?|half|only|except|from)\b|节", gap + after):
+    if first.form == Form.CHAPTER and re.search(
+        r"\b(?:sections?|parts?|half|only|except|from)\b|节", gap + after
+    ):
         is_sure = False
     if re.match(r",? ?(?:or\b|或|还是)", after):
         names = [replace(name, is_one_of=True) for name in names]
@@ -318,9 +339,11 @@ def _in_another_language(sentence: Sentence, groups: Sequence[_Group]) -> Iterat
     if not verb:
         return
     start = text.rfind(",", 0, verb.start()) + 1
-    clause = re.split(r",(?! ?§)|\b(?:si|se|pero|mas|mais|aber|ya que|porque|если|но)\b(?<!je )", text[verb.end() :])[0]
+    clause = re.split(
+        r",(?! ?§)|\b(?:si|se|pero|mas|mais|aber|ya que|porque|если|но)\b(?<!je )", text[verb.end() :]
+    )[0]
     end = verb.end() + len(clause)
-    if phrases.OTHER_NEGATION.search(text, start, end) or re.search(r"\b(?:está|están|alguien|alguém|quién)\b", text[start:end]):
+    if phrases.OTHER_NEGATION.search(text, start, end):
         return
     near = [group for group in groups if start <= group.start < end]
     if near:
@@ -330,4 +353,6 @@ def _in_another_language(sentence: Sentence, groups: Sequence[_Group]) -> Iterat
         yield Wish(Intent.CLAIM, Object.NAMES, names, not is_far, opens_list=True)
     else:
         is_about_it = len(_WORD.findall(clause)) <= 3
-        yield Wish(Intent.CLAIM, Object.NOTHING if is_about_it else Object.UNKNOWN, opens_list=text.endswith(":"))
+        yield Wish(
+            Intent.CLAIM, Object.NOTHING if is_about_it else Object.UNKNOWN, opens_list=text.endswith(":")
+        )

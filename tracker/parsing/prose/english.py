@@ -7,7 +7,7 @@ import re
 
 
 def any_of(phrases: str) -> str:
-    """Returns a pattern for any of these phrases, which have ", " between them. The longest is tried first."""
+    """Returns a pattern for any of these phrases, which are separated by ", ". The longest comes first."""
     return "(?:" + "|".join(sorted(" ".join(phrases.split()).split(", "), key=len, reverse=True)) + ")"
 
 
@@ -34,66 +34,83 @@ def spelt_out(text: str) -> str:
 
 # Words that may stand next to a name without making it another name.
 FILLER = frozenset(
-    """the on up over of for to with in at from and plus both also too as well then next now today tomorrow
-    tonight first please pls thanks thank cheers if unless since because so but instead again soon asap this
-    these those all whole entire following called named model models card cards page pages doc docs
-    documentation docstring docstrings example examples file files section sections chapter article guide
-    tutorial task tasks method methods function functions class api module translation part one ones two three
-    it i myself me here right away a by under estimator estimators classes entry item items lesson post blog reference hook topic readme during within
-    later meanwhile though provided assuming unless somebody shortly immediately sir anymore which that or after while when once is are will""".split()
+    """the on up over of for to with in at from and plus both also too as well then next now today
+    tomorrow tonight first please pls thanks thank cheers if unless since because so but instead
+    again soon asap this these those all whole entire following called named model models card
+    cards page pages doc docs documentation docstring docstrings example examples file files
+    section sections chapter article guide tutorial task tasks method methods function functions
+    class api module translation part one ones two three it i myself me here right away a by
+    under estimator estimators classes entry item items lesson post blog reference hook topic
+    readme during within later meanwhile though provided assuming unless somebody shortly
+    immediately sir anymore which that or after while when once is are will""".split()
 )
 COMMON_WORDS = FILLER | frozenset(
-    """an am was were be been being has have had do does did done doing can could may might would should must
-    not no yes you your yours he she they we us our my mine his her their them its there what who how why
-    where any some more most other another each every only just still already yet very much many than about
-    into out off down back before between like want need take taking taken work working works get give go going
-    make let try start started starting add update help pick claim assign drop keep use see look looks find
-    know think say ask open close new good great nice hi hello hey ok okay sure sorry last time name list
-    issue issues pr link links fix write translate happy free left same contribute contributing anyone""".split()
+    """an am was were be been being has have had do does did done doing can could may might would
+    should must not no yes you your yours he she they we us our my mine his her their them its
+    there what who how why where any some more most other another each every only just still
+    already yet very much many than about into out off down back before between like want need
+    take taking taken work working works get give go going make let try start started starting
+    add update help pick claim assign drop keep use see look looks find know think say ask open
+    close new good great nice hi hello hey ok okay sure sorry last time name list issue issues
+    pr link links fix write translate happy free available unclaimed left same contribute
+    contributing anyone""".split()
 )
-AFTER_A_NUMBER = frozenset("and too please then next now if unless instead since as thanks for today is are".split())
+AFTER_A_NUMBER = frozenset(
+    "and too please then next now if unless instead since as thanks for today is are".split()
+)
 
 _ADVERB = any_of(
-    """also, now, just, really, currently, then, gladly, happily, definitely, certainly, please, instead, first,
-    actually, very much, very, totally, go ahead and, kindly, next, too, absolutely, quickly, therefore"""
+    """also, now, just, really, currently, then, gladly, happily, definitely, certainly, please,
+    instead, first, actually, very much, very, totally, go ahead and, kindly, next, too,
+    absolutely, quickly, therefore"""
 )
 _ADVERBS = rf"(?:{_ADVERB} ){{0,3}}"
 _WISH = any_of(
-    """would (?:also |really )?(?:like|love|prefer|link) to, like to, love to, want to, wish to, plan to, intend to,
-    (?:am |would be |will be )?(?:more than )?(?:happy|glad|willing|keen|ready|eager|excited|interested|able|available) to,
+    """would (?:also |really )?(?:like|love|prefer|link) to, like to, love to, want to, wish to,
+    plan to, intend to, (?:am |would be |will be )?(?:more than
+    )?(?:happy|glad|willing|keen|ready|eager|excited|interested|able|available) to,
     (?:am )?(?:going|planning|about) to, volunteer to, (?:have )?decided to"""
 )
 _ASKING = any_of(
     """(?:can|could|may) i, let me, allow me to, (?:ok|okay|alright|fine|mind|cool) (?:with you )?if i,
-    (?:ok|okay|alright|fine|possible) for me to"""
+    (?:ok|okay|alright|fine|possible) for me to, is it (?:ok|okay|possible) to"""
 )
 # "I'll start by working on", "I'd like to help translate"
 _LEADING_VERB = any_of(
-    """(?:start|begin)(?: off)?(?: by)?, (?:help|contribute)(?: out)?(?: by| to| with| in)?, try(?: to| and)?, be,
-    (?:get|be) started"""
+    """(?:start|begin)(?: off)?(?: by)?, (?:help|contribute)(?: out)?(?: by| to| with| in)?,
+    try(?: to| and)?, be, (?:get|be) started"""
 )
 _TAKE = any_of(
-    """take care of, take (?:a )?(?:stab|crack|shot|swing) at, have a (?:go|crack|shot) at, try my hand at, give a (?:try|shot|go) to, take(?: on| up| over)?,
-    work (?:on|in|with), pick(?: up)?, claim, grab, tackle, handle, translate, do, reserve, choose, sign up for,
-    go (?:ahead )?(?:with|for), (?:continue|proceed|start|begin|get started) (?:with|on), move on to, switch to,
-    (?:be|get) assigned(?: to)?, volunteer for, help(?: out)? (?:with|on), contribute (?:to|on), call dibs on"""
+    """take care of, take (?:a )?(?:stab|crack|shot|swing) at, have a (?:go|crack|shot) at,
+    try my hand at, give a (?:try|shot|go) to, take(?: on| up| over)?, work (?:on|in|with), took,
+    look after, pick(?: up)?, claim, grab, tackle, handle, translate, do, reserve, choose,
+    sign up for, go (?:ahead )?(?:with|for),
+    (?:continue|proceed|start|begin|get started) (?:with|on), move on to, switch to,
+    (?:be|get) assigned(?: to)?, volunteer for, help(?: out)? (?:with|on), contribute (?:to|on),
+    call dibs on"""
 )
 # These verbs have many other uses: "I'll add context".
 _CHANGE = any_of(
-    """have, get, try(?: out)?, start, begin, give, contribute, write, rewrite, update, document, add, link, fix, cover,
-    convert, improve, standardi[sz]e, finish, complete, address, sync, migrate, port, redo, rework, refactor, solve,
-    resolve, attempt, locali[sz]e, (?:submit|open|send|make|raise|create) a (?:pr|pull request)"""
+    """have, get, try(?: out)?, start, begin, give, contribute, write, rewrite, update, document,
+    add, link, fix, cover, convert, improve, standardi[sz]e, make, address, sync, migrate, port,
+    redo, rework, refactor, solve, resolve, attempt, locali[sz]e,
+    (?:submit|open|send|make|raise|create) a (?:pr|pull request)"""
 )
 _TAKING = any_of(
-    """taking care of, taking(?: on| up| over)?, working (?:on|in), picking(?: up)?, claiming, grabbing, tackling,
-    handling, translating, doing, (?:starting|beginning|continuing|getting started) (?:with|on), going (?:with|for), reserving,
-    signing up for, moving (?:on )?to, (?:taking|having) a (?:go|stab|crack|shot) at, switching to, volunteering for, calling dibs on"""
+    """taking care of, taking(?: on| up| over)?, working (?:on|in), picking(?: up)?, claiming,
+    grabbing, tackling, handling, translating, doing,
+    (?:starting|beginning|continuing|getting started) (?:with|on), going (?:with|for), reserving,
+    signing up for, moving (?:on )?to, (?:taking|having) a (?:go|stab|crack|shot) at,
+    switching to, volunteering for, calling dibs on"""
 )
 _CHANGING = any_of(
-    "starting, writing, rewriting, updating, documenting, adding, linking, fixing, converting, contributing to"
+    """starting, writing, rewriting, updating, documenting, adding, linking, fixing, converting,
+    contributing to"""
 )
 _VERB = rf"{_ADVERBS}(?:{_LEADING_VERB} ){{0,2}}(?:{_TAKE}|{_TAKING}|(?P<weak>{_CHANGE}|{_CHANGING}))"
-VERB_AT_END = re.compile(rf"^(?:{_TAKE}|{_TAKING}|{_CHANGE}|{_CHANGING}|un\w+|releas\w+|drop\w*|abandon\w*|love)$")
+VERB_AT_END = re.compile(
+    rf"^(?:{_TAKE}|{_TAKING}|{_CHANGE}|{_CHANGING}|un\w+|releas\w+|drop\w*|abandon\w*|love|finish|complete|continue)$"
+)
 # The start of a clause. Without a subject, "working on" is about the author only here.
 START = (
     rf"(?:^|(?<=[,:(@!-]) ?|(?<=\band )|(?<=\bso )|(?<=\bbut ))[^\w§]{{0,4}}"
@@ -101,121 +118,161 @@ START = (
 )
 
 CLAIMS = [
-    rf"(?:\b(?P<subject>i|we) {_ADVERBS}(?:am {_ADVERBS})?(?:{_WISH}|will|shall|would(?! have)|can|could(?! have))"
+    rf"(?:\b(?P<subject>i|we) {_ADVERBS}(?:am {_ADVERBS})?(?:{_WISH}|will|shall|would(?! have)|can"
+    r"|could(?! have))"
     rf"|(?P<asking>\b{_ASKING})|{START}(?:{_WISH}|will)) {_VERB}\b",
     rf"\b(?P<subject>i|we) {_ADVERBS}(?:(?:am |are |(?:have )?started |have begun ){_ADVERBS}"
     rf"(?:(?:starting|beginning) (?:to work on|work on)|{_TAKING}|(?P<weak>{_CHANGING})|on|work on)"
-    r"|(?:have )?(?:picked(?: up)?|chosen|chose|(?:started|begun) (?:work )?(?:on|with))|have (?:started|taken)|take|claim|pick|choose|work on|call dibs on)\b",
+    r"|(?:have )?(?:picked(?: up)?|chosen|chose|(?:started|begun) (?:work )?(?:on|with))"
+    r"|have (?:started|taken)|take|claim|pick|choose|work on|call dibs on)\b",
     rf"(?:\bi {_ADVERBS}|{START})(?:am |would be )?{_ADVERBS}(?:interested in|planning on|up for)\b"
     rf"(?: {_TAKING}\b| {_CHANGING}\b|(?P<weak>))",
     rf"\bi {_ADVERBS}(?:would {_ADVERBS}(?:like|love)|(?P<weak>want))(?! to\b| you\b| it if\b)\b",
-    rf"{START}(?:(?:started|starting|start) )?{_ADVERBS}(?:{_TAKING}|(?:started|starting) (?:work )?(?:on|with)|dibs on)\b",
-    r"^(?:(?:take|work on|starting|on to|onto)(?=:?$|:? §)|next(?: up)?(?=[:,]))",
-    rf"{START}(?:mine|my picks?|my choice|next(?: up| one)? for me|for me|claim|my next (?:one|page|task))(?: ?:| is\b| are\b)",
-    r"(?P<asking>\b(?:assign(?: to)? me(?: to)?|(?:put|sign|count|mark|pencil) me (?:down|up|in|on)|add me (?:to|for|on)"
+    rf"{START}(?:(?:started|starting|start) )?{_ADVERBS}(?:{_TAKING}|(?:started"
+    r"|starting) (?:work )?(?:on|with)|dibs on)\b",
+    r"^(?:take(?=:?$|:? §$)|(?:work on|starting|on to|onto)(?=:?$|:? §)|next(?: up)?(?=[:,]))",
+    rf"{START}(?:mine|my picks?|my choice|next(?: up| one)? for me|for me|claim|my next (?:one|page"
+    r"|task))(?: ?:| is\b| are\b)",
+    r"(?P<asking>\b(?:assign(?: to)? me(?: to)?|(?:put|sign|count|mark|pencil) me (?:down|up|in"
+    r"|on)|add me (?:to|for|on)"
     rf"|(?:add|put) my name|{START}give me(?= (?:the )?§))\b)",
 ]
 # The task comes first: "Chapter 1 for me, please".
 CLAIMS_AFTER = (
-    r"(?:is|are|will be) (?:mine|my (?:pick|choice))\b|it is\W*$|,? ?if (?:nobody|no one|(?:it is |still ){1,2}(?:free|available))\b"
+    r"(?:is|are|will be) (?:mine|my (?:pick|choice))\b|(?:it is|next)\W*$|,? ?if (?:nobody|no one"
+    r"|(?:it is |still ){1,2}(?:free|available))\b"
     r"|for me(?:,? please)?\W*$|(?:looks|seems|sounds) like a (?:good|great|nice|fun) "
-    r"(?:place|one|task|page|way|first \w+) (?:for me )?to (?:begin|start)\b|(?:is|will be) (?:my next|next for me)"
+    r"(?:place|one|task|page|way|first \w+) (?:for me )?to (?:begin|start)\b|(?:is"
+    r"|will be) (?:my next|next for me)"
     r"|[,:-]? ?(?:i am )?on it\b"
 )
 # The task stands in the middle: "Please assign § to me".
-CLAIMS_AROUND = r"\b(?:assign|give|reserve|allocate|leave|save|put)(?: (?:the|both))? {task} (?:to|for|under) (?:me|my name)\b|{task} be (?:assigned to me|mine)\b"
+CLAIMS_AROUND = (
+    r"\b(?:assign|give|reserve|allocate|leave|save|put)(?: (?:the|both))? {task} (?:to|for"
+    r"|under) (?:me|my name)\b|{task} be (?:assigned to me|mine)\b"
+)
 
 _CANNOT = any_of(
-    """can not, can no longer, will not(?: be able to)?, will no longer(?: be able to)?, am (?:unable|not able) to,
-    am no longer able to, (?:do not|no longer|will not) have (?:the |enough |any )?(?:time|bandwidth) (?:to|for),
+    """can not, can no longer, will not(?: be able to)?, will no longer(?: be able to)?,
+    am (?:unable|not able) to, am no longer able to,
+    (?:do not|no longer|will not) have (?:the |enough |any )?(?:time|bandwidth) (?:to|for),
     have no (?:more )?time (?:to|for), no longer want to"""
 )
 _GIVE_UP = any_of(
-    """give up(?: on)?, giving up(?: on)?, drop(?: out of| out)?, dropping(?: out of| out)?, release, releasing, unclaim,
-    unclaiming, abandon, abandoning, withdraw(?:ing)?(?: from| my claim (?:on|for|to))?, (?:give|hand|giving|handing) back,
-    step(?:ping)? (?:back|down|away)(?: from)?, let(?:ting)? go of, back(?:ing)? out(?: of)?, pass on, free(?:ing)? up,
-    unassign(?:ing)? myself(?: from)?, stop working on, bow out(?: of)?"""
+    """give up(?: on)?, giving up(?: on)?, drop(?: out of| out)?, dropping(?: out of| out)?, release,
+    releasing, unclaim, unclaiming, abandon, abandoning,
+    withdraw(?:ing)?(?: from| my claim (?:on|for|to))?, (?:give|hand|giving|handing) back,
+    step(?:ping)? (?:back|down|away)(?: from)?, let(?:ting)? go of, back(?:ing)? out(?: of)?,
+    pass on, free(?:ing)? up, unassign(?:ing)? myself(?: from)?, stop working on, bow out(?: of)?"""
 )
-_MUST = any_of("(?:will )?(?:have|need) to, must, will, am(?: going to)?, would like to, want to, (?:have )?decided to")
+_MUST = any_of(
+    "(?:will )?(?:have|need) to, must, will, am(?: going to)?, would like to, want to, (?:have )?decided to"
+)
 _SADLY = r"(?:(?:sadly|unfortunately|sorry|really|now|also|just) )?"
 RELEASES = [
     rf"(?:\bi |{START}(?=[a-z]+ing\b|{_MUST} )){_SADLY}(?:{_MUST} {_SADLY}){{0,2}}{_GIVE_UP}\b",
-    rf"(?:\bi |{START}){_SADLY}{_CANNOT} (?:continue(?: working)?(?: with| on)?|(?:keep )?work(?:ing)? on|finish|complete"
+    rf"(?:\bi |{START}){_SADLY}{_CANNOT} (?:continue(?: working)?(?: with| on)?"
+    r"|(?:keep )?work(?:ing)? on|finish|complete"
     r"|(?P<weak>do|take|translate)|carry on(?: with)?|go on(?: with)?|(?=§|this\b|it\b))",
-    r"\bi am (?:no longer|not) (?:working on|doing|translating)\b|\bi (?:gave up(?: on)?|have given up(?: on)?)\b",
+    r"\bi am (?:no longer|not) (?:working on|doing|translating)\b|\bi (?:gave up(?: on)?"
+    r"|have given up(?: on)?)\b",
     r"(?P<asking>\b(?:unassign me|un-assign me|remove (?:me|my name)|take (?:me|my name) off)(?: from)?\b)",
 ]
 RELEASES_AROUND = (
-    rf"\bi (?:{_MUST} ){{0,2}}(?:give|giving|hand|handing|let|letting) (?:the )?{{task}} (?:up|back|go|over)\b"
-    r"|\b(?:unassign|remove) {task} from me\b|\b(?:please|feel free to) (?:reassign {task}|give {task} to someone else)"
+    rf"\bi (?:{_MUST} ){{0,2}}(?:give|giving|hand|handing|let|letting) (?:the )?{{task}} (?:up|back"
+    r"|go|over)\b"
+    r"|\b(?:unassign|remove) {task} from me\b|\b(?:please|feel free to) (?:reassign {task}"
+    r"|give {task} to someone else)"
 )
 REPLACED = r"\b(?:instead of|in place of|(?:switch|switching|swap|swapping) from) (?:the )?$"
 
 # What a maintainer writes for someone else.
 ASSIGNS = any_of(
     r"""{task} (?:is|are) (?:now |all )*yours, {task} (?:goes|go) to @,
-    (?:assigned|assigning|(?:i|will) (?:assign|give)|giving|gave|reserved) (?:the )?{task} (?:to|for) (?:@|you\b),
-    {task} (?:is|are|has been|have been) now assigned to (?:@|you\b), {task} (?:is|are) assigned to you\b,
-    (?:assigned|assigning|(?:i|will) assign|added|put|signed) (?:you|@|your name) (?:down |up )?(?:to |for |on )?(?:the )?{task},
+    (?:assigned|assigning|(?:i|will) (?:assign|give)|giving|gave|reserved) (?:the )?{task}
+    (?:to|for) (?:@|you\b), {task} (?:is|are|has been|have been) now assigned to (?:@|you\b),
+    {task} (?:is|are) assigned to you\b, (?:assigned|assigning|(?:i|will) assign|added|put|signed)
+    (?:you|@|your name) (?:down |up )?(?:to |for |on )?(?:the )?{task},
     go ahead (?:with|and take) (?:the )?{task}, ^assign {task} to @"""
 )
-ASSIGNS_OWN_ISSUE = r"^\W*(?:@\W*)?(?:(?:i have |i )?assign(?:ed|ing)(?: to)?(?: you| @)?|all yours|go ahead|go for it)[\W@]*$"
+ASSIGNS_OWN_ISSUE = (
+    r"^\W*(?:@\W*)?(?:(?:i have |i )?assign(?:ed|ing)(?: to)?(?: you| @)?|all yours|go ahead"
+    r"|go for it)[\W@]*$"
+)
 UNASSIGNS = any_of(
     """(?:unassign|unassigned|unassigning|removed|removing) (?:@|you|your name) from (?:the )?{task},
-    (?:unassigned|unassigning|released|releasing|freeing|freed|taking|took) (?:up )?{task} (?:back |away )?from (?:@|you),
-    (?:releasing|released|freeing up|freed up|open up|opening up) (?:@ ?'?s|your) (?:claim on |pages? )?{task},
-    @[ ,:]*i (?:am releasing|have released|am freeing up) {task}, (?:taking|took) (?:@|you) off {task}"""
+    (?:unassigned|unassigning|released|releasing|freeing|freed|taking|took) (?:up )?{task} (?:back
+    |away )?from (?:@|you), (?:releasing|released|freeing up|freed up|open up|opening up) (?:@
+    ?'?s|your) (?:claim on |pages? )?{task},
+    @[ ,:]*i (?:am releasing|have released|am freeing up) {task},
+    (?:taking|took) (?:@|you) off {task}"""
 )
 UNASSIGNS_OWN_ISSUE = r"\b(?:unassigning|unassigned) (?:@|you\b)"
 
 # Between a verb and a name, these words show that the verb is not about the task.
 NOT_THE_OBJECT = whole(
-    """look, looks, peek, glance, review, reviews, reviewing, proofreading, like, as, similar, than, based, using, use, see,
-    because, after, before, since, while, when, until, once, if, unless, whether, but, so, instead, except, besides,
-    apart, other, without, not, no, that(?! one), which, what, how, why, who, is, are, was, were, has, have, had, will,
-    would, can, could, should, does, did, (?<!-)i, you, your, he, she, they, we, his, her, their, my(?! first), about,
-    regarding, error(?! code), errors? (?:in|with|on|when), bugs?, crash, typos?, problems?, trouble, questions?, issues? (?:with|in),
-    feedback, advice, help, guidance, hint, info, information, details, clarification, update, status, access, break, time,
-    inspiration, note, notes, same, thing, something, anything, run, running, load, loading, install, installing,
-    testing, tests?, training, reading, learning, understanding, checking, rid, back, off, away, out, list, project, app,
-    depends, needs, uses, related, unrelated, different, against, comments?, credit, merge, merging"""
+    """look, looks, peek, glance, review, reviews, reviewing, proofreading, like, as, similar, than,
+    based, using, use, see, because, after, before, since, while, when, until, once, if, unless,
+    whether, but, so, instead, except, besides, apart, other, without, not, no, that(?! one),
+    which, what, how, why, who, is, are, was, were, has, have, had, will, would, can, could,
+    should, does, did, (?<!-)i, you, your, he, she, they, we, his, her, their, my(?! first),
+    about, regarding, error(?! code), errors? (?:in|with|on|when), bugs?, crash, typos?,
+    problems?, trouble, questions?, issues? (?:with|in), feedback, advice, help, guidance, hint,
+    info, information, details, clarification, update, status, access, break, time, inspiration,
+    note, notes, same, thing, something, anything, run, running, load, loading, install,
+    installing, testing, tests?, training, reading, learning, understanding, checking, rid, back,
+    off, away, out, list, project, app, depends, needs, uses, related, unrelated, different,
+    against, comments?, credit, merge, merging"""
 )
 PART_OF = whole(
-    "any, some, either, one of, few, part, parts, half, rest, remaining, bit, most, sections?(?= [0-9]| of| in)"
+    """any, some, either, one of, few, part, parts, half, rest, remaining, bit, most,
+    sections?(?= [0-9]| of| in)"""
 )
 # After a name, these show that it is not what the author takes.
 NOT_TAKEN = (
-    r"'s\b|(?:is|are|was|were|has|have|had|does|did|seems?|looks?|needs?|takes|took|requires?|fails?|gives|raises"
+    r"'s\b|(?:is|are|was|were|has|have|had|does|did|seems?|looks?|needs?|takes|took|requires?"
+    r"|fails?|gives|raises"
     r"|throws|crashes|works|can|could|should|would|will|made|makes|working|running|installed|reviewed|merged"
     r"|removed|added|marked|ticked|checked|off|already|prs?|pull requests?|branch|bugs?|locally|review)\b"
     r"|on (?:my|a|the) (?:machine|laptop|computer|[cg]pu|side|end)"
     r"|to (?:load|run|work|build|compile|install|pass|be|see|check|reproduce|someone|@|you)"
     r"|as (?:an?|the|my) (?:\w+ )?(?:example|template|reference|model|guide|base|basis|starting|inspiration)"
-    r"|(?:for|on behalf of) (?:@|reference|inspiration|example)|to the list|into account|a (?:look|read|review)"
+    r"|(?:for|on behalf of) (?:@|reference|inspiration|example)|to the list|into account|a (?:look"
+    r"|read|review)"
     r"|,? ?(?:and )?i (?:found|noticed|saw|got|get|ran|hit|see|realized|keep)\b"
 )
 HEDGE = whole(
-    """maybe, perhaps, might, possibly, probably, eventually, someday, some day, sometime, hopefully, not sure, no promises?,
-    later(?! today| this| tonight), at some point, in the future, in theory, thinking (?:about|of), considering,
-    (?:if|when) i (?:ever )?(?:have|had|get|find|can find) (?:the |some |more |enough |a )?(?:time|chance),
-    if time, if (?:needed|necessary), if (?:you|anyone|someone) (?:get|gets|need|needs|have|has|run|are stuck),
+    """maybe, perhaps, might, possibly, probably, eventually, someday, some day, sometime, hopefully,
+    not sure, no promises?, later(?! today| this| tonight), at some point, in the future,
+    in theory, thinking (?:about|of), considering, (?:if|when) i (?:ever
+    )?(?:have|had|get|find|can find) (?:the |some |more |enough |a )?(?:time|chance), if time,
+    if (?:needed|necessary),
+    if (?:you|anyone|someone) (?:get|gets|need|needs|have|has|run|are stuck),
     (?:once|when) i (?:finish|am done|have finished), next (?:month|year)"""
 )
 # Just before a verb, these take away its force: "how can I take", "he said I can take".
 NOT_MEANT = whole(
-    """how, where, when, what, which, why, while, before, after, whether, doubt, wish, not think, not know if, said, says, say,
-    saying, wrote, write, type, comment, commenting, reply, e.g., like, such as, thought, suppose, unless, until, not, never,
-    not sure(?: if| that)?"""
+    """how, where, when, what, which, why, while, before, after, whether, doubt, wish, not think,
+    not know if, said, says, say, saying, wrote, write, type, comment, commenting, reply, e.g.,
+    like, such as, thought, suppose, unless, until, not, never, not sure(?: if| that)?,
+    (?:did|have) you"""
 )
-OTHERS = whole("he, she, they, you, someone, somebody, anyone, anybody, who, friend, colleague, people, whoever")
+OTHERS = whole(
+    "he, she, they, you, someone, somebody, anyone, anybody, who, friend, colleague, people, whoever"
+)
 BUT_NO = (
-    r"\b(?:but|however|though)\b.{0,60}?\b(?:can not|no time|not have|busy|taken|claimed|already|beat me|too late|too hard"
+    r"\b(?:but|however|though)\b.{0,60}?\b(?:can not|no time|not have|busy|taken|claimed|already"
+    r"|beat me|too late|too hard"
     r"|someone|has it|is on it|not now|not able|unable)"
 )
-TAKEN_BACK = whole("never ?mind, nvm, scratch that, just kidding, ignore (?:this|that|me), (?:edit|update|oops|wait)\\b.{0,60}(?:taken|already|done)")
+TAKEN_BACK = whole(
+    """never ?mind, nvm, scratch that, just kidding, ignore (?:this|that|me),
+    (?:edit|update|oops|wait)\\b.{0,60}(?:taken|already|done)"""
+)
 NOT_FOR_GOOD = whole(
-    """until, till, unless, without, yet, today, tonight, tomorrow, (?:this|next) week(?:end)?, before, by \\w+day, in time,
-    right now, errors?, fails?, failing, broken, blocked, stuck, if, will (?:resume|continue|finish|be back)"""
+    """until, till, unless, without, yet, today, tonight, tomorrow, (?:this|next) week(?:end)?,
+    before, by \\w+day, in time, right now, errors?, fails?, failing, broken, blocked, stuck, if,
+    will (?:resume|continue|finish|be back)"""
 )
 IT = (
     r"(?:(?:this|that|the) (?:one|issue|task|ticket|file|page|tutorial|translation|work)"
@@ -223,14 +280,23 @@ IT = (
 )
 LIST_FOLLOWS = whole("these, those, following, this one, below, this, two, three")
 PLEASANTRIES = whole(
-    """hi, hello, hey, there, all, everyone, folks, team, good (?:morning|afternoon|evening), please, thanks?(?: you)?, thx, cheers,
-    regards, in advance, ok, okay, and, also, too, next, then, now, for me, the, page, card, model, wip, in progress"""
+    """hi, hello, hey, there, all, everyone, folks, team, good (?:morning|afternoon|evening), please,
+    thanks?(?: you)?, thx, cheers, regards, in advance, ok, okay, and, also, too, next, then, now,
+    for me, the, page, card, model, wip, in progress"""
 )
 AGAINST = whole(
-    """done, finished, completed?, merged, fixed, ready, pr, prs, pull, free, available, left, remaining, remain, open, taken,
-    claimed, assigned, already, not, no, errors?, bugs?, broken, fails?, typos?, missing, todo, review, reviewed, duplicate,
-    skip, removed, deprecated, example, stale, closed, by"""
+    """done, finished, completed?, merged, fixed, ready, pr, prs, pull, free, available, left,
+    remaining, remain, open, taken, claimed, assigned, already, not, no, errors?, bugs?, broken,
+    fails?, typos?, missing, todo, review, reviewed, duplicate, skip, removed, deprecated,
+    example, stale, closed, by"""
 )
 # Near these words, "it" is often not the task: "§ has a typo. I'll do it."
-OTHER_MATTER = whole("done, finished, merged, pr, typos?, bugs?, errors?, broken, review, thanks for, rebase, conflicts?, examples?, template, copy, reference, follow")
-TROUBLE = whole("fails?, failed, failing, crash(?:es|ed)?, exception, traceback, stuck, not work, an error, this error")
+OTHER_MATTER = whole(
+    """done, finished, merged, pr, typos?, bugs?, errors?, broken, review, (?:is|was) taken,
+    taken by, already, thanks for, rebase, conflicts?, examples?, template, copy, reference,
+    follow"""
+)
+ADVICE = whole("if i were you, for (?:beginners|newcomers), (?:it|that) is an easy one")
+TROUBLE = whole(
+    "fails?, failed, failing, crash(?:es|ed)?, exception, traceback, stuck, not work, an error, this error"
+)

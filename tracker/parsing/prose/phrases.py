@@ -6,7 +6,8 @@ from tracker.parsing.comments import Intent
 from tracker.parsing.prose import chinese, english, other_languages
 
 _NOUN = (
-    r"(?: (?:model )?(?:cards?|pages?|docs?|docstrings?|files?|examples?|sections?|tasks?|models?|methods?|estimators?)\b"
+    r"(?: (?:model )?(?:cards?|pages?|docs?|docstrings?|files?|examples?|sections?|tasks?|models?"
+    r"|methods?|estimators?)\b"
     r"| ?这[一两几]?[篇个章节题页](?:文档|任务)?)"
 )
 # One or more tasks, with the words that belong to them: "§ and the § card".
@@ -47,6 +48,7 @@ PART_OF = _either(english.PART_OF, chinese.PART_OF)
 NOT_TAKEN = _either(english.NOT_TAKEN, chinese.NOT_TAKEN)
 HEDGE = _either(english.HEDGE, chinese.HEDGE)
 NOT_MEANT = re.compile(rf"(?:{english.NOT_MEANT}|{chinese.NOT_MEANT})[ :]*$")
+ADVICE = _either(english.ADVICE)
 TROUBLE = _either(english.TROUBLE)
 OTHER_MATTER = _either(english.OTHER_MATTER)
 OTHERS = _either(english.OTHERS, "[他她你]")
@@ -56,7 +58,9 @@ NOT_FOR_GOOD = _either(english.NOT_FOR_GOOD, chinese.NOT_FOR_GOOD)
 LIST_FOLLOWS = _either(english.LIST_FOLLOWS, chinese.LIST_FOLLOWS, r":$|^\W*$")
 PLEASANTRIES = _either(english.PLEASANTRIES, chinese.PLEASANTRIES, other_languages.PLEASANTRIES)
 THANKS = _either(r"thank|thx|cheers|regards|谢|gracias|obrigad|merci|danke|grazie|спасибо")
-AGAINST = _either(english.AGAINST, other_languages.AGAINST, r"#\d|[✅✔☑❌🎉👍]|已|完成|合并|没|不|错")
+AGAINST = _either(
+    english.AGAINST, other_languages.AGAINST, r"#\d|\+1|[(>:-] ?@|[✅✔☑❌🎉👍]|已|完成|合并|没|不|错"
+)
 OTHER_CLAIMS = _either(other_languages.CLAIMS)
 OTHER_NEGATION = _either(other_languages.NEGATION)
 BEFORE_A_NAME = _either(chinese.BEFORE_A_NAME)

@@ -20,7 +20,9 @@ _FEW_LETTERS = 8
 _LONGEST_QUOTATION = 200
 _WORD = re.compile(r"[^\W\d_]+")
 _CHINESE = re.compile(r"[\u3400-\u9fff]")
-_UNKNOWN_ITEM = re.compile(r"(?:-i )?[\w-]+[./][\w./-]+(?: [a-z0-9, ]{4,30})?[ \\]*")  # in a list, but no task
+_UNKNOWN_ITEM = re.compile(
+    r"(?:-i )?[\w-]+[./][\w./-]+(?: [a-z0-9, ]{4,30})?[ \\]*"
+)  # in a list, but no task
 _LATIN = re.compile(r"[a-z\u00c0-\u024f\u1e00-\u1eff]")
 _READ_BY_VERBS = re.compile(r"[\u0400-\u04ff\u3040-\u30ff\uac00-\ud7af]")  # Russian, Japanese, Korean
 _KANA = re.compile(r"[\u3040-\u30ff]")
@@ -155,7 +157,7 @@ def _referring_to(mentioned: Sequence[Name], wish: Wish, context: Sequence[Sente
     text = " ".join(sentence.text for sentence in context)
     is_plural = re.search(r"\b(?:them|these|those|both)\b|这些|这[两几]", context[-1].text)
     is_other_matter = phrases.OTHER_MATTER.search(text) and not is_plural
-    is_about_them = wish.object == Object.IT or bool(context[-1].names) or "§" in text and "?" in text
+    is_about_them = wish.object == Object.IT or bool(context[-1].names) or ("§" in text and "?" in text)
     is_sure = wish.is_sure and (len(names) == 1 or bool(is_plural)) and is_about_them and not is_other_matter
     return replace(wish, object=Object.NAMES, names=names, is_sure=is_sure)
 
@@ -174,7 +176,7 @@ def _bare_names(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tup
     """Yields a claim for each name, if the comment has only names and nothing that speaks against them."""
     named = [sentence for sentence in sentences if sentence.names]
     names = [name for sentence in named for name in listed_names(sentence)]
-    if not names or setting.is_by_maintainer or all(name.form == Form.NUMBER for name in names):
+    if not names or setting.is_by_maintainer or any(name.form == Form.NUMBER for name in names):
         return
     text = " ".join(sentence.text for sentence in sentences)
     before = text.partition("§")[0]
@@ -196,8 +198,11 @@ def _bare_names(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tup
         is_sure = is_sure and is_foreign and not is_known
     for sentence in named:
         for name in listed_names(sentence):
-            if name.form != Form.NUMBER and not (words and name.form == Form.DOUBTFUL):
-                yield sentence, Wish(Intent.CLAIM, Object.NAMES, [replace(name, has_odd_neighbour=False)], is_sure)
+            if not (words and name.form == Form.DOUBTFUL):
+                yield (
+                    sentence,
+                    Wish(Intent.CLAIM, Object.NAMES, [replace(name, has_odd_neighbour=False)], is_sure),
+                )
 
 
 def _is_in_another_language(text: str, words: Sequence[str]) -> bool:

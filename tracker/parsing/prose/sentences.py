@@ -28,7 +28,9 @@ _NUMBER = re.compile(
 )
 _END_OF_SENTENCE = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) |(?<=[。؟])|(?<=[!?])(?=[^\W\d])|; ?")
 _MARKS = "`\"'“”‘’«»「」《》【】"
-_DECORATION = re.compile(r"[`\"“”‘«»「」《》【】\[\]*_]|(?<![a-z])'|'(?![a-z])(?<!§')|:[a-z_+0-9]{2,30}:|[:;]-?[)d](?!\w)")
+_DECORATION = re.compile(
+    r"[`\"“”‘«»「」《》【】\[\]*_]|(?<![a-z])'|'(?![a-z])(?<!§')|:[a-z_+0-9]{2,30}:|[:;]-?[)d](?!\w)"
+)
 _WORDS = re.compile(r"[^\W\d_]+(?:[ ,]+[^\W\d_]+)*")
 _CAMEL_CASE = re.compile(r"[a-z][A-Z]")
 
@@ -121,7 +123,11 @@ def _without_addresses(text: str, names: list[Name]) -> tuple[str, list[Name]]:
         found = [next(rest) for _ in range(match[0].count("§"))]
         if match["link"] and len(found) > 1:
             both = tuple(id_ for id_ in found[0].ids if id_ in found[-1].ids)
-            found = [replace(found[0], ids=both, is_one_of=len(both) > 1) if both and found[0].is_one_of else found[0]]
+            found = [
+                replace(found[0], ids=both, is_one_of=len(both) > 1)
+                if both and found[0].is_one_of
+                else found[0]
+            ]
         kept.extend(found[-1:])
         return "§" if found else ""
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from tracker import refusals
 from tracker.matching.names import name_to_show
@@ -71,7 +72,9 @@ def _open_questions(event: Event, commands: list[Command]) -> Iterator[Attention
     for command in reversed(commands):
         person_pk = command.person_id
         intent = next(iter(command.candidates.values()), "")
-        asked = [states[id_] for id_, other in command.candidates.items() if other == intent and id_ in states]
+        asked = [
+            states[id_] for id_, other in command.candidates.items() if other == intent and id_ in states
+        ]
         unsettled = [
             state
             for state in asked
@@ -80,7 +83,9 @@ def _open_questions(event: Event, commands: list[Command]) -> Iterator[Attention
         ]
         named_later[person_pk].update(command.intents, command.candidates)
         waiting = [state for state in unsettled if not state.status.is_settled]
-        is_choice = len(asked) > 1 and (command.is_one_of or (intent == Intent.RELEASE and not command.is_late))
+        is_choice = len(asked) > 1 and (
+            command.is_one_of or (intent == Intent.RELEASE and not command.is_late)
+        )
         is_shown = command.is_late or shown[person_pk] < _MOST_COMMENTS
         if waiting and is_shown and not (is_choice and len(unsettled) < len(asked)):
             shown[person_pk] += 1
@@ -93,7 +98,8 @@ def _is_settled(command: Command, intent: str, state: TaskState, claims: list[Cl
         has_had_it = any(not claim.ended_at or claim.ended_at >= command.updated_at for claim in claims)
         return has_had_it or bool(state.participant_for(command.person))
     return all(
-        claim.ended_at or (claim.since > command.updated_at and claim.source != Claim.Source.LIST) for claim in claims
+        claim.ended_at or (claim.since > command.updated_at and claim.source != Claim.Source.LIST)
+        for claim in claims
     )
 
 
@@ -105,10 +111,12 @@ def _question(event: Event, command: Command, intent: str, states: list[TaskStat
     ids = written_ids(task.number for task in tasks)
     if intent == Intent.RELEASE:
         text = _("“%(words)s” may mean that %(name)s gives up: %(tasks)s")
-        button = Button("release", _("Release"), ids, command.person)
+        button = Button("release", pgettext("by an organizer", "Release"), ids, command.person)
     else:
         text = _("“%(words)s” may be a claim by %(name)s: %(tasks)s")
-        button = Button("assign", _("Assign"), "" if command.is_one_of and len(tasks) > 1 else ids, command.person)
+        button = Button(
+            "assign", _("Assign"), "" if command.is_one_of and len(tasks) > 1 else ids, command.person
+        )
     text %= {"words": command.words, "name": command.person.handle, "tasks": titles}
     return _item(event, command, AttentionKind.UNCLEAR, text, button, is_offer=command.is_late)
 
