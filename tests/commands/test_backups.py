@@ -20,6 +20,7 @@ RESET = {
     "tracker.pullrequest": {"etags", "details_of"},
     "tracker.repository": {"cursor"},
     "tracker.run": {"is_outdated"},
+    "tracker.trackingissue": {"comment_pages"},
 }
 
 
