@@ -17,7 +17,9 @@ pytestmark = pytest.mark.django_db
 def test_the_sample_is_mid_event_with_real_findings_and_no_way_to_github(client, github):
     load_sample()
     load_sample()
-    finished, running = Event.objects.order_by("pk")
+    finished, running, labelled = Event.objects.order_by("pk")
+    counts = Counter(task["status"] for task in exported(labelled).values())
+    assert counts == {"done": 3, "partly_done": 1, "in_review": 2, "claimed": 2, "open": 4, "withdrawn": 1}
     assert list(statuses(finished).values()) == ["done"] * 19
     counts = Counter(task["status"] for task in exported(running).values())
     assert counts == {"done": 24, "in_review": 11, "claimed": 5, "open": 7}
@@ -25,14 +27,15 @@ def test_the_sample_is_mid_event_with_real_findings_and_no_way_to_github(client,
         "signature-name",
         "inline-markup",
         "heading-underline",
+        "broken-link",
     }
     assert timedelta(0) < timezone.now() - Activity.objects.latest("at").at < timedelta(days=1)
 
     for job in Job.objects.all():
         perform(job)
     assert (github.seen, Job.objects.count()) == ([], 0)
-    for path in ("", "queue/", "tasks/5/", "tasks/37/"):
-        page = client.get(f"/events/sample-inplace/{path}").text
+    for path in ("inplace/", "inplace/queue/", "inplace/tasks/5/", "inplace/tasks/37/", "label/tasks/B-12/"):
+        page = client.get(f"/events/sample-{path}").text
         assert "Sample" in page
         assert not re.search(r'href="(?!/|#|\?)', page)
 

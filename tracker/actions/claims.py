@@ -151,7 +151,7 @@ def end_claims(
     """Ends the person's claims on these tasks. Returns the tasks that had one. Hold the event's lock."""
     claims = person.claims.live().filter(task__in=event.tasks.with_ids(*ids))
     if end == Claim.End.RETRACTED:
-        claims = claims.exclude(source__in=[Claim.Source.SITE, Claim.Source.ORGANIZER])
+        claims = claims.exclude(source__in=[Claim.Source.SITE, Claim.Source.ORGANIZER, Claim.Source.ASSIGNEE])
     # A release from before the import does not end work that the imported list still showed.
     claims = claims.exclude(since__gt=at + timedelta(seconds=1), task__in=person.listed_links.values("task"))
     tasks = [claim.task for claim in claims.select_related("task")]

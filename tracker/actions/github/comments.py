@@ -40,7 +40,7 @@ def store_comments(
             for command in source.event.commands.filter(comment_id__in=deleted):
                 writer.remove(command, timezone.now())
     unique = {comment.id: comment for comment in comments}.values()
-    in_order = sorted(unique, key=lambda comment: _asked_at(source, comment))
+    in_order = sorted(unique, key=lambda comment: (_asked_at(source, comment), comment.id))
     reader = CommentReader(source, is_maintainer, tasks)
     releases = set()
     batch = []
@@ -64,7 +64,6 @@ def store_comments(
     else:
         _restart_clocks(source, signs_of_life, tasks)
         TrackingLabel.objects.filter(pk=source.pk).update(weight_spent=reader.weight_spent)
-        source.weight_spent = reader.weight_spent  # A pass calls this once for each repository.
 
 
 def remember_pages(issue: TrackingIssue, pages: list[dict[str, object]]) -> None:
