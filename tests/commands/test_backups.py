@@ -173,3 +173,14 @@ def test_rulings_and_dismissals_of_migration_0002_mean_what_they_should(any_site
     findings = json.loads(any_site.attempt("lint", "--repo=docs", "--format=json").stdout)["findings"]
     assert [row["places"] for row in stored["tracker.dismissal"]] == [each["places"] for each in findings]
     assert [len(each["places"]) for each in findings] == [5, 1]
+
+
+def test_the_links_of_a_release_get_their_evidence(any_site):
+    any_site.run("restore", RELEASED[0])
+    evidence = [names for pull in any_site.export("tea")["pulls"] for names in pull["evidence"].values()]
+    assert ["title"] in evidence
+    assert {name for names in evidence for name in names} <= {"title", "list", "correction"}
+    any_site.run("backup", "again.gz")
+    stored = tables_in(any_site.folder / "again.gz")
+    assert all(row["evidence"] for row in stored["tracker.link"] if row["listed_status"] is None)
+    assert not any(row["cursor"] for row in stored["tracker.repository"])

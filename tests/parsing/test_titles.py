@@ -6,6 +6,8 @@ from tracker.parsing.titles import (
     named_tasks,
     nearly_named_tasks,
     prefixes_in,
+    tasks_without_label,
+    tasks_without_prefix,
     title_for,
 )
 
@@ -77,3 +79,25 @@ def test_prefixes_come_from_model_titles():
 )
 def test_a_near_title_is_one_that_misspells_this_prefix(text, ids):
     assert nearly_named_tasks(text, "Sprint 6") == ids
+
+
+@pytest.mark.parametrize(
+    ("title", "without_label", "without_prefix"),
+    [
+        ("[Docathon][Tea Docs 24] kettle", "24", ""),
+        ("【Tea Docs #3、4】", "3 4", ""),
+        ("[Tea Docs 2 pages]", "", ""),
+        ("[Green Tea Docs 24]", "", ""),
+        ("[Docathon] No.11 kettle", "", "11"),
+        ("[Coffee] No.11", "", ""),
+        ("No 404 for old pages", "", ""),
+    ],
+)
+def test_titles_that_lack_a_part_of_the_form(title, without_label, without_prefix):
+    assert tasks_without_label(title, "Tea Docs") == tuple(without_label.split())
+    assert tasks_without_prefix(title) == tuple(without_prefix.split())
+
+
+def test_a_part_of_a_chapter_is_a_whole_page():
+    assert not is_partial("Translate chapter 2, part 4")
+    assert is_partial("[Tea Docs No.4] chapter 2, part 1")

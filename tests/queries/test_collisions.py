@@ -115,7 +115,7 @@ def test_docs_paths_take_in_what_names_no_task(docs, start, sync):
     [
         ("[Docathon][Tae Docs No.1]", "steep_"),
         ("[Docathon] Docs No.3 Tea", "Overview"),
-        ("补充steep_的文档", "steep_"),
+        ("修改steep_的文档", "steep_"),
     ],
 )
 def test_a_link_is_suggested_and_an_organizers_ruling_survives(

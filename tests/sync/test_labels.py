@@ -197,6 +197,7 @@ def test_a_merge_is_partial_until_the_issue_closes(docs, event, sync):
     merge(docs.pull("Describe it all", "cat", body="Closes #2"))
     sync()
     assert statuses(event) == {"1": "partly_done", "2": "partly_done"}
+    assert [pull["partial"] for pull in as_json(event)["pulls"]] == [True] * 3
     close_issue(docs.issues[1])
     close_issue(docs.issues[2], "not_planned")
     close_issue(docs.issues[3])

@@ -141,6 +141,7 @@ def remove_repository(*, actor: Person, event: Event, repository: Repository) ->
     links = Link.objects.filter(task__event=event, pull__repository=repository)
     links.named().delete()
     event.intake.filter(pull__repository=repository).delete()
+    event.suggestions.filter(pull__repository=repository).delete()
     links.update(pull=None)
     event.repositories.remove(repository)
     job_queue.request(JobKind.INTAKE, [repository.pk])  # Other events may now take in what was linked.

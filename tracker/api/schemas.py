@@ -120,6 +120,10 @@ class PullOut(BaseModel):
     author: str | None
     state: Literal["open", "closed", "merged"]
     tasks: list[str]
+    evidence: dict[str, list[str]] = Field(
+        description="For each task, what links it: title, keyword, reference, name, files, claim, list or "
+        "correction."
+    )
     partial: bool
     turn: TurnName | None
     reason: str | None

@@ -5,7 +5,7 @@ import os
 import re
 import time
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from hashlib import sha256
@@ -29,10 +29,9 @@ _COMMIT = re.compile(r"[0-9a-f]{40,64}")
 
 def fetch_pull(mirror: Path, *, clone_url: str, token: str, number: int, base: str, head: str) -> None:
     """Fetch both commits of a pull request, their pages, and the base's configuration."""
-    if not (_COMMIT.fullmatch(base) and _COMMIT.fullmatch(head)):
-        raise GitError(f"not a pair of commits: {base!r}, {head!r}")
+    refspecs = _refspecs(number, base, head)
     with _locked_mirror(mirror, clone_url, token) as git:
-        git.run(*_FETCH, "origin", f"+{head}:refs/pulls/{number}/head", f"+{base}:refs/pulls/{number}/base")
+        git.run(*_FETCH, "origin", *refspecs)
         start = git.merge_base(base, head)
         blobs = []
         for commit in (head, start):
@@ -40,6 +39,13 @@ def fetch_pull(mirror: Path, *, clone_url: str, token: str, number: int, base: s
             blobs += [tree.blobs[path] for path in input_paths(tree)]
         blobs.append(Commit(git, base).blobs.get(CONFIG_FILE, ""))
         _fetch_missing_blobs(git, [head, start, base], blobs)
+
+
+def fetch_trees(mirror: Path, *, clone_url: str, token: str, pulls: Mapping[int, tuple[str, str]]) -> None:
+    """Fetch the base and the head of each pull request, by its number, without the content of any file."""
+    refspecs = [refspec for number, commits in pulls.items() for refspec in _refspecs(number, *commits)]
+    with _locked_mirror(mirror, clone_url, token) as git:
+        git.run(*_FETCH, "origin", *refspecs)
 
 
 def fetch_pages(mirror: Path, *, clone_url: str, token: str) -> str:
@@ -116,6 +122,12 @@ def _locked_mirror(mirror: Path, clone_url: str, token: str) -> Iterator[Git]:
         git.run("init", "--quiet", "--bare")
         git.run("config", "remote.origin.url", clone_url)
         yield git
+
+
+def _refspecs(number: int, base: str, head: str) -> list[str]:
+    if not (_COMMIT.fullmatch(base) and _COMMIT.fullmatch(head)):
+        raise GitError(f"not a pair of commits: {base!r}, {head!r}")
+    return [f"+{head}:refs/pulls/{number}/head", f"+{base}:refs/pulls/{number}/base"]
 
 
 def _commits_at(git: Git, refs: list[str]) -> list[str]:

@@ -35,14 +35,20 @@ class PullDiff:
 def read_pull_diff(repo: Path, base: str, head: str) -> PullDiff:
     git = Git.offline(repo)
     start = git.merge_base(base, head)
-    output = git.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", start, head)
-    paths = _split_at_nul(output)[:MAX_PATHS]
+    paths = _paths_between(git, start, head)
     all_pages = set(input_paths(Commit(git, start))) | set(input_paths(Commit(git, head)))
     committed_at = _commit_time(git, head)
     pages = [path for path in paths if path in all_pages and not is_conf(path)]
     former_paths = _former_paths(git, start, head, pages)
     pages = [path for path in pages if path not in former_paths.values()]
     return PullDiff(start, paths, pages, committed_at, former_paths)
+
+
+def changed_paths(repo: Path, base: str, head: str) -> list[str]:
+    if base == head:
+        return []
+    git = Git.offline(repo)
+    return _paths_between(git, git.merge_base(base, head), head)
 
 
 def later_commits(repo: Path, branch: str, *, base: str, since: datetime) -> dict[str, str]:
@@ -67,6 +73,11 @@ def read_pictures(repo: Path, blobs: Collection[str]) -> dict[str, tuple[str, by
             pictures[blob] = (media_type, content)
             bytes_left -= len(content)
     return pictures
+
+
+def _paths_between(git: Git, start: str, head: str) -> list[str]:
+    output = git.run("diff-tree", "-r", "-z", "--name-only", "--no-renames", start, head)
+    return _split_at_nul(output)[:MAX_PATHS]
 
 
 def _commit_time(git: Git, commit: str) -> datetime | None:

@@ -7,14 +7,16 @@ from django.db.models import Q
 from django.utils import timezone
 
 from tracker.actions import idle_claims, pruning
+from tracker.actions.github import claim_links
 from tracker.actions.github.intake import update_intake_of
 from tracker.github.errors import NotFound
 from tracker.jobs.emails import send_notices
 from tracker.jobs.kinds import HISTORY_INTERVAL
 from tracker.models import Draft, Event, Job, Person, PullRequest, Repository, TrackingIssue, TrackingLabel
-from tracker.queries.polling import poll_interval
+from tracker.queries.polling import POLL_INTERVAL, poll_interval
 from tracker.site_config import has_credentials
 from tracker.sync import (
+    changed_files,
     comments,
     details,
     endings,
@@ -73,6 +75,18 @@ def look_up_people(job: Job) -> None:
 def update_intake(job: Job) -> None:
     if repository := Repository.objects.filter(pk=job.subject).first():
         update_intake_of(repository)
+
+
+def follow_claims(job: Job) -> datetime | None:
+    if not (event := Event.objects.filter(pk=job.subject).first()):
+        return None
+    claim_links.follow_claims(event)
+    return timezone.now() + POLL_INTERVAL
+
+
+def read_changed_files(job: Job) -> None:
+    if repository := Repository.objects.filter(pk=job.subject, events__isnull=False).first():
+        changed_files.read_changed_files(repository)
 
 
 def read_details(job: Job) -> datetime | None:

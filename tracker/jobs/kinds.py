@@ -51,6 +51,8 @@ class JobKind(StrEnum):
     PEOPLE = "people", "look_up_people", Subject.EVENT, Uses.API, InSync.ALL
     PATHS = "paths", "find_paths", Subject.EVENT, Uses.GIT, InSync.ALL
     INTAKE = "intake", "update_intake", Subject.REPOSITORY, Uses.NEITHER, InSync.ALL
+    LINKS = "links", "follow_claims", Subject.EVENT, Uses.NEITHER, InSync.ALL
+    FILES = "files", "read_changed_files", Subject.REPOSITORY, Uses.GIT, InSync.ALL
     DETAILS = "details", "read_details", Subject.PULL, Uses.API, InSync.CHANGED
     ENDING = "ending", "read_ending", Subject.PULL, Uses.GIT, InSync.ALL
     VALIDATE = "validate", "validate", Subject.PULL, Uses.GIT, InSync.ALL

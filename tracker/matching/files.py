@@ -13,22 +13,41 @@ from tracker.models import Task
 
 _SHARED = re.compile(r"(?:overview|index|readme|summary|changelog|changes)(?:[_.-](?:cn|en|zh[\w-]*))?\.\w+")
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+_TEXT_SUFFIXES = (*PAGE_SUFFIXES, ".mdx", ".po", ".ipynb", ".adoc", ".qmd", ".html")
+_CODE_SUFFIXES = (".py", ".pyx", ".js", ".jsx", ".ts", ".tsx", ".rs", ".go", ".c", ".cc", ".cpp", ".cu", ".h")
+# Not every code: "nn", "io" and "ml" are more often the names of packages.
+_LANGUAGE = re.compile(
+    r"(?<![^/])(?P<folder>{0})/|\.(?P<infix>{0})(?=\.\w+$)".format(
+        r"(?:ar|az|bg|bn|ca|cn|cs|da|de|el|en|es|fa|fi|fr|gj|gu|he|hi|hu|hy|id|it|ja|ka|kk|ko|mn|my|ne|nl|pl"
+        r"|pt|ro|ru|sk|sr|sv|sw|ta|te|th|tr|uk|ur|uz|vi|zh)(?:[-_](?:[A-Za-z]{2}|[Hh]an[st]))?"
+    )
+)
 
 
 class TaskFiles:
-    """Finds the tasks that a path belongs to. A task may give a whole path, its end, or a folder."""
+    """Finds the tasks that a path belongs to. A task may give a whole path, its end, or a folder.
 
-    def __init__(self, tasks: Iterable[Task]) -> None:
+    A translation of a task's file belongs to it too, unless its list asks for another language.
+    """
+
+    def __init__(self, tasks: Iterable[Task], *, with_translations: bool = True) -> None:
         self._tasks: dict[str, list[Task]] = defaultdict(list)
+        self._originals: dict[str, list[Task]] = defaultdict(list)
         for task in tasks:
             for path in task.files:
                 self._tasks[page_key(path.strip("/"))].append(task)
+                if with_translations:
+                    self._originals[without_language(path.strip("/"))[0]].append(task)
 
     def of(self, path: str) -> list[Task]:
         """Returns the tasks that this path belongs to."""
-        endings = (path.split("/", start)[-1] for start in range(1, path.count("/") + 1))
-        keys = dict.fromkeys([page_key(path), path, *endings, *ancestors(path)])
-        return [task for key in keys for task in self._tasks.get(key, ())]
+        if tasks := [task for key in _keys_of(path) for task in self._tasks.get(key, ())]:
+            return tasks
+        original, language = without_language(path)
+        if not language:
+            return []
+        tasks = [task for key in _keys_of(original) for task in self._originals.get(key, ())]
+        return [task for task in tasks if _takes_any_language(task)]
 
     def with_changed_files(self, paths: Iterable[str]) -> list[Task]:
         """Returns the tasks that any of these paths belongs to, in order of id."""
@@ -61,6 +80,35 @@ def is_shared(path: str) -> bool:
     return bool(_SHARED.fullmatch(posixpath.basename(path).lower()))
 
 
+def is_page(path: str) -> bool:
+    """Returns whether the file is documentation, whether or not lint can read it."""
+    return path.endswith(_TEXT_SUFFIXES)
+
+
+def is_code(path: str) -> bool:
+    return path.endswith(_CODE_SUFFIXES)
+
+
+def without_language(path: str) -> tuple[str, str]:
+    """Returns ("docs/tea.md", "zh") for "docs/zh/tea.md" or "docs/tea.zh.md". The language may be empty."""
+    match = _LANGUAGE.search(path)
+    if not match:
+        return path, ""
+    return path[: match.start()] + path[match.end() :], match["folder"] or match["infix"]
+
+
+def required_files(task: Task) -> set[str]:
+    """Returns the files that finish the task, without their language. Shared pages are left out."""
+    return {
+        page_key(without_language(path.strip("/"))[0]) for path in task.known_paths if not is_shared(path)
+    }
+
+
+def changed_among(required: set[str], paths: Iterable[str]) -> set[str]:
+    """Returns those of the ``required_files`` that these paths change."""
+    return required & {key for path in paths for key in _keys_of(without_language(path)[0])}
+
+
 def untouched_tasks(tasks: Sequence[Task], paths: Sequence[str]) -> list[Task]:
     """Returns the tasks that have files, but none among these paths.
 
@@ -84,9 +132,14 @@ def far_paths(tasks: Sequence[Task], paths: Sequence[str]) -> list[str]:
     return [path for path in outside if not is_shared(path) and not path.lower().endswith(_IMAGE_SUFFIXES)]
 
 
+def _keys_of(path: str) -> list[str]:
+    endings = (path.split("/", start)[-1] for start in range(1, path.count("/") + 1))
+    return list(dict.fromkeys([page_key(path), path, *endings, *ancestors(path)]))
+
+
+def _takes_any_language(task: Task) -> bool:
+    return all(without_language(path)[1][:2] in ("", "en") for path in task.paths)
+
+
 def _has_pages(paths: Sequence[str]) -> bool:
     return any(path.endswith(PAGE_SUFFIXES) for path in paths)
-
-
-def without_language(path: str) -> str:
-    return re.sub(r"(?:^|/)[a-z]{2}(?:[-_][a-zA-Z]{2,4})?/", "/", path)

@@ -8,10 +8,9 @@ from functools import cached_property
 from urllib.parse import unquote, urlsplit
 
 from tracker.lint.files.trees import ancestors
-from tracker.matching.files import without_language
+from tracker.matching.files import is_page, without_language
 from tracker.models import Task
 
-PAGE_SUFFIXES = (".md", ".mdx", ".rst", ".adoc", ".qmd", ".ipynb", ".po")
 _TITLED_SUFFIXES = (".md", ".mdx", ".rst")
 _INDEX_NAMES = ("index", "readme")
 _NOT_DOCS = re.compile(r"(?:^|/)(?:tests?|node_modules|vendor|third_party|versioned_docs|\.[^/]+)/")
@@ -69,7 +68,7 @@ class RepositoryFiles:
 
     def _pages_named(self, slug: str) -> list[str]:
         same_name = self._by_name.get(slug, ()) if slug else ()
-        return [path for path in same_name if path.endswith(PAGE_SUFFIXES) and not _NOT_DOCS.search(path)]
+        return [path for path in same_name if is_page(path) and not _NOT_DOCS.search(path)]
 
     @cached_property
     def _folders(self) -> set[str]:
@@ -115,7 +114,7 @@ def _slug(text: str) -> str:
 def _only(paths: Iterable[str]) -> str:
     """Returns the one file among these paths, or "". A page and its translations count as one file."""
     paths = sorted(paths)
-    if len({without_language(path) for path in paths}) != 1:
+    if len({without_language(path)[0] for path in paths}) != 1:
         return ""
-    originals = [path for path in paths if "/en/" in f"/{path}"]
-    return (originals or sorted(paths, key=len))[0]
+    originals = [path for path in paths if without_language(path)[1][:2] in ("", "en")]
+    return (originals or paths)[0]

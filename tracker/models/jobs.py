@@ -40,7 +40,8 @@ class JobQuerySet(models.QuerySet["Job"]):
         """Returns the jobs that must finish before the board has all the work that GitHub shows."""
         pulls = PullRequest.objects.filter(repository__events=event)
         endings = self.filter(kind=JobKind.ENDING, subject__in=pulls, failures=0)
-        return self.reading(event).filter(succeeded_at=None) | endings
+        files = self.filter(kind=JobKind.FILES, subject__in=event.repositories.values("pk"), failures=0)
+        return self.reading(event).filter(succeeded_at=None) | endings | files
 
     def about(self, events: Sequence[Event], kinds: Iterable[JobKind] = JobKind) -> Self:
         """Returns the jobs of these kinds for these events, their repositories and their pull requests.

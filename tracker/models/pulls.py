@@ -1,11 +1,13 @@
 """Pull requests, and what connects them to tasks and events."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
 from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
+from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from tracker.models.claims import Claim
@@ -51,6 +53,14 @@ class PullRequest(models.Model):
     base_ref = models.TextField(default="")
     labels = models.JSONField(default=list)
     is_locked = models.BooleanField(default=False)
+    # Its description, shortened. Edits after its end are not stored. None if an older release read it.
+    body = models.TextField(null=True)  # noqa: DJ001
+    is_body_unsure = models.BooleanField(default=False)  # It was first read long after its end.
+    # Its author can reopen what a bot has landed. Its description and its files then stay as they were.
+    is_reopened_after_landing = models.BooleanField(default=False)
+    changed_paths = models.JSONField(null=True)  # None until they are read
+    changed_paths_of = models.TextField(default="")  # the head commit that they were read at
+    needs_paths = models.BooleanField(default=False)  # A job will read them.
     closes = models.JSONField(default=list)  # the issues that its description closes, as owner/name#1
     reverts = models.PositiveIntegerField(null=True)  # the number that its description gives
     is_revert_unsure = models.BooleanField(default=False)  # That may have been added after the merge.
@@ -119,9 +129,42 @@ class Intake(models.Model):
         constraints = [models.UniqueConstraint(fields=["event", "pull"], name="taken_in_once")]
 
 
+class Evidence(models.TextChoices):
+    """A reason to believe that a pull request is for a task."""
+
+    TITLE = "title", _("the task's number in the title")
+    KEYWORD = "keyword", _("a keyword that closes the task's issue")
+    REFERENCE = "reference", _("a reference to the issue")
+    NAME = "name", _("the task's name")
+    FILES = "files", _("the changed files")
+    CLAIM = "claim", _("the author's claim")
+    LIST = "list", _("the task list")
+    CORRECTION = "correction", _("an organizer's correction")
+
+    @classmethod
+    def written(cls, values: Iterable[str]) -> str:
+        return ", ".join(str(cls(value).label) for value in values)
+
+
+class Suggestion(models.Model):
+    """A link with too little evidence. It changes nothing until an organizer accepts it."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="suggestions")
+    task = models.ForeignKey("Task", models.CASCADE, null=True, related_name="+")  # None if it is not known
+    pull = models.ForeignKey(PullRequest, models.CASCADE, related_name="suggestions")
+    evidence = models.JSONField(default=list)
+
+
+class WeighedClaims(models.Model):
+    """An event's claims as they were when links last followed them."""
+
+    event = models.OneToOneField(Event, models.CASCADE, related_name="+")
+    digests = models.JSONField(default=dict)  # by a person's primary key
+
+
 class LinkQuerySet(models.QuerySet["Link"]):
     def named(self) -> Self:
-        """Returns the links that come from a title or a ruling."""
+        """Returns the links that come from the pull request itself, or from a ruling."""
         return self.filter(listed_status=None)
 
     def listed(self) -> Self:
@@ -153,7 +196,7 @@ class LinkQuerySet(models.QuerySet["Link"]):
                 When(task__issue_state=IssueState.OPEN, then=Value(Status.PARTLY_DONE)),
                 # If the list says whether the merged work finished the task, the list decides.
                 When(listed_status__in=[Status.PARTLY_DONE, Status.DONE], then=F("listed_status")),
-                When(pull__partial=True, then=Value(Status.PARTLY_DONE)),
+                When(Q(pull__partial=True) | Q(leaves_files=True), then=Value(Status.PARTLY_DONE)),
                 default=Value(Status.DONE),
                 output_field=models.IntegerField(),
             )
@@ -161,7 +204,7 @@ class LinkQuerySet(models.QuerySet["Link"]):
 
 
 class Link(models.Model):
-    """Connects a task to work on it. A link comes from a title, from a ruling or from an imported list.
+    """Connects a task to work on it. A link comes from evidence, from a ruling or from an imported list.
 
     A listed link has no pull request until that is read from GitHub. Until then, its listed status counts.
     """
@@ -174,6 +217,9 @@ class Link(models.Model):
     listed_number = models.PositiveIntegerField(null=True)
     looked_up = models.BooleanField(default=False)
     holds = models.BooleanField(default=True)  # Its open pull request holds the task even without a claim.
+
+    evidence = models.JSONField(default=list)  # empty for a listed link
+    leaves_files = models.BooleanField(default=False)  # After its merge, some of the task's files are left.
 
     objects = LinkQuerySet.as_manager()
 

@@ -37,11 +37,53 @@ _ORIGINS = [
 _NOT_READ_BY_GITHUB = re.compile(r"<!--.*?(?:-->|\Z)|```.*?(?:```|\Z)|`[^`\n]*`", re.DOTALL)
 _MAX_CLOSED = 100
 
+# People write references in more ways than GitHub reads.
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]\n]{0,200})\]\(([^()\s]{1,300})\)")
+_TYPED_REFERENCE = (
+    rf"(?:<?(?:https?://[^/\s]{{1,100}}|github\.com)/(?P<linked>{REPOSITORY})/issues/"
+    rf"|(?<![\w./-])(?P<named>{REPOSITORY})#|(?<![\w./-])(?P<half>[\w.-]{{1,100}})#"
+    r"|(?<![&/])#|\bGH[- ]?|\bissue[ :]{1,2}(?:# ?|no\. ?|number )?(?=[0-9]))"
+    r"(?P<number>[0-9]{1,9})(?![0-9a-z_]|\.[0-9])(?:/?#issue[\w-]{1,30})?>?"
+)
+_TYPED = re.compile(_TYPED_REFERENCE, _FLAGS | re.ASCII)
+_TYPED_KEYWORD = re.compile(
+    r"(?<![a-z])(?:clos(?:e[sd]?|ing)|fix(?:e[sd]|ing)?|resolv(?:e[sd]?|ing))(?=[\s:*_#(-])"
+    r"[ \t*_(-]{0,5}(?:(?:the )?issues?(?![ :]{1,2}[0-9])[ *]{0,3})?(?::[\s*_-]{0,8})?",
+    _FLAGS,
+)
+_AND = re.compile(r"[ \t]{0,3}(?:,? ?and |[,&、])?[ \t]{0,3}", _FLAGS)
+_HAS_REFERENCE = re.compile(r"#[0-9]|issue|gh[- ]?[0-9]", _FLAGS)
+
 
 def closed_by(text: str, repository: str) -> list[str]:
     """Return the issues that follow "Fixes" and similar keywords, as ``owner/name#1`` in lower case."""
     references = _references(_CLOSING, _NOT_READ_BY_GITHUB.sub(" ", text), repository)
     return references[:_MAX_CLOSED]
+
+
+class Issues(NamedTuple):
+    """Issues as ``owner/name#1``, in lower case."""
+
+    mentioned: set[str]
+    closed: set[str]  # those that follow a closing keyword
+
+
+def issues_in(text: str, repository: str) -> Issues:
+    """Return the issues in a title or a description, in any usual spelling. Code is not read."""
+    issues = Issues(set(), set())
+    if not _HAS_REFERENCE.search(text):
+        return issues
+    text = _MARKDOWN_LINK.sub(_link_as_reference, _NOT_READ_BY_GITHUB.sub("\0", text))
+    for keyword in _TYPED_KEYWORD.finditer(text):
+        position = keyword.end()
+        while len(issues.closed) < _MAX_CLOSED and (match := _TYPED.match(text, position)):
+            issues.closed.add(_typed_issue(match, repository))
+            gap = _AND.match(text, match.end())
+            position = gap.end() if gap else match.end()
+    issues.mentioned.update(
+        issues.closed, (_typed_issue(match, repository) for match in _TYPED.finditer(text))
+    )
+    return issues
 
 
 def reverted_number(body: str, repository: str) -> int | None:
@@ -93,6 +135,22 @@ def replaces(message: str, repository: str, number: int) -> bool:
     """Return whether the commit was made instead of this pull request, as in "Supersedes #1"."""
     references = _references(_REPLACING, message, repository)
     return number in _numbers_in_repository(references, repository)
+
+
+def _link_as_reference(link: re.Match[str]) -> str:
+    """In ``[#1](address)``, the address says which repository is meant."""
+    text, address = link.groups()
+    return address if re.search(r"/(?:issues|pull)/[0-9]", address) else text
+
+
+def _typed_issue(match: re.Match[str], repository: str) -> str:
+    repository = repository.lower()
+    name = (match["linked"] or match["named"] or repository).lower()
+    half = (match["half"] or "").lower()
+    is_a_word = half in ("", "issue", "gh", "towards", "xref", "ref", "see")
+    if not is_a_word and half not in repository.split("/"):
+        name = f"{repository.partition('/')[0]}/{half}"
+    return f"{name}#{int(match['number'])}"
 
 
 def _numbers_in_repository(references: list[str], repository: str) -> list[int]:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
+from tracker.parsing.descriptions import chapters_in
 from tracker.parsing.ids import UnreadableIds, leading_ids, written_ids
 from tracker.parsing.text import has_letter, plain
 
@@ -16,7 +17,7 @@ _IDS_START = r"(?:no\s*[.:,]?\s*#?(?=[0-9]|[a-z]{1,3}-?[0-9\[])|(?=[a-z]{1,3}-[0
 _PARTIAL = re.compile(
     r"(?<![a-z])[-–—(\[【]\s*part(?![a-z]|\s+of\b)"  # "docs -part", but not "multi-part upload"
     r"|[-–—]part\s*[0-9]*\s*(?:$|[)\]】])"
-    r"|(?<![a-z])part\s*[0-9]",
+    r"|(?P<numbered>(?<![a-z])part\s*[0-9])",
     re.IGNORECASE,
 )
 # "[Green Tea Docs No.1]" belongs to another event than "Tea Docs".
@@ -54,15 +55,35 @@ def nearly_named_tasks(title: str, prefix: str) -> tuple[str, ...]:
     has_all_words = _words(prefix).issubset(_words(title_without_ids))
     if not has_all_words and not _is_similar(before, plain(prefix)):
         return ()
-    try:
-        return leading_ids(after).ids
-    except UnreadableIds:
+    return _ids_at_start(after)
+
+
+def tasks_without_label(title: str, prefix: str) -> tuple[str, ...]:
+    """Return the ids in ``[Tea Docs 24]``, which has the prefix but no "No."."""
+    for bracketed in re.findall(r"[\[【]([^\[\]【】]*)[\]】]", plain(title)):
+        match = _prefix_pattern(prefix, r"(?<![a-z0-9])#?(?=[0-9])").match(bracketed.strip())
+        if match and (ids := _ids_at_start(bracketed.strip()[match.end() :], is_all=True)):
+            return ids
+    return ()
+
+
+def tasks_without_prefix(title: str) -> tuple[str, ...]:
+    """Return the ids in ``[Docathon] No.11``, which does not say which event it is for."""
+    title = plain(title)
+    label = _NUMBER_LABEL.search(title)
+    if not label or _IGNORED_IN_PREFIX.sub("", title[: label.start()].lower()):
         return ()
+    is_only_a_word = not re.search(r"[.:#]", label[0]) and label.start() == 0  # "No 404 for old pages"
+    return () if is_only_a_word else _ids_at_start(title[label.end() :])
 
 
 def is_partial(title: str) -> bool:
     """Return whether the title says that the pull request does only a part of its task."""
-    return bool(_PARTIAL.search(plain(title)))
+    title = plain(title)
+    match = _PARTIAL.search(title)
+    if match and match["numbered"] and not _NUMBER_LABEL.search(title):
+        return not chapters_in(title).numbers  # "Chapter 2, part 4" is the name of a page.
+    return bool(match)
 
 
 def prefixes_in(text: str) -> list[str]:
@@ -81,6 +102,8 @@ def bare_prefix(text: str) -> str:
 
 def overlap(prefix: str, other: str) -> bool:
     """Return whether a title with one of the prefixes would also match the other."""
+    if not (prefix and other):
+        return False
     return bool(named_tasks(f"{prefix} No.1", other) or named_tasks(f"{other} No.1", prefix))
 
 
@@ -88,6 +111,14 @@ def title_for(prefix: str, ids: list[str]) -> str:
     """Return the start of a title that names these tasks, such as ``[Docathon][Tea Docs No.8]``."""
     tag = "" if "docathon" in prefix.casefold() else "[Docathon]"
     return f"{tag}[{prefix} No.{written_ids(ids)}]"
+
+
+def _ids_at_start(text: str, *, is_all: bool = False) -> tuple[str, ...]:
+    try:
+        found = leading_ids(text)
+    except UnreadableIds:
+        return ()
+    return () if is_all and found.rest.strip() else found.ids
 
 
 def _words(text: str) -> set[str]:
@@ -105,9 +136,9 @@ def _is_similar(typed: str, prefix: str) -> bool:
 
 
 @lru_cache
-def _prefix_pattern(prefix: str) -> re.Pattern[str]:
+def _prefix_pattern(prefix: str, ids_start: str = _IDS_START) -> re.Pattern[str]:
     """Return a pattern that matches from the start of the prefix to the first id."""
     # Some people put a space between Chinese and Latin text, and some do not.
     words = re.findall(r"[^\x00-\x7f]+|[^\s\[\]():\x80-\U0010ffff]+", plain(prefix))
     words_with_gaps = _GAP.join(re.escape(word) for word in words)
-    return re.compile(rf"(?<![a-z0-9]){words_with_gaps}{_GAP}{_IDS_START}", re.IGNORECASE)
+    return re.compile(rf"(?<![a-z0-9]){words_with_gaps}{_GAP}{ids_start}", re.IGNORECASE)

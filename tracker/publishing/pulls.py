@@ -21,7 +21,12 @@ def section(submission: Submission, findings: Sequence[Finding]) -> str:
     """Returns one event's part of the comment."""
     event = submission.event
     pull = submission.pull
-    tasks = [f"- No.{task.number} {inert(task.title[:200])}" for task in submission.tasks]
+    tasks = []
+    for task, grounds in submission.tasks_with_grounds:
+        line = f"- No.{task.number} {inert(task.title[:200])}"
+        if submission.is_linked_by_evidence:
+            line += " · " + _("Linked by %(evidence)s") % {"evidence": grounds.text}
+        tasks.append(line)
     notes = [f"- ⚠️ {_note(note, pull)}" for note in notes_on(submission)]
     finding_lines = [
         f"- {_SIGNS[finding.severity]} {inert(finding.path[-200:])}:{finding.line} "

@@ -54,7 +54,7 @@ def rivals_of_claim(task: Task, person: Person | None, submissions: Iterable[Sub
 def corrected_title(submission: Submission) -> str:
     """Returns the title that the pull request should have, or an empty string if its title is right."""
     tasks = submission.suggested or submission.unsettled_tasks
-    if not tasks or tasks == submission.tasks:
+    if not tasks or tasks == submission.tasks or not submission.needs_numbered_title:
         return ""
     title = title_for(submission.event.prefix, [task.number for task in tasks])
     if submission.pull.partial:
@@ -72,6 +72,8 @@ def advice_to_author(submission: Submission) -> str:
         advice = _advice_for(Reason.FINISHED, submission.errors)
     elif obstacle := _merge_obstacle(submission):
         advice = _advice_for(obstacle, submission.errors)
+    elif is_with_reviewers and submission.finishes and not submission.needs_numbered_title:
+        advice = _("Remove from #%(number)d the work on tasks that are already done.")
     elif is_with_reviewers and (submission.finishes or corrected_title(submission)):
         advice = _("Update the title and the files of #%(number)d to match the tasks that still need work.")
     else:
@@ -147,7 +149,11 @@ def _collision_text(collision: Collision) -> str:
 
 def _task_mismatches(submission: Submission) -> Iterator[str]:
     """Yields a sentence for each way in which the title, the files and the claims do not agree."""
-    if submission.suggested:
+    if not submission.needs_numbered_title:
+        if submission.unnamed:
+            text = _("This pull request may be for No.%(ids)s, but it is not linked to that task.")
+            yield f"{text % {'ids': _ids(submission.unnamed)}} {submission.how_to_link}".strip()
+    elif submission.suggested:
         text = _("This pull request seems to be for No.%(ids)s, but its title does not say so.")
         yield text % {"ids": _ids(submission.suggested)}
     elif submission.unnamed:
@@ -155,7 +161,10 @@ def _task_mismatches(submission: Submission) -> Iterator[str]:
         yield text % {"ids": _ids(submission.unnamed)}
     if submission.untouched:
         paths = [path for task in submission.untouched for path in task.files]
-        text = _("The title names No.%(ids)s, but this pull request does not change %(paths)s.")
+        if submission.needs_numbered_title:
+            text = _("The title names No.%(ids)s, but this pull request does not change %(paths)s.")
+        else:
+            text = _("This pull request is linked to No.%(ids)s, but it does not change %(paths)s.")
         yield text % {"ids": _ids(submission.untouched), "paths": _paths(paths)}
     held = set(submission.held)
     not_held = [task for task in submission.unsettled_tasks if task not in held]

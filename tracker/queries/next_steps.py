@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from tracker.models import Event, Person, PullRequest, Status, Task
 from tracker.parsing.titles import title_for
 from tracker.queries.advice import Note, advice_to_author, notes_on, rivals_of_claim
+from tracker.queries.linking import LinkGuide
 from tracker.queries.open_pulls import cached_submissions_by_event
 from tracker.queries.submissions import Submission
 from tracker.queries.task_states import Participant, TaskState, task_states_by_event
@@ -22,6 +23,7 @@ class Step:
     pull: PullRequest | None = None
     notes: Sequence[Note] = ()
     is_reminded: bool = False
+    pull_description: str = ""  # in place of the title, if the event has no prefix
 
 
 def next_steps(events: Sequence[Event], person: Person) -> list[Step]:
@@ -29,6 +31,7 @@ def next_steps(events: Sequence[Event], person: Person) -> list[Step]:
     states = task_states_by_event(events, Task.objects.involving([person]))
     involved = [event for event in events if states[event.pk]]
     submissions_by_event = cached_submissions_by_event(involved)
+    guide = LinkGuide(involved, [state.task for event in involved for state in states[event.pk]])
     steps = []
     for event in involved:
         submissions = submissions_by_event[event.pk]
@@ -39,7 +42,8 @@ def next_steps(events: Sequence[Event], person: Person) -> list[Step]:
                     own_by_task[task] = submission
         for state in states[event.pk]:
             if participant := state.participant_for(person):
-                steps.append(next_step(event, state, participant, own_by_task.get(state.task), submissions))
+                own = own_by_task.get(state.task)
+                steps.append(next_step(event, state, participant, own, submissions, guide))
     return steps
 
 
@@ -49,6 +53,7 @@ def next_step(
     participant: Participant,
     own: Submission | None,
     submissions: Sequence[Submission],
+    guide: LinkGuide | None = None,
 ) -> Step:
     """Returns the participant's step on one task. ``own`` is their open pull request for it, if any."""
     if state.status.is_settled:
@@ -56,7 +61,7 @@ def next_step(
     elif own:
         step = Step(state, advice_to_author(own))
     else:
-        step = _step_without_pull(event, state, participant)
+        step = _step_without_pull(event, state, participant, guide or LinkGuide([event], [state.task]))
     step = replace(step, is_reminded=participant.is_reminded and not step.is_over)
     if own:
         return replace(step, pull=own.pull, notes=notes_on(own))
@@ -65,7 +70,7 @@ def next_step(
     return replace(step, notes=rivals_of_claim(state.task, participant.person, submissions))
 
 
-def _step_without_pull(event: Event, state: TaskState, participant: Participant) -> Step:
+def _step_without_pull(event: Event, state: TaskState, participant: Participant, guide: LinkGuide) -> Step:
     if participant.in_review_since:
         return Step(state, _("Wait for a reviewer."))
     if participant.status == Status.PROPOSAL_ACCEPTED:
@@ -74,7 +79,10 @@ def _step_without_pull(event: Event, state: TaskState, participant: Participant)
         advice = _("Part of the work is merged. Open a pull request for the rest.")
     else:
         advice = _("Make the change and open a pull request.")
-    return Step(state, advice, title_for(event.prefix, [state.task.number]))
+    if event.prefix:
+        return Step(state, advice, title_for(event.prefix, [state.task.number]))
+    how = guide.how_to_link(event, [state.task])
+    return Step(state, f"{advice} {how.sentence}", pull_description=how.text)
 
 
 def _step_when_settled(state: TaskState, participant: Participant, submission: Submission | None) -> Step:

@@ -7,7 +7,7 @@ from itertools import chain
 from django.db.models import Count, F
 
 from tracker.matching.files import TaskFiles
-from tracker.matching.pulls import unnamed_tasks
+from tracker.matching.pulls import prefix_of, unnamed_tasks
 from tracker.models import (
     Assignment,
     Event,
@@ -22,14 +22,16 @@ from tracker.models import (
     TrackingIssue,
 )
 from tracker.models.events import reviewers_by_event
-from tracker.models.pulls import PullMention, PullQuerySet
+from tracker.models.pulls import Evidence, PullMention, PullQuerySet, Suggestion
 from tracker.queries.cache import cached_for_events
 from tracker.queries.collisions import note_collisions
-from tracker.queries.submissions import FinishedTask, Submission
+from tracker.queries.linking import LinkGuide
+from tracker.queries.submissions import FinishedTask, Grounds, Submission
 from tracker.queries.task_states import TaskState, cached_task_states_by_event, task_states_by_event
 from tracker.queries.turns import Conversation
 
 StatesReader = Callable[[list[Event]], dict[int, list[TaskState]]]
+GroundsByTask = dict[int, Grounds]
 
 
 def open_submissions(event: Event) -> list[Submission]:
@@ -53,9 +55,26 @@ def past_submissions(event: Event, pulls: PullQuerySet) -> list[Submission]:
     past = list(ended.select_related("repository", "author"))
     links = Link.objects.filter(task__event=event, pull__in=past).order_by("task__sort_key")
     tasks_of: dict[int | None, dict[int, Task]] = defaultdict(dict)
+    grounds_of: dict[int | None, GroundsByTask] = defaultdict(dict)
     for link in links.select_related("task"):
         tasks_of[link.pull_id][link.task_id] = link.task
-    return [Submission(event, pull, list(tasks_of[pull.pk].values()), Conversation(pull)) for pull in past]
+        _add_grounds(grounds_of[link.pull_id], link.task_id, link.evidence, link.leaves_files)
+    return [
+        Submission(
+            event, pull, list(tasks_of[pull.pk].values()), Conversation(pull), grounds=grounds_of[pull.pk]
+        )
+        for pull in past
+    ]
+
+
+def _add_grounds(
+    by_task: GroundsByTask, task_pk: int, evidence: list[str], leaves_files: bool = False
+) -> None:
+    """Adds one link's evidence. A list and a pull request's own words can both link it to one task."""
+    grounds = by_task.setdefault(task_pk, Grounds())
+    found = {*grounds.evidence, *(evidence or [Evidence.LIST])}
+    grounds.evidence = [name for name in Evidence.values if name in found]
+    grounds.leaves_files |= leaves_files
 
 
 def _read_submissions(events: list[Event], read_states: StatesReader) -> dict[int, list[Submission]]:
@@ -74,7 +93,7 @@ def _read_submissions(events: list[Event], read_states: StatesReader) -> dict[in
 
 
 def _submissions_of(
-    event: Event, task_pks_by_pull: dict[int, set[int]], states: dict[int, TaskState], rows: "_Rows"
+    event: Event, task_pks_by_pull: dict[int, GroundsByTask], states: dict[int, TaskState], rows: "_Rows"
 ) -> list[Submission]:
     """Builds one event's submissions from rows that are already read."""
     task_files = TaskFiles(state.task for state in states.values() if not state.task.is_withdrawn)
@@ -86,23 +105,26 @@ def _submissions_of(
         linked = [states[pk] for pk in task_pks_by_pull[pull_pk] if pk in states]
         linked.sort(key=lambda state: state.task.sort_key)
         submission = rows.submission(event, pull, linked)
+        submission.grounds = task_pks_by_pull[pull_pk]
         submission.unnamed = unnamed_tasks(
-            pull.title, submission.paths, submission.tasks, event.prefix, task_files, tasks_by_key
-        )
+            pull.title, submission.paths, submission.tasks, prefix_of(event), task_files, tasks_by_key
+        ) or [states[pk].task for pk in rows.suggested_by_files[event.pk, pull_pk] if pk in states]
+        if submission.unnamed and not event.prefix:
+            submission.how_to_link = rows.guide.how_to_link(event, submission.unnamed).sentence
         submissions.append(submission)
     note_collisions(submissions, states, task_files)
     return submissions
 
 
-def _linked_tasks(events: Sequence[Event]) -> dict[int, dict[int, set[int]]]:
+def _linked_tasks(events: Sequence[Event]) -> dict[int, dict[int, GroundsByTask]]:
     """Returns the tasks of each open pull request of each event. All three are primary keys."""
-    tasks: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
+    tasks: dict[int, dict[int, GroundsByTask]] = defaultdict(lambda: defaultdict(dict))
     intake = Intake.objects.filter(event__in=events, pull__state=PullRequest.State.OPEN)
     for event_pk, pull_pk in intake.values_list("event", "pull"):
-        tasks[event_pk][pull_pk] = set()
+        tasks[event_pk][pull_pk] = {}
     links = Link.objects.filter(task__event__in=events, pull__state=PullRequest.State.OPEN)
-    for event_pk, pull_pk, task_pk in links.values_list("task__event", "pull", "task"):
-        tasks[event_pk][pull_pk].add(task_pk)
+    for event_pk, pull_pk, task_pk, evidence in links.values_list("task__event", "pull", "task", "evidence"):
+        _add_grounds(tasks[event_pk][pull_pk], task_pk, evidence)
     return tasks
 
 
@@ -130,6 +152,12 @@ class _Rows:
             issue.event_id: issue.ref for issue in issues.only("event", "number", "repository")
         }
         self._read_finding_counts(events)
+        self.guide = LinkGuide(events)
+        self.suggested_by_files: dict[tuple[int, int], list[int]] = defaultdict(list)  # by event and pull
+        suggestions = Suggestion.objects.filter(event__in=events, pull__in=pull_pks)
+        for row in suggestions.order_by("task__sort_key"):
+            if row.task_id and Evidence.FILES in row.evidence:
+                self.suggested_by_files[row.event_id, row.pull_id].append(row.task_id)
 
     def _read_finding_counts(self, events: Sequence[Event]) -> None:
         """Counts by severity: all findings of each pull request, and those that each event has dismissed."""

@@ -8,7 +8,11 @@ from functools import cached_property
 from django.utils import timezone
 
 from tracker.matching.files import far_paths, untouched_tasks
+from tracker.matching.pulls import prefix_of
 from tracker.models import Event, Finding, Person, PullRequest, Run, Status, Task
+from tracker.models.pulls import Evidence
+from tracker.models.status import IssueState
+from tracker.parsing.titles import named_tasks
 from tracker.queries.turns import Conversation, Reason, Turn, Wait
 
 
@@ -31,6 +35,18 @@ class Collision:
 
 
 @dataclass
+class Grounds:
+    """Why a pull request is linked to one task."""
+
+    evidence: list[str] = field(default_factory=list)
+    leaves_files: bool = False
+
+    @property
+    def text(self) -> str:
+        return Evidence.written(self.evidence)
+
+
+@dataclass
 class Submission:
     event: Event
     pull: PullRequest
@@ -44,6 +60,31 @@ class Submission:
     is_first: bool = False  # the author has had nothing merged here
     collisions: list[Collision] = field(default_factory=list)
     unnamed: list[Task] = field(default_factory=list)  # the tasks that it seems to be for, but does not name
+
+    grounds: dict[int, Grounds] = field(default_factory=dict)  # by a task's primary key
+    how_to_link: str = ""  # for the ``unnamed`` tasks, if the event has no prefix
+
+    @property
+    def tasks_with_grounds(self) -> list[tuple[Task, Grounds]]:
+        return [(task, self.grounds.get(task.pk, Grounds())) for task in self.tasks]
+
+    @property
+    def is_partial(self) -> bool:
+        issue_states = {task.issue_state for task in self.tasks}
+        if self.pull.state == PullRequest.State.MERGED and issue_states - {IssueState.NONE}:
+            return IssueState.OPEN in issue_states
+        return self.pull.partial or any(grounds.leaves_files for grounds in self.grounds.values())
+
+    @cached_property
+    def is_linked_by_evidence(self) -> bool:
+        """Returns whether it is linked without a numbered title. Then its title is right as it is."""
+        evidence = {name for grounds in self.grounds.values() for name in grounds.evidence}
+        is_weighed = bool(evidence - {Evidence.LIST, Evidence.CORRECTION})
+        return is_weighed and not named_tasks(self.pull.title, prefix_of(self.event))
+
+    @property
+    def needs_numbered_title(self) -> bool:
+        return bool(self.event.prefix) and not self.is_linked_by_evidence
 
     @property
     def run(self) -> Run | None:
@@ -65,7 +106,7 @@ class Submission:
     def suggested(self) -> list[Task]:
         """Returns the tasks that its title should name, if the title seems wrong. Otherwise it is empty."""
         unnamed = _unsettled(self.unnamed)
-        if not unnamed:
+        if not unnamed or self.is_linked_by_evidence:
             return []
         if self.unsettled_tasks and not self.untouched:
             return []
@@ -123,12 +164,17 @@ class Submission:
     @cached_property
     def untouched(self) -> list[Task]:
         """Returns its unfinished tasks whose files it does not change."""
-        return untouched_tasks(self.unsettled_tasks, self.paths) if self._has_targets else []
+        tasks = [task for task in self.unsettled_tasks if task not in self._linked_by_files]
+        return untouched_tasks(tasks, self.paths) if self._has_targets else []
 
     @cached_property
     def far_paths(self) -> list[str]:
         """Returns the files that it changes outside the folders of its tasks."""
         return far_paths(self.tasks, self.paths) if self._has_targets else []
+
+    @cached_property
+    def _linked_by_files(self) -> set[Task]:
+        return {task for task, grounds in self.tasks_with_grounds if Evidence.FILES in grounds.evidence}
 
     @property
     def _has_targets(self) -> bool:

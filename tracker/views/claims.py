@@ -14,6 +14,7 @@ from tracker.actions.idle_claims import keep_working
 from tracker.actions.tasks import flag_task
 from tracker.models import Event, Person
 from tracker.parsing.titles import title_for
+from tracker.queries.linking import LinkGuide
 from tracker.queries.task_states import free_tasks, state_of
 from tracker.views.helpers.common import go_back, reporting_refusal, signed_in, visible_event
 
@@ -27,13 +28,7 @@ def claim(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     with reporting_refusal(request):
         outcome = claim_tasks(event=event, person=person, typed=request.POST.get("tasks", ""))
         if claimed := outcome.claimed:
-            message = ngettext(
-                "Task %(ids)s is yours. Use this pull request title: %(title)s",
-                "Tasks %(ids)s are yours. To submit them in one pull request, use this title: %(title)s",
-                len(claimed),
-            )
-            title = title_for(event.prefix, claimed)
-            messages.success(request, message % {"ids": _shortened_list(claimed), "title": title})
+            messages.success(request, _success_message(event, claimed))
             for warning in outcome.warnings[:IDS_SHOWN]:
                 messages.warning(request, warning)
         if outcome.refused:
@@ -49,10 +44,16 @@ def release(request: HttpRequest, person: Person, slug: str, number: str) -> Htt
     with reporting_refusal(request):
         release_task(task=task, person=person)
         if pulls := state_of(event, task).pulls_that_hold(person):
-            message = _(
-                "Your claim is released, but %(pull)s still holds task %(id)s. "
-                "To make the task available, close that pull request or remove the number from its title."
-            )
+            if event.prefix:
+                message = _(
+                    "Your claim is released, but %(pull)s still holds task %(id)s. "
+                    "To make the task available, close that pull request or remove the number from its title."
+                )
+            else:
+                message = _(
+                    "Your claim is released, but %(pull)s still holds task %(id)s. "
+                    "To make the task available, close that pull request."
+                )
             messages.warning(request, message % {"pull": pulls[-1].ref, "id": task.number})
         else:
             messages.success(request, _("You released task %(id)s.") % {"id": task.number})
@@ -78,6 +79,21 @@ def flag(request: HttpRequest, person: Person, slug: str, number: str) -> HttpRe
         flag_task(task=task, person=person, reason=request.POST.get("reason", ""))
         messages.success(request, _("Thank you. The organizers have been notified."))
     return go_back(request, event)
+
+
+def _success_message(event: Event, claimed: list[str]) -> str:
+    """Returns which tasks are now theirs, and how to make a pull request count for them."""
+    ids = _shortened_list(claimed)
+    if event.prefix:
+        message = ngettext(
+            "Task %(ids)s is yours. Use this pull request title: %(title)s",
+            "Tasks %(ids)s are yours. To submit them in one pull request, use this title: %(title)s",
+            len(claimed),
+        )
+        return message % {"ids": ids, "title": title_for(event.prefix, claimed)}
+    tasks = list(event.tasks.with_ids(*claimed[:IDS_SHOWN]))
+    message = ngettext("Task %(ids)s is yours.", "Tasks %(ids)s are yours.", len(claimed)) % {"ids": ids}
+    return f"{message} {LinkGuide([event], tasks).how_to_link(event, tasks).sentence}"
 
 
 def _refusal_message(event: Event, outcome: Outcome) -> str:

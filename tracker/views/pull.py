@@ -44,12 +44,16 @@ def pull(request: HttpRequest, slug: str, repository: str, number: str) -> HttpR
     pages = changed_pages(event, submission.run)
     other_files = sorted(set(submission.paths) - {page.path for page in pages})
     is_reviewer = event.is_reviewed_by(person)
+    suggestions = event.suggestions.filter(pull=shown).exclude(task=None).order_by("task__sort_key")
+    suggested_ids = [task.number for task in submission.suggested]
+    if not submission.tasks and not suggested_ids:
+        suggested_ids = list(suggestions.values_list("task__number", flat=True))
     context = {
         "submission": submission,
         "pull": submission.pull,
         "notes": notes_on(submission),
         "corrected_title": corrected_title(submission) if submission.wait else None,
-        "suggested_ids": written_ids(task.number for task in submission.suggested),
+        "suggested_ids": written_ids(suggested_ids),
         "can_link": submission.suggested or not submission.tasks,
         "advice": advice_to_author(submission) if is_author else None,
         "pages": pages,

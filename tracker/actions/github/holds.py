@@ -8,6 +8,7 @@ from django.db.models import F, Q
 from tracker.actions.base import mark_changed
 from tracker.matching.files import TaskFiles
 from tracker.models import Event, Link, PullRequest, Ruling, Run
+from tracker.models.pulls import Evidence
 
 
 def update_holds(events: Sequence[Event], pulls: Sequence[PullRequest] | None = None) -> None:
@@ -40,11 +41,14 @@ def update_holds(events: Sequence[Event], pulls: Sequence[PullRequest] | None = 
     for (event, pull), pull_links in links_of.items():
         is_proposal = pull.repository_id == event.proposal_repository_id
         paths = [] if is_proposal else paths_of.get(pull.pk, [])
-        with_changed_files = set(TaskFiles(link.task for link in pull_links).with_changed_files(paths))
+        is_new = pull.created_at >= event.reads_names_since
+        files = TaskFiles((link.task for link in pull_links), with_translations=is_new)
+        with_changed_files = set(files.with_changed_files(paths))
         for link in pull_links:
-            if link.task in with_changed_files or (link.task_id, pull.pk) in linked_by_organizer:
+            changes_files = link.task in with_changed_files or Evidence.FILES in link.evidence
+            if changes_files or (link.task_id, pull.pk) in linked_by_organizer:
                 holds = True
-            elif link.task.paths and paths:
+            elif link.task.paths and paths and Evidence.KEYWORD not in link.evidence:
                 holds = False
             else:
                 held_without_proof[event, pull.author_id] += 1

@@ -11,8 +11,9 @@ from tracker.actions.base import mark_changed
 from tracker.jobs.kinds import JobKind
 from tracker.lint.files.trees import is_within
 from tracker.matching.files import TaskFiles
-from tracker.matching.pulls import mentions_of_tasks
-from tracker.models import Block, Claim, Event, Intake, Link, PullRequest, Repository, Run, Task
+from tracker.matching.pulls import prefix_of
+from tracker.models import Block, Event, Intake, Link, PullRequest, Repository, Run, Task
+from tracker.models.pulls import Suggestion
 from tracker.parsing.titles import nearly_named_tasks
 
 Candidate = tuple[Event, PullRequest]
@@ -40,17 +41,18 @@ def update_intake(events: Sequence[Event], pulls: Sequence[PullRequest], spam: S
     rows = Intake.objects.filter(event__in=events, pull__in=pulls)
     stored = {(event_pk, pull_pk): pk for event_pk, pull_pk, pk in rows.values_list("event", "pull", "pk")}
     linked = set(Link.objects.filter(pull__in=pulls).values_list("pull", flat=True))
+    suggested = set(Suggestion.objects.filter(event__in=events, pull__in=pulls).values_list("event", "pull"))
     candidates = []
     for pull in pulls:
         if pull.pk in linked:
             continue
         for event in events:
-            is_taken_in = (event.pk, pull.pk) in stored
+            is_taken_in = (event.pk, pull.pk) in stored or (event.pk, pull.pk) in suggested
             if _may_count(event, pull, is_taken_in) and not spam.is_spam(event.pk, pull):
                 candidates.append((event, pull))
     runs = Run.objects.current().filter(pull__in={pull for _event, pull in candidates})
     runs_by_pull = {run.pull_id: run for run in runs}
-    belonging = _belonging(candidates, runs_by_pull, set(stored))
+    belonging = _belonging(candidates, runs_by_pull, set(stored), suggested)
     wanted = {(event.pk, pull.pk) for event, pull in belonging}
     Intake.objects.filter(pk__in=[pk for pair, pk in stored.items() if pair not in wanted]).delete()
     Intake.objects.bulk_create(
@@ -62,7 +64,8 @@ def update_intake(events: Sequence[Event], pulls: Sequence[PullRequest], spam: S
     # From now on, a pull request that is taken in is checked with its event's settings.
     taken_in = list({pull for _event, pull in belonging if not pull.closed_at})
     unread = [(event, pull) for event, pull in candidates if not (pull.pk in runs_by_pull or pull.closed_at)]
-    job_queue.request(JobKind.VALIDATE, {pull.pk for pull in taken_in} | _worth_fetching(unread))
+    maybe_in_docs = {pull.pk for event, pull in unread if event.paths}
+    job_queue.request(JobKind.VALIDATE, {pull.pk for pull in taken_in} | maybe_in_docs)
     request_details(taken_in)
 
 
@@ -89,14 +92,17 @@ def _may_count(event: Event, pull: PullRequest, is_taken_in: bool) -> bool:
         return False
     if pull.state == PullRequest.State.MERGED:
         # A pull request that was merged under a wrong title can still earn credit.
-        return is_taken_in or bool(nearly_named_tasks(pull.title, event.prefix))
+        return is_taken_in or bool(nearly_named_tasks(pull.title, prefix_of(event)))
     return pull.state == PullRequest.State.OPEN
 
 
 def _belonging(
-    candidates: list[Candidate], runs: dict[int, Run], stored: set[tuple[int, int]]
+    candidates: list[Candidate],
+    runs: dict[int, Run],
+    stored: set[tuple[int, int]],
+    suggested: set[tuple[int, int]],
 ) -> list[Candidate]:
-    """Returns the candidates whose title nearly names a task, or whose files are the event's."""
+    """Returns the candidates with a suggestion, a title that nearly names a task, or the event's files."""
     changed_paths = {pk: run.paths for pk, run in runs.items() if run.failure != Run.Failure.FETCH}
     files = _task_files({event for event, pull in candidates if pull.pk in changed_paths})
     belonging = []
@@ -107,7 +113,8 @@ def _belonging(
             has_our_files = is_in_docs or bool(files[event].with_changed_page(paths))
         else:
             has_our_files = (event.pk, pull.pk) in stored  # It stays where it was until its files are known.
-        if has_our_files or nearly_named_tasks(pull.title, event.prefix):
+        is_suggested = (event.pk, pull.pk) in suggested
+        if is_suggested or has_our_files or nearly_named_tasks(pull.title, prefix_of(event)):
             belonging.append((event, pull))
     return belonging
 
@@ -119,22 +126,3 @@ def _task_files(events: set[Event]) -> dict[Event, TaskFiles]:
         task.event = events_by_pk[task.event_id]
         tasks_of[task.event].append(task)
     return {event: TaskFiles(tasks_of[event]) for event in events}
-
-
-def _worth_fetching(unread: list[Candidate]) -> set[int]:
-    """Returns the keys of the pull requests that may belong to an event, so their files are fetched.
-
-    Fetching every pull request of a busy repository would be wasteful.
-    """
-    events = {event for event, _pull in unread}
-    pulls = {pull for _event, pull in unread}
-    claims = Claim.objects.live().filter(
-        task__event__in=events, person__in={pull.author_id for pull in pulls}
-    )
-    holders = set(claims.values_list("task__event", "person"))
-    mentions = mentions_of_tasks(list(events), list(pulls))
-    return {
-        pull.pk
-        for event, pull in unread
-        if event.paths or (event.pk, pull.author_id) in holders or (event.pk, pull.pk) in mentions
-    }

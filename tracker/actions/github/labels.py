@@ -24,7 +24,8 @@ def store_issues(
     changes = plan_issues(event, label.name, snapshots, unlabelled)
     if not save_issues(event, changes, read_at):
         return
-    if changes.tasks.added or changes.tasks.updated:
+    edited = {name for old_values in changes.tasks.old_values.values() for name in old_values}
+    if changes.tasks.added or edited & {"title", "paths", "withdrawn"}:
         relink_all(event)
         request_paths(event)
     mark_changed(event)

@@ -7,14 +7,17 @@ from django.db.models import Exists, F, OuterRef
 
 from tracker.actions import job_queue
 from tracker.actions.base import mark_changed
+from tracker.actions.github.coverage import update_coverage
 from tracker.actions.github.holds import update_holds
 from tracker.actions.github.intake import SpamFilter, request_details, update_intake
 from tracker.jobs.kinds import JobKind
-from tracker.matching.pulls import Match, matches_by_title
-from tracker.models import Activity, Event, Intake, Link, PullRequest, Repository, Ruling
-from tracker.models.pulls import LinkQuerySet
+from tracker.matching.pulls import Match, match_pulls, prefix_of
+from tracker.models import Activity, Event, Intake, Job, Link, PullRequest, Repository, Ruling, Task
+from tracker.models.pulls import Evidence, LinkQuerySet, PullQuerySet, Suggestion
 from tracker.parsing.references import reverted_in_title
 from tracker.parsing.titles import named_tasks
+
+Evidenced = Mapping[Match, Sequence[str]]
 
 RELINK_BATCH = 2000
 _VERBS = {"open": Activity.Verb.REOPENED, "closed": Activity.Verb.CLOSED, "merged": Activity.Verb.MERGED}
@@ -41,7 +44,7 @@ def waiting_links(repository: Repository) -> LinkQuerySet:
 
 
 def relink(events: Sequence[Event], pulls: Sequence[PullRequest]) -> None:
-    """Links these pull requests as their titles, the imported lists and the rulings say.
+    """Links these pull requests as their evidence, the imported lists and the rulings say.
 
     Hold the events' locks. The queries are the same for any number of events.
     """
@@ -53,9 +56,17 @@ def relink(events: Sequence[Event], pulls: Sequence[PullRequest]) -> None:
 
     stored = _with_matches(Link.objects.filter(task__event__in=events, pull__in=by_pk))
     linked_by_ruling, unlinked_by_ruling = _ruled(events, by_pk)
-    by_title = {match for match in matches_by_title(events, pulls) if not is_spam(match)}
-    named = (by_title | linked_by_ruling) - unlinked_by_ruling
-    _save_named(named, {match: link for link, match in stored.items() if link.listed_status is None})
+    stored_named = {match: link for link, match in stored.items() if link.listed_status is None}
+    matches = match_pulls(events, pulls)
+    found = {**_kept_for_withdrawn(stored_named), **matches.certain}
+    named = {
+        match: list(why)
+        for match, why in found.items()
+        if not (is_spam(match) or match in unlinked_by_ruling)
+    }
+    for match in linked_by_ruling:
+        named[match] = [*named.get(match, ()), Evidence.CORRECTION]
+    _save_named(named, stored_named)
 
     listed = {link: match for link, match in stored.items() if link.listed_status is not None}
     listed |= _attach_listed(events, pulls)
@@ -69,8 +80,13 @@ def relink(events: Sequence[Event], pulls: Sequence[PullRequest]) -> None:
     Link.objects.filter(pk__in=to_flip).update(holds=~F("holds"))
 
     before = set(stored.values())
-    after = named | (set(listed.values()) - unlinked_by_ruling)
+    after = named.keys() | (set(listed.values()) - unlinked_by_ruling)
     affected = before | after | set(listed.values())
+    decided = after | unlinked_by_ruling
+    suggested = {
+        match: why for match, why in matches.suggested.items() if not (is_spam(match) or match in decided)
+    }
+    _save_suggestions(events, pulls, suggested)
     if affected:
         Activity.objects.bulk_create(_link_activity(before - unlinked_by_ruling, after, by_pk))
         linked_pulls = {by_pk[match.pull] for match in after}
@@ -81,18 +97,29 @@ def relink(events: Sequence[Event], pulls: Sequence[PullRequest]) -> None:
         event_pks = {match.event for match in affected}
         changed_events = [event for event in events if event.pk in event_pks]
         update_holds(changed_events, list({by_pk[match.pull] for match in affected}))
+        update_coverage(changed_events)
         mark_changed(changed_events)
     _tell_other_events(events, {by_pk[match.pull].repository_id for match in before ^ after})
-    _request_endings(events, pulls, {match.pull for match in after})
+    # A claim alone is true of all that its author does, so it is not worth a request.
+    worth_asking = {match.pull for match, evidence in suggested.items() if evidence != (Evidence.CLAIM,)}
+    _request_endings(events, pulls, {match.pull for match in after} | worth_asking | matches.needing_title)
+    _follow_claims(events, {match.event for match in affected if by_pk[match.pull].closed_at})
+    _request_files(events, [by_pk[pk] for pk in matches.needing_files])
     update_intake(events, pulls, spam)
 
 
 def relink_all(event: Event) -> None:
     """Links all pull requests again after tasks, prefix or repositories changed. Hold the event's lock."""
-    for repository in event.repositories.all():
-        pulls = list(repository.pulls.order_by("pk"))
-        for start in range(0, len(pulls), RELINK_BATCH):
-            relink([event], pulls[start : start + RELINK_BATCH])
+    relink_each(event, PullRequest.objects.filter(repository__events=event))
+
+
+def relink_each(event: Event, pulls: PullQuerySet) -> None:
+    """Links any number of pull requests again, in batches. Hold the event's lock."""
+    in_order = pulls.prefetch_related("repository").order_by("pk")
+    last_pk = 0
+    while batch := list(in_order.filter(pk__gt=last_pk)[:RELINK_BATCH]):
+        relink([event], batch)
+        last_pk = batch[-1].pk
 
 
 def events_with(events: Sequence[Event], pulls: Sequence[PullRequest]) -> list[Event]:
@@ -131,11 +158,66 @@ def _ruled(events: Sequence[Event], pull_pks: Collection[int]) -> tuple[set[Matc
     return linked, latest.keys() - linked
 
 
-def _save_named(named: set[Match], stored: Mapping[Match, Link]) -> None:
+def _kept_for_withdrawn(stored: Mapping[Match, Link]) -> Evidenced:
+    """Returns the links by evidence whose tasks are withdrawn. Their names are not looked for any more."""
+    weighed = {
+        match: link.evidence
+        for match, link in stored.items()
+        if not {Evidence.TITLE, Evidence.KEYWORD, Evidence.CORRECTION}.intersection(link.evidence)
+    }
+    tasks = Task.objects.filter(pk__in={match.task for match in weighed})
+    present = set(tasks.not_withdrawn().values_list("pk", flat=True))
+    return {match: evidence for match, evidence in weighed.items() if match.task not in present}
+
+
+def _save_suggestions(events: Sequence[Event], pulls: Sequence[PullRequest], wanted: Evidenced) -> None:
+    rows = Suggestion.objects.filter(event__in=events, pull__in=pulls)
+    stored = {Match(row.event_id, row.task_id or 0, row.pull_id): row.evidence for row in rows}
+    if stored == {match: list(evidence) for match, evidence in wanted.items()}:
+        return
+    rows.delete()
+    Suggestion.objects.bulk_create(
+        Suggestion(
+            event_id=match.event, task_id=match.task or None, pull_id=match.pull, evidence=list(evidence)
+        )
+        for match, evidence in sorted(wanted.items())
+    )
+    concerned = {match.event for match in (*stored, *wanted)}
+    mark_changed(event for event in events if event.pk in concerned)
+
+
+def _follow_claims(events: Sequence[Event], with_ended_pulls: set[int]) -> None:
+    """Starts the repeating job that follows claims. It runs at once if a task may have become done."""
+    event_pks = {event.pk for event in events if not event.is_sample}
+    Job.objects.bulk_create(
+        [Job(kind=JobKind.LINKS, subject=pk) for pk in sorted(event_pks)], ignore_conflicts=True
+    )
+    job_queue.request(JobKind.LINKS, event_pks & with_ended_pulls)
+
+
+def _request_files(events: Sequence[Event], pulls: Sequence[PullRequest]) -> None:
+    """Requests a job to read the files of those pull requests whose stored files are missing or old."""
+    outdated = [
+        pull for pull in pulls if pull.changed_paths is None or pull.changed_paths_of != pull.head_sha
+    ]
+    if outdated and not all(event.is_sample for event in events):
+        PullRequest.objects.filter(pk__in=[pull.pk for pull in outdated]).update(needs_paths=True)
+        job_queue.request(JobKind.FILES, {pull.repository_id for pull in outdated})
+
+
+def _save_named(named: Evidenced, stored: Mapping[Match, Link]) -> None:
     """Creates and deletes links until exactly the ``named`` ones exist. Listed links are separate."""
     Link.objects.filter(pk__in=[link.pk for match, link in stored.items() if match not in named]).delete()
-    new = sorted(named - stored.keys())
-    Link.objects.bulk_create(Link(task_id=match.task, pull_id=match.pull) for match in new)
+    new = sorted(named.keys() - stored.keys())
+    Link.objects.bulk_create(
+        Link(task_id=match.task, pull_id=match.pull, evidence=named[match]) for match in new
+    )
+    outdated = [
+        Link(pk=link.pk, evidence=named[match])
+        for match, link in stored.items()
+        if match in named and link.evidence != named[match]
+    ]
+    Link.objects.bulk_update(outdated, ["evidence"], batch_size=500)
     if named:
         # If a list only said "in review", that person's real pull request replaces its row.
         real = Link.objects.named().filter(task=OuterRef("task"), pull__author=OuterRef("listed_person"))
@@ -174,7 +256,7 @@ def _request_endings(events: Sequence[Event], pulls: Sequence[PullRequest], link
         if pull.created_at < event.since:
             return False
         may_be_revert = reverted_in_title(pull.title) and (pull.may_have_landed or not pull.counted_title)
-        return bool(may_be_revert or named_tasks(pull.title, event.prefix))
+        return bool(may_be_revert or named_tasks(pull.title, prefix_of(event)))
 
     real_events = [event for event in events if not event.is_sample]
     unsure = [pull for pull in pulls if pull.is_title_unsure or pull.may_have_landed]

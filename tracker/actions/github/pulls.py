@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
@@ -9,12 +10,14 @@ from django.utils import timezone
 
 from tracker.actions import job_queue
 from tracker.actions.base import mark_changed
+from tracker.actions.github.coverage import update_coverage
 from tracker.actions.github.links import events_with, relink, state_activity
 from tracker.actions.github.reverts import follow_reverts
 from tracker.actions.people import identify
 from tracker.github.snapshots import PullSnapshot
 from tracker.jobs.kinds import HISTORY_INTERVAL, JobKind
 from tracker.models import Activity, Event, Job, Link, Person, Post, PullRequest, Repository, Run, Task
+from tracker.parsing.descriptions import stored_description
 from tracker.parsing.references import closed_by, reverted_number
 from tracker.parsing.titles import is_partial
 
@@ -51,7 +54,11 @@ _ENDING_FIELDS = (
     "landed_commit",
     "doubted_commit",
 )
+_BODY_FIELDS = ("body", "is_body_unsure", "is_reopened_after_landing")
+_FILE_FIELDS = ("changed_paths", "changed_paths_of", "needs_paths")
 _MOST_TITLES = 20
+# Bots add labels and comments just after a merge. A later change may be an edit of the description.
+_TIDYING_UP = timedelta(minutes=5)
 
 
 @transaction.atomic
@@ -65,6 +72,7 @@ def hide_pull(pull: PullRequest) -> None:
     updated = unmerged.update(
         is_hidden=True,
         title="",
+        body="",
         counted_title="",
         other_titles=[],
         etags={},
@@ -96,10 +104,13 @@ def store_pulls(
             if old and (old.updated_at > snapshot.updated_at or _is_same(old, snapshot, fields)):
                 continue
             is_history = all(snapshot.updated_at < event.created_at for event in events)
+            fields["is_body_unsure"] = _is_body_unsure(old, snapshot, is_history=is_history)
+            if old:
+                fields |= {name: getattr(old, name) for name in _FILE_FIELDS}
             fields |= _observed_fields(old, snapshot)
             fields |= _ending_fields(repository, old, snapshot, is_history=is_history)
             pull = PullRequest(repository=repository, number=snapshot.number, **fields)
-            pull.partial = any(is_partial(title) for title in pull.titles)
+            pull.partial = _is_partial(old, pull)
             changed[pull.number] = pull
         if changed:
             _save_changed(repository, stored, changed)
@@ -119,7 +130,7 @@ def store_ending(pull: PullRequest, earlier_titles: Sequence[str] = (), **fields
     new = copy(old)
     for name, value in fields.items():
         setattr(new, name, value)
-    new.partial = any(is_partial(title) for title in new.titles)
+    new.partial = _is_partial(old, new)
     new.save(update_fields=[*fields, "partial"])
     if (old.state, old.titles) != (new.state, new.titles):
         _follow_changes(pull.repository, events, {pull.number: old}, {pull.number: new})
@@ -133,6 +144,14 @@ def _snapshot_fields(
     fields = {name: getattr(new, name) for name in _COPIED_FIELDS}
     fields["labels"] = list(new.labels)
     fields["closes"] = closed_by(new.body, repository.name)
+    # An edit after the end must not change what it counts for.
+    may_be_edited_late = bool(new.closed_at and (new.updated_at > new.closed_at or (old and old.closed_at)))
+    is_reopened = bool(old and (old.is_reopened_after_landing or (old.landed_commit and not new.closed_at)))
+    fields["is_reopened_after_landing"] = is_reopened
+    if old and old.body is not None and not old.is_hidden and (may_be_edited_late or is_reopened):
+        fields["body"] = old.body
+    else:
+        fields["body"] = stored_description(new.body)
     if new.author:
         fields["author_id"] = people[new.author.id].pk
     else:  # The GitHub account was deleted. If we know the author, they keep their work.
@@ -140,12 +159,27 @@ def _snapshot_fields(
     return fields
 
 
+def _is_partial(old: PullRequest | None, new: PullRequest) -> bool:
+    if old and old.titles == new.titles:
+        return old.partial  # An earlier release may have read the title in another way.
+    return any(is_partial(title) for title in new.titles)
+
+
+def _is_body_unsure(old: PullRequest | None, new: PullSnapshot, *, is_history: bool) -> bool:
+    """Returns whether the stored description may have been written after the end. GitHub does not say."""
+    if not new.closed_at:
+        return False
+    if old and old.body is not None:
+        return old.is_body_unsure
+    return not is_history and new.updated_at > new.closed_at + _TIDYING_UP
+
+
 def _save_changed(
     repository: Repository, stored: dict[int, PullRequest], changed: dict[int, PullRequest]
 ) -> None:
     repository.lock_against_new_events()
     events = repository.events.lock()  # An event may have begun to watch it while we waited.
-    other_fields = ("author", "labels", "closes", "partial", "is_hidden")
+    other_fields = ("author", "labels", "closes", "partial", "is_hidden", *_BODY_FIELDS)
     PullRequest.objects.bulk_create(
         changed.values(),
         update_conflicts=True,
@@ -230,6 +264,7 @@ def _follow_changes(
     _mark_commenting_events(repository, list(changed))
     if any(pull.state == PullRequest.State.MERGED for pull in (*stored.values(), *changed.values())):
         follow_reverts(repository)
+        update_coverage(events)  # A revert can leave a task's file undone again.
     merged = [pull for number, pull in changed.items() if _is_new_merge(stored.get(number), pull)]
     if merged:
         _follow_merges(repository, events, merged)
@@ -253,7 +288,9 @@ def _mark_commenting_events(repository: Repository, numbers: list[int]) -> None:
 def _observed_fields(old: PullRequest | None, new: PullSnapshot) -> dict[str, Any]:
     """Returns the fields that come from comparing two snapshots, such as the time of a push."""
     fields = {name: getattr(old, name, None) for name in _OBSERVED_FIELDS}
-    fields["seen_at"] = timezone.now()
+    is_read_for_its_body = old and old.body is None and old.updated_at == new.updated_at
+    if not is_read_for_its_body:
+        fields["seen_at"] = timezone.now()
     if old and old.head_sha != new.head_sha:
         fields |= {"pushed_after": old.updated_at, "pushed_before": new.updated_at}
         fields |= {"conflict_since": None, "conflict_unknown_since": None}

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from tracker.actions.base import mark_changed
+from tracker.actions.github.changed_files import save_changed_files
 from tracker.actions.github.holds import update_holds
 from tracker.actions.github.intake import SpamFilter, update_intake
 from tracker.actions.github.links import events_with
@@ -64,6 +65,8 @@ def store_run(pull: PullRequest, result: RunResult) -> None:
     )
     for event in pull.repository.events.filter(dismissals__pull=pull).distinct():
         carry_dismissals(event, pull, findings, earlier)
+    if result.failure != Run.Failure.FETCH:
+        save_changed_files(events, {current: result.paths})
     update_holds(events, [current])
     update_intake(events, [current], SpamFilter([current]))
     mark_changed(events_with(events, [pull]))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
-from tracker.matching.pulls import keys_in_title
+from tracker.matching.pulls import keys_in_title, prefix_of
 from tracker.models import Event, Link, PullRequest, Status
 from tracker.models.people import name_of
 from tracker.parsing.ids import sort_key, written_ids
@@ -22,7 +22,7 @@ def retitled_merges(event: Event, task_keys: set[str]) -> Iterator[AttentionItem
     )
     retitled = merged.filter(is_title_unsure=False).exclude(title=F("counted_title"), other_titles=[])
     for pull in retitled.select_related("repository", "author").order_by("pk"):
-        button = _button_for_retitled(pull, event.prefix, task_keys)
+        button = _button_for_retitled(pull, prefix_of(event), task_keys)
         if not button:
             continue
         text = _("#%(number)d by %(name)s was merged as “%(old)s”, and then renamed to “%(new)s”.")

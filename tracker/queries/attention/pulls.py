@@ -1,19 +1,22 @@
 """Items about pull requests: their reviews, their collisions, and titles that match no task."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from django.db.models import Count, Exists, Max, OuterRef
 from django.utils.translation import gettext as _
 
-from tracker.matching.pulls import unknown_ids
-from tracker.models import Event, Link, Person, PullRequest, Remark, Ruling, Task
+from tracker.matching.pulls import prefix_of, unknown_ids
+from tracker.models import Event, Link, Person, PullRequest, Remark, Ruling, Status, Task
 from tracker.models.people import name_of
+from tracker.models.pulls import Evidence, Suggestion
 from tracker.parsing.ids import sort_key, written_ids
 from tracker.parsing.titles import named_tasks, nearly_named_tasks
 from tracker.queries.attention.items import AttentionItem, AttentionKind, Button, move_button, unlink_button
 from tracker.queries.cache import cached
 from tracker.queries.submissions import Collision, Submission
+from tracker.queries.task_states import cached_task_states
 
 MANY_TASKS = 20
 
@@ -97,26 +100,66 @@ def mistyped_titles(submissions: Sequence[Submission]) -> Iterator[AttentionItem
 def unmatched_titles(
     event: Event, submissions: Sequence[Submission], task_keys: set[str]
 ) -> Iterator[AttentionItem]:
-    """Yields an item for each open or merged pull request that names an unknown task, or no task."""
+    """Yields an item for each open or merged pull request with a suggestion, an unknown task or no task."""
+    suggestions = _suggestions_by_pull(event)
+    prefix = prefix_of(event)
     unknown_by_pull = cached(event, "unknown ids", partial(_unknown_ids_by_pull, event, task_keys))
     has_link = Exists(Link.objects.filter(pull=OuterRef("pull")))
     unlinked_pks = set(event.intake.exclude(has_link).values_list("pull", flat=True))
     ruled_pks = set(event.rulings.in_force().exclude(kind=Ruling.Kind.IGNORE).values_list("pull", flat=True))
-    pulls = PullRequest.objects.filter(pk__in=unlinked_pks.union(unknown_by_pull) - ruled_pks)
+    pulls = PullRequest.objects.filter(pk__in=unlinked_pks.union(unknown_by_pull, suggestions) - ruled_pks)
     submissions_by_pull = {submission.pull.pk: submission for submission in submissions}
     for pull in pulls.exclude(state=PullRequest.State.CLOSED).select_related("repository").order_by("pk"):
-        if len(pull.titles) > 1 and any(named_tasks(title, event.prefix) for title in pull.titles):
+        if len(pull.titles) > 1 and any(named_tasks(title, prefix) for title in pull.titles):
             continue  # It was renamed after its merge. See retitled_merges in credit.py.
         if pull.pk in unknown_by_pull:
             yield _unknown_task_item(pull, unknown_by_pull[pull.pk])
+            continue
+        if pull.pk in suggestions:
+            yield _suggestion_item(pull, suggestions[pull.pk])
             continue
         submission = submissions_by_pull.get(pull.pk)
         if submission and submission.suggested:
             ids = _ids(submission.suggested)
         else:
-            nearly_named = nearly_named_tasks(pull.title, event.prefix)
+            nearly_named = nearly_named_tasks(pull.title, prefix)
             ids = written_ids(task_id for task_id in nearly_named if sort_key(task_id) in task_keys)
         yield _no_task_item(pull, ids)
+
+
+def _suggestions_by_pull(event: Event) -> dict[int, list[Suggestion]]:
+    """Returns each pull request's best suggestions. It has none if only another event links it."""
+    links = Link.objects.filter(pull=OuterRef("pull"))
+    rows = event.suggestions.filter(~Exists(links) | Exists(links.filter(task__event=event)))
+    settled = {state.task.pk for state in cached_task_states(event) if state.status >= Status.DONE}
+    by_pull = defaultdict(list)
+    for row in rows.exclude(task=None).select_related("task").order_by("task__sort_key"):
+        # If the task is done, its author's other pull requests were for something else.
+        if row.task_id not in settled or not {Evidence.CLAIM, Evidence.REFERENCE}.issuperset(row.evidence):
+            by_pull[row.pull_id].append(row)
+    best = {}
+    for pull_pk, own in by_pull.items():
+        most = max(len(row.evidence) for row in own)
+        best[pull_pk] = [row for row in own if len(row.evidence) == most]
+    return best
+
+
+def _suggestion_item(pull: PullRequest, suggestions: list[Suggestion]) -> AttentionItem:
+    tasks = [row.task for row in suggestions if row.task]
+    evidence = [name for name in Evidence.values if any(name in row.evidence for row in suggestions)]
+    text = _("#%(number)d (%(title)s) may be for No.%(ids)s. Evidence: %(evidence)s.")
+    text %= {
+        "number": pull.number,
+        "title": pull.title,
+        "ids": _ids(tasks),
+        "evidence": Evidence.written(evidence),
+    }
+    if len(tasks) > 1 and {Evidence.CLAIM, Evidence.REFERENCE}.issuperset(evidence):
+        button = Button("link", _("Link"), pull=pull)  # It is for one of the author's claims, not for all.
+    else:
+        button = Button("link", _("Link to No.%(ids)s") % {"ids": _ids(tasks)}, _ids(tasks), pull=pull)
+    task = tasks[0] if len(tasks) == 1 else None
+    return AttentionItem(AttentionKind.UNMATCHED, str(pull.pk), text, pull.created_at, [button], task, pull)
 
 
 def _collision_item(submission: Submission, collision: Collision) -> AttentionItem:
@@ -163,7 +206,7 @@ def _no_task_item(pull: PullRequest, likely_ids: str) -> AttentionItem:
 def _unknown_ids_by_pull(event: Event, task_keys: set[str]) -> dict[int, list[str]]:
     unknown_by_pull = {}
     for pull_pk, title in PullRequest.objects.of(event).values_list("pk", "title"):
-        if unknown := unknown_ids(title, event.prefix, task_keys):
+        if unknown := unknown_ids(title, prefix_of(event), task_keys):
             unknown_by_pull[pull_pk] = unknown
     return unknown_by_pull
 

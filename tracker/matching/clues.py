@@ -1,0 +1,149 @@
+"""Gathers what a pull request's words and files say about an event's tasks. ``evidence.py`` weighs it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tracker.matching.files import is_code, is_page, is_shared, without_language
+from tracker.matching.task_index import TaskIndex
+from tracker.parsing.descriptions import Passage, Role, chapters_in, passages, role_of_name
+from tracker.parsing.task_names import Fit, Mention
+
+_MOST_NAMES = 200
+_ADDRESS = re.compile(r"\w{1,20}://\S+")
+_PLAIN_WORD = re.compile(r"[A-Za-z][a-z]*")
+_PLACE = re.compile(r"\b(?:in|inside|within) (?:the )?\W?$", re.IGNORECASE)
+_OBJECT = re.compile(r"\b(?:for|of|to) \W?$", re.IGNORECASE)
+_MEMBERS = re.compile(r"\W{0,2}(?:methods|functions|attributes|properties|members|accessors|\*)", re.I)
+
+
+class Name(NamedTuple):
+    """A task's name in the title or the description."""
+
+    ids: tuple[str, ...]
+    role: Role
+    is_in_title: bool
+    is_whole: bool  # the whole name, or an end of it that is no ordinary word
+    is_ordinary: bool = False  # one ordinary word, such as "Installation" or "add"
+    is_object: bool = False  # "an example for X"
+    is_place: bool = False  # "an example in X"
+
+
+@dataclass
+class Files:
+    """The tasks that a pull request's files point to."""
+
+    own: set[str] = field(default_factory=set)  # It changes a file that is this task's alone.
+    shared: set[str] = field(default_factory=set)
+    other_pages: list[str] = field(default_factory=list)  # those of no task
+    has_pages: bool = False
+    has_other_code: bool = False
+    has_several_languages: bool = False
+
+
+def files_of(index: TaskIndex, paths: Sequence[str]) -> Files:
+    files = Files()
+    for path in paths:
+        owners, is_own = index.owners_of(path)
+        (files.own if is_own else files.shared).update(owners)
+        files.has_pages |= is_page(path)
+        files.has_other_code |= is_code(path) and not owners
+        if is_page(path) and not owners:
+            files.other_pages.append(path)
+    pages = [path for path in paths if is_page(path) and not is_shared(path)]
+    files.has_several_languages = len({without_language(path)[0] for path in pages}) < len(pages)
+    return files
+
+
+def has_a_name(index: TaskIndex, title: str, body: str) -> bool:
+    """Returns whether the text may name a task. Most pull requests of a busy repository end here."""
+    if any(_is_telling(title, mention) for mention in index.names.mentions(title)):
+        return True
+    if index.sections and chapters_in(title).numbers:
+        return True
+    if not index.may_be_named_in(body):
+        return False
+    lines = [_ADDRESS.sub(" ", line) for line in body.splitlines() if index.may_be_named_in(line)]
+    return any(_is_whole(line, mention) for line in lines for mention in index.names.mentions(line))
+
+
+def names_in(index: TaskIndex, title: str, body: str) -> list[Name]:
+    """Returns the names in the text, without a name that only leads to narrower ones."""
+    in_body: list[Name] = []
+    for passage in passages(body):
+        in_body += _names_in(index, passage._replace(text=_ADDRESS.sub(" ", passage.text)), False)
+    listed = {name.ids for name in in_body if name.role == Role.LISTED}
+    in_title = list(_names_in(index, Passage(title, Role.PROSE), True))
+    if any(name.is_whole and not name.is_place for name in in_title[:1]):
+        in_title = [name for name in in_title if not name.is_place]  # "Link to X in Y" is for X.
+    names = [*in_title, *in_body][:_MOST_NAMES]
+    return [name for name in names if name.ids in listed or not _has_narrower(index, name, body)]
+
+
+def without_names(index: TaskIndex, title: str) -> str:
+    """Returns the title without the names of tasks, and without paths."""
+    for mention in reversed(index.names.mentions(title)):
+        title = f"{title[: mention.start]} {title[mention.end :]}"
+    return " ".join(word for word in title.split() if "/" not in word or not word.isascii())
+
+
+def named_by_chapter(index: TaskIndex, title: str, changed: set[str]) -> set[str]:
+    """Returns those of the changed tasks that a title such as "Chapter 2, parts 4 and 5" is about."""
+    places = {id_: index.sections[id_] for id_ in changed if id_ in index.sections}
+    chapters, sections = chapters_in(title)
+    if chapters and sections <= {chapter for chapter, _section in places.values()} - chapters:
+        chapters, sections = chapters | sections, set()  # "Chapters 7, 8 and 9", or a whole chapter
+    return {
+        id_
+        for id_, (chapter, section) in places.items()
+        if chapter in chapters and (section in sections or not sections)
+    }
+
+
+def _names_in(index: TaskIndex, passage: Passage, is_in_title: bool) -> Iterator[Name]:
+    text = passage.text
+    for mention in index.names.mentions(text)[:_MOST_NAMES]:
+        if _MEMBERS.match(text, mention.end) and "." in index.tasks[mention.ids[0]].title:
+            continue
+        role = role_of_name(passage, mention.start, mention.end)
+        is_only_the_name = not re.search(r"\w", text[: mention.start] + text[mention.end :])
+        before = text[max(0, mention.start - 20) : mention.start]
+        yield Name(
+            mention.ids,
+            role,
+            is_in_title,
+            is_whole=_is_whole(text, mention) or (is_only_the_name and mention.fit == Fit.LAST_PARTS),
+            is_ordinary=_is_ordinary(text, mention) and not is_only_the_name,
+            is_object=bool(_OBJECT.search(before)),
+            is_place=bool(_PLACE.search(before)),
+        )
+
+
+def _is_ordinary(text: str, mention: Mention) -> bool:
+    is_marked = text[mention.start - 1 : mention.start] == "`" or text.startswith(("_", "()"), mention.end)
+    return bool(_PLAIN_WORD.fullmatch(text, mention.start, mention.end)) and not is_marked
+
+
+def _is_whole(text: str, mention: Mention) -> bool:
+    if mention.is_mistyped:
+        return False
+    if mention.fit == Fit.LAST_WORDS:
+        return "_" in text[mention.start : mention.end]
+    return mention.fit == Fit.WHOLE or not _is_ordinary(text, mention)
+
+
+def _is_telling(title: str, mention: Mention) -> bool:
+    """Returns whether a name in a title is reason enough to look at the files."""
+    if mention.fit == Fit.LAST_PARTS and mention.start > 0 and len(mention.ids) == 1:
+        is_last = not re.search(r"\w", title[mention.end :])
+        if is_last or _OBJECT.search(title[max(0, mention.start - 20) : mention.start]):
+            return True
+    return mention.fit == Fit.WHOLE or not _is_ordinary(title, mention)
+
+
+def _has_narrower(index: TaskIndex, name: Name, body: str) -> bool:
+    """Returns whether the description has "Kettle.boil", and this name is only "Kettle"."""
+    *parents, last_part = re.split(r"\.|::", index.tasks[name.ids[0]].title)
+    member = rf"\b{re.escape(last_part)}(?:\.|::)(?!(?:py|rst|mdx?|html)\b)[A-Za-z_]"
+    return bool(parents and re.search(member, body))

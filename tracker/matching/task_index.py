@@ -1,0 +1,164 @@
+"""An event's tasks, arranged so that a pull request's words and files find them quickly."""
+
+import json
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from django.db.models import TextField
+from django.db.models.functions import Cast, JSONArray
+
+from tracker.matching.files import TaskFiles, is_page, is_shared
+from tracker.models import Event, Task
+from tracker.parsing.descriptions import chapter_and_section
+from tracker.parsing.task_names import Fit, NamedTask, NameIndex
+from tracker.parsing.text import plain
+
+_LETTERS = re.compile(r"[^\W\d_]+")
+_DOTTED_NAME = re.compile(r"\w+(?:(?:\.|::)\w+)+")
+_FILE_SUFFIX = re.compile(r"\.(?:mdx?|rst|txt|py|ipynb|pot?|html?|adoc|qmd)$")
+_INDEX_PAGE = re.compile(r"/(?:_?index|readme)(?=\.\w+$)", re.IGNORECASE)
+_COMMON_WORDS = {"the", "and", "for", "with", "from", "your", "docs", "index"}
+_LONG_NAME = 10  # letters. A shorter name is often a part of another page's name.
+
+
+class TaskIndex:
+    """Its methods take and return ids. They and ``tasks`` leave out withdrawn tasks."""
+
+    def __init__(self, tasks: Sequence[Task], ids_by_issue: dict[str, str]) -> None:
+        self.pks = {task.number: task.pk for task in tasks}
+        self.ids_by_issue = ids_by_issue
+        self.tasks = {task.number: task for task in tasks if not task.is_withdrawn}
+        self.ids_by_key = {task.sort_key: task.number for task in tasks}
+
+    @cached_property
+    def names(self) -> NameIndex:
+        return NameIndex(
+            NamedTask(id_, task.title, (*task.paths, *task.found_paths)) for id_, task in self.tasks.items()
+        )
+
+    @cached_property
+    def sections(self) -> dict[str, tuple[int, int]]:
+        """Returns the chapter and the section of each task that is a page such as ``chapter2/4.mdx``."""
+        found = {}
+        for id_, task in self.tasks.items():
+            for name in (task.title, *task.known_paths):
+                if place := chapter_and_section(name):
+                    found[id_] = place
+        return found
+
+    def may_be_named_in(self, line: str) -> bool:
+        """Returns whether the line has the last word of a name. This is much faster than finding names."""
+        return not self._last_words.isdisjoint(_LETTERS.findall(line.casefold()))
+
+    def owners_of(self, path: str) -> tuple[set[str], bool]:
+        """Returns the tasks that have this file, and whether a change to it is work on that one task.
+
+        It is not if tasks share the file, if it is an index, or if it is a module with more objects in it.
+        """
+        owners = set(self._files.of(path))
+        is_own_file = is_page(path) or any(task.paths or _is_named_after(task, path) for task in owners)
+        if not owners:
+            owners = self._named_after(path)
+            is_own_file = True
+        return {task.number for task in owners}, is_own_file and len(owners) == 1 and not is_shared(path)
+
+    def has_longer_name(self, id_: str, path: str, title: str) -> bool:
+        """Returns whether the title names this page, as "Green tea" does, and only seems to name "Tea"."""
+        name = _squashed(_FILE_SUFFIX.sub("", self.tasks[id_].title))
+        page = _squashed(_stem(_INDEX_PAGE.sub("", path)))
+        return name != page and name in page and page in _squashed(title)
+
+    def may_be_page_of(self, id_: str, path: str, title: str) -> bool:
+        """Returns whether the page's name is close to the task's, as "faq-state" is to "Component State"."""
+        task = self.tasks[id_]
+        if task.paths or not is_page(path):
+            return False
+        stem = _stem(_INDEX_PAGE.sub("", path))
+        name, page = _squashed(_FILE_SUFFIX.sub("", task.title)), _squashed(stem)
+        if page in _squashed(title) and page not in name:
+            return False  # The title is about this other page.
+        if len(name) >= _LONG_NAME and name in page:
+            return True
+        words = _words(task.title)
+        return len(words) > 1 and not words.isdisjoint(_words(stem))
+
+    def may_be_module_of(self, id_: str, path: str) -> bool:
+        """Returns whether the path has a part of the task's dotted name, other than its package."""
+        title = self.tasks[id_].title
+        if is_page(path) or not _DOTTED_NAME.fullmatch(title) or _FILE_SUFFIX.search(title):
+            return False
+        parts = {_squashed(part) for part in re.split(r"[.:]+", title)[1:]}
+        return not parts.isdisjoint(map(_squashed, posixpath.splitext(path)[0].split("/")))
+
+    @cached_property
+    def _files(self) -> TaskFiles:
+        return TaskFiles(self.tasks.values())
+
+    @cached_property
+    def _last_words(self) -> set[str]:
+        words = set()
+        for task in self.tasks.values():
+            for name in (task.title, *task.known_paths):
+                words.update(_LETTERS.findall(_FILE_SUFFIX.sub("", plain(name)).casefold())[-1:])
+        return words
+
+    def _named_after(self, path: str) -> set[Task]:
+        """Returns the tasks with no listed file whose whole name is the end of this path."""
+        text = plain(_INDEX_PAGE.sub("", path))
+        for mention in self.names.mentions(text)[-1:]:
+            starts_a_part = mention.start == 0 or text[mention.start - 1] == "/"
+            is_the_end = starts_a_part and mention.end == len(text)
+            if is_the_end and mention.fit == Fit.WHOLE and not mention.is_mistyped:
+                tasks = [self.tasks[id_] for id_ in mention.ids if not self.tasks[id_].paths]
+                return {task for task in tasks if is_page(path) or _is_named_after(task, path)}
+        return set()
+
+
+def task_indexes(events: Sequence[Event]) -> dict[int, TaskIndex]:
+    """Returns an index for each event's primary key, with one query."""
+    # As one text, a row needs no decoding unless it has changed.
+    paths = [Cast(name, TextField()) for name in ("paths", "found_paths")]
+    columns = ("pk", "number", "sort_key", "title", "withdrawn", "pinned_status")
+    as_text = Cast(JSONArray(*columns, *paths, "issue__repository__name", "issue__number"), TextField())
+    rows_of = defaultdict(list)
+    for event_pk, row in (
+        Task.objects.filter(event__in=events).order_by("event", "sort_key").values_list("event", as_text)
+    ):
+        rows_of[event_pk].append(row)
+    return {event.pk: _index_of(event.profile, tuple(rows_of[event.pk])) for event in events}
+
+
+@lru_cache(maxsize=256)
+def _index_of(profile: str, rows: tuple[str, ...]) -> TaskIndex:
+    """The key is all that the index is made from, so the result is never out of date."""
+    event = Event(profile=profile)
+    tasks = []
+    ids_by_issue = {}
+    for pk, id_, key, title, withdrawn, pinned, paths, found, repository, number in map(json.loads, rows):
+        task = Task(pk=pk, event=event, number=id_, sort_key=key, title=title)
+        task.withdrawn, task.pinned_status = bool(withdrawn), pinned
+        task.paths, task.found_paths = json.loads(paths), json.loads(found)
+        tasks.append(task)
+        if number:
+            ids_by_issue[f"{repository.lower()}#{number}"] = id_
+    return TaskIndex(tasks, ids_by_issue)
+
+
+def _is_named_after(task: Task, path: str) -> bool:
+    return task.title.endswith(posixpath.basename(path))
+
+
+def _stem(path: str) -> str:
+    return posixpath.splitext(posixpath.basename(path))[0]
+
+
+def _squashed(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
+def _words(name: str) -> set[str]:
+    words = _LETTERS.findall(_FILE_SUFFIX.sub("", name).casefold())
+    return {word for word in words if len(word) > 2} - _COMMON_WORDS
