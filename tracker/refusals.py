@@ -206,6 +206,13 @@ TOO_MANY_ISSUES = Refusal(
 OTHER_LABEL = Refusal(
     "other_label", _("This event already uses the label “%(label)s”. To import an issue, create a new event.")
 )
+MANY_WITHDRAWN = Refusal(
+    "many_withdrawn",
+    _(
+        "The latest edit would withdraw %(count)d tasks, No.%(ids)s (%(titles)s). "
+        "If that is right, open Import and choose “Read the issue again”. Otherwise put the rows back."
+    ),
+)
 ONE_SOURCE = Refusal("one_source", _("Give either a task list as SOURCE, or a label with --label."))
 OTHER_HOST = Refusal("other_host", _("This site reads issues from %(url)s only."))
 GITHUB_FAILED = Refusal("github", "%(explanation)s")

@@ -5,9 +5,12 @@ import json
 import pytest
 
 from tests.support.factories import exported, import_text
+from tracker.models import Task
 from tracker.parsing.comments import read_comment
 from tracker.parsing.names import is_bot
+from tracker.parsing.task_lists.reader import read_task_list
 from tracker.parsing.titles import is_partial, named_tasks
+from tracker.refusals import Refused
 
 TARGET = 0.98
 
@@ -61,3 +64,28 @@ def test_every_list_imports_as_expected(corpus):
                 json.loads(file.with_suffix(".expected.json").read_text())["tasks"], 1
             )
         ], file.name
+
+
+@pytest.mark.django_db
+def test_lists_as_maintainers_keep_them(corpus):
+    for number, case in enumerate(cases(corpus / "habits" / "lists.jsonl")):
+        if not case["tasks"]:
+            with pytest.raises(Refused):
+                import_text(case["list"])
+            continue
+        event = import_text(case["list"], slug=f"list-{number}", repositories=["example-org/docs"]).event
+        found = list(exported(event).values())
+        assert len(found) == len(case["tasks"]), case["source"]
+        for task, expected in zip(found, case["tasks"], strict=True):
+            people = [claim["login"] for claim in task["claims"] if claim["login"]]
+            paths = Task.objects.get(event=event, number=task["id"]).paths
+            assert task["title"].endswith(expected["title"]), case["source"]
+            assert (task["status"], people) == (expected["status"], expected["people"]), case["source"]
+            assert "path" not in expected or any(path.endswith(expected["path"]) for path in paths)
+
+
+def test_the_lists_of_events_without_numbers(corpus):
+    for case in cases(corpus / "habits" / "events.jsonl"):
+        titles = [task.title for task in read_task_list(case["list"]).tasks]
+        boxes = [line.partition("[ ] ")[2] for line in case["list"].splitlines() if "[ ] " in line]
+        assert titles == boxes or (not boxes and len(titles) == case["list"].count("\n") - 2), case["name"]

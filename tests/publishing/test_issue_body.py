@@ -73,7 +73,7 @@ def test_our_own_table_never_comes_back_as_fact(docs, start, sync):
     event = start("--set=publish=true", body=BODY)
     sign_up, pull = docs.comment(1, "ann", "/claim 2"), docs.pull(title("3"), "cat")
     sync()
-    change(docs, "tip  | |", "tip | ✅ @eve |")
+    change(docs, "tip  | |", "tip | |")
     docs.comments.remove(sign_up)
     close(pull)
     start(body=body(docs))
@@ -85,7 +85,7 @@ def test_our_own_table_never_comes_back_as_fact(docs, start, sync):
 def test_rows_are_followed_with_publishing_off(docs, github, start, sync, organize, client):
     event = start(body=BODY)
     docs.pull(title("4"), "ann")
-    change(docs, "| 3 | strain |", "| 3 | ~~strain~~ |\n| 4 | sip | ✅ @eve |")
+    change(docs, "| 3 | strain |", "| 3 | ~~strain~~ |\n| 4 | sip | |")
     change(docs, "steep", "brew")
     sync()
     assert (statuses(event), exported(event)["2"]["title"]) == ({"3": "withdrawn", "4": "in_review"}, "brew")
@@ -181,16 +181,16 @@ def test_near_the_size_limit_no_name_is_erased(docs, start, sync):
     assert sum("now in the issue" in each for each in docs.posted(1)) == 1
 
 
-def test_a_name_that_is_typed_into_a_row_is_kept_and_asked_about(docs, start, sync, organize, client):
-    event = start("--set=publish=true", "--set=claims=open", body=BODY)
-    sync()
-    change(docs, "tip  | |", "tip  | @eve |")
+def test_a_name_that_is_typed_over_a_claim_is_kept_and_asked_about(docs, start, sync, organize, client):
+    event = start("--set=publish=true", body=BODY)
     docs.comment(1, "ann", "/claim 1")
+    sync()
+    change(docs, "🙋 @ann", "@eve")
     sync()
     sync()
     assert ("| 🙋 @ann<br>@eve |" in body(docs), people_on(event)["1"]) == (True, ["ann"])
     rule = organize(event)
-    assert "Someone added eve to the row of task 1" in client.get("/events/tea/attention/").text
+    assert "added eve to the row of task 1, but ann claimed it" in client.get("/events/tea/attention/").text
     rule("assign", tasks="1", person="eve")
     rule("release", tasks="1", person="eve")
     sync()
@@ -200,7 +200,7 @@ def test_a_name_that_is_typed_into_a_row_is_kept_and_asked_about(docs, start, sy
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("- [ ] pour\n", "- No.1 pour 🚧 @ann #101"),
+        ("- [ ] pour\n", "- [ ] pour @ann #101\n"),
         ("| No. | Task |\n|-|-|\n| 1 | @all fixes #1 |", "- No.1 @\u200ball fixes #\u200b1 🚧 @ann #101"),
         (
             "| No. | Task | Assignee | PR | Status |\n|-|-|-|-|-|\n| 1 | pour | | | |",

@@ -21,7 +21,7 @@ def prune() -> None:
     Draft.objects.filter(created_at__lt=now - DRAFTS_KEPT).delete()
     Write.objects.filter(at__lt=now - HISTORY_KEPT).delete()
     Write.objects.filter(at__lt=now - DELIVERIES_KEPT, owes_repair=False).update(
-        body_read="", digest_written=""
+        body_read="", body_written="", digest_written=""
     )
     old_runs = Run.objects.filter(finished_at__lt=now - HISTORY_KEPT, pull__updated_at__lt=now - HISTORY_KEPT)
     for model in (Preview, Picture):

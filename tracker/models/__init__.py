@@ -10,7 +10,7 @@ from tracker.models.jobs import Heartbeat, Job, Pause
 from tracker.models.notices import Notice, Reminder
 from tracker.models.people import Alias, ApiToken, Block, Invitation, Person
 from tracker.models.posts import Delivery, Post, Write
-from tracker.models.pulls import Intake, Link, PullRequest
+from tracker.models.pulls import Intake, Link, PullRequest, Suggestion, WeighedClaims
 from tracker.models.reviews import Assignment, Dismissal, Remark
 from tracker.models.rulings import Ruling, SetAsideLink, Share
 from tracker.models.runs import Finding, Picture, Preview, Run
@@ -53,9 +53,11 @@ __all__ = [
     "SetAsideLink",
     "Share",
     "Status",
+    "Suggestion",
     "Task",
     "TaskIssue",
     "TrackingIssue",
     "TrackingLabel",
+    "WeighedClaims",
     "Write",
 ]

@@ -203,7 +203,10 @@ class TrackingIssue(models.Model):
     rows_problem = models.TextField(default="")  # why its latest edit could not be followed
     last_heard = models.JSONField(default=dict)  # by GitHub id: when that person last commented
     weight_spent = models.JSONField(default=dict)  # the cost of each person's comments in the latest hour
-    typed_names = models.JSONField(default=dict)  # by task id: logins that were typed into its row by hand
+    followed_body = models.TextField(default="")  # while there is such a problem: the text before that edit
+    # What was typed into rows and waits for an organizer. By task id and login or tick: when it was typed.
+    offers = models.JSONField(default=dict)
+    follows_work = models.BooleanField(default=True)  # False until the first reading after an upgrade
 
     @property
     def ref(self) -> str:

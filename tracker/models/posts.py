@@ -54,6 +54,7 @@ class Write(models.Model):
     # A new issue body may overwrite someone's edit. GitHub's edit history or webhook shows what was lost.
     login = models.TextField(default="")
     body_read = models.TextField(default="")
+    body_written = models.TextField(default="")
     digest_written = models.TextField(default="")
     body_replaced = models.TextField(null=True)  # noqa: DJ001  # None unless it differs from what was read
     owes_repair = models.BooleanField(default=False)

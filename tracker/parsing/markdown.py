@@ -6,10 +6,16 @@ from collections.abc import Callable, Collection, Iterator
 from lxml import html
 from lxml.html import HtmlElement
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from tracker.parsing.text import MAX_TEXT, single_spaced, without_controls
 
 STRUCK = frozenset({"s", "del", "strike"})
+# Attributes that ``parse`` adds with ``with_lines``.
+_LINE = "data-source-line"
+NUMBER = "data-source-number"  # of an item in a numbered list, as it is written
+_WITH_LINE = frozenset({"list_item_open", "paragraph_open", "heading_open", "fence"})
+_SOURCE_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
 _LINE_ENDS = frozenset({"br", "p", "div", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6"})
 
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
@@ -32,13 +38,42 @@ _WITHOUT_TABLES = _make_parser("strikethrough")
 _WITH_TABLES = _make_parser("strikethrough", "table")
 
 
-def parse(text: str) -> HtmlElement:
-    """Return the root of the HTML tree for this Markdown."""
+def parse(text: str, *, with_lines: bool = False) -> HtmlElement:
+    """Return the root of the HTML tree for this Markdown. ``with_lines`` is needed for ``line_number``."""
     # Two ranges on a line, as in "1~3、5~7", are not struck text.
     text = _RANGE_TILDE.sub(_TILDE_PLACEHOLDER, without_controls(text))
     parser = _parser_for(text)
-    rendered = "".join(parser.render(piece) for piece in _split_long_tables(text))
-    return html.document_fromstring("<body>" + rendered.replace(_TILDE_PLACEHOLDER, "~"))
+    rendered: list[str] = []
+    for piece in _split_long_tables(text):
+        tokens = parser.parse(piece)
+        if with_lines and not rendered:  # Only a text that is too long for an issue has a second piece.
+            _mark_lines(tokens)
+        rendered.append(parser.renderer.render(tokens, parser.options, {}))
+    return html.document_fromstring("<body>" + "".join(rendered).replace(_TILDE_PLACEHOLDER, "~"))
+
+
+def line_number(element: HtmlElement) -> int | None:
+    """Return the line on which the element starts, counted from 0. None if it was written in HTML."""
+    number = element.get(_LINE, "")
+    return int(number) if number.isdecimal() and len(number) < 10 else None
+
+
+def lines_of(text: str) -> list[str]:
+    """Return the lines with their endings, cut where the parser cuts them."""
+    return _SOURCE_LINE.findall(text)
+
+
+def without_tasklist_fences(text: str) -> str:
+    """Return the text with blank lines for the fences of ``[tasklist]`` blocks, which hold real lists."""
+    if "[tasklist]" not in text:
+        return text
+    lines = lines_of(text)
+    for _kind, numbers in top_blocks(text, "fence"):
+        if lines[numbers[0]].strip().lstrip("`~ ") == "[tasklist]":
+            for number in (numbers[0], numbers[-1]):
+                if lines[number].lstrip().startswith(("```", "~~~")):
+                    lines[number] = " \n"
+    return "".join(lines)
 
 
 def top_blocks(text: str, *kinds: str) -> list[tuple[str, range]]:
@@ -91,6 +126,14 @@ def link_of(element: HtmlElement) -> str:
         if url.startswith(("http://", "https://")) and not link.text_content().startswith(("@", "#")):
             return url
     return ""
+
+
+def _mark_lines(tokens: list[Token]) -> None:
+    for token in tokens:
+        if token.type in _WITH_LINE and token.map:
+            token.attrSet(_LINE, token.map[0])
+            if token.type == "list_item_open" and token.info:
+                token.attrSet(NUMBER, token.info)
 
 
 def _parser_for(text: str) -> MarkdownIt:

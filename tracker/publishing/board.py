@@ -1,21 +1,32 @@
-"""The tracking issue's body, with its status cells and its summary brought up to date."""
+"""The tracking issue's body, with its rows and its summary brought up to date."""
 
 import re
 from collections import Counter
+from contextlib import suppress
 
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from tracker.models import Person, Status, TrackingIssue
 from tracker.parsing.ids import sort_key
-from tracker.parsing.task_lists.reader import BLOCK_END, BLOCK_START, OUR_BLOCK, read_task_list
+from tracker.parsing.task_lists.reader import (
+    BLOCK_END,
+    BLOCK_START,
+    OUR_BLOCK,
+    RepeatedId,
+    read_task_list,
+    stamp_after,
+    stamp_of,
+)
+from tracker.parsing.task_lists.results import ListedTask, TaskList
 from tracker.parsing.task_lists.table_edits import EditableRow, edit_rows
 from tracker.parsing.writing import inert
 from tracker.publishing.cells import Style, mark, participant_line, shown_participants, status_cells
+from tracker.publishing.checklists import Checklist
 from tracker.publishing.wording import mention, paragraphs, site_link
 from tracker.queries import statistics
+from tracker.queries.issue_rows import TICK, open_offers, rows_by_task
 from tracker.queries.task_states import TaskState, task_states
-from tracker.queries.typed_names import names_without_claims
 
 MAX_CHARACTERS = 65_000  # less than GitHub's limit, because the organizer needs room to edit
 _GITHUB_LIMIT = 65_536
@@ -33,13 +44,7 @@ class Board:
     def __init__(self, issue: TrackingIssue) -> None:
         self.issue = issue
         self.states = task_states(issue.event)
-        self._by_key = {state.task.sort_key: state for state in self.states}
-        titles = [state.task.as_listed.get("title", state.task.title) for state in self.states]
-        counts = Counter(titles)
-        self._typed_names = names_without_claims(issue)
-        self._by_title = {
-            title: state for title, state in zip(titles, self.states, strict=True) if counts[title] == 1
-        }
+        self._offers = open_offers(issue)
 
     def updated(self, body: str) -> str:
         """Returns the body in the most detailed style that fits.
@@ -62,7 +67,7 @@ class Board:
             _("The statuses are kept up to date in this comment, not in the issue's description."),
             self._summary(),
             site_link(_("The whole board"), "board", self.issue.event.slug),
-            self._listing(set(), self.issue.body),
+            self._listing(set(), read_task_list(self.issue.body)),
             self._finished_per_person(),
         ]
         text = paragraphs(parts)
@@ -77,22 +82,37 @@ class Board:
             return ""
         return _("Tasks finished per person: %(counts)s") % {"counts": counts}
 
-    def _in_style(self, body: str, style: Style) -> str:
-        placed: set[int] = set()  # the tasks that have a status cell
+    def _with_rows(self, body: str, listed: TaskList, style: Style) -> tuple[str, set[int]]:
+        """Returns the body with its rows up to date, and the primary keys of the tasks that a row shows."""
+        states = {state.task: state for state in self.states}
+        rows = rows_by_task(list(states), listed.tasks, listed.tasks)
+        # A tick that waits for an organizer stays as it is, and so does the rest of its row.
+        rows = {task: row for task, row in rows.items() if TICK not in self._offers.get(task, ())}
+        if listed.places:
+            places = dict(zip(map(id, listed.tasks), listed.places, strict=True))
+            placed_rows = [(row, places[id(row)], states[task]) for task, row in rows.items()]
+            return Checklist(self.issue, self._offers).updated(body, placed_rows)
+
+        counts = Counter(map(_name_of, listed.tasks))
+        tasks = {_name_of(row): task for task, row in rows.items() if counts[_name_of(row)] == 1}
+        placed = set()
 
         def cells(row: EditableRow) -> dict[int, str]:
-            if row.task.id:
-                state = self._by_key.get(sort_key(row.task.id))
-            else:
-                state = self._by_title.get(row.task.title)
-            if not state:
+            if not (task := tasks.get(_name_of(row.task))):
                 return {}
-            placed.add(state.task.pk)
-            typed_names = self._typed_names.get(state.task, set())
-            return status_cells(row, state, self.issue.repository, style, typed_names)
+            placed.add(task.pk)
+            return status_cells(
+                row, states[task], self.issue.repository, style, self._offers.get(task, set())
+            )
 
-        newline = "\r\n" if "\r\n" in body else "\n"
-        body = edit_rows(body, cells)
+        return edit_rows(body, cells), placed
+
+    def _in_style(self, original: str, style: Style) -> str:
+        newline = "\r\n" if "\r\n" in original else "\n"
+        listed = TaskList()
+        with suppress(RepeatedId):
+            listed = read_task_list(original)
+        body, placed = self._with_rows(original, listed, style)
         body, has_summary = _BOT_BOARD.subn(
             lambda old: old[1] + self._bot_board(old[0]).replace("\n", newline), body, 1
         )
@@ -102,15 +122,19 @@ class Board:
         parts = [] if has_summary else ["### " + _("Progress"), self._summary()]
         if not has_counts:
             parts.append(self._finished_per_person())
-        parts.append(self._listing(placed, body))
+        parts.append(self._listing(placed, listed))
         if any(parts) or style == Style.COMPACT:
             parts.append(site_link(_("The whole board"), "board", self.issue.event.slug))
         inside = paragraphs(parts)
-        block = f"{BLOCK_START}\n\n{inside}\n\n{BLOCK_END}".replace("\n", newline)
-        body, has_block = OUR_BLOCK.subn(lambda old: block, body, 1)
-        if inside and not has_block:
-            body += 2 * newline + block
-        return body
+
+        def with_block(stamp: str) -> str:
+            block = f"{BLOCK_START}\n\n{inside}\n\n{stamp}{BLOCK_END}".replace("\n", newline)
+            text, has_block = OUR_BLOCK.subn(lambda old: block, body, 1)
+            return text + 2 * newline + block if inside and not has_block else text
+
+        if with_block(stamp_of(original)) == original:
+            return original
+        return with_block(stamp_after(original))
 
     def _summary(self) -> str:
         stages = [pgettext("task status", "Claimed"), _("Submitted"), pgettext("task status", "Done")]
@@ -142,12 +166,12 @@ class Board:
                     counts[person] += 1
         return " ".join(f"{mention(person)} ({count})" for person, count in counts.items())
 
-    def _listing(self, placed: set[int], body: str) -> str:
-        """Returns a line for each task without a status cell. It omits open tasks that the issue numbers."""
+    def _listing(self, placed: set[int], listed: TaskList) -> str:
+        """Returns a line for each task that no row shows. It omits open tasks that the issue numbers."""
         others = [
             state for state in self.states if state.task.pk not in placed and state.status != Status.WITHDRAWN
         ]
-        numbered = {sort_key(row.id) for row in read_task_list(body).tasks if row.id} if others else set()
+        numbered = {sort_key(row.id) for row in listed.tasks if row.id}
         shown = (
             state for state in others if state.status != Status.OPEN or state.task.sort_key not in numbered
         )
@@ -160,3 +184,8 @@ class Board:
         )
         status = ", ".join(lines) or mark(state.status, Style.PLAIN)
         return f"- No.{state.task.number} {inert(state.task.title[:100])} {status}".rstrip()
+
+
+def _name_of(row: ListedTask) -> object:
+    """Returns what tells a row of a table from the others."""
+    return sort_key(row.id) if row.id else (row.title, row.url, row.paths)

@@ -1,18 +1,17 @@
 """The report of an event so far: where its list or its issues differ from what is really happening."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from tracker.matching.rows import tasks_of_rows
 from tracker.models import Claim, Event, Status, Task
 from tracker.models.status import IssueState
-from tracker.parsing.ids import sort_key
-from tracker.parsing.task_lists.reader import RepeatedId, read_task_list
 from tracker.queries.attention.collect import doubts
+from tracker.queries.issue_rows import rows_in
 from tracker.queries.task_states import Participant, TaskState, cached_task_states
 
 SILENT_AFTER = timedelta(days=14)
@@ -70,27 +69,23 @@ def report_of(event: Event) -> list[Section]:
 
 
 def _unticked(event: Event, states: list[TaskState]) -> Iterator[Row]:
-    unticked = _unticked_rows(event)
+    unticked = _with_unticked_row(event, [state.task for state in states])
     for state in states:
         task = state.task
         merged = [who for who in state.participants if who.status >= Status.PARTLY_DONE and who.pulls]
         if task.issue_state == IssueState.OPEN:
             is_behind = state.status in (Status.PARTLY_DONE, Status.DONE)
         else:
-            names = {task.sort_key, task.as_listed.get("title", task.title)}
-            is_behind = state.status == Status.DONE and not unticked.isdisjoint(names)
+            is_behind = state.status == Status.DONE and task in unticked
         if merged and is_behind:
             yield Row(task, _people(merged))
 
 
-def _unticked_rows(event: Event) -> set[str]:
-    """Returns the sort key, or else the title, of each row of the tracking issue that does not say "done"."""
-    rows = []
-    if hasattr(event, "issue"):
-        with suppress(RepeatedId):
-            rows = read_task_list(event.issue.body).tasks
-    unticked = [row for row in rows if all(progress.status != "done" for progress in row.work)]
-    return {sort_key(row.id) if row.id else row.title for row in unticked}
+def _with_unticked_row(event: Event, tasks: list[Task]) -> set[Task | None]:
+    """Returns the tasks whose row in the tracking issue does not say "done"."""
+    rows = rows_in(event.issue.body) if hasattr(event, "issue") else []
+    pairs = zip(rows, tasks_of_rows(tasks, rows), strict=True)
+    return {task for row, task in pairs if all(progress.status != "done" for progress in row.work)}
 
 
 def _silent(event: Event, states: list[TaskState]) -> Iterator[Row]:

@@ -84,6 +84,8 @@ def _read_issue(client: Client, issue: TrackingIssue) -> None:
         raise
     if snapshot:
         follow_issue(issue, snapshot.body, etag)
+    elif not (issue.follows_work or issue.rows_problem):
+        follow_issue(issue, issue.body, issue.etag)
 
 
 def _follow_move(client: Client, issue: TrackingIssue, snapshot: IssueSnapshot) -> None:

@@ -13,7 +13,7 @@ from django.db import DatabaseError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from tracker.actions.github.issue_rows import follow_issue, note_typed_names
+from tracker.actions.github.issue_rows import follow_issue, follow_overwritten_edit
 from tracker.actions.github.labels import note_assignee
 from tracker.actions.github.posts import (
     NotYet,
@@ -198,10 +198,13 @@ class WriteAttempt:
         if fresh.repository.lower() != writer.repository.lower():  # The poll handles the move.
             request(JobKind.COMMENTS, [issue.event_id])
             raise NotFound("transferred")
-        if fresh.body != issue.body:  # The tasks must follow an edit before their cells are written.
+        # The tasks must follow an edit before their rows are written.
+        if fresh.body != issue.body or not issue.follows_work:
             follow_issue(issue, fresh.body, "")
+        if issue.rows_problem:
+            return
         for write in repairs:
-            note_typed_names(issue, write.body_read, write.body_replaced or "")
+            follow_overwritten_edit(issue, write)
         board = Board(issue)
         body = board.updated(fresh.body)
         for write in repairs:
@@ -209,9 +212,15 @@ class WriteAttempt:
         is_new = digest_of_body(body) != digest_of_body(fresh.body)
         if is_new:
             self._begin(
-                Write.Kind.BOARD, login=login, body_read=fresh.body, digest_written=digest_of_body(body)
+                Write.Kind.BOARD,
+                login=login,
+                body_read=fresh.body,
+                body_written=body,
+                digest_written=digest_of_body(body),
             )
             writer.edit_issue(body)
+        if repairs:  # The edit that is put back may have changed the tasks.
+            follow_issue(issue, body, "")
         note_board(issue, body, repairs)
         if is_new and has_history:
             _find_overwritten_edits(writer, issue)

@@ -1,68 +1,60 @@
-"""Updates an event's tasks when its tracking issue is edited or moved."""
+"""Updates an event's tasks, and the work on them, when its tracking issue is edited or moved."""
 
 from django.db import transaction
 from django.utils import translation
 
+from tracker import refusals
 from tracker.actions.base import lock, mark_changed
 from tracker.actions.events import configure_event
 from tracker.actions.github.holds import update_holds
 from tracker.actions.github.links import relink_all
+from tracker.actions.importing.issue_edits import follow_overwritten_work, follow_work
 from tracker.actions.importing.sources import tasks_in
 from tracker.actions.importing.tasks import plan_tasks, save_tasks, without_statuses
-from tracker.models import Repository, TrackingIssue
-from tracker.parsing.ids import sort_key
+from tracker.models import Event, Repository, Task, TrackingIssue, Write
+from tracker.parsing.ids import written_ids
 from tracker.parsing.task_lists.results import digest_of
+from tracker.queries.issue_rows import rows_in
 from tracker.refusals import Refused
+
+# An edit waits for an organizer if it withdraws more than ten tasks, or at least three that are a quarter.
+_ALWAYS_MANY = 11
+_NEVER_MANY = 2
+_MANY_SHARE = 0.25
+_MOST_NAMED = 10
 
 
 @transaction.atomic
 def follow_issue(issue: TrackingIssue, body: str, etag: str) -> None:
-    """Updates the tasks from the issue's rows. If the rows cannot be read, no task changes.
-
-    Status cells are ignored, because we may have written them ourselves.
-    """
+    """Updates the tasks and their work from the issue's rows. If they cannot be read, no task changes."""
     event = lock(issue.event)
     issue.refresh_from_db()
-    old_body = issue.body
-    has_changed = body != old_body or issue.rows_problem != ""
-    issue.body = body
-    issue.etag = etag
+    has_changed = body != issue.body or issue.rows_problem != "" or not issue.follows_work
+    followed_body = issue.followed_body if issue.rows_problem else issue.body
+    new_tasks: list[Task] = []
     issue.rows_problem = ""
     try:
         with transaction.atomic(), translation.override(event.published_language):
-            rows = tasks_in(body).tasks
-            digest = digest_of(rows)
-            if digest != issue.rows_digest:
-                changes = plan_tasks(
-                    event, without_statuses(event, rows), issue.repository.name, is_whole=True
-                )
-                save_tasks(event, changes)
-                issue.rows_digest = digest
-                has_changed = True
-                if changes.added:
-                    relink_all(event)
-                update_holds([event])
-            if body != old_body:
-                note_typed_names(issue, old_body, body)
+            if has_changed:
+                new_tasks = _follow_rows(event, issue, body, followed_body)
     except Refused as refusal:
         issue.rows_problem = refusal.message
-    issue.save(update_fields=["body", "etag", "rows_digest", "rows_problem"])
     if has_changed:
+        follow_work(event, issue, body, set(new_tasks))
         mark_changed(event)
+    issue.body = body
+    issue.followed_body = followed_body if issue.rows_problem else ""
+    issue.etag = etag
+    issue.save(update_fields=["body", "followed_body", "etag", "rows_digest", "rows_problem"])
 
 
-def note_typed_names(issue: TrackingIssue, old_body: str, body: str) -> None:
-    """Remembers the names that an edit put into rows, so that publishing does not erase them."""
-    before = _names_in(issue, old_body)
-    after = _names_in(issue, body)
-    typed_names = {}
-    for id_, logins in after.items():
-        added = logins - before.get(id_, set())
-        still_there = logins.intersection(issue.typed_names.get(id_, ()))
-        if added or still_there:
-            typed_names[id_] = sorted(added | still_there)
-    issue.typed_names = typed_names
-    issue.save(update_fields=["typed_names"])
+@transaction.atomic
+def follow_overwritten_edit(issue: TrackingIssue, write: Write) -> None:
+    """Follows the names, pull requests and ticks of an edit that this write overwrote."""
+    event = lock(issue.event)
+    issue.refresh_from_db()
+    follow_overwritten_work(event, issue, write)
+    mark_changed(event)
 
 
 @transaction.atomic
@@ -76,16 +68,35 @@ def follow_transfer(issue: TrackingIssue, repository: Repository, number: int) -
     configure_event(actor=None, event=event, settings={}, add_repositories=[repository.name])
 
 
-def _names_in(issue: TrackingIssue, body: str) -> dict[str, set[str]]:
-    """Returns the logins in each task's row, in lower case, by the task's id."""
-    try:
-        rows = [row for row in tasks_in(body).tasks if row.work]
-    except Refused:
-        return {}
-    ids = {name: task.number for task in issue.event.tasks.all() for name in (task.title, task.sort_key)}
-    logins = {}
-    for row in rows:
-        name = sort_key(row.id) if row.id else row.title
-        if name in ids:
-            logins[ids[name]] = {progress.login.lower() for progress in row.work if progress.login}
-    return logins
+def _follow_rows(event: Event, issue: TrackingIssue, body: str, followed_body: str) -> list[Task]:
+    """Adds, changes and withdraws tasks as the rows say. Returns the new tasks."""
+    rows = tasks_in(body).tasks
+    followed = rows_in(followed_body)
+    digest, followed_digest = digest_of(rows), digest_of(followed)
+    if digest in (issue.rows_digest, followed_digest):
+        return []
+    # If the stored digest is another, an earlier release read that same text differently.
+    earlier = followed if followed_digest != issue.rows_digest else []
+    changes = plan_tasks(
+        event, without_statuses(event, rows), issue.repository.name, is_whole=True, earlier=earlier
+    )
+    _refuse_many_withdrawals(event, changes.withdrawn_tasks())
+    save_tasks(event, changes)
+    if not earlier:
+        issue.rows_digest = digest
+    if changes.added:
+        relink_all(event)
+    update_holds([event])
+    return changes.added
+
+
+def _refuse_many_withdrawals(event: Event, withdrawn: list[Task]) -> None:
+    count = len(withdrawn)
+    if count <= _NEVER_MANY:
+        return
+    if count < _ALWAYS_MANY and count < _MANY_SHARE * event.tasks.not_withdrawn().count():
+        return
+    withdrawn = sorted(withdrawn, key=lambda task: task.sort_key)
+    titles = [task.title[:60] for task in withdrawn[:_MOST_NAMED]] + (["…"] if count > _MOST_NAMED else [])
+    ids = written_ids(task.number for task in withdrawn)
+    raise refusals.MANY_WITHDRAWN(count=count, ids=ids, titles="; ".join(titles))

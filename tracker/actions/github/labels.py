@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from tracker.actions.base import lock, mark_changed, request_paths
+from tracker.actions.base import lock, mark_changed
 from tracker.actions.github.links import relink_all
 from tracker.actions.importing.issues import Place, plan_issues, save_issues
 from tracker.github.snapshots import IssueSnapshot
@@ -27,7 +27,6 @@ def store_issues(
     edited = {name for old_values in changes.tasks.old_values.values() for name in old_values}
     if changes.tasks.added or edited & {"title", "paths", "withdrawn"}:
         relink_all(event)
-        request_paths(event)
     mark_changed(event)
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from tracker.actions.base import log
 from tracker.actions.claims import end_claims
-from tracker.actions.importing.tasks import TaskChanges, _plan_update, _values_from_row, save_tasks
+from tracker.actions.importing.tasks import TaskChanges, plan_task, save_tasks
 from tracker.actions.people import identify
 from tracker.github.snapshots import IssueSnapshot
 from tracker.models import Activity, Claim, Event, Person, Task, TaskIssue
@@ -66,8 +66,7 @@ def plan_issues(
             continue
         task = known.task if known else _new_task(event, snapshot.number, used_keys)
         row = _row_of(snapshot, task.number, label, is_sample=event.is_sample)
-        _plan_update(task, _values_from_row(task, row, _TASK_FIELDS), changes.tasks)
-        changes.tasks.listed.append((task, row))
+        plan_task(task, row, _TASK_FIELDS, changes.tasks)
         changes.snapshots.append((task, snapshot))
     for place in unlabelled:
         if (lost := stored.get(place)) and lost.has_label:

@@ -14,6 +14,7 @@ from tracker import refusals
 from tracker.actions import job_queue
 from tracker.actions.events import configure_event, prefix_warnings, watch_repositories
 from tracker.actions.github.repositories import repository_named, store_repository
+from tracker.actions.importing.issue_edits import follow_work
 from tracker.actions.importing.issues import IssueChanges, place_of, plan_issues, save_issues
 from tracker.actions.importing.preview import warnings_about
 from tracker.actions.importing.reading_notes import reading_notes
@@ -119,6 +120,7 @@ def import_list(
             settings = _suggested_settings(source, names) | dict(settings)
             for task in report.changes.added:
                 task.event = event
+        earlier_issue = TrackingIssue.objects.filter(event=event).first() if issue_repository else None
         if issue_repository:
             _attach_issue(event, issue_repository, source, report.changes)
         if source.label and report.issue_changes:
@@ -127,6 +129,9 @@ def import_list(
             save_issues(event, report.issue_changes, source.label.read_at)
         else:
             save_tasks(event, report.changes)
+        if earlier_issue:
+            earlier_issue.rows_problem = ""
+            follow_work(event, earlier_issue, source.issue_body, set(report.changes.added))
         report.event = configure_event(
             actor=actor,
             event=event,
@@ -253,7 +258,13 @@ def _stored_repository(snapshot: RepositorySnapshot) -> Repository:
 
 def _attach_issue(event: Event, repository: Repository, source: ImportSource, changes: TaskChanges) -> None:
     digest = digest_of([row for _task, row in changes.listed])
-    read = {"body": source.issue_body, "etag": "", "rows_digest": digest, "rows_problem": ""}
+    read = {
+        "body": source.issue_body,
+        "etag": "",
+        "rows_digest": digest,
+        "rows_problem": "",
+        "followed_body": "",
+    }
     new = {"repository": repository, "number": source.issue_number, "imported_at": timezone.now()}
     TrackingIssue.objects.update_or_create(event=event, defaults=read, create_defaults=read | new)
     job_queue.request(JobKind.COMMENTS, [event.pk])

@@ -1,21 +1,19 @@
 """Updates an event's tasks from a list, without losing anyone's work."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from django.utils import timezone
 
 from tracker import refusals
-from tracker.actions.base import log
+from tracker.actions.base import log, request_paths
 from tracker.actions.importing.participants import ParticipantChanges, plan_listed_work, save_listed_work
 from tracker.actions.notices import tell_holders
+from tracker.matching.rows import LISTED_FIELDS, as_listed, tasks_of_rows, without_foreign_ids
 from tracker.models import Activity, Event, Status, Task
 from tracker.parsing.ids import sort_key
-from tracker.parsing.task_lists.results import ListedTask
-
-_FIELDS = ("title", "url", "track", "difficulty", "reviewer", "paths", "withdrawn", "faults")
+from tracker.parsing.task_lists.results import ListedTask, bare
 
 
 @dataclass
@@ -44,19 +42,31 @@ class TaskChanges:
 
 
 def plan_tasks(
-    event: Event, listed: Sequence[ListedTask], home_repository: str, *, is_whole: bool, is_scan: bool = False
+    event: Event,
+    listed: Sequence[ListedTask],
+    home_repository: str,
+    *,
+    is_whole: bool,
+    is_scan: bool = False,
+    earlier: Sequence[ListedTask] = (),
 ) -> TaskChanges:
     """Returns what the list would change. It saves nothing.
 
     A bare ``#12`` means a pull request in ``home_repository``.
     A task that is missing from the list is withdrawn only if ``is_whole`` is true.
+    With ``earlier``, only the rows in which the list differs from that one change anything.
     """
     existing = list(event.tasks.with_status())
+    may_go: Sequence[Task] = existing
+    if earlier:
+        listed, may_go = _only_edits(existing, listed, earlier)
     tasks = _match_rows(event, existing, listed)
     changes = TaskChanges(listed=list(zip(tasks, listed, strict=True)))
     _refuse_shifted_ids(existing, changes.listed)
     # A column that the list does not have, or leaves empty throughout, erases nothing.
-    fields = [name for name in _FIELDS if name == "withdrawn" or any(getattr(row, name) for row in listed)]
+    fields = [
+        name for name in LISTED_FIELDS if name == "withdrawn" or any(getattr(row, name) for row in listed)
+    ]
     for task, row in changes.listed:
         if task.pk and row.title == row.id:  # The list has no titles.
             row = replace(row, title=task.as_listed.get("title", task.title))
@@ -69,12 +79,18 @@ def plan_tasks(
         values["is_listed"] = task.is_listed or (is_whole and (not task.pk or task.withdrawn))
         _plan_update(task, values, changes)
     if is_whole:
-        _plan_missing_tasks(existing, changes)
+        _plan_missing_tasks(may_go, changes)
 
     changes.work = plan_listed_work(event, changes.listed, home_repository)
     only_work_changed = changes.work.tasks - changes.old_values.keys()
     changes.updated += [task for task in tasks if task.pk and task.sort_key in only_work_changed]
     return changes
+
+
+def plan_task(task: Task, row: ListedTask, fields: Sequence[str], changes: TaskChanges) -> None:
+    """Adds to ``changes`` what these fields of its row would change in one task. It saves nothing."""
+    _plan_update(task, _values_from_row(task, row, fields), changes)
+    changes.listed.append((task, row))
 
 
 def save_tasks(event: Event, changes: TaskChanges) -> None:
@@ -85,8 +101,10 @@ def save_tasks(event: Event, changes: TaskChanges) -> None:
         batch_size=1000,
         update_conflicts=True,
         unique_fields=["id"],
-        update_fields=[*_FIELDS, "is_listed", "as_listed"],
+        update_fields=[*LISTED_FIELDS, "is_listed", "as_listed"],
     )
+    if changes.added or changes.updated:
+        request_paths(event)
     withdrawn = changes.withdrawn_tasks()
     log(withdrawn, Activity.Verb.WITHDRAWN, None, timezone.now())
     tell_holders(withdrawn)
@@ -107,10 +125,35 @@ def without_statuses(event: Event, rows: Sequence[ListedTask]) -> list[ListedTas
     return [replace(row, work=(), shares=(), withdrawn=row.is_struck or stays_withdrawn(row)) for row in rows]
 
 
+def _only_edits(
+    existing: Sequence[Task], listed: Sequence[ListedTask], earlier: Sequence[ListedTask]
+) -> tuple[list[ListedTask], list[Task]]:
+    """Returns the rows to import, and the tasks that had a row in ``earlier``.
+
+    The tasks may come from a release that read the same text differently. So a row that was not edited
+    stays as its task is, and stays out if it has no task.
+    """
+    listed = without_foreign_ids(existing, listed, earlier)
+    earlier = without_foreign_ids(existing, earlier, earlier)
+    earlier_tasks = tasks_of_rows(existing, earlier)
+    unedited = set(map(bare, earlier))
+    left_out = {(row.title, row.url) for row, task in zip(earlier, earlier_tasks, strict=True) if not task}
+    rows = []
+    for row, task in zip(listed, tasks_of_rows(existing, listed), strict=True):
+        if task and bare(row) in unedited:
+            stored = as_listed(task)
+            values = {name: getattr(stored, name) for name in LISTED_FIELDS}
+            values["paths"] = tuple(stored.paths)
+            rows.append(replace(row, **values))
+        elif task or (row.title, row.url) not in left_out:
+            rows.append(row)
+    return rows, [task for task in earlier_tasks if task]
+
+
 def _plan_update(task: Task, values: dict[str, object], changes: TaskChanges) -> None:
     """Sets the values on the task without saving it, and records the difference in ``changes``."""
     differing = {name for name, value in values.items() if getattr(task, name) != value}
-    old_values = {name: getattr(task, name) for name in _FIELDS if name in differing}
+    old_values = {name: getattr(task, name) for name in LISTED_FIELDS if name in differing}
     if not task.pk:
         changes.added.append(task)
     elif old_values:
@@ -147,13 +190,13 @@ def _refuse_shifted_ids(existing: Sequence[Task], listed: Sequence[tuple[Task, L
     for task in existing:
         own_row = rows.get(task.sort_key)
         if not own_row or not _is_same_task(task, own_row):
-            original = _as_listed(task)
+            original = as_listed(task)
             moved_away[_words(original)] = task
             moved_away[(_words(original), *original.paths)] = task
     for task, row in listed:
         if not row.id or (task.pk and _is_same_task(task, row)):
             continue
-        keeps_title = task.pk and _words(row) == _words(_as_listed(task))
+        keeps_title = task.pk and _words(row) == _words(as_listed(task))
         other = moved_away.get((_words(row), *row.paths))
         if not other and not keeps_title:
             other = moved_away.get(_words(row))
@@ -163,7 +206,7 @@ def _refuse_shifted_ids(existing: Sequence[Task], listed: Sequence[tuple[Task, L
 
 def _is_same_task(task: Task, row: ListedTask) -> bool:
     """Returns whether the row's title and paths fit the task, as it is now or as it was last listed."""
-    versions = (task, _as_listed(task))
+    versions = (task, as_listed(task))
     title_fits = row.title == row.id or any(_words(row) == _words(version) for version in versions)
     paths_fit = not row.paths or any(list(row.paths) == version.paths for version in versions)
     return title_fits and paths_fit
@@ -185,22 +228,18 @@ def _values_from_scan(task: Task, row: ListedTask) -> dict[str, object]:
 def _values_from_row(task: Task, row: ListedTask, fields: Sequence[str]) -> dict[str, object]:
     """Returns the row's values for the task. An edit made on the site stays until the list changes it."""
     values = {name: list(row.paths) if name == "paths" else getattr(row, name) for name in fields}
-    as_listed = {}
+    overridden = {}
     for name, last_listed in task.as_listed.items():
         if name not in values or values[name] in (last_listed, getattr(task, name)):
-            as_listed[name] = last_listed
+            overridden[name] = last_listed
             values.pop(name, None)
-    values["as_listed"] = as_listed
+    values["as_listed"] = overridden
     return values
 
 
 def _match_rows(event: Event, existing: Sequence[Task], listed: Sequence[ListedTask]) -> list[Task]:
     """Returns the task for each row: found by id, or else by title or paths, or else new and unsaved."""
-    unmatched = {task.sort_key: task for task in existing}
-    matches = [unmatched.pop(sort_key(row.id), None) if row.id else None for row in listed]
-    if unmatched and not all(row.id for row in listed):
-        _match_rows_without_ids(listed, matches, unmatched)
-
+    matches = tasks_of_rows(existing, listed)
     used = [task.number for task in existing] + [row.id for row in listed if row.id]
     highest = max((int(number) for number in used if number.isdigit()), default=0)
     tasks = []
@@ -213,34 +252,3 @@ def _match_rows(event: Event, existing: Sequence[Task], listed: Sequence[ListedT
             task = Task(event=event, number=number, sort_key=sort_key(number))
         tasks.append(task)
     return tasks
-
-
-def _match_rows_without_ids(
-    listed: Sequence[ListedTask], matches: list[Task | None], unmatched: dict[str, Task]
-) -> None:
-    """Moves tasks from ``unmatched`` into the gaps of ``matches``. The strictest comparison comes first."""
-    comparisons: list[Callable[[Task | ListedTask], Hashable]] = [
-        lambda task: (task.title, task.track, tuple(task.paths), task.url),
-        lambda task: (task.title, task.track),
-        lambda task: task.title,
-        lambda task: tuple(task.paths),
-    ]
-    for key_of in comparisons:
-        candidates = defaultdict(list)
-        for task in unmatched.values():
-            candidates[key_of(_as_listed(task))].append(task)
-        for index, row in enumerate(listed):
-            if row.id or matches[index]:
-                continue
-            key = key_of(row)
-            if key and candidates[key]:
-                task = candidates[key].pop(0)
-                matches[index] = unmatched.pop(task.sort_key)
-
-
-def _as_listed(task: Task) -> Task:
-    """Returns the task as the list last had it, without the edits that were made on the site."""
-    if not task.as_listed:
-        return task
-    values = {name: getattr(task, name) for name in _FIELDS} | task.as_listed
-    return Task(**values)

@@ -4,22 +4,35 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from hashlib import sha256
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
 from tracker.parsing import markdown
 from tracker.parsing.ids import sort_key
-from tracker.parsing.task_lists.checklists import checklist_tasks, plain_list_tasks
+from tracker.parsing.task_lists.checklists import (
+    Group,
+    Rows,
+    checklist_rows,
+    file_group_rows,
+    plain_list_rows,
+)
+from tracker.parsing.task_lists.file_groups import groups_in
+from tracker.parsing.task_lists.items import Item, items_of, read_item
+from tracker.parsing.task_lists.not_tasks import is_from_a_template, without_examples
 from tracker.parsing.task_lists.results import ListedTask, TaskList, without_replaced
 from tracker.parsing.task_lists.tables import Table, ids_in, task_tables
+from tracker.parsing.text import MAX_TEXT
 from tracker.parsing.writing import marker
 
 # Publishing writes the board between these markers. An import skips that block.
 BLOCK_START = marker("board")
 BLOCK_END = marker("board-end")
 OUR_BLOCK = re.compile(f"{BLOCK_START}(?:(?!{BLOCK_START}).)*?{BLOCK_END}", re.DOTALL)
+_STAMP = re.compile(marker("version-[0-9a-f]{10}"))
 _HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6", "summary")
+_MOST_WORDS_IN_A_BARE_LABEL = 3
 _DECORATION = re.compile(r"^[^\w(（\[【《]+|[\s:：\U0001f300-\U0001faff\u2600-\u27bf\ufe0f]+$")
 _INSTRUCTIONS = re.compile(
     r"^(?:before you|how to (?:take part|contribute|claim|submit)|(?:pr|review) checklist)"
@@ -38,6 +51,7 @@ class _Headings(NamedTuple):
     nearest: str
     lead_in: str  # the bold start of a paragraph below the nearest heading, or else that heading
     outer: str  # the heading one level above the nearest
+    group: Group  # what the headings say about the rows
 
 
 class _Section(NamedTuple):
@@ -47,29 +61,92 @@ class _Section(NamedTuple):
     tasks: list[ListedTask]
 
 
+class _List(NamedTuple):
+    headings: _Headings
+    items: list[Item]
+
+
 def read_task_list(text: str) -> TaskList:
     """Return the tasks in a Markdown text. Raise RepeatedId if two of them have the same id.
 
-    Only one form is read: tables, or else checklists, or else plain lists. The rest is taken as instructions.
+    Only one form is read: tables, or else checklists, or else numbered groups of files, or else plain lists.
+    The rest is taken as instructions.
     """
-    root = markdown.parse(OUR_BLOCK.sub("", text))
+    # Every line keeps its number, so that publishing finds the rows again.
+    text = OUR_BLOCK.sub(lambda block: re.sub(r"[^\r\n]+", " ", block[0]), text)
+    text = text.replace("\xa0", " ")  # Text that is pasted from a web page is indented with these.
+    root = markdown.parse(markdown.without_tasklist_fences(text), with_lines=True)
     task_list = TaskList(skipped=_broken_table_headers(root))
-    tables = []
-    lists = []
-    for headings, block in _tables_and_lists(root):
-        if block.tag == "table":
-            tables.append((headings, Table(block)))
-        elif not _INSTRUCTIONS.search(headings.lead_in):
-            lists.append((headings, block))
-
+    blocks = list(_blocks(root))
+    tables = [(headings, Table(block)) for headings, block in blocks if block.tag == "table"]
     tasks = _with_tracks(_read_tables(tables, task_list))
+    places = []
     if not tasks:
-        tasks = _with_tracks([_Section(headings, checklist_tasks(block)) for headings, block in lists])
-    if not tasks:
-        tasks = _with_tracks([_Section(headings, plain_list_tasks(block)) for headings, block in lists])
+        lists = _read_lists([block for block in blocks if not _INSTRUCTIONS.search(block[0].lead_in)])
+        tasks = _with_tracks([_Section(headings, [task for task, _ in rows]) for headings, rows in lists])
+        places = [place for _headings, rows in lists for _task, place in rows]
     _check_ids_are_unique(tasks)
     task_list.tasks = without_replaced(tasks)
+    if places:
+        kept = set(map(id, task_list.tasks))
+        task_list.places = [place for task, place in zip(tasks, places, strict=True) if id(task) in kept]
     return task_list
+
+
+def stamp_of(body: str) -> str:
+    """Return the hidden marker that tells which of our writes a text comes from, or an empty string."""
+    stamp = _STAMP.search(body)
+    return stamp[0] if stamp else ""
+
+
+def stamp_after(body: str) -> str:
+    """Return the stamp for a write that replaces this text."""
+    return marker(f"version-{sha256(body.encode(errors='replace')).hexdigest()[:10]}")
+
+
+def _read_lists(blocks: list[tuple[_Headings, HtmlElement]]) -> list[tuple[_Headings, Rows]]:
+    """Return the rows of each list, in the first form that gives any."""
+    items = {block: items_of(block) for _headings, block in blocks if block.tag in ("ul", "ol")}
+    top_items = [item for found in items.values() for item in found]
+    nested_titles = Counter(inner.title for item in top_items for inner in item.descendants())
+    boxed = [item for top in top_items for item in (top, *top.descendants()) if item.ticked is not None]
+    titles = Counter(item.title for item in boxed)
+    lists = [
+        _List(headings, without_examples(items[block], _line_above(block), titles))
+        for headings, block in blocks
+        if block in items and not is_from_a_template(items[block], headings.lead_in)
+    ]
+    found = [(headings, checklist_rows(own, headings.group, nested_titles)) for headings, own in lists]
+    if not any(rows for _headings, rows in found):
+        found = _file_groups(blocks, items)
+    if not any(rows for _headings, rows in found):
+        found = [(headings, plain_list_rows(own, headings.group)) for headings, own in lists]
+    return found
+
+
+def _file_groups(
+    blocks: list[tuple[_Headings, HtmlElement]], items: dict[HtmlElement, list[Item]]
+) -> list[tuple[_Headings, Rows]]:
+    """Return the numbered groups of files. If their numbers start again, they are no ids."""
+    found = [
+        (headings, file_group_rows(items[block] if block in items else groups_in(block)))
+        for headings, block in blocks
+        if block.tag != "table"
+    ]
+    ids = [task.id for _headings, rows in found for task, _place in rows]
+    if len(ids) < 2:  # One step of the instructions may name a file.
+        return []
+    if len(set(ids)) == len(ids):
+        return found
+    return [(headings, [(replace(task, id=None), place) for task, place in rows]) for headings, rows in found]
+
+
+def _line_above(block: HtmlElement) -> str:
+    """Return the last line of the paragraph or heading just above the block, or an empty string."""
+    above = block.getprevious()
+    if above is None or above.tag not in ("p", *_HEADING_TAGS):
+        return ""
+    return above.text_content().strip().rpartition("\n")[2][-MAX_TEXT:]
 
 
 def _broken_table_headers(root: HtmlElement) -> list[str]:
@@ -112,27 +189,37 @@ def _read_tables(tables: list[tuple[_Headings, Table]], task_list: TaskList) -> 
     return sections
 
 
-def _tables_and_lists(root: HtmlElement) -> Iterator[tuple[_Headings, HtmlElement]]:
-    """Yield each table and list with its headings, except those within a quote, a table or a list."""
+def _blocks(root: HtmlElement) -> Iterator[tuple[_Headings, HtmlElement]]:
+    """Yield each block with the headings above it, except those within a quote, a table or a list."""
     # By tag, from the outermost to the nearest. The tags sort by depth: "h1" to "h6", and then "summary".
-    open_headings: dict[str, str] = {}
+    open_headings: dict[str, tuple[str, Group]] = {}
     lead_in = ""
-    for element in root.iter("table", "ul", "ol", "p", *_HEADING_TAGS):
+    for element in root.iter("table", "ul", "ol", "p", "pre", *_HEADING_TAGS):
         if _is_nested(element):
             continue
         tag = str(element.tag)
         if tag in _HEADING_TAGS:
-            open_headings = {level: text for level, text in open_headings.items() if level < tag}
-            open_headings[tag] = _heading_text(element)
+            open_headings = {level: heading for level, heading in open_headings.items() if level < tag}
             lead_in = ""
-        elif tag == "p":
-            if _starts_in_bold(element):
-                lead_in = _heading_text(element[0])
-        else:
-            texts = list(open_headings.values())
-            nearest = texts[-1] if texts else ""
-            outer = texts[-2] if len(texts) > 1 else ""
-            yield _Headings(nearest, lead_in or nearest, outer), element
+        elif tag == "p" and _starts_in_bold(element):
+            lead_in = _heading_text(element[0])
+        (outer, _), (nearest, group) = [("", Group()), ("", Group()), *open_headings.values()][-2:]
+        if tag in ("ul", "ol") and (label := _label_above(element)):
+            group = group.within(label)
+        yield _Headings(nearest, lead_in or nearest, outer, group), element
+        if tag in _HEADING_TAGS:
+            # A name on a heading is about the lists right under it, and not about its subsections.
+            open_headings[tag] = _heading_text(element), Group(group.folder).within(read_item(element))
+
+
+def _label_above(block: HtmlElement) -> Item | None:
+    """Return the paragraph just above a list if it is a label, as "Batch 1: @ann" is. Otherwise None."""
+    above = block.getprevious()
+    if above is None or above.tag != "p" or "\n" in above.text_content().strip():
+        return None
+    label = read_item(above)
+    is_set_off = label.ends_in_colon or label.tail.lstrip().startswith(("(", "（")) or _starts_in_bold(above)
+    return label if is_set_off or len(label.title.split()) <= _MOST_WORDS_IN_A_BARE_LABEL else None
 
 
 def _is_nested(element: HtmlElement) -> bool:
@@ -147,7 +234,9 @@ def _starts_in_bold(paragraph: HtmlElement) -> bool:
 
 
 def _heading_text(element: HtmlElement) -> str:
-    return _DECORATION.sub("", markdown.line_of(element))
+    """Return the heading without its emoji, and without the people who took its tasks."""
+    heading = read_item(element)
+    return _DECORATION.sub("", heading.title if heading.logins else markdown.line_of(element))
 
 
 def _with_tracks(sections: list[_Section]) -> list[ListedTask]:

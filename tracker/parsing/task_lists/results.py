@@ -45,6 +45,15 @@ class ListedTask:
 
 
 @dataclass(frozen=True, slots=True)
+class RowPlace:
+    """Where a task of a checklist or a plain list is written, and what other lines say about it."""
+
+    line: int | None  # counted from 0; None for an item in HTML
+    above: str = ""  # the people and pull requests on its group's heading
+    below: str = ""  # those in the items under it
+
+
+@dataclass(frozen=True, slots=True)
 class StatusDoubt:
     """A status that was not understood, or that the rest of its row disagrees with."""
 
@@ -60,6 +69,7 @@ class TaskList:
     """The tasks, and what the import's preview should say about the parts that were not read."""
 
     tasks: list[ListedTask] = field(default_factory=list)
+    places: list[RowPlace] = field(default_factory=list)  # one for each task, unless they are in tables
     skipped: list[str] = field(default_factory=list)  # rows and tables that could have been meant as tasks
     unread: list[str] = field(default_factory=list)  # cells that could have been meant as claims
     other_columns: list[str] = field(default_factory=list)  # a spreadsheet's columns that were not read
@@ -84,5 +94,9 @@ def without_replaced(tasks: list[ListedTask]) -> list[ListedTask]:
 
 def digest_of(rows: Sequence[ListedTask]) -> str:
     """Return a hash of the tasks. It stays the same when only status cells change."""
-    without_statuses = [replace(row, work=(), withdrawn=row.is_struck) for row in rows]
-    return sha256(ascii(without_statuses).encode()).hexdigest()
+    return sha256(ascii([bare(row) for row in rows]).encode()).hexdigest()
+
+
+def bare(row: ListedTask) -> ListedTask:
+    """Return the row without what its status cells say."""
+    return replace(row, work=(), withdrawn=row.is_struck)

@@ -15,6 +15,7 @@ from tracker.parsing.task_lists.progress import (
     read_progress_cell,
 )
 from tracker.parsing.task_lists.results import ListedTask, TaskList
+from tracker.parsing.task_lists.row_paths import linked_path
 from tracker.parsing.task_lists.status_cells import has_other_words, read_status_groups
 from tracker.parsing.text import MAX_TEXT
 
@@ -44,6 +45,9 @@ class Row:
         url = self._text_in(Column.URL)
         if not re.fullmatch(r"https?://\S+", url):
             url = self.link
+        paths = paths_in(self.files, title)
+        if len(paths) == 1 and (linked := linked_path(url)).endswith(f"/{paths[0]}"):
+            paths = (linked,)
         shares = _SHARE.findall(self._text_in(Column.SHARES))
         return ListedTask(
             id=self.id,
@@ -52,7 +56,7 @@ class Row:
             track=self._text_in(Column.TRACK),
             difficulty=self._text_in(Column.DIFFICULTY),
             reviewer=self._reviewer(),
-            paths=paths_in(self.files, title),
+            paths=paths,
             withdrawn=self.is_struck or says_withdrawn,
             work=progress_of(groups),
             is_struck=self.is_struck,

@@ -9,7 +9,6 @@ from tracker.parsing import markdown
 from tracker.parsing.task_lists.results import ListedTask
 from tracker.parsing.task_lists.tables import Table, task_tables
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|$)")
 _PIPE = re.compile(r"(?<!\\)\|")
 _HTML_TABLE_START = re.compile("<table", re.IGNORECASE)
 _HTML_TABLE = re.compile(r"<table\b.*?</table>", re.DOTALL | re.IGNORECASE)
@@ -92,7 +91,7 @@ def _edited_row(table: Table, index: int, markup: str, is_html: bool, new_cells:
 
 
 def _find_tables(text: str) -> Iterator[_WrittenTable]:
-    lines = _LINE.findall(text)
+    lines = markdown.lines_of(text)
     line_starts = [0, *accumulate(len(line) for line in lines)]
     for kind, line_numbers in markdown.top_blocks(text, "table_open", "html_block"):
         start, end = line_starts[line_numbers.start], line_starts[line_numbers.stop]

@@ -1,7 +1,7 @@
-"""Items about single tasks: typed names, stale claims, flags and outdated statuses."""
+"""Items about single tasks: typed names and ticks, stale claims, flags and outdated statuses."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Exists, F, OuterRef
 from django.utils.translation import gettext as _
@@ -10,22 +10,36 @@ from django.utils.translation import pgettext
 from tracker.models import Activity, Claim, Event, Person, PullRequest, Reminder, Status, TrackingIssue
 from tracker.models.people import name_of
 from tracker.queries.attention.items import AttentionItem, AttentionKind, Button
-from tracker.queries.typed_names import names_without_claims
+from tracker.queries.issue_rows import TICK, open_offers
+from tracker.queries.task_states import cached_task_states
 
 
 def typed_names(event: Event) -> Iterator[AttentionItem]:
-    for issue in TrackingIssue.objects.filter(event=event).exclude(typed_names={}):
-        for task, logins in names_without_claims(issue).items():
-            for login in sorted(logins):
-                text = _(
-                    "Someone added %(name)s to the row of task %(id)s, but that person has not claimed "
-                    "the task."
-                )
-                text %= {"name": login, "id": task.number}
-                button = Button("assign", _("Assign"), task.number, Person(login=login))
-                yield AttentionItem(
-                    AttentionKind.ISSUE, f"{task.pk} {login}", text, issue.imported_at, [button], task
-                )
+    """Yields an item for each name or tick in the tracking issue that was not followed."""
+    for issue in TrackingIssue.objects.filter(event=event).exclude(offers={}):
+        states = {state.task: state for state in cached_task_states(event)}
+        for task, marks in open_offers(issue).items():
+            participants = states[task].participants if task in states else []
+            holders = [one.person.handle for one in participants if one.person and one.has_claim]
+            for mark in sorted(marks):
+                button = Button("assign", _("Assign"), task.number, Person(login=mark))
+                if mark == TICK:
+                    text = _("The tracking issue says that task %(id)s is done, but here it is not.")
+                    logins = sorted(marks - {TICK})
+                    person = Person(login=logins[0]) if len(logins) == 1 else None
+                    button = Button(
+                        "done", _("Set No.%(ids)s as done") % {"ids": task.number}, task.number, person
+                    )
+                elif holders:
+                    text = _("Someone added %(name)s to the row of task %(id)s, but %(holders)s claimed it.")
+                else:
+                    text = _(
+                        "Someone added %(name)s to the row of task %(id)s, but that person has not claimed "
+                        "the task."
+                    )
+                text %= {"name": mark, "id": task.number, "holders": ", ".join(holders)}
+                at = max(issue.imported_at, datetime.fromisoformat(issue.offers[task.number][mark]))
+                yield AttentionItem(AttentionKind.ISSUE, f"{task.pk} {mark}", text, at, [button], task)
 
 
 def stale_claims(event: Event) -> Iterator[AttentionItem]:
