@@ -127,6 +127,105 @@ def test_what_is_unsure_becomes_a_question(body, expected):
     assert read(body) == expected
 
 
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("I was hoping to deal with oolong", "1"),
+        ("I'd enjoy translating sencha", "2"),
+        ("I've just picked sencha", "2"),
+        ("i want translate sencha", "2"),
+        ("Could you write me down for oolong?", "1"),
+        ("Please consider sencha mine", "2"),
+        ("Two more for me:\n- oolong\n- sencha", "1 2"),
+        ("My first pick would be sencha", "2"),
+        ("Sencha is the one I want", "2"),
+        ("Oolong is merged, so on to sencha", "2"),
+        ("on `tea.Cup.fill`", "5"),
+        ("Is oolong free? Then I'll have it.", "1"),
+        ("I'm switching from oolong to sencha", "2 -1"),
+        ("Somebody else can take oolong, I have no time", "-1"),
+        ("Me gustaría apoyar con la traducción de sencha", "2"),
+        ("سأترجم sencha", "2"),
+        ("Vou traduzir o sencha", "2"),
+        ("sencha お願いします", "2"),
+    ],
+)
+def test_everyday_ways_to_ask(body, expected):
+    assert read(body) == expected
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "I'm doing a survey on oolong",
+        "I'll fix the spelling in oolong",
+        "I'll drop the second picture from oolong",
+        "我来解释 oolong",
+        "Vou fazer o resumo de oolong",
+        "I'm doing a tally of the hard ones:\n- oolong",
+    ],
+)
+def test_a_verb_with_another_object_is_only_a_question(body):
+    assert read(body) == "?1"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "I'd like oolong to have more pictures",
+        "Let me try oolong on the old theme and see",
+        "I'd begin with oolong, it is short",
+        "Translating oolong by hand takes a week",
+        "Working on oolong: @bob",
+        "I'll take oolong - no wait",
+        "I'll zap oolong",
+        "I'll take matcha and oolong",
+    ],
+)
+def test_what_may_mean_something_else_is_only_a_question(body):
+    assert read(body) == "?1"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Bob: working on oolong",
+        "Bob is back and will take oolong",
+        "Bob anda traduciendo oolong",
+        "@bob さんが oolong を担当します",
+        "I work on oolong at my office",
+        "I'll take oolong out of the table",
+        "No need to put me down for oolong",
+        "Thanks for assigning me oolong",
+        "I'll read oolong",
+        "Quiero hacer una pregunta sobre oolong",
+        "我来汇报 oolong 的进度",
+    ],
+)
+def test_other_people_and_other_matters_ask_for_nothing(body):
+    assert read(body) == ""
+
+
+def test_words_that_are_not_understood_do_not_claim():
+    assert read("oolong υπέροχο") == "?1"
+    assert read("oolong отлично") == "?1"
+
+
+def test_the_last_name_of_a_list_may_not_belong_to_it():
+    assert read("I'll take sencha, oolong I leave to you") == "2"
+    assert read("I'll take sencha, Oolong.") == "2 ?1"
+    assert read("I'll take sencha and oolong goes to @bob", is_by_maintainer=True) == "?2 ?1 @bob"
+
+
+def test_a_word_is_no_slip_for_the_end_of_a_name():
+    names = NameIndex([NamedTask("1", "teapot-small"), NamedTask("2", "sencha")])
+    assert read("Shall I take sencha?", names) == "2"
+
+
+def test_a_sentence_with_too_many_verbs_is_not_read():
+    assert read("我来" * 40 + "做 oolong") == ""
+
+
 def test_bare_numbers_are_ids_where_people_use_numbers():
     assert read("I'll take 3 and 5", uses_numbers=True) == "3 5"
     assert read("I can do 3 pages in 2 days", uses_numbers=True) == ""
@@ -142,6 +241,9 @@ def test_bare_numbers_are_ids_where_people_use_numbers():
         ("I'll take chapter 2.1 and 2.3", "21 23"),
         ("I'll take [3.mdx](https://example.org/en/chapter1/3.mdx)", "13"),
         ("我来翻译第二章第3节", "23"),
+        ("I can do 1.2 and 1.3", "12 13"),
+        ("I can do 1.2 hours a day", ""),
+        ("I'm doing chapter 1 exercises", "?11 ?12 ?13"),
         ("I'll take half of chapter 1", "?11 ?12 ?13"),
         ("I'll take 2.mdx", "?12 ?22"),
     ],
@@ -176,6 +278,8 @@ def test_a_maintainer(body, expected):
         ("/unassign|/unclaim|I have to give this up|I can't work on this any more, sorry", "-2"),
         ("/assign @bob|@bob it's yours", "2 @bob"),
         ("I'll try that|I'll take a look|Is anyone on this?|I can reproduce this|Write /take to get it", ""),
+        ("Mine!|Let me have a go|Me lo asigno|Quiero empezar a traducir este archivo", "2"),
+        ("I would love this!|I'll try this and report back|Quiero hacer un comentario", ""),
         ("I'll take oolong", "?1"),
     ],
 )

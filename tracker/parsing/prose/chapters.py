@@ -34,6 +34,8 @@ _PATTERNS = [
         rf"(?: ?(?:{_TO}|{_AND}) ?(?P=chapters)\.[0-9]{{1,2}}){{1,20}})",
         rf"(?<![a-z]){_CHAPTER}(?P<plural>s)?\.? ?(?P<chapters>{_NUMBERS})(?![./][0-9a-z])",
         rf"\b(?P<chapters>{'|'.join(_ORDINALS)}|[0-9]{{1,2}}(?=st|nd|rd|th))(?:st|nd|rd|th)? {_CHAPTER}\b",
+        rf"(?<![\w./-])(?:{_PART})?(?P<only_digits>)(?P<chapters>[0-9]{{1,2}})\.(?P<parts>[0-9]{{1,2}}"
+        rf"(?: ?(?:{_TO}|{_AND}) ?(?P=chapters)\.[0-9]{{1,2}}){{0,20}})(?!\.?\w|%){_NOT_A_COUNT}",
         rf"第 ?(?P<chapters>{_CHINESE_NUMBERS}) ?章"
         rf"(?:[ 的,]{{0,3}}第? ?(?P<parts>{_CHINESE_NUMBERS}) ?小?节)?",
     )
@@ -71,6 +73,8 @@ def pages_in(text: str, names: NameIndex) -> Iterator[Pages]:
                 for id_, part in chapters.get(chapter, {}).items()
                 if not parts or part in parts
             ]
+            if "only_digits" in found and not ids:
+                continue
             # "Chapter 2-4" is three chapters, or one page.
             is_sure = bool(ids) and not ("-" in found["chapters"] and not found.get("plural"))
             yield Pages(

@@ -7,17 +7,24 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from tracker.parsing.comments import Intent
-from tracker.parsing.prose import english, phrases
+from tracker.parsing.prose import english, other_languages, phrases
+from tracker.parsing.prose.groups import Group, groups_of
 from tracker.parsing.prose.sentences import Form, Name, Sentence
 
 _LONGEST_GAP = 10  # words between a verb and its task
-_WORD = re.compile(r"[^\W\d_]+")
-_CJK = re.compile(r"[\u3400-\u9fff]")
+_MOST_VERBS = 30  # Nobody writes more in one sentence, and each one is costly to judge.
 _END_OF_CLAUSE = re.compile(r"[,.!?。(]| - |\b(?:and|but|so|if|unless|since|because|as)\b")
+_CHOICE = re.compile(r",? ?(?:or\b|或|还是)")
+_PART_OF_A_CHAPTER = re.compile(r"\b(?:sections?|parts?|half|only|except|from|exercises?|quiz)\b|节")
+# "my next one: §", "Guides > §", "the cluster example §"
+_LEADS_TO_A_NAME = re.compile(r"(?:[:/>→»|(-]|\b(?:page|example|article|card|file|method|function)) ?$")
+_PATH_OR_NOTE = re.compile(r"(?<![^ ])[^ /]*+/[^ ]*+|\([^()]*+\)|-i\b|\b[a-z]{2}\d\d\b")
+_UNKNOWN_NAMES = re.compile(r" (?:[\w./-]++, ){0,5}[\w./-]++,? (?:and|&) ")  # "matcha, mate and §"
+_HAS_ITS_OWN_VERB = re.compile(r"\b(?:is|was|takes|took|makes|needs|seems|requires|would)\b")
 # What may follow a verb that has no object: "I can't continue any more, sorry".
 _NO_OBJECT = re.compile(
     r"(?:\W|\b(?:on|to|for|up|over|please|now|too|then|here|any ?more|any longer|further|after all"
-    r"|sorry|thanks|out"
+    r"|sorry|thanks|out|from here"
     r"|a (?:try|go|shot)|today|tomorrow|soon|asap|(?:this|next) week(?:end)?|right away|myself|as well)\b"
     r"|[了吧哈啦吗嘛么]|一下|试试)*+"
 )
@@ -50,22 +57,17 @@ class _Verb(NamedTuple):
     intent: Intent
     is_weak: bool
     is_sure: bool
-
-
-class _Group(NamedTuple):
-    """Names that are listed together."""
-
-    start: int
-    end: int
-    names: list[Name]
+    has_subject: bool
 
 
 def wishes_in(sentence: Sentence, *, is_by_maintainer: bool) -> list[Wish]:
     """Returns what the sentence asks for, in order."""
-    groups = _groups(sentence)
-    if only_wish := _command(sentence, groups) or _for_someone_else(sentence):
-        return [only_wish]
+    groups = groups_of(sentence)
+    if command := _command(sentence, groups):
+        return [command]
     verbs = _verbs(sentence.text, is_by_maintainer)
+    if assignment := _for_someone_else(sentence, verbs):
+        return [assignment]
     wishes = []
     for match, around in _around_names(sentence):
         wishes.append(around)
@@ -92,63 +94,7 @@ def wishes_in(sentence: Sentence, *, is_by_maintainer: bool) -> list[Wish]:
     return wishes or list(_in_another_language(sentence, groups))
 
 
-def listed_names(sentence: Sentence) -> list[Name]:
-    """Returns the sentence's names, without a section that only leads to a page: "Hooks / Rules"."""
-    return [name for group in _groups(sentence) for name in group.names]
-
-
-def _groups(sentence: Sentence) -> list[_Group]:
-    text = sentence.text
-    groups: list[_Group] = []
-    positions = [position for position, character in enumerate(text) if character == "§"]
-    named = dict(zip(positions, sentence.names, strict=True))
-    for position, name in named.items():
-        if name.form in (Form.WORDS, Form.ORDINARY, Form.NUMBER, Form.DOUBTFUL):
-            is_before_number = position + 2 in named and named[position + 2].form == Form.NUMBER
-            name = _with_its_neighbours(text, position, name, is_before_number and text[position + 1] == " ")
-        if not groups:
-            groups.append(_Group(position, position + 1, [name]))
-            continue
-        last = groups[-1]
-        between = text[last.end : position]
-        after = phrases.NOUN.sub("", text[position + 1 :], count=1)
-        if between.strip() == "(" and after.startswith(")"):  # It only explains the name before it.
-            groups[-1] = last._replace(end=text.index(")", position) + 1)
-        elif phrases.BREADCRUMB.fullmatch(between):
-            groups[-1] = _Group(last.start, position + 1, [*last.names[:-1], name])
-        # In "I'll take §, § is done", the second name starts another clause.
-        elif phrases.BETWEEN_NAMES.fullmatch(between) and not _starts_a_clause(text, last, after):
-            groups[-1] = _Group(last.start, position + 1, [*last.names, name])
-        else:
-            groups.append(_Group(position, position + 1, [name]))
-    return groups
-
-
-def _starts_a_clause(text: str, before: _Group, after: str) -> bool:
-    return bool(_WORD.search(text, 0, before.start) and phrases.NOT_TAKEN.match(after))
-
-
-def _with_its_neighbours(text: str, position: int, name: Name, is_before_number: bool) -> Name:
-    """Returns the name as doubtful, if a word next to it makes it something else: "legacy context"."""
-    before = re.search(r"([^\W\d_]+) ?$", text[max(0, position - 20) : position])
-    after = re.match(r" ?([^\W\d_]+)", text[position + 1 :])
-    is_free = True
-    if before and before[1].isascii():
-        is_free = before[1] in english.COMMON_WORDS - {"some", "more", "any", "a", "an", "new"}
-        is_free = is_free or bool(english.VERB_AT_END.search(before[1]))
-    elif before and _CJK.match(text[position - 1]) and not name.is_ascii:
-        is_free = bool(phrases.BEFORE_A_NAME.match(text[position - 1]))
-    if re.match(r" [0-9]", text[position + 1 :]) or is_before_number:
-        is_free = False
-    elif after and after[1].isascii():
-        allowed = english.AFTER_A_NUMBER if name.form == Form.NUMBER else english.COMMON_WORDS
-        is_free = is_free and after[1] in allowed
-    elif after and _CJK.match(after[1]) and (name.form == Form.NUMBER or not name.is_ascii):
-        is_free = is_free and bool(phrases.AFTER_A_NAME.match(after[1]))
-    return name if is_free else replace(name, has_odd_neighbour=True)
-
-
-def _command(sentence: Sentence, groups: Sequence[_Group]) -> Wish | None:
+def _command(sentence: Sentence, groups: Sequence[Group]) -> Wish | None:
     command = phrases.COMMAND.match(sentence.text)
     if not command:
         return None
@@ -174,7 +120,7 @@ def _command(sentence: Sentence, groups: Sequence[_Group]) -> Wish | None:
     )
 
 
-def _for_someone_else(sentence: Sentence) -> Wish | None:
+def _for_someone_else(sentence: Sentence, verbs: Sequence[_Verb]) -> Wish | None:
     text = sentence.text
     if phrases.QUESTION.search(text) or phrases.HEDGE.search(text):
         return None
@@ -190,6 +136,8 @@ def _for_someone_else(sentence: Sentence) -> Wish | None:
             people = people[text.count("@", 0, match.start()) :][: match[0].count("@")]
         names = _names_within(sentence, match)
         is_sure = len(matches) == 1 and len(people) <= 1 and not re.search(r"\bif\b", text)
+        # In "I'll take § and § goes to @", the names are not all for the same person.
+        is_sure = is_sure and not any(verb.end + 1 == match.start() for verb in verbs)
         object_ = Object.NAMES if names else Object.IT
         return Wish(intent, object_, names, is_sure, for_login=people[0] if people else "@")
     return None
@@ -217,6 +165,8 @@ def _clause_before(text: str, position: int) -> str:
 def _verbs(text: str, is_by_maintainer: bool) -> list[_Verb]:
     """Returns the verbs by which the author takes or gives up something. Of two that overlap, the longer."""
     matches = [(intent, match) for intent, pattern in phrases.VERBS for match in pattern.finditer(text)]
+    if len(matches) > _MOST_VERBS:
+        return []
     verbs: list[_Verb] = []
     end = 0
     for intent, match in sorted(matches, key=lambda found: (found[1].start(), -found[1].end())):
@@ -243,7 +193,9 @@ def _verbs(text: str, is_by_maintainer: bool) -> list[_Verb]:
         is_sure = not (
             phrases.HEDGE.search(text, 0, match.start()) or phrases.BUT_NO.search(text, match.end())
         )
-        verbs.append(_Verb(match.start(), match.end(), intent, found.get("weak") is not None, is_sure))
+        is_sure = is_sure and "unknown" not in found
+        is_weak = found.get("weak") is not None
+        verbs.append(_Verb(match.start(), match.end(), intent, is_weak, is_sure, bool(has_subject)))
     return verbs
 
 
@@ -251,53 +203,90 @@ def _is_about_the_author(before: str) -> bool:
     """Returns whether a verb without a subject is the author's, after these words of its sentence."""
     if re.search(r"\bi\b|我", before):
         return True
+    # "Ann: working on §", "Ann is back and will take §"
+    subject = re.match(r"([a-z]+)(?:: ?$| (?:is|has|was|will)\b.* and $)", before)
+    if subject and subject[1] not in english.COMMON_WORDS | {"edit", "status", "note", "ps"}:
+        return False
     return not (phrases.OTHERS.search(before) or re.search(r"@ (?:is|has|was|will)\b", before))
 
 
-def _about_names(text: str, verb: _Verb, group: _Group, end: int) -> Wish | None:
+def _about_names(text: str, verb: _Verb, group: Group, end: int) -> Wish | None:
+    """Returns None if these names are not the object of the verb."""
     gap = text[verb.end : group.start]
     after = phrases.NOUN.sub("", text[group.end : end], count=1)
-    words = _WORD.findall(gap)
-    is_far = len(words) > _LONGEST_GAP or len(_CJK.findall(gap)) > _LONGEST_GAP
-    if is_far or phrases.NOT_THE_OBJECT.search(gap) or re.search(r"\b(?:and|then)\b", gap):
-        return None
-    if re.search(r"\b(?:have|get|give|want|like|love)$", text[: verb.end]) and not _is_only_filler(words):
-        return None
-    if "," in gap and not re.search(r"\b(?:one|these|two|following)\W*$|^\W*$", gap):
-        return None
-    if phrases.NOT_TAKEN.match(after) and not (verb.intent == Intent.RELEASE and after.startswith("to ")):
-        return Wish(verb.intent, Object.UNKNOWN, is_weak=True)
     clause = re.split(r"[,(]|\b(?:and|but)\b", after)[0]
-    is_sure = verb.is_sure and not (
-        phrases.HEDGE.search(gap + clause)
-        or phrases.TROUBLE.search(after)
-        or phrases.ADVICE.search(text)
-        or phrases.HEDGE.fullmatch(after.strip(" ,.!()"))
-        or phrases.PART_OF.search(gap)
-        or re.match(r",? ?(?:or\b|except\b|或|还是)", after)
-    )
-    if verb.intent == Intent.RELEASE and phrases.NOT_FOR_GOOD.search(clause):
+    if not _may_lead_to_the_object(text[: verb.end], gap):
+        return None
+    if verb.intent == Intent.CLAIM:
+        is_not_meant = bool(phrases.NOT_TAKEN.match(after))
+    else:
+        is_not_taken = phrases.NOT_TAKEN.match(after) and not after.startswith("to ")
+        is_not_meant = bool(is_not_taken or phrases.NOT_FOR_GOOD.search(clause))
+    if is_not_meant:
         return Wish(verb.intent, Object.UNKNOWN, is_weak=True)
     names = group.names
     first = names[0]
-    if first.form == Form.NUMBER and (verb.is_weak or set(words) - {"both", "also", "on", "up"}):
+    is_direct = not verb.is_weak and set(phrases.WORD.findall(gap)) <= {"both", "also", "on", "up"}
+    has_noun = after != text[group.end : end].lstrip()
+    if first.form == Form.NUMBER and not is_direct:
         return None
-    if first.form == Form.ORDINARY:
-        has_noun = after != text[group.end : end].lstrip()
-        if not has_noun and (verb.is_weak or not set(words) <= {"both", "also", "on", "up"}):
-            names = [replace(first, form=Form.DOUBTFUL), *names[1:]]
-    if first.form == Form.CHAPTER and re.search(
-        r"\b(?:sections?|parts?|half|only|except|from)\b|节", gap + after
-    ):
-        is_sure = False
-    if re.match(r",? ?(?:or\b|或|还是)", after):
+    if first.form == Form.ORDINARY and not (is_direct or has_noun):
+        names = [replace(first, form=Form.DOUBTFUL), *names[1:]]
+    if _CHOICE.match(after):
         names = [replace(name, is_one_of=True) for name in names]
+    is_doubted = (
+        phrases.HEDGE.search(gap + clause)
+        or phrases.HEDGE.fullmatch(after.strip(" ,.!()"))
+        or phrases.TROUBLE.search(after)
+        or phrases.ADVICE.search(text)
+        or phrases.PART_OF.search(gap)
+        or re.match(r",? ?except\b", after)
+        or _CHOICE.match(after)
+        or (first.form == Form.CHAPTER and _PART_OF_A_CHAPTER.search(gap + after))
+        or (_may_have_another_object(gap) and not _LEADS_TO_A_NAME.search(gap))
+        or _may_have_another_meaning(text, verb, after)
+    )
+    is_sure = verb.is_sure and not is_doubted
     opens_list = not after.rstrip().endswith((".", "!", "?", "。"))
     return Wish(verb.intent, Object.NAMES, names, is_sure, verb.is_weak, opens_list=opens_list)
 
 
-def _is_only_filler(words: Sequence[str]) -> bool:
-    return english.FILLER.issuperset(words) and "a" not in words
+def _may_lead_to_the_object(up_to_verb: str, gap: str) -> bool:
+    """Returns whether a name after these words can be the verb's object at all."""
+    words = phrases.WORD.findall(gap)
+    if len(words) > _LONGEST_GAP or len(phrases.CHINESE.findall(gap)) > _LONGEST_GAP:
+        return False
+    if phrases.NOT_THE_OBJECT.search(gap):
+        return False
+    if _UNKNOWN_NAMES.fullmatch(gap) and english.COMMON_WORDS.intersection(words) <= {"and"}:
+        return True
+    if re.search(r"\b(?:and|then)\b", gap):
+        return False
+    is_only_filler = english.FILLER.issuperset(words) and "a" not in words
+    if re.search(r"\b(?:have|get|give|want|like|love|request)$", up_to_verb) and not is_only_filler:
+        return False
+    return "," not in gap or bool(re.search(r"\b(?:one|these|two|following)\W*$|^\W*$", gap))
+
+
+def _may_have_another_object(gap: str) -> bool:
+    """Returns whether a word before the name may be the real object: "I'm doing research on §"."""
+    words = phrases.WORD.findall(phrases.CHINESE_WORK_WORDS.sub(" ", _PATH_OR_NOTE.sub(" ", gap)))
+    return bool(re.search(r"\ban? \w+ on\b", gap)) or not english.WORK_WORDS.issuperset(words)
+
+
+def _may_have_another_meaning(text: str, verb: _Verb, after: str) -> bool:
+    """Returns whether the words after the name may change the verb: "I want § to be faster"."""
+    if re.search(r"\b(?:like|love|want)$", text[: verb.end]) and re.match(r"to (?!start|begin|work)", after):
+        return True
+    if re.search(r"\bwith $", text[: verb.end + 1]) and re.match(r"(?:on|for) §", after):
+        return True
+    clause = _END_OF_CLAUSE.split(after)[0]
+    # "Starting § from scratch takes ages", "Working on §: @"
+    is_statement = _HAS_ITS_OWN_VERB.search(re.split(r"\b(?:which|that|it|i)\b", clause)[0])
+    if not verb.has_subject and (is_statement or re.match(r": ?@", after)):
+        return True
+    is_plain = english.CLOSING_WORDS.issuperset(re.findall(r"[a-z]+", _PATH_OR_NOTE.sub(" ", clause)))
+    return verb.is_weak and (not is_plain or bool(phrases.TRYING_OUT.search(after)))
 
 
 def _without_names(text: str, verb: _Verb, end: int) -> Wish | None:
@@ -308,6 +297,8 @@ def _without_names(text: str, verb: _Verb, end: int) -> Wish | None:
         return None
     is_blocked = phrases.NOT_THE_OBJECT.search(phrases.IT.sub("", clause))
     opens_list = bool(phrases.LIST_FOLLOWS.search(rest)) and not is_blocked
+    if opens_list and (_may_have_another_object(clause) or re.match(r"an? example", clause)):
+        is_sure = False
     if _NO_OBJECT.fullmatch(clause):
         object_ = Object.NOTHING
     elif _NO_OBJECT.fullmatch(phrases.IT.sub("", clause)):
@@ -316,24 +307,35 @@ def _without_names(text: str, verb: _Verb, end: int) -> Wish | None:
         return None
     else:
         object_ = Object.UNKNOWN
-    is_weak = verb.is_weak and not (object_ == Object.IT and re.search(r"\bthis\b|\bit a\b", clause))
+    is_weak = verb.is_weak and not _is_taken_in_spite_of_a_weak_verb(text[verb.start : verb.end], clause)
+    # "I'd love this!" wants the work to be done, and "I'll try this and see" tests it.
+    is_praise = re.search(r"\b(?:like|love|want)$", text[: verb.end]) and clause.strip() in ("this", "it")
+    is_weak = bool(is_weak or is_praise or (verb.is_weak and phrases.TRYING_OUT.search(rest)))
     return Wish(verb.intent, object_, (), is_sure, is_weak, opens_list=opens_list)
 
 
-def _after_names(text: str, group: _Group) -> Wish | None:
+def _is_taken_in_spite_of_a_weak_verb(verb: str, clause: str) -> bool:
+    """Returns whether these words can only be about a task: "fix this", "give it a go", "love to have it"."""
+    if not _NO_OBJECT.fullmatch(phrases.IT.sub("", clause)):
+        return False
+    is_asking_for_it = re.search(r"(?:(?:can|could|may) i|to|will) have$", verb) and clause.startswith("it")
+    return bool(is_asking_for_it or re.search(r"\bthis\b|\bit a\b", clause))
+
+
+def _after_names(text: str, group: Group) -> Wish | None:
     """Returns the wish of words such as "§ is mine"."""
     after = phrases.NOUN.sub("", text[group.end :], count=1)
     lead = phrases.PLEASANTRIES.sub("", _clause_before(text, group.start))
-    if _WORD.search(re.sub(r"i think|请问|那", "", lead)):
+    if phrases.WORD.search(re.sub(r"i think|请问|那", "", lead)):
         return None
     for intent, pattern in phrases.AFTER:
-        is_question = phrases.QUESTION.search(after) and not re.search("可以|能|please", after)
+        is_question = phrases.QUESTION.search(after) and not re.search("可以|能|please|(?:may|can) i", after)
         if pattern.match(after) and not is_question:
             return Wish(intent, Object.NAMES, group.names, not phrases.HEDGE.search(text))
     return None
 
 
-def _in_another_language(sentence: Sentence, groups: Sequence[_Group]) -> Iterator[Wish]:
+def _in_another_language(sentence: Sentence, groups: Sequence[Group]) -> Iterator[Wish]:
     text = sentence.text
     verb = phrases.OTHER_CLAIMS.search(text)
     if not verb:
@@ -346,13 +348,15 @@ def _in_another_language(sentence: Sentence, groups: Sequence[_Group]) -> Iterat
     if phrases.OTHER_NEGATION.search(text, start, end):
         return
     near = [group for group in groups if start <= group.start < end]
-    if near:
-        nearest = next((group for group in near if group.start >= verb.end()), near[-1])
-        names = [replace(name, has_odd_neighbour=False) for name in nearest.names]
-        is_far = len(_WORD.findall(text[verb.end() : nearest.start])) > 5
-        yield Wish(Intent.CLAIM, Object.NAMES, names, not is_far, opens_list=True)
-    else:
-        is_about_it = len(_WORD.findall(clause)) <= 3
-        yield Wish(
-            Intent.CLAIM, Object.NOTHING if is_about_it else Object.UNKNOWN, opens_list=text.endswith(":")
-        )
+    if not near:
+        is_about_it = other_languages.WORK_WORDS.issuperset(phrases.WORD.findall(clause))
+        object_ = Object.NOTHING if is_about_it else Object.UNKNOWN
+        yield Wish(Intent.CLAIM, object_, opens_list=text.endswith(":"))
+        return
+    nearest = next((group for group in near if group.start >= verb.end()), near[-1])
+    names = [replace(name, has_odd_neighbour=False) for name in nearest.names]
+    gap = text[verb.end() : nearest.start]
+    is_sure = bool(_LEADS_TO_A_NAME.search(gap)) or other_languages.WORK_WORDS.issuperset(
+        phrases.WORD.findall(gap)
+    )
+    yield Wish(Intent.CLAIM, Object.NAMES, names, is_sure, opens_list=True)

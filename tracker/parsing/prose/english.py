@@ -8,7 +8,8 @@ import re
 
 def any_of(phrases: str) -> str:
     """Returns a pattern for any of these phrases, which are separated by ", ". The longest comes first."""
-    return "(?:" + "|".join(sorted(" ".join(phrases.split()).split(", "), key=len, reverse=True)) + ")"
+    one_line = " ".join(re.sub(r"\n *\|", "|", phrases).split())
+    return "(?:" + "|".join(sorted(one_line.split(", "), key=len, reverse=True)) + ")"
 
 
 def whole(phrases: str) -> str:
@@ -53,7 +54,24 @@ COMMON_WORDS = FILLER | frozenset(
     add update help pick claim assign drop keep use see look looks find know think say ask open
     close new good great nice hi hello hey ok okay sure sorry last time name list issue issues
     pr link links fix write translate happy free available unclaimed left same contribute
-    contributing anyone""".split()
+    contributing anyone seems sounds appears appeals interests noticed saw""".split()
+)
+# Between a verb and its task, any other word may be the real object: "I'm doing research on §".
+WORK_WORDS = FILLER | frozenset(
+    """an my new next another more some any few work working translating translations link links
+    linking adding updating writing rewriting fixing standardizing standardising improving
+    documenting converting docstring's user readme script scripts notebook error code codes
+    explanation explanations long missing validation contribution pr last remaining available
+    free open unclaimed unassigned second third four five chapters parts lessons articles guides
+    tutorials modules folder directory localization version assigned namely like issue out
+    errors references cross batch hooks advanced main concepts learn faq into arabic bengali chinese
+    dutch english farsi french german greek hebrew hindi indonesian italian japanese korean persian
+    polish portuguese russian spanish thai turkish ukrainian vietnamese""".split()
+)
+# After a weak verb, the words that follow the task must not change the meaning either.
+CLOSING_WORDS = WORK_WORDS | frozenset(
+    """week weekend evening morning day days template format standard style time try go shot very
+    much you your for beginning start begin according possible""".split()
 )
 AFTER_A_NUMBER = frozenset(
     "and too please then next now if unless instead since as thanks for today is are".split()
@@ -62,17 +80,20 @@ AFTER_A_NUMBER = frozenset(
 _ADVERB = any_of(
     """also, now, just, really, currently, then, gladly, happily, definitely, certainly, please,
     instead, first, actually, very much, very, totally, go ahead and, kindly, next, too,
-    absolutely, quickly, therefore"""
+    absolutely, quickly, therefore, rather"""
 )
 _ADVERBS = rf"(?:{_ADVERB} ){{0,3}}"
 _WISH = any_of(
     """would (?:also |really )?(?:like|love|prefer|link) to, like to, love to, want to, wish to,
-    plan to, intend to, (?:am |would be |will be )?(?:more than
-    )?(?:happy|glad|willing|keen|ready|eager|excited|interested|able|available) to,
-    (?:am )?(?:going|planning|about) to, volunteer to, (?:have )?decided to"""
+    (?:want|would like)(?= (?:translate|take|work on)\\b), plan to, intend to, hope to,
+    would (?:really )?(?:enjoy|love|not mind)(?= [a-z]+ing\\b), would appreciate(?= being),
+    (?:am |would be |will be )?(?:more than |very |really )?(?:happy|glad|delighted|pleased|thrilled
+    |willing|keen|ready|eager|excited|interested|able|available) to,
+    (?:am )?(?:going|planning|about|hoping|looking) to, was hoping to, volunteer to, (?:have )?decided to"""
 )
 _ASKING = any_of(
-    """(?:can|could|may) i, let me, allow me to, (?:ok|okay|alright|fine|mind|cool) (?:with you )?if i,
+    """(?:can|could|may|might|shall) i(?: possibly)?, let me, allow me to,
+    (?:ok|okay|alright|all right|fine|mind|cool) (?:with you )?if i, objections? (?:to me|if i),
     (?:ok|okay|alright|fine|possible) for me to, is it (?:ok|okay|possible) to"""
 )
 # "I'll start by working on", "I'd like to help translate"
@@ -81,27 +102,38 @@ _LEADING_VERB = any_of(
     try(?: to| and)?, be, (?:get|be) started"""
 )
 _TAKE = any_of(
-    """take care of, take (?:a )?(?:stab|crack|shot|swing) at, have a (?:go|crack|shot) at,
-    try my hand at, give a (?:try|shot|go) to, take(?: on| up| over)?, work (?:on|in|with), took,
+    """take care of, take (?:a )?(?:stab|crack|shot|swing) at, have a (?:go|crack|shot|stab)(?: at| with)?,
+    try my (?:hand|luck) (?:at|with|on), make a start on, give a (?:try|shot|go) to,
+    take(?: on| up| over)?, work (?:on|in|with), took,
     look after, pick(?: up)?, claim, grab, tackle, handle, translate, do, reserve, choose,
     sign up for, go (?:ahead )?(?:with|for),
     (?:continue|proceed|start|begin|get started) (?:with|on), move on to, switch to,
     (?:be|get) assigned(?: to)?, volunteer for, help(?: out)? (?:with|on), contribute (?:to|on),
-    call dibs on"""
+    call dibs on, did, own, deal with, (?:jump|hop) on(?:to)?, dive into, get (?:going|cracking) on,
+    be put (?:down )?(?:for|on), finish off, adopt, snag, (?:sort|knock) out, see to, be given,
+    (?:carry on|go on|go next|kick off|press on) with, get to work on, focus on,
+    be responsible for, take (?:charge|ownership) of, put (?:myself|my name) (?:down )?(?:for|on),
+    sign myself up for, assign myself(?: to)?, (?:have|take) a (?:try|turn) (?:at|with|on),
+    (?:step|put my hand) (?:up|in) for, get on(?: with)?, move (?:onto|to), be on"""
 )
 # These verbs have many other uses: "I'll add context".
 _CHANGE = any_of(
     """have, get, try(?: out)?, start, begin, give, contribute, write, rewrite, update, document,
     add, link, fix, cover, convert, improve, standardi[sz]e, make, address, sync, migrate, port,
-    redo, rework, refactor, solve, resolve, attempt, locali[sz]e,
+    redo, rework, refactor, solve, resolve, attempt, locali[sz]e, refresh, prepare, create,
+    draft, revise, polish, tidy(?: up)?, clean up, write up, overhaul, supply, provide,
+    revamp, moderni[sz]e, reformat, edit, request,
     (?:submit|open|send|make|raise|create) a (?:pr|pull request)"""
 )
 _TAKING = any_of(
-    """taking care of, taking(?: on| up| over)?, working (?:on|in), picking(?: up)?, claiming,
+    """taking care of, taking(?: on| up| over)?, working? (?:on|in), picking(?: up)?, claiming,
     grabbing, tackling, handling, translating, doing,
     (?:starting|beginning|continuing|getting started) (?:with|on), going (?:with|for), reserving,
     signing up for, moving (?:on )?to, (?:taking|having) a (?:go|stab|crack|shot) at,
-    switching to, volunteering for, calling dibs on"""
+    switching (?:from § )?to, volunteering for, calling dibs on, (?:jumping|hopping) on(?:to)?, diving into,
+    choosing, requesting, making a start on, sorting out, looking after,
+    being (?:assigned(?: to)?|given), carrying on with,
+    assigning myself(?: to)?, putting (?:myself|my name) down for, trying my (?:hand|luck) (?:at|with)"""
 )
 _CHANGING = any_of(
     """starting, writing, rewriting, updating, documenting, adding, linking, fixing, converting,
@@ -109,12 +141,27 @@ _CHANGING = any_of(
 )
 _VERB = rf"{_ADVERBS}(?:{_LEADING_VERB} ){{0,2}}(?:{_TAKE}|{_TAKING}|(?P<weak>{_CHANGE}|{_CHANGING}))"
 VERB_AT_END = re.compile(
-    rf"^(?:{_TAKE}|{_TAKING}|{_CHANGE}|{_CHANGING}|un\w+|releas\w+|drop\w*|abandon\w*|love|finish|complete|continue)$"
+    rf"^(?:{_TAKE}|{_TAKING}|{_CHANGE}|{_CHANGING}|un\w+|releas\w+|drop\w*|abandon\w*|love"
+    r"|finish|complete|continue|picked|claimed|chosen?|grabbed|reserved|begun|beginning|mark|book|consider"
+    r"|leave|save|put|onto|given|putting)$"
 )
 # The start of a clause. Without a subject, "working on" is about the author only here.
 START = (
     rf"(?:^|(?<=[,:(@!-]) ?|(?<=\band )|(?<=\bso )|(?<=\bbut ))[^\w§]{{0,4}}"
     rf"(?:(?:hi|hello|hey|ok|okay|sure|yes|{_ADVERB})\b[ @,]{{1,6}}){{0,3}}"
+)
+
+_MY_CHOICE = (
+    r"my (?:(?:first|next|second) )?(?:picks?|choices?)"
+    r"|my (?:first|next) (?:one|page|task|card|attempt|try|contribution)"
+)
+_HOW_MANY = any_of("this, these, one, ones, two, three, a few, more, another, next, up, batch, here, is, are")
+# "I'll zap §" may be a claim, and "I'll read §" is none.
+UNKNOWN_VERB = (
+    rf"(?:\b(?P<subject>i) {_ADVERBS}(?:{_WISH}|will)|(?P<asking>\b{_ASKING})) (?P<unknown>)"
+    r"(?!(?:re)?(?:view|read|check|test|run|open)|proofread|see|use|look|merge|close|skip|leave|keep|remove"
+    r"|tick|mark|install|load|follow|copy|ask|know|learn|study|watch|avoid|ignore|recommend|suggest|thank"
+    r"|assign|wait|not\b)[a-z]+(?: (?:out|up|on|with|through))?(?= (?:the )?§(?: card| page| next)?\W*$)"
 )
 
 CLAIMS = [
@@ -123,33 +170,45 @@ CLAIMS = [
     rf"|(?P<asking>\b{_ASKING})|{START}(?:{_WISH}|will)) {_VERB}\b",
     rf"\b(?P<subject>i|we) {_ADVERBS}(?:(?:am |are |(?:have )?started |have begun ){_ADVERBS}"
     rf"(?:(?:starting|beginning) (?:to work on|work on)|{_TAKING}|(?P<weak>{_CHANGING})|on|work on)"
-    r"|(?:have )?(?:picked(?: up)?|chosen|chose|(?:started|begun) (?:work )?(?:on|with))"
-    r"|have (?:started|taken)|take|claim|pick|choose|work on|call dibs on)\b",
-    rf"(?:\bi {_ADVERBS}|{START})(?:am |would be )?{_ADVERBS}(?:interested in|planning on|up for)\b"
+    r"|(?:have )?(?:just )?(?:picked(?: up)?|chosen|chose|grabbed|(?:started|begun) (?:work )?(?:on|with))"
+    r"|have (?:just )?(?:started|begun|taken|claimed)|take|claim|pick|choose|work on|call dibs on"
+    r"|have got(?= (?:this one|these):)|volunteer for)\b",
+    rf"(?:\bi {_ADVERBS}|{START})(?:am |would be )?{_ADVERBS}"
+    r"(?:interested in|planning on|(?:up|down|in|ready|available) for)\b"
     rf"(?: {_TAKING}\b| {_CHANGING}\b|(?P<weak>))",
     rf"\bi {_ADVERBS}(?:would {_ADVERBS}(?:like|love)|(?P<weak>want))(?! to\b| you\b| it if\b)\b",
     rf"{START}(?:(?:started|starting|start) )?{_ADVERBS}(?:{_TAKING}|(?:started"
     r"|starting) (?:work )?(?:on|with)|dibs on)\b",
-    r"^(?:take(?=:?$|:? §$)|(?:work on|starting|on to|onto)(?=:?$|:? §)|next(?: up)?(?=[:,]))",
-    rf"{START}(?:mine|my picks?|my choice|next(?: up| one)? for me|for me|claim|my next (?:one|page"
-    r"|task))(?: ?:| is\b| are\b)",
-    r"(?P<asking>\b(?:assign(?: to)? me(?: to)?|(?:put|sign|count|mark|pencil) me (?:down|up|in"
-    r"|on)|add me (?:to|for|on)"
-    rf"|(?:add|put) my name|{START}give me(?= (?:the )?§))\b)",
+    rf"{START}(?:starting|started|beginning|on to|onto)(?=:$|:? (?:the )?§)",
+    rf"{START}on(?=(?: §| these| this one| the following)(?: two| now| next| too)?\W*$)",
+    r"^(?:take(?=:?$|:? §$)|work on(?=:?$|:? §)|next(?: up| one)?(?=[:,])|(?:mine|dibs)\W*$)",
+    rf"{START}(?:{_MY_CHOICE}|claim|(?:{_HOW_MANY} ){{0,4}}(?:for me|mine))(?:,? please)?"
+    r"(?: ?:| is\b| are\b| (?:will|would) be\b)",
+    r"(?P<asking>\b(?:assign(?:ing)?(?: to)? me(?: to)?|add me (?:to|for|on)|(?:add|put) my name"
+    r"|(?:put|putting|sign|signing|count|mark|pencil|write|note|list|book|register) me (?:down|up|in|on|for)"
+    r"|count on me for|my name can go (?:next to|on|against)"
+    rf"|(?:{START}|(?:can|could) you (?:please )?)give me(?= (?:the )?§))\b)",
 ]
 # The task comes first: "Chapter 1 for me, please".
 CLAIMS_AFTER = (
-    r"(?:is|are|will be) (?:mine|my (?:pick|choice))\b|(?:it is|next)\W*$|,? ?if (?:nobody|no one"
-    r"|(?:it is |still ){1,2}(?:free|available))\b"
-    r"|for me(?:,? please)?\W*$|(?:looks|seems|sounds) like a (?:good|great|nice|fun) "
+    r"(?:is|are|will be|would be) (?:mine|my (?:pick|choice))\b|(?:it is|next)\W*$|,? ?if (?:nobody|no one"
+    r"|(?:it is |still ){1,2}(?:free|available|open))\b"
+    rf"|(?:is|are) (?:what|the ones?) i (?:want|would like|am {_TAKING}|(?:{_WISH}|will|would) {_TAKE})\W*$"
+    r"|,? ?please,? (?:if|unless)\b"
+    r"|(?:is|seems|looks) (?:still )?(?:free|available|unclaimed|open), (?:may|can) i(?: please)?\W*$"
+    r"|for me(?:,? (?:please|then|too|next|thanks))*(?:\W*$|,? (?:if|unless)\b)"
+    r"|(?:looks|seems|sounds) like a (?:good|great|nice|fun) "
     r"(?:place|one|task|page|way|first \w+) (?:for me )?to (?:begin|start)\b|(?:is"
     r"|will be) (?:my next|next for me)"
     r"|[,:-]? ?(?:i am )?on it\b"
 )
 # The task stands in the middle: "Please assign § to me".
 CLAIMS_AROUND = (
-    r"\b(?:assign|give|reserve|allocate|leave|save|put)(?: (?:the|both))? {task} (?:to|for"
+    r"\b(?:assign|give|reserve|allocate|leave|save|put|book|keep)(?: (?:the|both))? {task} (?:to|for"
     r"|under) (?:me|my name)\b|{task} be (?:assigned to me|mine)\b"
+    r"|\b(?:mark|consider) (?:the )?{task} (?:as )?mine\b"
+    r"|\b(?:can|could|may) i (?:have|get) (?:the )?{task} assigned(?: to me\b|\W*$)"
+    r"|\bi am giving (?:the )?{task} a (?:try|go|shot)\b"
 )
 
 _CANNOT = any_of(
@@ -162,6 +221,7 @@ _GIVE_UP = any_of(
     """give up(?: on)?, giving up(?: on)?, drop(?: out of| out)?, dropping(?: out of| out)?, release,
     releasing, unclaim, unclaiming, abandon, abandoning,
     withdraw(?:ing)?(?: from| my claim (?:on|for|to))?, (?:give|hand|giving|handing) back,
+    hand(?:ing)? over,
     step(?:ping)? (?:back|down|away)(?: from)?, let(?:ting)? go of, back(?:ing)? out(?: of)?,
     pass on, free(?:ing)? up, unassign(?:ing)? myself(?: from)?, stop working on, bow out(?: of)?"""
 )
@@ -176,20 +236,22 @@ RELEASES = [
     r"|(?P<weak>do|take|translate)|carry on(?: with)?|go on(?: with)?|(?=§|this\b|it\b))",
     r"\bi am (?:no longer|not) (?:working on|doing|translating)\b|\bi (?:gave up(?: on)?"
     r"|have given up(?: on)?)\b",
-    r"(?P<asking>\b(?:unassign me|un-assign me|remove (?:me|my name)|take (?:me|my name) off)(?: from)?\b)",
+    r"(?P<asking>\b(?:unassign me|un-assign me|(?:remove|release) (?:me|my name)"
+    r"|take (?:me|my name) off)(?: from)?\b)",
 ]
 RELEASES_AROUND = (
     rf"\bi (?:{_MUST} ){{0,2}}(?:give|giving|hand|handing|let|letting) (?:the )?{{task}} (?:up|back"
     r"|go|over)\b"
     r"|\b(?:unassign|remove) {task} from me\b|\b(?:please|feel free to) (?:reassign {task}"
-    r"|give {task} to someone else)"
+    r"|give {task} to someone else)|(?:^|, )giving {task} (?:up|back)\b"
+    r"|\b(?:someone|somebody|anyone) else (?:can|may) (?:have|take) {task}(?=.*\bi (?:can not|have no))"
 )
 REPLACED = r"\b(?:instead of|in place of|(?:switch|switching|swap|swapping) from) (?:the )?$"
 
 # What a maintainer writes for someone else.
 ASSIGNS = any_of(
     r"""{task} (?:is|are) (?:now |all )*yours, {task} (?:goes|go) to @,
-    (?:assigned|assigning|(?:i|will) (?:assign|give)|giving|gave|reserved) (?:the )?{task}
+    (?:assigned|assigning|(?:i|will) (?:assign|give)|giving|gave|reserved|(?:i|will) reserve) (?:the )?{task}
     (?:to|for) (?:@|you\b), {task} (?:is|are|has been|have been) now assigned to (?:@|you\b),
     {task} (?:is|are) assigned to you\b, (?:assigned|assigning|(?:i|will) assign|added|put|signed)
     (?:you|@|your name) (?:down |up )?(?:to |for |on )?(?:the )?{task},
@@ -237,7 +299,8 @@ NOT_TAKEN = (
     r"|on (?:my|a|the) (?:machine|laptop|computer|[cg]pu|side|end)"
     r"|to (?:load|run|work|build|compile|install|pass|be|see|check|reproduce|someone|@|you)"
     r"|as (?:an?|the|my) (?:\w+ )?(?:example|template|reference|model|guide|base|basis|starting|inspiration)"
-    r"|(?:for|on behalf of) (?:@|reference|inspiration|example)|to the list|into account|a (?:look"
+    r"|as in\b|at (?:work|my)\b|out of\b|(?:goes|belongs) to\b"
+    r"|(?:for|on behalf of) (?:@|you\b|reference|inspiration|example)|to the list|into account|a (?:look"
     r"|read|review)"
     r"|,? ?(?:and )?i (?:found|noticed|saw|got|get|ran|hit|see|realized|keep)\b"
 )
@@ -255,7 +318,7 @@ NOT_MEANT = whole(
     """how, where, when, what, which, why, while, before, after, whether, doubt, wish, not think,
     not know if, said, says, say, saying, wrote, write, type, comment, commenting, reply, e.g.,
     like, such as, thought, suppose, unless, until, not, never, not sure(?: if| that)?,
-    (?:did|have) you"""
+    (?:did|have) you, no need to, (?:thanks|thank you)(?: \\w+| @){0,3} for"""
 )
 OTHERS = whole(
     "he, she, they, you, someone, somebody, anyone, anybody, who, friend, colleague, people, whoever"
@@ -263,7 +326,9 @@ OTHERS = whole(
 BUT_NO = (
     r"\b(?:but|however|though)\b.{0,60}?\b(?:can not|no time|not have|busy|taken|claimed|already"
     r"|beat me|too late|too hard"
-    r"|someone|has it|is on it|not now|not able|unable)"
+    r"|(?:someone|somebody)(?! (?:should|will need to|has to|must) review)"
+    r"|has it|is on it|not now|not able|unable)"
+    r"|\b(?:no,? wait|wait,? no)\b"
 )
 TAKEN_BACK = whole(
     """never ?mind, nvm, scratch that, just kidding, ignore (?:this|that|me),
@@ -296,7 +361,14 @@ OTHER_MATTER = whole(
     taken by, already, thanks for, rebase, conflicts?, examples?, template, copy, reference,
     follow"""
 )
-ADVICE = whole("if i were you, for (?:beginners|newcomers), (?:it|that) is an easy one")
+ADVICE = whole(
+    """if i were you, if you are (?:new|a beginner), for (?:beginners|newcomers|you),
+    (?:it|that) is an easy one,
+    i would (?:go|start|begin|pick|choose)\\b.{0,60}[,:-] (?:it|that|which) is"""
+)
+# The author tries something out, and does not take it.
+TRYING_OUT = whole("report back, and see, to see, see (?:if|whether), and let you know")
 TROUBLE = whole(
-    "fails?, failed, failing, crash(?:es|ed)?, exception, traceback, stuck, not work, an error, this error"
+    """(?<!never )fails?, failed, failing, crash(?:es|ed)?, exception, traceback, stuck, not work,
+    an error, this error, breaks, found a (?:typo|bug)"""
 )

@@ -27,6 +27,7 @@ COMMAND = re.compile(
 VERBS = [
     *((Intent.CLAIM, re.compile(pattern)) for pattern in (*english.CLAIMS, *chinese.CLAIMS)),
     *((Intent.RELEASE, re.compile(pattern)) for pattern in (*english.RELEASES, *chinese.RELEASES)),
+    (Intent.CLAIM, re.compile(english.UNKNOWN_VERB)),  # It is last, so that a known verb wins.
 ]
 AFTER = [
     (Intent.CLAIM, _either(english.CLAIMS_AFTER, chinese.CLAIMS_AFTER)),
@@ -40,6 +41,8 @@ FOR_OTHERS = [
     (Intent.RELEASE, _either(english.UNASSIGNS, english.UNASSIGNS_OWN_ISSUE, chinese.UNASSIGNS)),
     (Intent.CLAIM, _either(english.ASSIGNS, english.ASSIGNS_OWN_ISSUE, chinese.ASSIGNS)),
 ]
+WORD = re.compile(r"[^\W\d_]+")
+CHINESE = re.compile(r"[\u3400-\u9fff]")
 NOUN = re.compile(rf"{_NOUN}* ?")
 IT = re.compile(_IT)
 REPLACED = _either(english.REPLACED, chinese.REPLACED)
@@ -49,6 +52,7 @@ NOT_TAKEN = _either(english.NOT_TAKEN, chinese.NOT_TAKEN)
 HEDGE = _either(english.HEDGE, chinese.HEDGE)
 NOT_MEANT = re.compile(rf"(?:{english.NOT_MEANT}|{chinese.NOT_MEANT})[ :]*$")
 ADVICE = _either(english.ADVICE)
+TRYING_OUT = _either(english.TRYING_OUT)
 TROUBLE = _either(english.TROUBLE)
 OTHER_MATTER = _either(english.OTHER_MATTER)
 OTHERS = _either(english.OTHERS, "[他她你]")
@@ -62,7 +66,8 @@ AGAINST = _either(
     english.AGAINST, other_languages.AGAINST, r"#\d|\+1|[(>:-] ?@|[✅✔☑❌🎉👍]|已|完成|合并|没|不|错"
 )
 OTHER_CLAIMS = _either(other_languages.CLAIMS)
-OTHER_NEGATION = _either(other_languages.NEGATION)
+OTHER_NEGATION = _either(other_languages.NEGATION, other_languages.OTHER_MATTER)
+CHINESE_WORK_WORDS = _either(chinese.WORK_WORDS)
 BEFORE_A_NAME = _either(chinese.BEFORE_A_NAME)
 AFTER_A_NAME = _either(chinese.AFTER_A_NAME)
 # What may stand between the names of one list. "RT03" is the code of a check, which is pasted with a name.

@@ -9,22 +9,18 @@ from tracker.parsing.comments import Intent, introduces_example
 from tracker.parsing.names import is_bot
 from tracker.parsing.prose import english, phrases
 from tracker.parsing.prose.chapters import chapters_of
-from tracker.parsing.prose.clauses import Object, Wish, listed_names, wishes_in
+from tracker.parsing.prose.clauses import Object, Wish, wishes_in
+from tracker.parsing.prose.groups import listed_names
 from tracker.parsing.prose.sentences import Form, Name, Sentence, sentences_of
 from tracker.parsing.task_names import NameIndex
 
 MOST_CANDIDATES = 30
 _MOST_BARE_NAMES = 5  # A longer list is more often a report than a claim.
 _MOST_FOREIGN_WORDS = 10
-_FEW_LETTERS = 8
 _LONGEST_QUOTATION = 200
-_WORD = re.compile(r"[^\W\d_]+")
-_CHINESE = re.compile(r"[\u3400-\u9fff]")
 _UNKNOWN_ITEM = re.compile(
     r"(?:-i )?[\w-]+[./][\w./-]+(?: [a-z0-9, ]{4,30})?[ \\]*"
 )  # in a list, but no task
-_LATIN = re.compile(r"[a-z\u00c0-\u024f\u1e00-\u1eff]")
-_READ_BY_VERBS = re.compile(r"[\u0400-\u04ff\u3040-\u30ff\uac00-\ud7af]")  # Russian, Japanese, Korean
 _KANA = re.compile(r"[\u3040-\u30ff]")
 
 
@@ -138,7 +134,7 @@ def _wishes(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tuple[S
 
 
 def _is_aside(sentence: Sentence) -> bool:
-    return not _WORD.search(phrases.PLEASANTRIES.sub("", sentence.text))
+    return not phrases.WORD.search(phrases.PLEASANTRIES.sub("", sentence.text))
 
 
 def _is_list_item(sentence: Sentence) -> bool:
@@ -146,7 +142,7 @@ def _is_list_item(sentence: Sentence) -> bool:
     rest = phrases.PASTED_NOISE.sub("", sentence.text)
     if "§" not in rest or re.search(r"[?@|✅✔]|#\d", sentence.text):
         return False
-    return not _WORD.search(re.sub(r"\band\b|[和与]|(?:[\w.-]+/)+(?=§)", "", rest))
+    return not phrases.WORD.search(re.sub(r"\band\b|[和与]|(?:[\w.-]+/)+(?=§)", "", rest))
 
 
 def _referring_to(mentioned: Sequence[Name], wish: Wish, context: Sequence[Sentence]) -> Wish:
@@ -186,16 +182,11 @@ def _bare_names(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tup
     rest = phrases.PLEASANTRIES.sub(" ", text)
     if phrases.AGAINST.search(rest):
         return
-    words = _WORD.findall(re.sub(r"-i\b|\b[a-z]{2}\d\d\b|(?:[\w.-]+/)+(?=§)", "", rest))
-    is_sure = len(names) <= _MOST_BARE_NAMES
-    if words:
-        is_foreign = _is_in_another_language(rest, words)
-        if not (is_foreign or _is_list_item(sentences[0])):
-            return
-        # A sentence in a language whose verbs are known had none of them, so it is probably no claim.
-        letters = "".join(words)
-        is_known = _LATIN.search(letters) or (_READ_BY_VERBS.search(letters) and len(letters) > _FEW_LETTERS)
-        is_sure = is_sure and is_foreign and not is_known
+    words = phrases.WORD.findall(re.sub(r"-i\b|\b[a-z]{2}\d\d\b|(?:[\w.-]+/)+(?=§)", "", rest))
+    if words and not (_is_in_another_language(rest, words) or _is_list_item(sentences[0])):
+        return
+    # Words that are not understood may be praise or a bug report, so they make it a question.
+    is_sure = len(names) <= _MOST_BARE_NAMES and not words
     for sentence in named:
         for name in listed_names(sentence):
             if not (words and name.form == Form.DOUBTFUL):
@@ -207,7 +198,7 @@ def _bare_names(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tup
 
 def _is_in_another_language(text: str, words: Sequence[str]) -> bool:
     """Returns whether these few words are neither English nor Chinese, and deny nothing."""
-    is_chinese = _CHINESE.search(text) and not _KANA.search(text)
+    is_chinese = phrases.CHINESE.search(text) and not _KANA.search(text)
     if is_chinese or text.isascii() or len(words) > _MOST_FOREIGN_WORDS or text.rstrip(" §,").endswith(":"):
         return False
     is_foreign = any(not word.isascii() for word in words) and english.COMMON_WORDS.isdisjoint(words)

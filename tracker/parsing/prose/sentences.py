@@ -159,6 +159,8 @@ def _form_of(text: str, mention: Mention, index: NameIndex) -> Form | None:
     """Returns None for everyday words, such as "add" where a task is called "Series.add"."""
     typed = text[mention.start : mention.end]
     before, after = text[: mention.start].rstrip(" ")[-1:], text[mention.end :].lstrip(" ")[:1]
+    if mention.is_mistyped and mention.fit == Fit.LAST_WORDS and typed.isalpha():
+        return None  # "shall" is no slip for the end of "teapot-small".
     if mention.is_mistyped and len(typed) < _SHORTEST_MISTYPED:
         return None if typed.lower() in english.COMMON_WORDS else Form.DOUBTFUL
     is_marked = before and after and before in _MARKS + "</" and after in _MARKS + ">"
@@ -175,6 +177,8 @@ def _form_of(text: str, mention: Mention, index: NameIndex) -> Form | None:
         return Form.DOUBTFUL
     if index.titles_with[typed.lower()] >= _PROJECT_NAME_IN_TITLES and len(text) > len(typed):
         return Form.DOUBTFUL
+    if before == "," and after in ("", ".", "!") and typed.istitle() and title.islower():
+        return Form.DOUBTFUL  # In "I'll take oolong, Earl", the last word may be a person.
     is_lowered = typed.islower() and not title.islower()
     return Form.ORDINARY if len(words) == 1 and is_lowered else Form.WORDS
 
