@@ -185,6 +185,16 @@ def test_a_name_on_a_heading_is_followed_and_a_row_can_differ_from_it(docs, star
     assert body(docs).startswith("Set 1: @ann\n\n- [ ] tea\n- [ ] cup ~~@ann~~\n")
 
 
+def test_removed_rows_with_work_count_towards_many(docs, start, sync):
+    rows = [f"- [ ] page-{letter}\n" for letter in "abcdefghijklmnop"]
+    event = start(body="".join(rows))
+    docs.comment(1, "bob", "/claim 9-13")
+    sync()
+    docs.edit_issue(1, "".join(rows[:8]))
+    sync()
+    assert set(statuses(event).values()) == {"claimed"}
+
+
 def test_an_edit_that_withdraws_many_tasks_waits(docs, start, sync, organize, client):
     rows = [f"- [ ] page-{letter}\n" for letter in "abcdefgh"]
     event = start(body="".join(rows))

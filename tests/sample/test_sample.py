@@ -27,7 +27,7 @@ def test_the_sample_is_mid_event_with_real_findings_and_no_way_to_github(client,
         "signature-name",
         "inline-markup",
         "heading-underline",
-        "broken-link",
+        "ref-unresolved",
     }
     assert timedelta(0) < timezone.now() - Activity.objects.latest("at").at < timedelta(days=1)
 

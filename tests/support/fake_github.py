@@ -72,6 +72,9 @@ class Repo:
         return self.issues[number]
 
     def assign(self, number, *logins, at=None):
+        for login in set(self.assignees(number)) - set(logins):
+            user = shaped("user", self.github.user(login))
+            _add_event(self.issues[number], "unassigned", at, assignee=user, assigner=user)
         edit(self.issues[number], at, assignees=[shaped("user", self.github.user(name)) for name in logins])
 
     def assignees(self, number):
@@ -314,8 +317,10 @@ class FakeGitHub:
             case ["issues", number, "comments"] if int(number) in repo.issues or int(number) in repo.pulls:
                 since = query.get("since", "")
                 return "comment", [c for c in _on(repo.comments, number) if c["updated_at"] >= since]
-            case ["issues", number, "events"] if int(number) in repo.pulls:
-                return "event", repo.pulls[int(number)].get("events", [])
+            case ["issues", number, "events"] if item := repo.pulls.get(
+                int(number), repo.issues.get(int(number))
+            ):
+                return "event", item.get("events", [])
             case ["collaborators", name, "permission"] if repo.permissions is not None:
                 role = repo.permissions.get(name, "read")
                 permission = {"triage": "read", "maintain": "write"}.get(role, role)

@@ -296,6 +296,7 @@ def test_one_fetch_serves_all_pull_requests_that_were_read_before_it(docs, githu
         return sum("info/refs" in path for path in paths)
 
     start()
+    sync()  # It looks for the tasks' files.
     assert (fetches_for(range(1, 6)), fetches_for([6])) == (1, 1)
 
 

@@ -28,7 +28,9 @@ def early_in_the_hour(time_machine):
 def parsed(monkeypatch):
     """The length of each text that was parsed."""
     lengths, parse = [], markdown.parse
-    monkeypatch.setattr(markdown, "parse", lambda text: lengths.append(len(text)) or parse(text))
+    monkeypatch.setattr(
+        markdown, "parse", lambda text, **how: lengths.append(len(text)) or parse(text, **how)
+    )
     return lengths
 
 

@@ -191,6 +191,71 @@ def test_history_is_read_even_if_the_list_of_comments_is_too_long(docs, start_la
     assert holders(event) == {"1": ["ann"], "2": ["cat"]}
 
 
+def test_old_comments_do_not_undo_what_maintainers_decided(docs, start_label, sync):
+    docs.task(1, "Assigned", "sprint", assignees=["cat"], at=LONG_AGO)
+    docs.task(2, "Unassigned long ago", "sprint", assignees=["dan"], at=LONG_AGO)
+    docs.task(3, "Labelled later", "bug", at=LONG_AGO)
+    for number, login in ((2, "dan"), (3, "bob"), (1, "cat")):
+        docs.comment(number, login, "/assigntome", at=LONG_AGO)
+    docs.assign(2, at="2025-03-01")
+    event = start_label()
+    sync()
+    assert holders(event) == {"1": ["cat"]}
+    docs.assign(1)
+    label(docs.issues[3], "sprint")
+    docs.comment(2, "eve", "A nice event!")
+    sync()
+    start_label()
+    sync()
+    assert holders(event) == {}
+
+
+@pytest.mark.publishes
+def test_nobody_is_assigned_for_old_comments_that_overlap(docs, start_label, sync, unpaced):
+    for number, logins in ((1, ["ann"]), (2, ["bob", "cat"])):
+        docs.task(number, f"Page {number}", "sprint", at=LONG_AGO)
+        for login in logins:
+            docs.comment(number, login, "/assigntome", at=LONG_AGO)
+    start_label("--set=publish=true")
+    sync()
+    assert (docs.assignees(1), docs.assignees(2)) == (["ann"], [])
+
+
+def test_a_reopened_issue_belongs_to_its_assignee(docs, start_label, sync):
+    close_issue(docs.task(1, "A page", "sprint", assignees=["cat"]))
+    event = start_label()
+    edit(docs.issues[1], state="open")
+    sync()
+    assert holders(event) == {"1": ["cat"]}
+
+
+def test_credit_stays_when_the_label_goes_with_the_closing(docs, event, sync):
+    merge(docs.pull("The lid", "ann", body="Fixes #1"))
+    close_issue(docs.issues[1])
+    label(docs.issues[1], "easy")
+    sync()
+    assert exported(event)["1"]["done_by"] == "ann"
+
+
+def test_credit_stays_when_issues_change_later(docs, start_label, sync):
+    docs.task(1, "Better heating text", "sprint", body="See `docs/heat.md`", assignees=["ann"], at=LONG_AGO)
+    event = start_label()
+    merge(docs.pull("Rewrite a section", "ann", {"docs/heat.md": "# Heat\n"}))
+    close_issue(docs.issues[1])
+    sync()
+    docs.task(2, "Pictures for heating", "sprint", body="See `docs/heat.md`")
+    edit(docs.issues[1], body="Now see `docs/other.md`")
+    sync()
+    assert (exported(event)["1"]["done_by"], statuses(event)) == ("ann", {"1": "done"})
+
+
+def test_work_that_begins_after_the_closing_earns_nothing(docs, event, sync):
+    close_issue(docs.issues[1], at="2025-03-02")
+    merge(docs.pull("Fix a typo", "bob", body="Fixes #1"))
+    sync()
+    assert (statuses(event), as_json(event)["results"]) == ({"1": "done"}, [])
+
+
 def test_a_merge_is_partial_until_the_issue_closes(docs, event, sync):
     merge(docs.pull("Describe the lid", "ann", body="Fixes #1"))
     merge(docs.pull("Describe the spout", "bob", body="fixes: teapot/docs#1"))

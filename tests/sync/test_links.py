@@ -276,6 +276,7 @@ def test_the_description_of_an_older_row_is_read_again(docs, event, sync):
     merge(docs.pull("Some work", "ann", files("docs/sencha.md"), body="Part of #1"))
     sync()
     PullRequest.objects.update(body=None, changed_paths=None)
+    event.tasks.get(number="1").links.all().delete()  # The release made no such link.
     relink_all(event)
     assert not statuses(event)
     Repository.objects.update(cursor={})
@@ -292,6 +293,7 @@ def test_a_link_stays_when_its_task_is_withdrawn(docs, event, sync):
 
 
 def test_unrelated_pull_requests_are_not_fetched_and_an_idle_pass_changes_nothing(github, docs, event, sync):
+    sync()  # It looks for the tasks' files.
     fetched = []
     github.before_git = fetched.append
     merge(docs.pull("Faster builds", "ann", files("setup.py"), body="Fixes #7"))

@@ -146,11 +146,11 @@ def test_a_job_goes_to_one_worker_and_a_lost_message_is_sent_again(start):
         return sorted(job.kind for job in job_queue.take_unannounced())
 
     start()
-    assert (announced(), announced()) == (["clock", "comments", "pulls"], [])
+    assert (announced(), announced()) == (["clock", "comments", "paths", "pulls"], [])
     taken = Job.objects.get(kind="pulls").pk
     assert [bool(job_queue.lease(taken)), bool(job_queue.lease(taken))] == [True, False]
     Job.objects.exclude(kind="clock").update(sent_at=timezone.now() - job_queue.RESEND_AFTER)
-    assert announced() == ["comments"]
+    assert announced() == ["comments", "paths"]
 
 
 def test_reviews_are_read_after_whatever_else_is_due(db):

@@ -39,6 +39,7 @@ def test_the_whole_path(browser, site, github):
     organizer.get_by_role("button", name="Preview").click()
     expect(organizer.get_by_label("Title prefix")).to_have_value("Tea Docs")
     organizer.get_by_role("button", name="Import", exact=True).click()
+    organizer.get_by_role("link", name="Open the board").click()
     expect(organizer.get_by_text("Last synced with GitHub")).to_be_visible()
 
     def poll_now():

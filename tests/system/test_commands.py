@@ -35,6 +35,7 @@ def test_the_worker_validates_what_a_command_beside_it_imported(any_site, github
             "author": "ann",
             "state": "open",
             "tasks": ["1"],
+            "evidence": {"1": ["title"]},
             "partial": False,
             "turn": "author",
             "reason": "errors",

@@ -80,4 +80,4 @@ def test_from_a_label_to_results(browser, site, github):
     follow("Results")
     press("Close the event")
     sees("Final results")
-    expect(page.get_by_role("row", name="ann")).to_contain_text("10")
+    expect(page.get_by_role("listitem").filter(has_text="ann")).to_contain_text("10 points")

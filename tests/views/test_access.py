@@ -41,7 +41,7 @@ TABLE = {
         PUT {A}/pulls/o/r/1/reviewer {A}/pulls/o/r/1/dismissals/f1
         DELETE {A}/pulls/o/r/1/dismissals/f1""",
     "organizer": f"""
-        GET {E}settings/ {E}import/ {E}attention/ {E}merge/ {E}publishing/
+        GET {E}settings/ {E}import/ {E}attention/ {E}report/ {E}merge/ {E}publishing/
         GET {E}tasks/ {E}tasks/new/ {E}tasks/1/edit/
         POST {E}settings/ {E}import/ {E}merge/ {E}publishing/ {E}tasks/ {E}tasks/new/ {E}tasks/1/edit/
         POST {E}settings/blocked/

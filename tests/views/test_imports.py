@@ -31,7 +31,7 @@ def test_what_is_saved_is_what_was_previewed(admin, github):
     assert "3 tasks found" in preview.text
     assert not Event.objects.exists()
     docs.issue(1, table(9))
-    assert confirm(admin, preview, claims="open").url == "/events/tea-docs/"
+    assert confirm(admin, preview, claims="open").url == "/events/tea-docs/report/"
     event = Event.objects.get()
     assert (event.title, event.prefix, event.exclusive, event.tasks.count()) == (
         "Tea time",
@@ -84,8 +84,8 @@ def test_an_organizer_imports_a_file_again_but_cannot_name_an_issue(client, gith
 
 def test_a_mistaken_import_can_be_deleted(admin, github):
     issue = github.repo("teapot/docs").issue(1, "- [ ] tea @ann")
-    board = confirm(admin, read(admin, {"issue": issue})).url
-    admin.post(f"{board}delete/")
+    confirm(admin, read(admin, {"issue": issue}))
+    admin.post(f"{Event.objects.get().get_absolute_url()}delete/")
     github.seen.clear()
     assert not any(map(perform, Job.objects.all()))
     assert (Event.objects.count(), Job.objects.count(), github.seen) == (0, 0, [])

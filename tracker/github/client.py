@@ -145,6 +145,16 @@ class Client:
             return None
         return EndingSnapshot.from_json(events, closed_at)
 
+    def last_unassignment(self, repository: str, number: int) -> datetime | None:
+        """Return when someone was last taken off the issue, or None."""
+        url = f"/repos/{repository}/issues/{number}/events?per_page={PAGE_SIZE}"
+        try:
+            events = list(islice(self.all_of(url), MAX_PAGES * PAGE_SIZE))
+        except NotFound:
+            return None
+        times = [event["created_at"] for event in events if event["event"] == "unassigned"]
+        return datetime.fromisoformat(max(times)) if times else None
+
     def merged_pulls_with(self, repository: str, commit: str) -> set[int]:
         """Return the numbers of the merged pull requests that contain the commit."""
         try:

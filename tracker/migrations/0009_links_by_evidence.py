@@ -31,6 +31,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="link",
+            name="is_final",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="link",
             name="leaves_files",
             field=models.BooleanField(default=False),
         ),

@@ -179,6 +179,9 @@ class LinkQuerySet(models.QuerySet["Link"]):
         """Annotates each link with the status that it gives its task."""
         is_open = Q(pull__state=PullRequest.State.OPEN)
         is_proposal = Q(pull__repository=F("task__event__proposal_repository"))
+        finished_its_issue = Q(
+            task__issue_state=IssueState.COMPLETED, pull__created_at__lte=F("task__issue_closed_at")
+        )
         has_claim = Exists(
             Claim.objects.live().filter(task=OuterRef("task"), person=OuterRef("pull__author"))
         )
@@ -192,8 +195,8 @@ class LinkQuerySet(models.QuerySet["Link"]):
                 When(is_proposal, then=Value(Status.PROPOSAL_ACCEPTED)),
                 When(is_open, then=Value(Status.IN_REVIEW)),
                 # A task with an issue of its own is finished by that issue.
-                When(task__issue_state=IssueState.COMPLETED, then=Value(Status.DONE)),
-                When(task__issue_state=IssueState.OPEN, then=Value(Status.PARTLY_DONE)),
+                When(finished_its_issue, then=Value(Status.DONE)),
+                When(~Q(task__issue_state=IssueState.NONE), then=Value(Status.PARTLY_DONE)),
                 # If the list says whether the merged work finished the task, the list decides.
                 When(listed_status__in=[Status.PARTLY_DONE, Status.DONE], then=F("listed_status")),
                 When(Q(pull__partial=True) | Q(leaves_files=True), then=Value(Status.PARTLY_DONE)),
@@ -219,6 +222,8 @@ class Link(models.Model):
     holds = models.BooleanField(default=True)  # Its open pull request holds the task even without a claim.
 
     evidence = models.JSONField(default=list)  # empty for a listed link
+    # It was weighed after the merge, with all facts. A later change to the tasks must not take it away.
+    is_final = models.BooleanField(default=False)
     leaves_files = models.BooleanField(default=False)  # After its merge, some of the task's files are left.
 
     objects = LinkQuerySet.as_manager()

@@ -1,7 +1,7 @@
 """Everything that an event should have on GitHub, the most urgent first."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -148,7 +148,9 @@ def _assignees(event: Event, issues: Mapping[int, TaskIssue]) -> Iterator[Item]:
     claims = claims.filter(task__in=event.tasks.not_withdrawn()).select_related("person")
     # A live claim comes last, and so wins over the same person's ended ones.
     in_order = claims.order_by(F("ended_at").asc(nulls_last=True), "pk")
-    for claim in {(claim.task_id, claim.person_id): claim for claim in in_order}.values():
+    latest = {(claim.task_id, claim.person_id): claim for claim in in_order}.values()
+    holders = Counter(claim.task_id for claim in latest if claim.ended_at is None)
+    for claim in latest:
         issue = issues.get(claim.task_id)
         person = claim.person
         is_live = claim.ended_at is None
@@ -156,7 +158,9 @@ def _assignees(event: Event, issues: Mapping[int, TaskIssue]) -> Iterator[Item]:
             is_assigned = person.github_id in issue.assignees
             place = (issue.repository, issue.number)
             version = f"{claim.pk} {is_live}"
-            if is_live != is_assigned:
+            # Comments from before the import may overlap, and then a maintainer has to choose.
+            is_disputed = is_live and claim.since < event.created_at and holders[claim.task_id] > 1
+            if is_live != is_assigned and not is_disputed:
                 key = f"assignee:{person.pk}"
                 yield Assignee(*place, key, version, issue, person, is_live, person=person.pk)
 

@@ -15,6 +15,7 @@ from tracker.queries.issue_rows import rows_in
 from tracker.queries.task_states import Participant, TaskState, cached_task_states
 
 SILENT_AFTER = timedelta(days=14)
+_IMPORT_TAKES = timedelta(seconds=30)
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,18 @@ class Section:
 
 def report_of(event: Event) -> list[Section]:
     states = cached_task_states(event)
+    unsure = doubts(event)
+    in_doubt = {item.task for item in unsure}
     return [
         Section(
             "free",
             _("Really free"),
             _("Nobody has claimed these tasks, and no pull request is open for them."),
-            [Row(state.task) for state in states if state.status == Status.OPEN],
+            [
+                Row(state.task)
+                for state in states
+                if state.status == Status.OPEN and state.task not in in_doubt
+            ],
         ),
         Section(
             "unticked",
@@ -63,7 +70,7 @@ def report_of(event: Event) -> list[Section]:
             "unsure",
             _("Unsure"),
             _("These comments and pull requests changed nothing. You can decide them under Needs attention."),
-            [Row(item.task, item.text) for item in doubts(event)],
+            [Row(item.task, item.text) for item in unsure],
         ),
     ]
 
@@ -113,7 +120,8 @@ def _last_signs(event: Event) -> dict[tuple[int, int], datetime]:
     claims = Claim.objects.live().filter(task__event=event).select_related("person")
     signs = {}
     for claim in claims:
-        times = [] if claim.source == Claim.Source.LIST else [claim.since]
+        is_imported = claim.source == Claim.Source.LIST and claim.since < event.created_at + _IMPORT_TAKES
+        times = [] if is_imported else [claim.since]
         if comment_at := heard.get(str(claim.person.github_id)):
             times.append(datetime.fromisoformat(comment_at))
         if times:

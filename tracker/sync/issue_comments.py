@@ -109,12 +109,9 @@ def _apply(
         name = issue.repository.name
         missing = set(issue.comment_ids) - set(ids[issue])
         deleted += [id_ for id_ in sorted(missing) if not client.comment_exists(name, id_)]
-        newest = cursors[issue.repository].newest
-        for comment in issue_comments:
-            is_news = comment.id not in issue.comment_ids or comment.updated_at.timestamp() >= newest
-            if is_news and not _is_overtaken(comment, issue, label):
-                comments.append(comment)
-                issues_by_comment[comment.id] = issue
+        for comment in _news(client, label, issue, issue_comments, cursors[issue.repository]):
+            comments.append(comment)
+            issues_by_comment[comment.id] = issue
     if not (comments or deleted):
         return
     catch_up_on_pulls(client, label.event)
@@ -127,9 +124,31 @@ def _apply(
     store_comments(label, comments, deleted, is_maintainer, tasks)
 
 
-def _is_overtaken(comment: CommentSnapshot, issue: TaskIssue, label: TrackingLabel) -> bool:
-    """Returns whether the comment is too old for the event, or was settled before the import."""
-    if comment.updated_at < label.event.since:
-        return True
-    is_settled = bool(issue.assignees) or issue.task.issue_state != IssueState.OPEN
-    return is_settled and comment.updated_at < label.imported_at.replace(microsecond=0)
+def _news(
+    client: Client,
+    label: TrackingLabel,
+    issue: TaskIssue,
+    comments: list[CommentSnapshot],
+    cursor: FeedCursor,
+) -> list[CommentSnapshot]:
+    """Returns the comments that are new or edited, and that still count."""
+    imported_at = label.imported_at.replace(microsecond=0)
+    recent = []
+    history = []
+    for comment in comments:
+        is_known = comment.id in issue.comment_ids
+        if comment.updated_at < label.event.since:
+            continue
+        if comment.updated_at >= imported_at:
+            if not is_known or comment.updated_at.timestamp() >= cursor.newest:
+                recent.append(comment)
+        elif not is_known:
+            history.append(comment)
+    # Old comments count only at the first reading, and only where the maintainers have not decided since.
+    is_decided = bool(issue.assignees) or issue.task.issue_state != IssueState.OPEN
+    if not history or cursor.etag or is_decided:
+        return recent
+    unassigned_at = client.last_unassignment(issue.repository.name, issue.number)
+    return recent + [
+        comment for comment in history if not unassigned_at or comment.created_at > unassigned_at
+    ]

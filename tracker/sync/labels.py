@@ -12,6 +12,7 @@ from tracker.github.client import Client
 from tracker.github.errors import GitHubError, NotFound, RateLimited
 from tracker.github.snapshots import IssueSnapshot
 from tracker.models import Repository, TaskIssue, TrackingLabel
+from tracker.models.status import IssueState
 from tracker.sync.issue_comments import FeedCursor, read_issue_comments
 from tracker.sync.repositories import read_repository
 
@@ -121,6 +122,8 @@ def _follow_missing(
         home = by_name.get(snapshot.repository.lower()) if snapshot else None
         if not (snapshot and home and snapshot.has_label(label.name)):
             unlabelled.append(place_of(issue))
+            if snapshot and home == repository and snapshot.state == IssueState.COMPLETED:
+                listing.issues.append(snapshot)  # It was finished before it lost the label.
         elif home != repository:
             follow_moved_issue(issue, home, snapshot.number)
     return unlabelled

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.utils import translation
 
 from tracker import refusals
-from tracker.actions.base import lock, mark_changed
+from tracker.actions.base import lock, mark_changed, request_paths
 from tracker.actions.events import configure_event
 from tracker.actions.github.holds import update_holds
 from tracker.actions.github.links import relink_all
@@ -39,6 +39,8 @@ def follow_issue(issue: TrackingIssue, body: str, etag: str) -> None:
                 new_tasks = _follow_rows(event, issue, body, followed_body)
     except Refused as refusal:
         issue.rows_problem = refusal.message
+    if not issue.follows_work:  # This is the first reading since an upgrade.
+        request_paths(event)
     if has_changed:
         follow_work(event, issue, body, set(new_tasks))
         mark_changed(event)
@@ -80,7 +82,7 @@ def _follow_rows(event: Event, issue: TrackingIssue, body: str, followed_body: s
     changes = plan_tasks(
         event, without_statuses(event, rows), issue.repository.name, is_whole=True, earlier=earlier
     )
-    _refuse_many_withdrawals(event, changes.withdrawn_tasks())
+    _refuse_many_withdrawals(event, changes.withdrawn_tasks(), removed_rows=len(followed) - len(rows))
     save_tasks(event, changes)
     if not earlier:
         issue.rows_digest = digest
@@ -90,11 +92,12 @@ def _follow_rows(event: Event, issue: TrackingIssue, body: str, followed_body: s
     return changes.added
 
 
-def _refuse_many_withdrawals(event: Event, withdrawn: list[Task]) -> None:
+def _refuse_many_withdrawals(event: Event, withdrawn: list[Task], removed_rows: int) -> None:
     count = len(withdrawn)
     if count <= _NEVER_MANY:
         return
-    if count < _ALWAYS_MANY and count < _MANY_SHARE * event.tasks.not_withdrawn().count():
+    lost = max(count, removed_rows)  # A removed row with work on it withdraws nothing, but shows a mistake.
+    if lost < _ALWAYS_MANY and lost < _MANY_SHARE * event.tasks.not_withdrawn().count():
         return
     withdrawn = sorted(withdrawn, key=lambda task: task.sort_key)
     titles = [task.title[:60] for task in withdrawn[:_MOST_NAMED]] + (["…"] if count > _MOST_NAMED else [])

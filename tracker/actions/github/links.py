@@ -58,7 +58,8 @@ def relink(events: Sequence[Event], pulls: Sequence[PullRequest]) -> None:
     linked_by_ruling, unlinked_by_ruling = _ruled(events, by_pk)
     stored_named = {match: link for link, match in stored.items() if link.listed_status is None}
     matches = match_pulls(events, pulls)
-    found = {**_kept_for_withdrawn(stored_named), **matches.certain}
+    final = _final(events, by_pk, stored_named)
+    found = {**_kept_for_withdrawn(stored_named), **final, **matches.certain}
     named = {
         match: list(why)
         for match, why in found.items()
@@ -67,6 +68,7 @@ def relink(events: Sequence[Event], pulls: Sequence[PullRequest]) -> None:
     for match in linked_by_ruling:
         named[match] = [*named.get(match, ()), Evidence.CORRECTION]
     _save_named(named, stored_named)
+    _make_final(matches.certain.keys() & named.keys() - final.keys(), matches.certain, by_pk)
 
     listed = {link: match for link, match in stored.items() if link.listed_status is not None}
     listed |= _attach_listed(events, pulls)
@@ -156,6 +158,34 @@ def _ruled(events: Sequence[Event], pull_pks: Collection[int]) -> tuple[set[Matc
     latest = {Match(event, task, pull): kind for event, task, pull, kind in rows}
     linked = {match for match, kind in latest.items() if kind == Ruling.Kind.LINK}
     return linked, latest.keys() - linked
+
+
+def _final(
+    events: Sequence[Event], pulls: Mapping[int, PullRequest], stored: Mapping[Match, Link]
+) -> Evidenced:
+    """Returns the links that are not weighed again, unless the event's start or its prefix has changed."""
+    events_by_pk = {event.pk: event for event in events}
+    final = {}
+    for match, link in stored.items():
+        event, pull = events_by_pk[match.event], pulls[match.pull]
+        if not link.is_final or pull.state != PullRequest.State.MERGED or pull.created_at < event.since:
+            continue
+        if not named_tasks(pull.counted_title, prefix_of(event)):
+            final[match] = [evidence for evidence in link.evidence if evidence != Evidence.CORRECTION]
+    return final
+
+
+def _make_final(matches: set[Match], evidence: Evidenced, pulls: Mapping[int, PullRequest]) -> None:
+    wanted = set()
+    for match in matches:
+        pull = pulls[match.pull]
+        has_all_facts = pull.changed_paths_of == pull.head_sha and not pull.is_title_unsure
+        is_weighed = list(evidence[match]) != [Evidence.TITLE]
+        if pull.state == PullRequest.State.MERGED and has_all_facts and is_weighed:
+            wanted.add((match.task, match.pull))
+    links = Link.objects.named().filter(pull__in={pull_pk for _task_pk, pull_pk in wanted})
+    pks = [pk for pk, *pair in links.values_list("pk", "task", "pull") if tuple(pair) in wanted]
+    Link.objects.filter(pk__in=pks).update(is_final=True)
 
 
 def _kept_for_withdrawn(stored: Mapping[Match, Link]) -> Evidenced:

@@ -68,11 +68,15 @@ def plan_issues(
         row = _row_of(snapshot, task.number, label, is_sample=event.is_sample)
         plan_task(task, row, _TASK_FIELDS, changes.tasks)
         changes.snapshots.append((task, snapshot))
+    states = {task.pk: snapshot.state for task, snapshot in changes.snapshots if task.pk}
     for place in unlabelled:
         if (lost := stored.get(place)) and lost.has_label:
             changes.unlabelled.append(lost)
             # Finished work keeps its credit when someone tidies up the labels.
-            if lost.task.issue_state != IssueState.COMPLETED and not lost.task.withdrawn:
+            if (
+                states.get(lost.task_id, lost.task.issue_state) != IssueState.COMPLETED
+                and not lost.task.withdrawn
+            ):
                 lost.task.withdrawn = True
                 changes.tasks.dropped.append(lost.task)
     changes.tasks.listed.sort(key=lambda pair: pair[0].sort_key)
@@ -85,7 +89,6 @@ def save_issues(event: Event, changes: IssueChanges, read_at: datetime) -> bool:
     Hold the event's lock from planning until now. ``read_at`` is a time before GitHub was asked.
     """
     save_tasks(event, changes.tasks)
-    TaskIssue.objects.filter(pk__in=[issue.pk for issue in changes.unlabelled]).update(has_label=False)
     stored = {issue.task_id: issue for issue in TaskIssue.objects.filter(task__event=event)}
     repositories = {repository.name.lower(): repository for repository in event.repositories.all()}
     issues = []
@@ -100,6 +103,8 @@ def save_issues(event: Event, changes: IssueChanges, read_at: datetime) -> bool:
         # A reading from before our own write would look as if someone had undone that write.
         if not issue.assigned_at or issue.assigned_at < read_at:
             assignees = [account.id for account in snapshot.assignees]
+            if snapshot.state == IssueState.OPEN and task.issue_closed_at:
+                issue.assignees = [id_ for id_ in issue.assignees if id_ not in assignees]  # It is reopened.
             if assignees != issue.assignees:
                 assignments.append((task, snapshot, issue.assignees))
             issue.assignees = assignees
@@ -113,6 +118,7 @@ def save_issues(event: Event, changes: IssueChanges, read_at: datetime) -> bool:
     TaskIssue.objects.bulk_create(
         issues, batch_size=500, update_conflicts=True, unique_fields=["id"], update_fields=_ISSUE_FIELDS
     )
+    TaskIssue.objects.filter(pk__in=[issue.pk for issue in changes.unlabelled]).update(has_label=False)
     _follow_assignees(event, assignments)
     has_new_states = _save_states(changes.snapshots)
     return has_changed or has_new_states or bool(assignments)

@@ -216,8 +216,10 @@ def _plan_label(event: Event, label: LabelledIssues) -> IssueChanges:
 
 
 def _attach_label(event: Event, label: LabelledIssues) -> None:
-    # Without cursors the next poll reads all again, and so corrects a preview that was kept open for long.
-    read = {"name": label.name, "cursors": {}, "held_back": {}}
+    # Without ETags the next poll lists the issues again, and so corrects a preview that was open for long.
+    old_cursors = TrackingLabel.objects.filter(event=event).values_list("cursors", flat=True).first() or {}
+    cursors = {pk: cursor | {"etags": []} for pk, cursor in old_cursors.items()}
+    read = {"name": label.name, "cursors": cursors, "held_back": {}}
     new = {"imported_at": timezone.now()}
     TrackingLabel.objects.update_or_create(event=event, defaults=read, create_defaults=read | new)
     job_queue.request(JobKind.COMMENTS, [event.pk])
