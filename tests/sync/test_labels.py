@@ -322,7 +322,9 @@ def test_an_idle_pass_over_500_issues(docs, guides, github, start_label, sync):
         for number in range(1, count + 1):
             repository.task(number, f"Page {number}", "sprint", at=LONG_AGO)
         repository.comment(1, "ann", "/assigntome")
-        repository.pull("Write page 1", "ann", {"one.md": "# One\n"}, number=900, body="Fixes #1")
+        repository.pull(
+            "Write page 1", "ann", {"one.md": "# One\n"}, number=900, body="Fixes #1", mergeable=True
+        )
     event = start_label("--repo=teapot/guides", "--repo=teapot/blog")
     sync()
     github.seen.clear()
