@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tracker.matching.files import is_code, is_page, is_shared, without_language
 from tracker.matching.task_index import TaskIndex
-from tracker.parsing.descriptions import Passage, Role, chapters_in, passages, role_of_name
+from tracker.parsing.descriptions import Passage, Role, passages, role_of_name
+from tracker.parsing.prose.chapters import Pages, pages_in
 from tracker.parsing.task_names import Fit, Mention
 
 _MOST_NAMES = 200
@@ -15,6 +16,7 @@ _ADDRESS = re.compile(r"\w{1,20}://\S+")
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-z]*")
 _PLACE = re.compile(r"\b(?:in|inside|within) (?:the )?\W?$", re.IGNORECASE)
 _OBJECT = re.compile(r"\b(?:for|of|to) \W?$", re.IGNORECASE)
+_JOINT_BEFORE_NUMBER = re.compile(r"(?<=[A-Za-z])[_-](?=[0-9])")  # as in the branch "chapter-2"
 _MEMBERS = re.compile(r"\W{0,2}(?:methods|functions|attributes|properties|members|accessors|\*)", re.I)
 
 
@@ -60,7 +62,7 @@ def has_a_name(index: TaskIndex, title: str, body: str) -> bool:
     """Returns whether the text may name a task. Most pull requests of a busy repository end here."""
     if any(_is_telling(title, mention) for mention in index.names.mentions(title)):
         return True
-    if index.sections and chapters_in(title).numbers:
+    if _chapters_in(index, title):
         return True
     if not index.may_be_named_in(body):
         return False
@@ -83,22 +85,26 @@ def names_in(index: TaskIndex, title: str, body: str) -> list[Name]:
 
 def without_names(index: TaskIndex, title: str) -> str:
     """Returns the title without the names of tasks, and without paths."""
-    for mention in reversed(index.names.mentions(title)):
-        title = f"{title[: mention.start]} {title[mention.end :]}"
+    found: list[Mention | Pages] = [*index.names.mentions(title), *_chapters_in(index, title)]
+    for name in found:
+        title = title[: name.start] + " " * (name.end - name.start) + title[name.end :]
     return " ".join(word for word in title.split() if "/" not in word or not word.isascii())
 
 
 def named_by_chapter(index: TaskIndex, title: str, changed: set[str]) -> set[str]:
     """Returns those of the changed tasks that a title such as "Chapter 2, parts 4 and 5" is about."""
-    places = {id_: index.sections[id_] for id_ in changed if id_ in index.sections}
-    chapters, sections = chapters_in(title)
-    if chapters and sections <= {chapter for chapter, _section in places.values()} - chapters:
-        chapters, sections = chapters | sections, set()  # "Chapters 7, 8 and 9", or a whole chapter
-    return {
-        id_
-        for id_, (chapter, section) in places.items()
-        if chapter in chapters and (section in sections or not sections)
-    }
+    return changed & {id_ for pages in _chapters_in(index, title) for id_ in pages.ids}
+
+
+def _chapters_in(index: TaskIndex, title: str) -> list[Pages]:
+    """Returns the chapters and their parts in a title, without one that is inside a longer one."""
+    found = list(pages_in(_JOINT_BEFORE_NUMBER.sub(" ", title), index.names))
+    spans = {(pages.start, pages.end) for pages in found}
+    return [
+        pages
+        for pages in found
+        if not any(start <= pages.start and pages.end <= end for start, end in spans - {pages[:2]})
+    ]
 
 
 def _names_in(index: TaskIndex, passage: Passage, is_in_title: bool) -> Iterator[Name]:

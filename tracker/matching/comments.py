@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from tracker.matching.names import name_indexes, uses_numbers
+from tracker.matching.names import uses_numbers
+from tracker.matching.task_index import TaskIndex, task_indexes
 from tracker.models import Event
 from tracker.parsing.comments import Intent, Request, read_comment
 from tracker.parsing.ids import single_id
@@ -48,8 +49,12 @@ class TaskNames:
         )
 
     @cached_property
+    def _tasks(self) -> TaskIndex:
+        return task_indexes([self._event])[self._event.pk]
+
+    @property
     def _index(self) -> NameIndex:
-        return name_indexes([self._event])[self._event.pk]
+        return self._tasks.names
 
     @cached_property
     def _uses_numbers(self) -> bool:
@@ -64,9 +69,7 @@ class TaskNames:
     @cached_property
     def _ids_by_name(self) -> dict[str, list[str]]:
         ids: dict[str, list[str]] = {}
-        for task_id, title, paths in self._event.tasks.not_withdrawn().values_list(
-            "number", "title", "paths"
-        ):
-            for name in {title, *paths}:
+        for task_id, task in self._tasks.tasks.items():
+            for name in {task.title, *task.paths}:
                 ids.setdefault(name, []).append(task_id)
         return ids

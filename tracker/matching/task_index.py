@@ -1,18 +1,17 @@
-"""An event's tasks, arranged so that a pull request's words and files find them quickly."""
+"""An event's tasks, arranged so that the words of a comment or a pull request, and its files, find them quickly."""
 
 import json
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import Any
 
-from django.db.models import TextField
+from django.db.models import Aggregate, TextField
 from django.db.models.functions import Cast, JSONArray
 
 from tracker.matching.files import TaskFiles, is_page, is_shared
 from tracker.models import Event, Task
-from tracker.parsing.descriptions import chapter_and_section
 from tracker.parsing.task_names import Fit, NamedTask, NameIndex
 from tracker.parsing.text import plain
 
@@ -38,16 +37,6 @@ class TaskIndex:
         return NameIndex(
             NamedTask(id_, task.title, (*task.paths, *task.found_paths)) for id_, task in self.tasks.items()
         )
-
-    @cached_property
-    def sections(self) -> dict[str, tuple[int, int]]:
-        """Returns the chapter and the section of each task that is a page such as ``chapter2/4.mdx``."""
-        found = {}
-        for id_, task in self.tasks.items():
-            for name in (task.title, *task.known_paths):
-                if place := chapter_and_section(name):
-                    found[id_] = place
-        return found
 
     def may_be_named_in(self, line: str) -> bool:
         """Returns whether the line has the last word of a name. This is much faster than finding names."""
@@ -117,34 +106,40 @@ class TaskIndex:
         return set()
 
 
+class _JsonList(Aggregate):
+    """All rows as the text of one JSON list. At 3,500 tasks, that is far faster than 3,500 rows."""
+
+    function = "JSON_GROUP_ARRAY"
+    output_field = TextField()
+
+    def as_postgresql(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template="JSON_AGG(%(expressions)s)::text", **context)
+
+
 def task_indexes(events: Sequence[Event]) -> dict[int, TaskIndex]:
     """Returns an index for each event's primary key, with one query."""
-    # As one text, a row needs no decoding unless it has changed.
     paths = [Cast(name, TextField()) for name in ("paths", "found_paths")]
     columns = ("pk", "number", "sort_key", "title", "withdrawn", "pinned_status")
-    as_text = Cast(JSONArray(*columns, *paths, "issue__repository__name", "issue__number"), TextField())
-    rows_of = defaultdict(list)
-    for event_pk, row in (
-        Task.objects.filter(event__in=events).order_by("event", "sort_key").values_list("event", as_text)
-    ):
-        rows_of[event_pk].append(row)
-    return {event.pk: _index_of(event.profile, tuple(rows_of[event.pk])) for event in events}
+    row = JSONArray(*columns, *paths, "issue__repository__name", "issue__number")
+    tasks = Task.objects.filter(event__in=events).order_by()
+    rows = dict(tasks.values_list("event").annotate(rows=_JsonList(row)))
+    return {event.pk: _index_of(event.profile, rows.get(event.pk, "[]")) for event in events}
 
 
 @lru_cache(maxsize=256)
-def _index_of(profile: str, rows: tuple[str, ...]) -> TaskIndex:
+def _index_of(profile: str, rows: str) -> TaskIndex:
     """The key is all that the index is made from, so the result is never out of date."""
     event = Event(profile=profile)
     tasks = []
     ids_by_issue = {}
-    for pk, id_, key, title, withdrawn, pinned, paths, found, repository, number in map(json.loads, rows):
+    for pk, id_, key, title, withdrawn, pinned, paths, found, repository, number in json.loads(rows):
         task = Task(pk=pk, event=event, number=id_, sort_key=key, title=title)
         task.withdrawn, task.pinned_status = bool(withdrawn), pinned
         task.paths, task.found_paths = json.loads(paths), json.loads(found)
         tasks.append(task)
         if number:
             ids_by_issue[f"{repository.lower()}#{number}"] = id_
-    return TaskIndex(tasks, ids_by_issue)
+    return TaskIndex(sorted(tasks, key=lambda task: task.sort_key), ids_by_issue)
 
 
 def _is_named_after(task: Task, path: str) -> bool:

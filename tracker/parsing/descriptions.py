@@ -81,15 +81,6 @@ _DONE_BEFORE = re.compile(r"\balready\b|\bas (?:a|an|the|my) (?:model|template|g
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|。|,? but ")
 _BULLET = re.compile(r"(?:[-*+]|[0-9]{1,3}[.)]) +(?:\[(?P<box>[ xX])\] *)?|-i +|\| *")
 
-_CHAPTER_WORD = r"(?<![a-z])(?:ch(?:ap[a-z]*)?|cap[ií]tulos?|capitolo|kapitel|глава|units?|lessons?)"
-_CHAPTER = re.compile(
-    rf"{_CHAPTER_WORD}[ ._-]{{0,3}}([0-9]{{1,3}})(?![0-9])|第 ?([0-9]{{1,3}}) ?章"
-    r"|(?<![\w./])([0-9]{1,2})(?=[./][0-9]{1,2}(?![0-9]|[./][0-9]))",
-    re.IGNORECASE,
-)
-_SECTIONS = re.compile(r"(?<![0-9#])([0-9]{1,2})(?:[a-z]? ?(?:-|–|~|to) ?\W{0,2}([0-9]{1,2}))?(?![0-9])")
-_CHAPTER_PAGE = re.compile(rf"{_CHAPTER_WORD}[_-]?([0-9]{{1,3}})/([0-9]{{1,3}})[^/]*$", re.IGNORECASE)
-
 
 class Change(IntEnum):
     """How much a pull request says that it does."""
@@ -112,13 +103,6 @@ class Role(Enum):
 class Passage(NamedTuple):
     text: str
     role: Role
-
-
-class Chapters(NamedTuple):
-    """The numbers in a title such as "Chapter 2, parts 4 and 5"."""
-
-    numbers: set[int]
-    sections: set[int]
 
 
 def stored_description(body: str) -> str:
@@ -218,21 +202,6 @@ def role_of_name(passage: Passage, start: int, end: int) -> Role:
     if is_alone or (starts_its_line and passage.role == Role.LISTED):
         return Role.LISTED
     return Role.PROSE
-
-
-def chapters_in(title: str) -> Chapters:
-    numbers = {int(match[1] or match[2] or match[3]) for match in _CHAPTER.finditer(title)}
-    sections: set[int] = set()
-    if numbers:
-        for first, last in _SECTIONS.findall(_CHAPTER.sub("", title)):
-            sections.update(range(int(first), int(last or first) + 1))
-    return Chapters(numbers, sections)
-
-
-def chapter_and_section(path: str) -> tuple[int, int] | None:
-    """Return (2, 4) for ``chapter2/4.mdx``, and None for a path of another form."""
-    match = _CHAPTER_PAGE.search(path)
-    return (int(match[1]), int(match[2])) if match else None
 
 
 def _role_of_what_follows(line: str) -> Role | None:

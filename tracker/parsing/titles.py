@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from tracker.parsing.descriptions import chapters_in
 from tracker.parsing.ids import UnreadableIds, leading_ids, written_ids
 from tracker.parsing.text import has_letter, plain
 
@@ -20,6 +19,7 @@ _PARTIAL = re.compile(
     r"|(?P<numbered>(?<![a-z])part\s*[0-9])",
     re.IGNORECASE,
 )
+_CHAPTER = re.compile(r"(?<![a-z])(?:ch(?:ap[a-z]*)?|units?|lessons?)[ ._-]{0,3}[0-9]", re.IGNORECASE)
 # "[Green Tea Docs No.1]" belongs to another event than "Tea Docs".
 _LONGER_PREFIX = re.compile(r"[\[【]\s*+(?!docathon\W*$)[^\[\]【】]*\w\s*$", re.IGNORECASE)
 _ENDING_IN_NO = re.compile(r"\s*(?<![a-z])no(?:\s*[.．])?$", re.IGNORECASE)
@@ -82,7 +82,7 @@ def is_partial(title: str) -> bool:
     title = plain(title)
     match = _PARTIAL.search(title)
     if match and match["numbered"] and not _NUMBER_LABEL.search(title):
-        return not chapters_in(title).numbers  # "Chapter 2, part 4" is the name of a page.
+        return not _CHAPTER.search(title)  # "Chapter 2, part 4" is the name of a page.
     return bool(match)
 
 
