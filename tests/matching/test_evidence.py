@@ -24,6 +24,7 @@ TITLES = {
     "2.1": "chapter2/1.mdx",
     "store": "Storage",
     "ship": "Shipping",
+    "home": "Home Page",
 }
 PATHS = {"store": ["site/en/guide/tins.md"], "ship": ["site/zh/guide/boats.md"]}
 INDEX = TaskIndex(
@@ -159,6 +160,85 @@ def test_what_finishes_nothing(title, body, paths, claimed):
 )
 def test_one_piece_is_a_suggestion(title, paths, claimed, evidence):
     assert verdicts(title, "", paths, claimed) == {"sencha": ((evidence,), False)}
+
+
+def german(*names):
+    return " ".join(f"docs/de/{name}.md" for name in names)
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "paths", "ids"),
+    [
+        ("Sync sencha.md", "", german("sencha"), "sencha"),
+        ("Catch up", "#1", german("sencha", "matcha"), "sencha matcha"),
+        (
+            "Translate the next batch",
+            "#1",
+            german("sencha", "matcha", "oolong", "rooibos"),
+            "sencha matcha oolong rooibos",
+        ),
+        ("Translate sencha", "Closes #7", page("sencha"), "sencha"),
+        ("Translate the right water page", "", page("choosing-the-right-water"), "water"),
+        ("Translate the homepage", "", "site/index.md", "home"),
+        ("Translate FAQ: Cups at a Glance", "", page("faq-cups"), "cups"),
+        ("Sencha en español", "", page("sencha"), "sencha"),
+        ("Update sencha.md", "Rewrites the page from the start.", page("sencha"), "sencha"),
+        ("Refresh the sencha card", "", page("sencha"), "sencha"),
+        ("Fix the docs of sencha", "#1", page("sencha"), "sencha"),
+        ("Fix #1: sencha", "#1", page("sencha"), "sencha"),
+        ("Write an explanation for sencha", "", f"src/teas.rs {page('sencha')}", "sencha"),
+        ("Update the sencha card", "#1. Also mends a typo for matcha.", page("sencha", "matcha"), "sencha"),
+        ("Translate chapter 2.1", "#1", "de/chapter1/1.mdx de/chapter2/1.mdx", "2.1"),
+        ("Translate chapter-2, fix chapter 1", "#1", "de/chapter1/1.mdx de/chapter2/1.mdx", "2.1"),
+        ("Capítulo 1, sección 2", "", "es/chapter1/2.mdx", "1.2"),
+        ("DOC add See Also to Kettle.boil", "#1", CODE, "boil"),
+        ("DOC examples for boil and add", "#1", "teapot/kettle.py", "boil add"),
+        ("DOC mend SA01 for Kettle.boil", "", "teapot/kettles/base.py", "boil"),
+        ("DOC stop ignoring Kettle.boil", "#1", "ci/checks.sh", "boil"),
+        ("DOC errors", "#1\nFixes these, which did not pass:\n- Kettle.boil", CODE, "boil"),
+        ("DOC a link", "#1. Adds `plot_steeping` to the guide, which did not have it.", CODE, "plot"),
+        ("DOC a link", "#1. Adds `sphx_glr_auto_examples_plot_steeping.py`.", CODE, "plot"),
+        ("DOC a link", "#1. Links `plot_steeping`. I looked at Kettle.boil too.", CODE, "plot"),
+        ("Add a link to plot_steeping", "#1", CODE, "plot"),
+        ("Type hints for Kettle.boil", "Part of #1", CODE, "boil"),
+    ],
+)
+def test_what_links_without_a_claim(title, body, paths, ids):
+    facts = {"closes_other_issue": "#7" in body, "is_part_of_event": "Part of" in body}
+    assert linked(title, body, paths, **facts) == set(ids.split())
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "paths"),
+    [
+        ("Fix the table of sencha", "#1", page("sencha")),
+        ("Ajuste na tradução de sencha", "", page("sencha")),
+        ("Otro color en sencha", "#1", page("sencha")),
+        ('sencha: "grean" -> "green"', "#1", page("sencha")),
+        ("Translate the last line of sencha", "", page("sencha")),
+        ("Update the price of the sencha card", "", page("sencha")),
+        ("Update sencha.md", "Mends a dead link. #1\n\n" + "Thank you for your review. " * 9, page("sencha")),
+        ("Document the new price of sencha", "", page("sencha")),
+        ("Sync sencha.md", "", page("sencha")),
+        ("Add copyright notices", "#1", page("sencha", "matcha")),
+        ("Translate the banners", "#1", german("sencha", "matcha", "oolong", "rooibos")),
+        ("Show our progress", "#1. Cups at a Glance is finished.", "README.md"),
+        ("Add a preview of Cups at a Glance", "#1", ".github/workflows/preview.yml"),
+        ("DOC explain the rules", "#1. For example, plot_steeping needs a link.", page("rules")),
+        ("Rewrite the darjeeling card", "#1. Someone has `oolong-milk`.", page("darjeeling")),
+        ("Let Kettle.boil whistle", "cc #1", "teapot/kettle.py"),
+        ("Sobra una letra", "#1", page("sencha")),
+        ("去掉多余的空行", "#1", page("sencha")),
+        ("Rename plot_steeping.py", "It is listed in #1.", "examples/plot_steeping.py"),
+    ],
+)
+def test_corrections_and_tooling_of_a_stranger_finish_nothing(title, body, paths):
+    assert not linked(title, body, paths)
+
+
+def test_work_for_another_tracking_issue_is_only_suggested():
+    found = verdicts("Translate sencha", "", german("sencha"), is_part_of_other_issue=True)
+    assert found == {"sencha": (("name", "files"), False)}
 
 
 def test_a_bug_fix_that_shares_a_name_is_not_even_suggested():

@@ -1,7 +1,7 @@
 import pytest
 
 from tracker.parsing.descriptions import MAX_DESCRIPTION, stored_description
-from tracker.parsing.references import closed_by, issues_in
+from tracker.parsing.references import closed_by, issues_in, parent_issues
 
 URL = "https://github.com/tea/docs/issues"
 
@@ -54,3 +54,13 @@ def test_a_long_description_keeps_its_start_and_its_end():
     stored = stored_description("<!-- hint -->Start " + "tea " * 9000 + "Fixes #1")
     assert len(stored) <= MAX_DESCRIPTION
     assert stored.startswith("Start") and stored.endswith("Fixes #1")
+
+
+@pytest.mark.parametrize("text", ["Noticed this while reading #1", "It is not part of #1."])
+def test_an_issue_in_passing_is_no_reference(text):
+    assert not issues_in(text, "tea/docs").mentioned
+
+
+def test_parent_issues():
+    text = "Part of #1, towards [this](https://github.com/tea/pots/issues/2). See #3."
+    assert parent_issues(text, "tea/docs") == {"tea/docs#1", "tea/pots#2"}

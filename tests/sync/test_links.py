@@ -169,6 +169,14 @@ def test_pages_show_the_evidence_and_an_unlinked_pull_request_stays_so(docs, eve
     assert (offers(event), statuses(event)) == ({}, {})
 
 
+def test_a_translation_with_no_name_or_for_another_issue_is_offered(docs, event, sync):
+    docs.pull("Traducir la página del té verde", "ann", files("docs/sencha.md"))
+    docs.pull("Translate matcha", "bob", files("docs/matcha.md"), body="Part of #77")
+    sync()
+    assert not evidence(event)
+    assert offers(event) == {101: ["1"], 102: ["2"]}
+
+
 def test_numbers_in_titles(docs, start, sync):
     event = start(body=TEAS)
     docs.pull("[Tea Docs 1]", "ann", files("a.md"))

@@ -5,17 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tracker.matching.files import is_code, is_page, is_shared, without_language
+from tracker.matching.files import is_code, is_page, is_shared, is_tooling, is_translation, without_language
 from tracker.matching.task_index import TaskIndex
-from tracker.parsing.descriptions import Passage, Role, passages, role_of_name
+from tracker.parsing.descriptions import Passage, Role, passages, role_of_name, states_work
 from tracker.parsing.prose.chapters import Pages, pages_in
 from tracker.parsing.task_names import Fit, Mention
 
 _MOST_NAMES = 200
-_ADDRESS = re.compile(r"\w{1,20}://\S+")
+# An address, or the start of the label that Sphinx-Gallery gives to an example.
+_ADDRESS = re.compile(r"\w{1,20}://\S+|sphx_glr_\w{1,80}?_(?=plot_)")
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-z]*")
-_PLACE = re.compile(r"\b(?:in|inside|within) (?:the )?\W?$", re.IGNORECASE)
-_OBJECT = re.compile(r"\b(?:for|of|to) \W?$", re.IGNORECASE)
+_PLACE = re.compile(r"\b(?:in|inside|within|en|em|dans|su|в) (?:the )?\W?$", re.IGNORECASE)
+_OBJECT = re.compile(r"\b(?:for|of|to) (?:[\w.]+(?:,|,? and) ){0,5}\W?$", re.IGNORECASE)
 _JOINT_BEFORE_NUMBER = re.compile(r"(?<=[A-Za-z])[_-](?=[0-9])")  # as in the branch "chapter-2"
 _MEMBERS = re.compile(r"\W{0,2}(?:methods|functions|attributes|properties|members|accessors|\*)", re.I)
 
@@ -30,6 +31,7 @@ class Name(NamedTuple):
     is_ordinary: bool = False  # one ordinary word, such as "Installation" or "add"
     is_object: bool = False  # "an example for X"
     is_place: bool = False  # "an example in X"
+    is_remark: bool = False  # It follows the names of the work, in a sentence that states no work.
 
 
 @dataclass
@@ -39,8 +41,10 @@ class Files:
     own: set[str] = field(default_factory=set)  # It changes a file that is this task's alone.
     shared: set[str] = field(default_factory=set)
     other_pages: list[str] = field(default_factory=list)  # those of no task
+    other_code: list[str] = field(default_factory=list)
     has_pages: bool = False
-    has_other_code: bool = False
+    has_translations: bool = False
+    is_only_tooling: bool = False
     has_several_languages: bool = False
 
 
@@ -50,11 +54,14 @@ def files_of(index: TaskIndex, paths: Sequence[str]) -> Files:
         owners, is_own = index.owners_of(path)
         (files.own if is_own else files.shared).update(owners)
         files.has_pages |= is_page(path)
-        files.has_other_code |= is_code(path) and not owners
+        if is_code(path) and not owners:
+            files.other_code.append(path)
         if is_page(path) and not owners:
             files.other_pages.append(path)
     pages = [path for path in paths if is_page(path) and not is_shared(path)]
     files.has_several_languages = len({without_language(path)[0] for path in pages}) < len(pages)
+    files.has_translations = any(map(is_translation, pages))
+    files.is_only_tooling = bool(paths) and all(map(is_tooling, paths))
     return files
 
 
@@ -73,8 +80,13 @@ def has_a_name(index: TaskIndex, title: str, body: str) -> bool:
 def names_in(index: TaskIndex, title: str, body: str) -> list[Name]:
     """Returns the names in the text, without a name that only leads to narrower ones."""
     in_body: list[Name] = []
+    has_work = False
     for passage in passages(body):
-        in_body += _names_in(index, passage._replace(text=_ADDRESS.sub(" ", passage.text)), False)
+        found = _names_in(index, passage._replace(text=_ADDRESS.sub(" ", passage.text)), False)
+        is_remark = has_work and not states_work(passage.text)
+        for name in found:
+            in_body.append(name._replace(is_remark=is_remark))
+            has_work |= name.is_whole and not name.is_ordinary and name.role in (Role.LISTED, Role.PROSE)
     listed = {name.ids for name in in_body if name.role == Role.LISTED}
     in_title = list(_names_in(index, Passage(title, Role.PROSE), True))
     if any(name.is_whole and not name.is_place for name in in_title[:1]):
@@ -96,6 +108,11 @@ def named_by_chapter(index: TaskIndex, title: str, changed: set[str]) -> set[str
     return changed & {id_ for pages in _chapters_in(index, title) for id_ in pages.ids}
 
 
+def named_loosely(index: TaskIndex, title: str, changed: set[str]) -> set[str]:
+    """Returns the only changed task, if the title has most words of its name."""
+    return {id_ for id_ in changed if len(changed) == 1 and index.has_most_words_in(id_, title)}
+
+
 def _chapters_in(index: TaskIndex, title: str) -> list[Pages]:
     """Returns the chapters and their parts in a title, without one that is inside a longer one."""
     found = list(pages_in(_JOINT_BEFORE_NUMBER.sub(" ", title), index.names))
@@ -114,7 +131,7 @@ def _names_in(index: TaskIndex, passage: Passage, is_in_title: bool) -> Iterator
             continue
         role = role_of_name(passage, mention.start, mention.end)
         is_only_the_name = not re.search(r"\w", text[: mention.start] + text[mention.end :])
-        before = text[max(0, mention.start - 20) : mention.start]
+        before = text[max(0, mention.start - 60) : mention.start]
         yield Name(
             mention.ids,
             role,
@@ -135,7 +152,8 @@ def _is_whole(text: str, mention: Mention) -> bool:
     if mention.is_mistyped:
         return False
     if mention.fit == Fit.LAST_WORDS:
-        return "_" in text[mention.start : mention.end]
+        words = text[mention.start : mention.end]
+        return "_" in words or (" " in words and text.startswith(" example", mention.end))
     return mention.fit == Fit.WHOLE or not _is_ordinary(text, mention)
 
 

@@ -3,22 +3,35 @@
 Two pieces that agree make a link, unless something speaks against it. One piece makes a suggestion.
 """
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from tracker.matching.clues import Name, files_of, named_by_chapter, names_in, without_names
-from tracker.matching.files import is_page
+from tracker.matching.clues import Name, files_of, named_by_chapter, named_loosely, names_in, without_names
+from tracker.matching.files import is_code, is_page
 from tracker.matching.task_index import TaskIndex
 from tracker.models.pulls import Evidence
-from tracker.parsing.descriptions import Change, Role, announces_a_task, change_in, is_about_docs
+from tracker.parsing.changes import (
+    Change,
+    announces_a_task,
+    catches_up,
+    change_in,
+    fixes_a_whole_page,
+    has_only_fillers,
+    is_about_docs,
+    is_about_docstrings,
+    is_translating,
+    seems_english,
+    translates_whole_pages,
+    without_side_fixes,
+)
+from tracker.parsing.descriptions import Role
 
 # A pull request is a sweep if it changes more tasks, or more other pages, than it gives a reason for.
 MOST_UNEXPLAINED_TASKS = 3
 MOST_OTHER_PAGES = 8
 MOST_SUGGESTED = 30
-_DOCSTRING = re.compile(r"docstring|numpydoc", re.IGNORECASE)
 
 
 class Verdict(NamedTuple):
@@ -38,6 +51,8 @@ class Facts:
     referred: Collection[str] = ()  # by the task's own issue
     closed: Collection[str] = ()  # by a keyword
     closes_other_issue: bool = False
+    is_part_of_event: bool = False  # It says "Part of" or "Towards".
+    is_part_of_other_issue: bool = False
     numbered: Collection[str] = ()  # in a title that is not in the event's form
     has_prefix: bool = False  # as in "[Tea Docs 24]"
     claimed: Collection[str] = ()
@@ -58,13 +73,13 @@ class _Case:
         self.facts = facts
         self.files = files_of(index, facts.paths or ())
         self.is_docs = self.files.has_pages or not facts.paths or is_about_docs(facts.title)
-        names = names_in(index, facts.title, facts.body)
-        self._read_names(names)
+        self._read_names(without_side_fixes(facts.title))
         self.pointed_at = {*self.named, *facts.numbered, *facts.referred, *facts.closed}
         self.unexplained = self.files.own - self.pointed_at - {*facts.claimed}
         allowed = 2 * len(self.files.own & self.pointed_at)
         has_many_tasks = len(self.unexplained) > max(MOST_UNEXPLAINED_TASKS, allowed)
-        self.is_sweep = has_many_tasks or len(self.files.other_pages) > MOST_OTHER_PAGES + allowed
+        has_many_pages = len(self.files.other_pages) > MOST_OTHER_PAGES + allowed
+        self.is_sweep = (has_many_tasks or has_many_pages) and not self._is_a_batch_of_translations()
         self.has_name_in_title = any(name.is_in_title for name in self.named.values())
 
     def verdicts(self) -> dict[str, Verdict]:
@@ -82,18 +97,22 @@ class _Case:
                 verdicts[id_] = Verdict(evidence, False)
         return verdicts
 
-    def _read_names(self, names: list[Name]) -> None:
+    def _read_names(self, title: str) -> None:
         """Sets which tasks the text names as its work, and which it leaves for later."""
+        names = names_in(self.index, title, self.facts.body)
         current = [name for name in names if name.role in (Role.LISTED, Role.PROSE)]
         # The first name in a title is its subject, even beside a word such as "next".
         current += [name for name in names[:1] if name.is_in_title and name.role == Role.LATER]
-        has_clear_title = any(name.is_in_title and name.is_whole for name in current)
+        by_files = named_by_chapter(self.index, title, self.files.own)
+        if not any(name.is_in_title for name in names):
+            by_files = by_files or named_loosely(self.index, title, self.files.own)
+        has_clear_title = bool(by_files) or any(name.is_in_title and name.is_whole for name in current)
         has_clear_name = any(name.is_whole and (name.is_in_title or not name.is_ordinary) for name in current)
         self.named: dict[str, Name] = {}
         for name in current:
             if id_ := self._task_called(name, has_clear_title, has_clear_name):
                 self.named.setdefault(id_, name)
-        for id_ in named_by_chapter(self.index, self.facts.title, self.files.own):
+        for id_ in by_files:
             self.named[id_] = Name((id_,), Role.PROSE, is_in_title=True, is_whole=True)
         self.listed = {
             id_ for name in current if name.role == Role.LISTED and not name.is_in_title for id_ in name.ids
@@ -108,7 +127,8 @@ class _Case:
     def _task_called(self, name: Name, has_clear_title: bool, has_clear_name: bool) -> str | None:
         """Returns the one task that the name means. An unclear name needs files or a claim to confirm it."""
         stands_out = name.is_in_title or name.role == Role.LISTED
-        if name.is_whole and len(name.ids) == 1 and (stands_out or not (has_clear_title or name.is_ordinary)):
+        may_be_an_aside = has_clear_title or name.is_ordinary or name.is_remark
+        if name.is_whole and len(name.ids) == 1 and (stands_out or not may_be_an_aside):
             return name.ids[0]
         if not (name.is_whole or name.is_in_title):
             return None
@@ -124,7 +144,8 @@ class _Case:
     def _evidence_for(self, id_: str) -> tuple[Evidence, ...]:
         facts = self.facts
         name = self.named.get(id_)
-        is_named_plainly = name and name.is_in_title and self._change_to(id_) == Change.WORK
+        is_in_title = id_ in facts.numbered or (name and name.is_in_title)
+        is_named_plainly = is_in_title and self._change_to(id_) == Change.WORK
         found = {
             Evidence.TITLE: id_ in facts.numbered,
             Evidence.KEYWORD: id_ in facts.closed,
@@ -164,19 +185,70 @@ class _Case:
         if facts.paths is None:
             return False
         has_many_pages = len(self.files.own) > MOST_UNEXPLAINED_TASKS
-        if change == Change.EDIT and has_many_pages and not self.has_name_in_title:
+        if change != Change.WORK and has_many_pages and not self.has_name_in_title:
             return False  # It is a sweep, even if its description lists the pages.
+        if id_ not in facts.referred and (
+            self._is_tooling(id_, evidence) or self._is_a_correction(id_, evidence, change)
+        ):
+            return False
         if id_ in self.named or id_ in facts.referred:
             return self._is_certain_by_words(id_, evidence, change)
         return not self.is_sweep and self._is_certain_without_a_name(id_, evidence, change)
 
+    def _is_tooling(self, id_: str, evidence: set[Evidence]) -> bool:
+        """Returns whether it only changes what helps to run the event, and not the task."""
+        if Evidence.FILES in evidence or not self.files.is_only_tooling:
+            return False
+        name = self.named.get(id_)
+        stands_out = id_ in self.listed or (name and name.is_in_title)
+        # Taking an object off a script's list of exceptions may be all that is left to do.
+        may_be_the_work = self.index.is_code(id_) or Evidence.CLAIM in evidence
+        return not (stands_out and may_be_the_work and is_about_docs(self.facts.title))
+
+    def _is_a_correction(self, id_: str, evidence: set[Evidence], change: Change) -> bool:
+        """Returns whether someone with no claim seems only to correct the task's file."""
+        facts = self.facts
+        if id_ not in self.files.own or Evidence.CLAIM in evidence:
+            return False
+        if is_code(self.index.tasks[id_].title) or not self.files.has_pages:
+            may_be_the_work = is_about_docs(facts.title) or facts.is_part_of_event
+            return change == Change.FIX and not (
+                may_be_the_work or fixes_a_whole_page(self._other_words, facts.subject)
+            )
+        if change == Change.FIX:
+            return not fixes_a_whole_page(self._other_words, facts.subject)
+        if is_about_docs(facts.title):
+            return False
+        name = self.named.get(id_)
+        if name and name.is_in_title and name.is_place:
+            return True
+        # In other languages, we know too few of the words for a small edit.
+        return not (seems_english(self._other_words) or facts.is_part_of_event or self._announces_a_task())
+
+    def _is_a_batch_of_translations(self) -> bool:
+        facts = self.facts
+        if not (facts.refers_to_event and self.files.has_translations):
+            return False
+        return translates_whole_pages(self._other_words, " ".join([facts.subject, *(facts.paths or ())]))
+
+    @cached_property
+    def _other_words(self) -> str:
+        return without_names(self.index, self.facts.title)
+
+    def _announces_a_task(self) -> bool:
+        if self.files.has_translations and catches_up(self._other_words):
+            return True
+        return announces_a_task(self._other_words, self.facts.body, self.facts.subject)
+
     def _is_certain_without_a_name(self, id_: str, evidence: set[Evidence], change: Change) -> bool:
         facts = self.facts
         if Evidence.FILES in evidence:
-            if change == Change.EDIT and len(self.files.own) > 1 and self.unexplained:
+            if change != Change.WORK and len(self.files.own) > 1 and self.unexplained:
                 return False  # one correction on several pages
             if Evidence.CLAIM in evidence:
                 return len(self.unexplained) <= 1 or (change == Change.WORK and facts.refers_to_event)
+            if len(self.files.own) > 1 and not self._announces_a_task():
+                return False
             # A pull request for one task often mends a link on the page of another.
             has_own_claim = not self.files.own.isdisjoint(facts.claimed)
             return not (self.pointed_at or has_own_claim or self.files.has_several_languages)
@@ -193,31 +265,40 @@ class _Case:
             if self.is_sweep:
                 return False
             if Evidence.REFERENCE in evidence and Evidence.CLAIM not in evidence:
-                return not (self.files.other_pages and self._is_short(id_))
+                is_only_prose = name and not (
+                    name.is_in_title or id_ in self.listed or self.index.is_code(id_)
+                )
+                return not (self.files.other_pages and (self._is_short(id_) or is_only_prose))
             return self.is_docs or Evidence.REFERENCE in evidence
         if evidence & {Evidence.REFERENCE, Evidence.CLAIM}:
             return not self.is_sweep or {Evidence.REFERENCE, Evidence.NAME} <= evidence
         # Only the name and the files agree. That is also true of most small edits to the page.
         assert name
-        if self.is_sweep or self.facts.closes_other_issue or self.files.has_several_languages:
+        facts = self.facts
+        if self.is_sweep or self.files.has_several_languages or facts.is_part_of_other_issue:
             return False
+        if facts.closes_other_issue and not is_translating(facts.title):
+            return False  # It answers a bug report. But translators often open an issue for their page.
         if not self.files.has_pages and id_ not in self.files.own:
-            return name.is_in_title and bool(_DOCSTRING.search(self.facts.title))
-        if change != Change.WORK or name.is_place or self.files.has_other_code:
-            return False
-        title = without_names(self.index, self.facts.title)
-        return announces_a_task(title, self.facts.body, self.facts.subject)
+            return name.is_in_title and is_about_docstrings(facts.title)
+        # A new page is often registered in one module.
+        has_much_code = len(self.files.other_code) > (1 if is_about_docs(facts.title) else 0)
+        return change == Change.WORK and not (name.is_place or has_much_code) and self._announces_a_task()
 
     def _is_a_change_to_code(self, id_: str, evidence: set[Evidence], change: Change) -> bool:
         """Returns whether it seems to mend or extend the thing that the task should document."""
         facts = self.facts
-        if not self.files.has_other_code or is_about_docs(facts.title) or id_ in facts.referred:
+        if not self.files.other_code or is_about_docs(facts.title) or id_ in facts.referred:
             return False
         if Evidence.REFERENCE not in evidence:
             return change != Change.WORK
         if id_ in self.files.own or id_ in self.listed:
             return False
-        return change != Change.WORK or self._is_short(id_)
+        if change != Change.WORK or self._is_short(id_):
+            return True
+        if Evidence.CLAIM in evidence or facts.is_part_of_event:
+            return False
+        return not has_only_fillers(self._other_words, facts.subject)
 
     def _is_short(self, id_: str) -> bool:
         """Returns whether the task's name is one word, which the name of another page may have too."""

@@ -15,6 +15,12 @@ _SHARED = re.compile(r"(?:overview|index|readme|summary|changelog|changes)(?:[_.
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 _TEXT_SUFFIXES = (*PAGE_SUFFIXES, ".mdx", ".po", ".ipynb", ".adoc", ".qmd", ".html")
 _CODE_SUFFIXES = (".py", ".pyx", ".js", ".jsx", ".ts", ".tsx", ".rs", ".go", ".c", ".cc", ".cpp", ".cu", ".h")
+_TOOLING = re.compile(
+    r"(?:^|/)(?:\.[^/]+|contributing[^/]*|translat(?:ing|ion)\.md)(?:/|$)"
+    r"|^(?:ci|scripts?|tools?|utils|build_tools|maint_tools|templates)/"
+    r"|^(?:readme|glossary|style_?guide|makefile|setup\.py)[^/]*$|\.(?:ya?ml|json|toml|cfg|ini|lock|sh)$",
+    re.IGNORECASE,
+)
 # Not every code: "nn", "io" and "ml" are more often the names of packages.
 _LANGUAGE = re.compile(
     r"(?<![^/])(?P<folder>{0})/|\.(?P<infix>{0})(?=\.\w+$)".format(
@@ -89,6 +95,15 @@ def is_code(path: str) -> bool:
     return path.endswith(_CODE_SUFFIXES)
 
 
+def is_tooling(path: str) -> bool:
+    """Returns whether the file helps to run the project, as a script or a guide for contributors does."""
+    return bool(_TOOLING.search(path))
+
+
+def is_translation(path: str) -> bool:
+    return without_language(path)[1][:2] not in ("", "en")
+
+
 def without_language(path: str) -> tuple[str, str]:
     """Returns ("docs/tea.md", "zh") for "docs/zh/tea.md" or "docs/tea.zh.md". The language may be empty."""
     match = _LANGUAGE.search(path)
@@ -138,7 +153,7 @@ def _keys_of(path: str) -> list[str]:
 
 
 def _takes_any_language(task: Task) -> bool:
-    return all(without_language(path)[1][:2] in ("", "en") for path in task.paths)
+    return not any(map(is_translation, task.paths))
 
 
 def _has_pages(paths: Sequence[str]) -> bool:

@@ -14,9 +14,9 @@ from tracker.matching.files import TaskFiles, required_files
 from tracker.matching.task_index import TaskIndex, task_indexes
 from tracker.models import Claim, Event, PullRequest, Task, TrackingIssue
 from tracker.models.pulls import Evidence
-from tracker.parsing.descriptions import is_revert
+from tracker.parsing.changes import is_revert, is_translating
 from tracker.parsing.ids import sort_key
-from tracker.parsing.references import issues_in
+from tracker.parsing.references import issues_in, parent_issues
 from tracker.parsing.text import plain
 from tracker.parsing.titles import (
     named_tasks,
@@ -181,6 +181,7 @@ class _Matcher:
         title = plain(title)
         body = plain(body or "")
         issues = issues_in(f"{title}\0\n{body}", pull.repository.name)
+        parents = parent_issues(f"{title}\0\n{body}", pull.repository.name) if issues.mentioned else set()
         tracking_issue = self._tracking_issues.get(event.pk)
         closed = {index.ids_by_issue[ref] for ref in issues.closed if ref in index.ids_by_issue}
         with_prefix = tasks_without_label(title, prefix_of(event))
@@ -195,6 +196,8 @@ class _Matcher:
             referred={index.ids_by_issue[ref] for ref in issues.mentioned if ref in index.ids_by_issue},
             closed=closed,
             closes_other_issue=bool(issues.closed - {tracking_issue}),
+            is_part_of_event=tracking_issue in parents,
+            is_part_of_other_issue=bool(tracking_issue and parents - {tracking_issue}),
             numbered={index.ids_by_key[key] for key in map(sort_key, numbers) if key in index.ids_by_key},
             has_prefix=bool(with_prefix),
             claimed=claimed & index.tasks.keys(),
@@ -206,7 +209,7 @@ def _has_evidence(index: TaskIndex, facts: Facts) -> bool:
     """Returns whether anything but its files connects the pull request to the event."""
     if facts.refers_to_event or facts.referred or facts.numbered or facts.claimed:
         return True
-    return has_a_name(index, facts.title, facts.body)
+    return is_translating(facts.title) or has_a_name(index, facts.title, facts.body)
 
 
 def _closed_by_the_merge(pull: PullRequest, task_pks: list[int]) -> set[str]:

@@ -1,4 +1,4 @@
-"""An event's tasks, arranged so that the words of a comment or a pull request, and its files, find them quickly."""
+"""An event's tasks, arranged so that comments and pull requests find them quickly."""
 
 import json
 import posixpath
@@ -10,7 +10,7 @@ from typing import Any
 from django.db.models import Aggregate, TextField
 from django.db.models.functions import Cast, JSONArray
 
-from tracker.matching.files import TaskFiles, is_page, is_shared
+from tracker.matching.files import TaskFiles, is_code, is_page, is_shared
 from tracker.models import Event, Task
 from tracker.parsing.task_names import Fit, NamedTask, NameIndex
 from tracker.parsing.text import plain
@@ -19,6 +19,7 @@ _LETTERS = re.compile(r"[^\W\d_]+")
 _DOTTED_NAME = re.compile(r"\w+(?:(?:\.|::)\w+)+")
 _FILE_SUFFIX = re.compile(r"\.(?:mdx?|rst|txt|py|ipynb|pot?|html?|adoc|qmd)$")
 _INDEX_PAGE = re.compile(r"/(?:_?index|readme)(?=\.\w+$)", re.IGNORECASE)
+_HOME_PAGE = re.compile(r"home ?page", re.IGNORECASE)
 _COMMON_WORDS = {"the", "and", "for", "with", "from", "your", "docs", "index"}
 _LONG_NAME = 10  # letters. A shorter name is often a part of another page's name.
 
@@ -60,14 +61,25 @@ class TaskIndex:
         page = _squashed(_stem(_INDEX_PAGE.sub("", path)))
         return name != page and name in page and page in _squashed(title)
 
+    def has_most_words_in(self, id_: str, title: str) -> bool:
+        words = _words(posixpath.basename(self.tasks[id_].title))
+        return len(words & _words(title)) >= max(2, len(words) / 2)
+
+    def is_code(self, id_: str) -> bool:
+        """Returns whether the task is a script or an object, which other pages and modules may document."""
+        title = self.tasks[id_].title
+        return is_code(title) or bool(_DOTTED_NAME.fullmatch(title) and not is_page(title))
+
     def may_be_page_of(self, id_: str, path: str, title: str) -> bool:
         """Returns whether the page's name is close to the task's, as "faq-state" is to "Component State"."""
         task = self.tasks[id_]
         if task.paths or not is_page(path):
             return False
+        if _HOME_PAGE.fullmatch(task.title):
+            return bool(_INDEX_PAGE.search(path))
         stem = _stem(_INDEX_PAGE.sub("", path))
         name, page = _squashed(_FILE_SUFFIX.sub("", task.title)), _squashed(stem)
-        if page in _squashed(title) and page not in name:
+        if page not in name and any(page in _squashed(part) for part in title.split(":")):
             return False  # The title is about this other page.
         if len(name) >= _LONG_NAME and name in page:
             return True
@@ -79,8 +91,10 @@ class TaskIndex:
         title = self.tasks[id_].title
         if is_page(path) or not _DOTTED_NAME.fullmatch(title) or _FILE_SUFFIX.search(title):
             return False
-        parts = {_squashed(part) for part in re.split(r"[.:]+", title)[1:]}
-        return not parts.isdisjoint(map(_squashed, posixpath.splitext(path)[0].split("/")))
+        *parents, member = map(_squashed, re.split(r"[.:]+", title)[1:])
+        parts = [_squashed(part) for part in posixpath.splitext(path)[0].split("/")]
+        short_names = tuple(parent for parent in parents if len(parent) > 2)  # "str" is in "strings/".
+        return any(part in (*parents, member) or part.startswith(short_names) for part in parts)
 
     @cached_property
     def _files(self) -> TaskFiles:

@@ -51,6 +51,12 @@ _TYPED_KEYWORD = re.compile(
     r"[ \t*_(-]{0,5}(?:(?:the )?issues?(?![ :]{1,2}[0-9])[ *]{0,3})?(?::[\s*_-]{0,8})?",
     _FLAGS,
 )
+_PART_OF = re.compile(rf"\b(?:part of|towards?|contributes to):? (?:issue )?{_TYPED_REFERENCE}", _FLAGS)
+_IN_PASSING = re.compile(
+    r"\b(?:(?:found|noticed|spotted|saw|seen|discovered) (?:\w+ ){0,3}(?:while|when|during)"
+    r"|unrelated to|not (?:a )?part of|not related to) (?:\w+ ){0,6}$",
+    re.IGNORECASE,
+)
 _AND = re.compile(r"[ \t]{0,3}(?:,? ?and |[,&、])?[ \t]{0,3}", _FLAGS)
 _HAS_REFERENCE = re.compile(r"#[0-9]|issue|gh[- ]?[0-9]", _FLAGS)
 
@@ -69,21 +75,30 @@ class Issues(NamedTuple):
 
 
 def issues_in(text: str, repository: str) -> Issues:
-    """Return the issues in a title or a description, in any usual spelling. Code is not read."""
+    """Return the issues in a title or a description, in any usual spelling.
+
+    Code is not read. An issue that is only named in passing, as in "Found while reading #1", is left out.
+    """
     issues = Issues(set(), set())
     if not _HAS_REFERENCE.search(text):
         return issues
-    text = _MARKDOWN_LINK.sub(_link_as_reference, _NOT_READ_BY_GITHUB.sub("\0", text))
+    text = _as_typed(text)
     for keyword in _TYPED_KEYWORD.finditer(text):
         position = keyword.end()
         while len(issues.closed) < _MAX_CLOSED and (match := _TYPED.match(text, position)):
             issues.closed.add(_typed_issue(match, repository))
             gap = _AND.match(text, match.end())
             position = gap.end() if gap else match.end()
-    issues.mentioned.update(
-        issues.closed, (_typed_issue(match, repository) for match in _TYPED.finditer(text))
-    )
+    issues.mentioned.update(issues.closed)
+    for match in _TYPED.finditer(text):
+        if not _IN_PASSING.search(text[max(0, match.start() - 100) : match.start()]):
+            issues.mentioned.add(_typed_issue(match, repository))
     return issues
+
+
+def parent_issues(text: str, repository: str) -> set[str]:
+    """Return the issues that follow "Part of" or "Towards", as ``owner/name#1`` in lower case."""
+    return {_typed_issue(match, repository) for match in _PART_OF.finditer(_as_typed(text))}
 
 
 def reverted_number(body: str, repository: str) -> int | None:
@@ -135,6 +150,10 @@ def replaces(message: str, repository: str, number: int) -> bool:
     """Return whether the commit was made instead of this pull request, as in "Supersedes #1"."""
     references = _references(_REPLACING, message, repository)
     return number in _numbers_in_repository(references, repository)
+
+
+def _as_typed(text: str) -> str:
+    return _MARKDOWN_LINK.sub(_link_as_reference, _NOT_READ_BY_GITHUB.sub("\0", text))
 
 
 def _link_as_reference(link: re.Match[str]) -> str:
