@@ -92,6 +92,14 @@ UNREADABLE_IDS = Refusal(
     ),
 )
 UNKNOWN_TASKS = Refusal("task_unknown", _("Enter only task numbers of this event, like 8, 28-30."))
+UNKNOWN_NAME = Refusal(
+    "unknown_name", _("No task is called “%(name)s”. Type its name as it is on the board.")
+)
+AMBIGUOUS_NAME = Refusal(
+    "ambiguous_name",
+    _("Several tasks fit “%(name)s”. Type the whole name, the file's path, or an issue as OWNER/NAME#11."),
+)
+TOO_MANY_NAMES = Refusal("too_many_names", _("You can enter up to %(most)d names at once."))
 BAD_REPOSITORY = Refusal("bad_repository", _("“%(name)s” is not a repository. Write it as OWNER/NAME."))
 NO_REASON = Refusal("no_reason", _("Give a reason of at most %(most)d characters."))
 BAD_LOGIN = Refusal("bad_login", _("“%(name)s” is not a GitHub login."))
@@ -210,7 +218,8 @@ MANY_WITHDRAWN = Refusal(
     "many_withdrawn",
     _(
         "The latest edit would withdraw %(count)d tasks, No.%(ids)s (%(titles)s). "
-        "If that is right, open Import and choose “Read the issue again”. Otherwise put the rows back."
+        "If that is right, choose “Import again” on the Tasks page, and then “Read the issue again”. "
+        "Otherwise put the rows back."
     ),
 )
 ONE_SOURCE = Refusal("one_source", _("Give either a task list as SOURCE, or a label with --label."))

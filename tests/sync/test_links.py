@@ -160,7 +160,7 @@ def test_pages_show_the_evidence_and_an_unlinked_pull_request_stays_so(docs, eve
     for path in ("/events/tea/tasks/1/", "/events/tea/pulls/teapot/docs/101/"):
         page = client.get(path).text
         assert "Linked by the task&#x27;s name, the changed files" in page
-        assert "Not for this task" in page
+        assert "Unlink from this task" in page
     assert client.get("/api/v1/events/tea/pulls").json()["items"][0]["evidence"] == {"1": ["name", "files"]}
     rule("unlink", pull="101", tasks="1")
     edit(pull, body="Part of #1")

@@ -13,10 +13,12 @@ from tracker import refusals
 from tracker.actions.base import lock, log, mark_changed
 from tracker.actions.notices import notify
 from tracker.actions.permissions import require_unblocked
+from tracker.forms.typed_tasks import ids_typed
 from tracker.models import Activity, Claim, Event, Link, Notice, Person, PullRequest, Reminder, Status, Task
-from tracker.parsing.ids import MAX_IDS, UnreadableIds, read_ids, sort_key
+from tracker.parsing.ids import MAX_IDS, UnreadableIds, sort_key
 from tracker.queries.cache import cached_is_public
 from tracker.queries.idle_claims import idle_since
+from tracker.queries.naming import named
 from tracker.queries.task_states import Participant, TaskState, cached_task_states, task_states
 from tracker.rate_limits import limit_changes
 from tracker.refusals import Refused
@@ -32,15 +34,15 @@ class Outcome:
 
 
 def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
-    """Claims the tasks typed like ``8、28-30``, as far as the rules allow. It is safe to repeat."""
+    """Claims the tasks typed like ``8、28-30`` or by name, if the rules allow. It is safe to repeat."""
     limit_changes(person)
-    try:
-        ids = read_ids(typed)
-    except UnreadableIds:
-        raise refusals.UNREADABLE_IDS(most=MAX_IDS) from None
     event = Event.objects.get(pk=event.pk)
     if not (cached_is_public(event) or event.is_visible_to(person)):
         raise refusals.NOT_INVITED_TO_EVENT()
+    try:
+        ids = ids_typed(event, typed)
+    except UnreadableIds:
+        raise refusals.UNREADABLE_IDS(most=MAX_IDS) from None
     # In a rush, most claims are for tasks that are gone. They change nothing, so they need no lock.
     if refused := _refusals_if_all_are_gone(event, person, ids):
         require_unblocked(person, event)
@@ -100,7 +102,7 @@ def claim_by_the_rules(
             continue
         outcome.claimed.append(state.task.number)
         granted.append(state.task)
-        outcome.warnings += _pulls_ahead(state, person)
+        outcome.warnings += _pulls_ahead(event, state, person)
         if _counts_towards_limit(state.status):
             counted += 1
         if event.exclusive:
@@ -179,13 +181,17 @@ def why_not_claimable(event: Event, state: TaskState, person: Person | None, at:
     return None
 
 
-def _pulls_ahead(state: TaskState, person: Person) -> list[str]:
+def _pulls_ahead(event: Event, state: TaskState, person: Person) -> list[str]:
     """Returns a warning for each other person who has a pull request open for the task."""
     warnings = []
     for other in state.participants:
         if other.person and other.person != person and other.in_review_since and other.pulls:
-            message = _("#%(number)d by %(name)s is also open for No.%(ids)s.")
-            values = {"number": other.pulls[-1].number, "name": other.person.handle, "ids": state.task.number}
+            message = _("#%(number)d by %(name)s is also open for %(tasks)s.")
+            values = {
+                "number": other.pulls[-1].number,
+                "name": other.person.handle,
+                "tasks": named(event, [state.task]),
+            }
             warnings.append(message % values)
     return warnings
 

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from tracker import refusals
+from tracker.forms.typed_tasks import ids_typed
 from tracker.models import Event, Task
-from tracker.parsing.ids import UnreadableIds, read_ids, sort_key
+from tracker.parsing.ids import UnreadableIds, sort_key
 from tracker.parsing.names import REPOSITORY
 from tracker.parsing.text import one_line
 
@@ -42,9 +43,9 @@ def repository_name(typed: str) -> str:
 
 
 def tasks_typed(event: Event, typed: str) -> list[Task]:
-    """Returns the tasks with the typed ids. It refuses unless the event has all of them."""
+    """Returns the tasks that are typed. It refuses unless the event has all of them."""
     try:
-        keys = {sort_key(task_id) for task_id in read_ids(typed)}
+        keys = {sort_key(task_id) for task_id in ids_typed(event, typed)}
     except UnreadableIds:
         keys = set()
     if not keys:

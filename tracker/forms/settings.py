@@ -52,7 +52,7 @@ class SettingsForm(forms.Form):
         "language",
         EVENT,
         _("Language on GitHub"),
-        choices={"auto": ("", _("Same as the tracking issue"))}
+        choices={"auto": ("", _("Automatic"))}
         | {code: (code, name) for code, name in site_settings.LANGUAGES},
     )
 

@@ -4,6 +4,7 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from tracker.models.events import Event, Repository
@@ -11,6 +12,8 @@ from tracker.models.people import Block, Person
 from tracker.models.pulls import PullRequest
 from tracker.models.rulings import Ruling
 from tracker.models.tasks import Task
+
+READ_FROM_WORDS = gettext_noop("Read from the words of a comment.")
 
 
 class ActivityQuerySet(models.QuerySet["Activity"]):
@@ -90,6 +93,11 @@ class Activity(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["event", "-at", "-id"], name="latest_activity")]
+
+    @property
+    def display_reason(self) -> str:
+        """Returns the reason as it was written. Only Docathon's own reason is translated."""
+        return gettext(self.reason) if self.reason == READ_FROM_WORDS else self.reason
 
     @property
     def can_be_undone(self) -> bool:

@@ -62,7 +62,10 @@ class Notice(models.Model):
 
     @property
     def text(self) -> str:
-        return str(self.Kind(self.kind).label % {"id": self.task.number})
+        return self.text_about(self.task.number)
+
+    def text_about(self, name: str) -> str:
+        return str(self.Kind(self.kind).label % {"id": name})
 
 
 class Reminder(models.Model):

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from django.utils.translation import gettext as _
 
 from tracker.github.snapshots import Json
-from tracker.models import Finding, Preview, PullRequest, Run
+from tracker.matching.names import name_to_show
+from tracker.models import Event, Finding, Preview, PullRequest, Run, Task
 from tracker.parsing.writing import inert, marker
+from tracker.publishing.task_names import NamesOnGitHub
 from tracker.publishing.wording import fenced, paragraphs, reference, site_link
 from tracker.queries.advice import Note, advice_to_author, corrected_title, notes_on
+from tracker.queries.naming import numbered, quoted, shows_numbers
 from tracker.queries.submissions import Submission
 from tracker.site_config import site_url
 
@@ -21,13 +24,14 @@ def section(submission: Submission, findings: Sequence[Finding]) -> str:
     """Returns one event's part of the comment."""
     event = submission.event
     pull = submission.pull
+    names = NamesOnGitHub(event, pull.repository)
     tasks = []
     for task, grounds in submission.tasks_with_grounds:
-        line = f"- No.{task.number} {inert(task.title[:200])}"
+        line = f"- {_task(task, event, names)}"
         if submission.is_linked_by_evidence:
             line += " · " + _("Linked by %(evidence)s") % {"evidence": grounds.text}
         tasks.append(line)
-    notes = [f"- ⚠️ {_note(note, pull)}" for note in notes_on(submission)]
+    notes = [f"- ⚠️ {_note(note, pull, names)}" for note in _notes(submission, names)]
     finding_lines = [
         f"- {_SIGNS[finding.severity]} {inert(finding.path[-200:])}:{finding.line} "
         f"{inert(finding.message[:500])} (`{finding.rule}`)"
@@ -118,8 +122,24 @@ def _listed(lines: list[str]) -> str:
     return "\n".join(shown)
 
 
-def _note(note: Note, pull: PullRequest) -> str:
-    text = inert(note.text[:500])
+def _task(task: Task, event: Event, names: NamesOnGitHub) -> str:
+    if not names.may_name(task):
+        return _("a task in another repository")
+    label = names.ref(task) or (numbered(task.number) if shows_numbers(event) else "")
+    return f"{label} {inert(task.title[:200])}" if label else inert(quoted(name_to_show(task)))
+
+
+def _notes(submission: Submission, names: NamesOnGitHub) -> Iterator[Note]:
+    """Yields the notes that tell nothing about the issues of another private repository, or work on them."""
+    has_issues = any(task.issue_state for task in submission.tasks)
+    for note in notes_on(submission, names.plain):
+        names_hidden_pull = has_issues and note.about and not names.may_read(note.about.repository)
+        if all(map(names.may_name, note.tasks)) and not names_hidden_pull:
+            yield note
+
+
+def _note(note: Note, pull: PullRequest, names: NamesOnGitHub) -> str:
+    text = names.escaped(note.text[:500], note.tasks)
     other = note.about
     if not other:
         return text

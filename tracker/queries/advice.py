@@ -1,15 +1,17 @@
 """Notes on an open pull request, and advice to its author."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Protocol
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from tracker.models import Person, PullRequest, Status, Task
 from tracker.models.people import name_of
-from tracker.parsing.ids import written_ids
 from tracker.parsing.titles import title_for
+from tracker.queries.naming import named
 from tracker.queries.submissions import Collision, Submission
 from tracker.queries.turns import Reason, Turn
 
@@ -20,18 +22,24 @@ _PATHS_NAMED = 3
 class Note:
     text: str
     about: PullRequest | None = None  # another pull request that the text names
+    tasks: Sequence[Task] = ()  # those that the text names
 
 
-def notes_on(submission: Submission) -> list[Note]:
+class Namer(Protocol):
+    def __call__(self, tasks: Iterable[Task], *, is_bare: bool = False) -> str: ...
+
+
+def notes_on(submission: Submission, name: Namer | None = None) -> list[Note]:
     """Returns what people should know about the pull request. There are no notes unless it is open."""
     if not submission.wait:
         return []
+    name = name or partial(named, submission.event)
     notes = []
     if obstacle := _merge_obstacle(submission):
         notes.append(Note(str(obstacle.label)))
-    notes += _settled_task_notes(submission)
-    notes += [Note(_collision_text(collision), collision.pull) for collision in submission.collisions]
-    notes += [Note(text) for text in _task_mismatches(submission)]
+    notes += _settled_task_notes(submission, name)
+    notes += [_collision_note(collision, name) for collision in submission.collisions]
+    notes += _task_mismatches(submission, name)
     if submission.closes_issue:
         text = _(
             "Merging this pull request will close the event's tracking issue. "
@@ -47,7 +55,9 @@ def rivals_of_claim(task: Task, person: Person | None, submissions: Iterable[Sub
     for submission in submissions:
         pull = submission.pull
         if submission.wait and pull.author != person and task in submission.working_on:
-            notes.append(Note(_collision_text(Collision(pull.author, pull, [task])), pull))
+            notes.append(
+                _collision_note(Collision(pull.author, pull, [task]), partial(named, submission.event))
+            )
     return notes
 
 
@@ -113,74 +123,79 @@ def _merge_obstacle(submission: Submission) -> Reason | None:
     return None
 
 
-def _settled_task_notes(submission: Submission) -> Iterator[Note]:
+def _settled_task_notes(submission: Submission, name: Namer) -> Iterator[Note]:
     """Yields notes on those of its tasks that are already done or withdrawn."""
     for winner in dict.fromkeys(finish.winner for finish in submission.finishes):
-        ids = _ids(finish.task for finish in submission.finishes if finish.winner == winner)
+        tasks = [finish.task for finish in submission.finishes if finish.winner == winner]
         if winner:
-            values = {"ids": ids, "number": winner.number, "name": name_of(winner.author)}
-            yield Note(_("#%(number)d by %(name)s finished No.%(ids)s.") % values, winner)
+            values = {"tasks": name(tasks), "number": winner.number, "name": name_of(winner.author)}
+            yield Note(_("#%(number)d by %(name)s finished %(tasks)s.") % values, winner, tasks)
+        elif any(task.issue_state for task in tasks):
+            yield _about(tasks, name, _("Already done: %(tasks)s."))
         else:
-            yield Note(_("The task list shows No.%(ids)s as done.") % {"ids": ids})
+            yield _about(tasks, name, _("The task list shows %(tasks)s as done."))
     withdrawn = [task for task in submission.tasks if task.status == Status.WITHDRAWN]
     if withdrawn:
-        yield Note(_("The organizers withdrew No.%(ids)s.") % {"ids": _ids(withdrawn)})
+        yield _about(withdrawn, name, _("The organizers withdrew %(tasks)s."))
     kept = submission.unsettled_tasks
     dropped = [task for task in submission.tasks if task not in kept]
     if kept and dropped:
         text = _("Remove %(dropped)s from this pull request and keep %(kept)s.")
-        yield Note(text % {"dropped": _ids(dropped), "kept": _ids(kept)})
+        text %= {"dropped": name(dropped, is_bare=True), "kept": name(kept, is_bare=True)}
+        yield Note(text, tasks=submission.tasks)
 
 
-def _collision_text(collision: Collision) -> str:
+def _collision_note(collision: Collision, name: Namer) -> Note:
     if not collision.pull:
-        text = _("%(name)s has claimed No.%(ids)s.")
+        text = _("%(name)s has claimed %(tasks)s.")
     elif collision.tasks:
-        text = _("#%(number)d by %(name)s is also open for No.%(ids)s.")
+        text = _("#%(number)d by %(name)s is also open for %(tasks)s.")
     else:
         text = _("#%(number)d by %(name)s also changes %(paths)s.")
-    return text % {
+    text %= {
         "number": collision.pull.number if collision.pull else None,
         "name": name_of(collision.person),
-        "ids": _ids(collision.tasks),
+        "tasks": name(collision.tasks),
         "paths": _paths(collision.paths),
     }
+    return Note(text, collision.pull, collision.tasks)
 
 
-def _task_mismatches(submission: Submission) -> Iterator[str]:
-    """Yields a sentence for each way in which the title, the files and the claims do not agree."""
+def _task_mismatches(submission: Submission, name: Namer) -> Iterator[Note]:
+    """Yields a note for each way in which the title, the files and the claims do not agree."""
     if not submission.needs_numbered_title:
         if submission.unnamed:
-            text = _("This pull request may be for No.%(ids)s, but it is not linked to that task.")
-            yield f"{text % {'ids': _ids(submission.unnamed)}} {submission.how_to_link}".strip()
+            text = _("This pull request may be for %(tasks)s, but it is not linked to that task.")
+            text %= {"tasks": name(submission.unnamed)}
+            yield Note(f"{text} {submission.how_to_link}".strip(), tasks=submission.unnamed)
     elif submission.suggested:
-        text = _("This pull request seems to be for No.%(ids)s, but its title does not say so.")
-        yield text % {"ids": _ids(submission.suggested)}
+        text = _("This pull request seems to be for %(tasks)s, but its title does not say so.")
+        yield _about(submission.suggested, name, text)
     elif submission.unnamed:
-        text = _("This pull request changes the page of No.%(ids)s, but its title does not name that task.")
-        yield text % {"ids": _ids(submission.unnamed)}
+        text = _("This pull request changes the page of %(tasks)s, but its title does not name that task.")
+        yield _about(submission.unnamed, name, text)
     if submission.untouched:
         paths = [path for task in submission.untouched for path in task.files]
         if submission.needs_numbered_title:
-            text = _("The title names No.%(ids)s, but this pull request does not change %(paths)s.")
+            text = _("The title names %(tasks)s, but this pull request does not change %(paths)s.")
         else:
-            text = _("This pull request is linked to No.%(ids)s, but it does not change %(paths)s.")
-        yield text % {"ids": _ids(submission.untouched), "paths": _paths(paths)}
+            text = _("This pull request is linked to %(tasks)s, but it does not change %(paths)s.")
+        yield _about(submission.untouched, name, text, paths=_paths(paths))
     held = set(submission.held)
     not_held = [task for task in submission.unsettled_tasks if task not in held]
     if not_held:
         text = _(
-            "This pull request does not hold No.%(ids)s, so others can still claim that work. "
+            "This pull request does not hold %(tasks)s, so others can still claim that work. "
             "Claim the tasks that you are working on."
         )
-        yield text % {"ids": _ids(not_held)}
+        yield _about(not_held, name, text)
     if submission.far_paths:
         text = _("This pull request also changes files outside its tasks: %(paths)s.")
-        yield text % {"paths": _paths(submission.far_paths)}
+        yield Note(text % {"paths": _paths(submission.far_paths)})
 
 
-def _ids(tasks: Iterable[Task]) -> str:
-    return written_ids(task.number for task in tasks)
+def _about(tasks: Sequence[Task], name: Namer, text: str, **values: str) -> Note:
+    return Note(text % {"tasks": name(tasks), **values}, tasks=tasks)
 
 
 def _paths(paths: list[str]) -> str:

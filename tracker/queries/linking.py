@@ -1,11 +1,13 @@
-"""How a contributor makes a pull request count for a task, in an event that has no title prefix."""
+"""How a pull request comes to count for a task without a numbered title, and why it does not yet."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from tracker.models import Event, Task, TaskIssue, TrackingIssue
+from tracker.models import Event, PullRequest, Task, TaskIssue, TrackingIssue
+from tracker.models.status import IssueState
+from tracker.parsing.descriptions import Change, change_in
 
 
 class HowToLink(NamedTuple):
@@ -34,6 +36,21 @@ class LinkGuide:
             names = ", ".join(task.title for task in tasks)
             return HowToLink(sentence % {"issue": issue}, f"Part of {issue}: {names}")
         return HowToLink(_("In the pull request's title, write the task's name."))
+
+
+def why_not_linked(pull: PullRequest, tasks: Sequence[Task]) -> str:
+    """Returns what an organizer should know before they accept a suggestion."""
+    if change_in(pull.title, "", " ".join(task.title for task in tasks)) == Change.SMALL:
+        text = _("It was not linked, because it looks like a small fix.")
+    else:
+        text = _("It was not linked. A typo fix or a change to many pages can have the same evidence.")
+    if pull.state != PullRequest.State.MERGED:
+        return text
+    if any(task.issue_state == IssueState.OPEN for task in tasks):
+        effect = _("It is merged, so linking it credits its author when the task's issue closes.")
+    else:
+        effect = _("It is merged, so linking it finishes the task and credits its author.")
+    return f"{text} {effect}".replace("。 ", "。")
 
 
 def _refs(rows: Iterable[tuple[int, str, int]]) -> dict[int, str]:

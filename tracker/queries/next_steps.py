@@ -9,6 +9,7 @@ from tracker.models import Event, Person, PullRequest, Status, Task
 from tracker.parsing.titles import title_for
 from tracker.queries.advice import Note, advice_to_author, notes_on, rivals_of_claim
 from tracker.queries.linking import LinkGuide
+from tracker.queries.naming import prepare_names
 from tracker.queries.open_pulls import cached_submissions_by_event
 from tracker.queries.submissions import Submission
 from tracker.queries.task_states import Participant, TaskState, task_states_by_event
@@ -31,6 +32,7 @@ def next_steps(events: Sequence[Event], person: Person) -> list[Step]:
     states = task_states_by_event(events, Task.objects.involving([person]))
     involved = [event for event in events if states[event.pk]]
     submissions_by_event = cached_submissions_by_event(involved)
+    prepare_names(submission.event for own in submissions_by_event.values() for submission in own)
     guide = LinkGuide(involved, [state.task for event in involved for state in states[event.pk]])
     steps = []
     for event in involved:

@@ -1,5 +1,7 @@
 """Template filters for small pieces of HTML. A page has hundreds of them, so includes would be slow."""
 
+import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from decimal import Decimal
 from functools import lru_cache
@@ -10,13 +12,45 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
-from tracker.models import Event, Person, PullRequest, Status
+from tracker.matching.names import name_to_show
+from tracker.models import Event, Person, PullRequest, Status, Task
 from tracker.models.pulls import PullMention
+from tracker.queries import naming
 from tracker.queries.task_states import Participant
 
 register = template.Library()
+register.filter(naming.notice_text)
+
+_DIFFICULTIES = (gettext_noop("easy"), gettext_noop("medium"), gettext_noop("hard"))
+_ISSUE_URL = re.compile(r"/([^/]+)/issues/([0-9]+)$")
+_CHECK_BOXES = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
+
+
+@register.filter
+def named(tasks: Task | Iterable[Task], event: Event) -> str:
+    return naming.named(event, [tasks] if isinstance(tasks, Task) else tasks)
+
+
+@register.filter
+def chip_text(task: Task, event: Event) -> str:
+    return task.number if naming.shows_numbers(event) else name_to_show(task)
+
+
+@register.filter
+def difficulty(text: str) -> str:
+    return _(text) if text in _DIFFICULTIES else text
+
+
+@register.filter
+def task_hint(task: Task, has_issue: bool = False) -> str:
+    """Returns the line under a task's title: its issue as ``NAME#N``, its track and its difficulty."""
+    issue = _ISSUE_URL.search(task.url) if has_issue or task.issue_state else None
+    parts = [f"{issue[1]}#{issue[2]}" if issue else "", task.track, difficulty(task.difficulty)]
+    return " · ".join(filter(None, parts))
 
 
 @register.filter
@@ -99,7 +133,14 @@ def markdown(text: str) -> SafeString:
     """Renders Markdown. HTML in it is escaped, and no image is loaded."""
     renderer = MarkdownIt("js-default").disable("image")
     tokens = renderer.parse(text)
-    for token in tokens:
+    for index, token in enumerate(tokens):
         if token.type.startswith("heading_"):
             token.tag = "h3"
+        elif token.children and tokens[index - 2].type == "list_item_open":
+            _draw_check_box(token.children[0])
     return SafeString(renderer.renderer.render(tokens, renderer.options, {}))
+
+
+def _draw_check_box(first: Token) -> None:
+    if first.type == "text" and (box := _CHECK_BOXES.get(first.content[:4])):
+        first.content = box + first.content[4:]

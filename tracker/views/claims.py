@@ -12,10 +12,14 @@ from django.views.decorators.http import require_POST
 from tracker.actions.claims import Outcome, claim_tasks, release_task
 from tracker.actions.idle_claims import keep_working
 from tracker.actions.tasks import flag_task
-from tracker.models import Event, Person
+from tracker.matching.names import name_to_show
+from tracker.models import Event, Person, Task
+from tracker.parsing.ids import sort_key
 from tracker.parsing.titles import title_for
+from tracker.queries.cache import cached
 from tracker.queries.linking import LinkGuide
-from tracker.queries.task_states import free_tasks, state_of
+from tracker.queries.naming import named, quoted, short_list, shows_numbers
+from tracker.queries.task_states import cached_task_states, free_tasks, state_of
 from tracker.views.helpers.common import go_back, reporting_refusal, signed_in, visible_event
 
 IDS_SHOWN = 12
@@ -43,6 +47,7 @@ def release(request: HttpRequest, person: Person, slug: str, number: str) -> Htt
     task = get_object_or_404(event.tasks.numbered(number))
     with reporting_refusal(request):
         release_task(task=task, person=person)
+        name = named(event, [task], is_bare=True)
         if pulls := state_of(event, task).pulls_that_hold(person):
             if event.prefix:
                 message = _(
@@ -54,9 +59,9 @@ def release(request: HttpRequest, person: Person, slug: str, number: str) -> Htt
                     "Your claim is released, but %(pull)s still holds task %(id)s. "
                     "To make the task available, close that pull request."
                 )
-            messages.warning(request, message % {"pull": pulls[-1].ref, "id": task.number})
+            messages.warning(request, message % {"pull": pulls[-1].ref, "id": name})
         else:
-            messages.success(request, _("You released task %(id)s.") % {"id": task.number})
+            messages.success(request, _("You released task %(id)s.") % {"id": name})
     return go_back(request, event)
 
 
@@ -83,7 +88,7 @@ def flag(request: HttpRequest, person: Person, slug: str, number: str) -> HttpRe
 
 def _success_message(event: Event, claimed: list[str]) -> str:
     """Returns which tasks are now theirs, and how to make a pull request count for them."""
-    ids = _shortened_list(claimed)
+    ids = _listed(event, claimed)
     if event.prefix:
         message = ngettext(
             "Task %(ids)s is yours. Use this pull request title: %(title)s",
@@ -91,7 +96,7 @@ def _success_message(event: Event, claimed: list[str]) -> str:
             len(claimed),
         )
         return message % {"ids": ids, "title": title_for(event.prefix, claimed)}
-    tasks = list(event.tasks.with_ids(*claimed[:IDS_SHOWN]))
+    tasks = list(_tasks_by_id(event, claimed[:IDS_SHOWN]).values())
     message = ngettext("Task %(ids)s is yours.", "Tasks %(ids)s are yours.", len(claimed)) % {"ids": ids}
     return f"{message} {LinkGuide([event], tasks).how_to_link(event, tasks).sentence}"
 
@@ -102,13 +107,21 @@ def _refusal_message(event: Event, outcome: Outcome) -> str:
     for id_, refusal in outcome.refused.items():
         ids_by_reason[refusal.message].append(id_)
     lines = [
-        _("Could not claim %(ids)s. %(reason)s") % {"ids": _shortened_list(ids), "reason": reason}
+        _("Could not claim %(ids)s. %(reason)s") % {"ids": _listed(event, ids), "reason": reason}
         for reason, ids in ids_by_reason.items()
     ]
     if free := free_tasks(event, besides={*outcome.claimed, *outcome.refused}):
-        lines.append(_("Still available: %(ids)s.") % {"ids": _shortened_list(free)})
+        lines.append(_("Still available: %(ids)s.") % {"ids": _listed(event, free)})
     return "\n".join(lines)
 
 
-def _shortened_list(ids: list[str]) -> str:
+def _listed(event: Event, ids: list[str]) -> str:
+    if not cached(event, "shows numbers", lambda: shows_numbers(event)):
+        tasks = _tasks_by_id(event, ids)
+        return short_list([quoted(name_to_show(tasks[id_]) if id_ in tasks else id_) for id_ in ids])
     return ", ".join(ids[:IDS_SHOWN]) + ("…" if len(ids) > IDS_SHOWN else "")
+
+
+def _tasks_by_id(event: Event, ids: list[str]) -> dict[str, Task]:
+    tasks = {state.task.sort_key: state.task for state in cached_task_states(event)}
+    return {id_: tasks[sort_key(id_)] for id_ in ids if sort_key(id_) in tasks}

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 from tracker.actions.notices import mark_delivered, set_email
 from tracker.forms.people import EmailForm
 from tracker.models import Notice, Person
+from tracker.queries.naming import prepare_names
 from tracker.views.helpers.common import absolute_url, require, signed_in
 
 NOTICES_SHOWN = 200
@@ -27,6 +28,7 @@ def notices(request: HttpRequest, person: Person) -> HttpResponse:
     unread_first = Notice.objects.shown_to(person).select_related("task__event").order_by("is_read", "-pk")
     shown = list(unread_first[:NOTICES_SHOWN])
     mark_delivered([notice for notice in shown if not notice.is_read], is_read=True)
+    prepare_names(notice.task.event for notice in shown)
     form = EmailForm() if settings.SENDS_EMAIL else None
     return render(request, "notices.html", {"notices": shown, "form": form})
 

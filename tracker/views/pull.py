@@ -9,10 +9,11 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from tracker.actions import reviews
+from tracker.forms.typed_tasks import as_typed
 from tracker.models import Event, Person, Picture, PullRequest
-from tracker.parsing.ids import written_ids
 from tracker.queries.advice import advice_to_author, corrected_title, notes_on
 from tracker.queries.filters import matching_pulls
+from tracker.queries.linking import why_not_linked
 from tracker.queries.open_pulls import cached_submissions, past_submissions
 from tracker.views.helpers.changed_pages import changed_pages
 from tracker.views.helpers.common import (
@@ -45,15 +46,16 @@ def pull(request: HttpRequest, slug: str, repository: str, number: str) -> HttpR
     other_files = sorted(set(submission.paths) - {page.path for page in pages})
     is_reviewer = event.is_reviewed_by(person)
     suggestions = event.suggestions.filter(pull=shown).exclude(task=None).order_by("task__sort_key")
-    suggested_ids = [task.number for task in submission.suggested]
-    if not submission.tasks and not suggested_ids:
-        suggested_ids = list(suggestions.values_list("task__number", flat=True))
+    suggested = submission.suggested
+    if not submission.tasks and not suggested:
+        suggested = [row.task for row in suggestions.select_related("task") if row.task]
     context = {
         "submission": submission,
         "pull": submission.pull,
         "notes": notes_on(submission),
         "corrected_title": corrected_title(submission) if submission.wait else None,
-        "suggested_ids": written_ids(suggested_ids),
+        "suggested_ids": as_typed(event, suggested),
+        "why_not_linked": why_not_linked(shown, suggested) if suggested and not submission.tasks else "",
         "can_link": submission.suggested or not submission.tasks,
         "advice": advice_to_author(submission) if is_author else None,
         "pages": pages,

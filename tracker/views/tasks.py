@@ -18,6 +18,7 @@ from tracker.forms.tasks import TaskForm
 from tracker.models import Event, Person, PullRequest, Status, Task, TaskIssue
 from tracker.parsing.issues import without_html_comments
 from tracker.queries.filters import matching_tasks, tracks_of
+from tracker.queries.naming import named
 from tracker.queries.next_steps import next_step
 from tracker.queries.open_pulls import cached_submissions, past_submissions
 from tracker.queries.scores import awards_of
@@ -106,7 +107,8 @@ def edit(request: HttpRequest, person: Person, slug: str, number: str = "") -> H
                 task = add_task(
                     actor=person, event=event, number=form.cleaned_data["number"], fields=form.task_fields()
                 )
-            messages.success(request, _("Task %(id)s is saved.") % {"id": task.number})
+            name = named(event, [Task.objects.get(pk=task.pk)], is_bare=True)
+            messages.success(request, _("Task %(id)s is saved.") % {"id": name})
             if "another" in request.POST:
                 return redirect("add-task", slug)
             return redirect("task", slug, task.number)

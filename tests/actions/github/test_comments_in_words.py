@@ -39,7 +39,7 @@ def test_a_claim_in_words_says_so_once(docs, teas, sync, unpaced):
     sync()
     assert people_on(event) == {"1": ["ann"], "2": ["bob"]}
     [reply] = docs.posted(1)
-    assert "“oolong”: claimed for you." in reply and "write `/unclaim 1`" in reply
+    assert "“oolong”: claimed for you." in reply and "write `/unclaim oolong`" in reply
     reasons = dict(event.activity.filter(verb="claimed").values_list("task__number", "reason"))
     assert reasons == {"1": "Read from the words of a comment.", "2": ""}
 
@@ -63,9 +63,9 @@ def test_an_unsure_comment_asks_until_it_is_settled(docs, teas, sync, unpaced, q
     docs.comment(1, "bob", "Maybe I'll take sencha")
     sync()
     assert people_on(event) == {}
-    assert "Which do you mean: “tea.Cup.fill” (3), “tea.Pot.fill” (4)?" in docs.posted(1)[0]
+    assert "Which do you mean: “tea.Cup.fill”, “tea.Pot.fill”?" in docs.posted(1)[0]
     hedge, choice = questions()
-    assert hedge.text == "“Maybe I'll take sencha” may be a claim by bob: sencha (No.2)"
+    assert hedge.text == "“Maybe I'll take sencha” may be a claim by bob: “sencha”"
     assert [button.tasks for button in (*hedge.buttons, *choice.buttons)] == ["2", ""]
     docs.comment(1, "ann", "/claim 4")
     sync()

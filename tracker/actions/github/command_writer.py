@@ -3,14 +3,12 @@
 from collections.abc import Collection, Mapping
 from datetime import datetime
 
-from django.utils import translation
-from django.utils.translation import gettext as _
-
 from tracker import refusals
 from tracker.actions.base import log
 from tracker.actions.claims import add_claims, claim_by_the_rules, end_claims
 from tracker.matching.comments import TaskNames
 from tracker.models import Activity, Claim, Command, Event, Person, Task
+from tracker.models.activity import READ_FROM_WORDS
 from tracker.parsing.comments import Intent, Request
 from tracker.parsing.ids import single_id, sort_key
 from tracker.queries.task_states import task_states
@@ -61,7 +59,7 @@ class CommandWriter:
         }
         new_in_words = {id_: intent for id_, intent in new_intents.items() if id_ in in_words}
         moot = self._already_so(command.person, new_in_words)
-        reason = self._note_on_words() if new_in_words else ""
+        reason = READ_FROM_WORDS if new_in_words else ""
         if to_release := _ids_with(new_intents, Intent.RELEASE):
             command.refusals |= self._release(command.person, to_release, at, reason)
         if to_claim := _ids_with(new_intents, Intent.CLAIM):
@@ -84,10 +82,6 @@ class CommandWriter:
             return set()
         held = set(person.claims.live().filter(task__event=self.event).values_list("task__number", flat=True))
         return {id_ for id_, intent in intents.items() if (id_ in held) == (intent == Intent.CLAIM)}
-
-    def _note_on_words(self) -> str:
-        with translation.override(self.event.published_language):
-            return _("Read from the words of a comment.")
 
     def _release(self, person: Person, ids: list[str], at: datetime, reason: str) -> dict[str, str]:
         """Releases the tasks, and returns the refusal code for each id that is refused."""

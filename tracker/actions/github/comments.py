@@ -152,7 +152,7 @@ def _digest(comment: CommentSnapshot) -> str:
 def _with_held_task(command: Command, claim_comment: ClaimComment, at: datetime) -> ClaimComment:
     """Returns the comment with the task that "I can't continue" gives up. Of several, it asks which."""
     request, reading = claim_comment.request, claim_comment.reading
-    if not reading.gives_up:
+    if not reading.gives_up or (reading.has_command and request.intents):
         return claim_comment
     # After an edit, it still means the task that it gave up.
     ids = [id_ for id_, intent in command.intents.items() if intent == Intent.RELEASE]
@@ -166,7 +166,11 @@ def _with_held_task(command: Command, claim_comment: ClaimComment, at: datetime)
         request = replace(request, unclear=request.unclear or not claim_comment.is_late)
     else:
         reading = replace(reading, intents=releases | reading.intents)
-        request = replace(request, intents=releases | request.intents)
+        # A bare "/unclaim" is unclear only until its task is known.
+        is_answered = bool(ids) and reading.has_command and not reading.candidates
+        request = replace(
+            request, intents=releases | request.intents, unclear=request.unclear and not is_answered
+        )
     return replace(claim_comment, request=request, reading=reading)
 
 

@@ -49,6 +49,7 @@ class Wish:
     is_command: bool = False
     opens_list: bool = False  # The names may follow on the next lines.
     for_login: str = ""
+    words: str = ""  # what follows the verb, if that is no task
 
 
 class _Verb(NamedTuple):
@@ -304,14 +305,18 @@ def _without_names(text: str, verb: _Verb, end: int) -> Wish | None:
     elif _NO_OBJECT.fullmatch(phrases.IT.sub("", clause)):
         object_ = Object.IT
     elif is_blocked:
-        return None
+        # It may still be a name, as "Error Boundaries" is. Only its spelling can tell.
+        is_taking = text.endswith(("take", "claim"), 0, verb.end)
+        return (
+            Wish(verb.intent, Object.UNKNOWN, (), is_sure, is_weak=True, words=clause) if is_taking else None
+        )
     else:
         object_ = Object.UNKNOWN
     is_weak = verb.is_weak and not _is_taken_in_spite_of_a_weak_verb(text[verb.start : verb.end], clause)
     # "I'd love this!" wants the work to be done, and "I'll try this and see" tests it.
     is_praise = re.search(r"\b(?:like|love|want)$", text[: verb.end]) and clause.strip() in ("this", "it")
     is_weak = bool(is_weak or is_praise or (verb.is_weak and phrases.TRYING_OUT.search(rest)))
-    return Wish(verb.intent, object_, (), is_sure, is_weak, opens_list=opens_list)
+    return Wish(verb.intent, object_, (), is_sure, is_weak, opens_list=opens_list, words=clause)
 
 
 def _is_taken_in_spite_of_a_weak_verb(verb: str, clause: str) -> bool:

@@ -14,6 +14,7 @@ class Group(NamedTuple):
     start: int
     end: int
     names: list[Name]
+    is_choice: bool = False  # "§ or §"
 
 
 def listed_names(sentence: Sentence) -> list[Name]:
@@ -39,13 +40,19 @@ def groups_of(sentence: Sentence) -> list[Group]:
         if between.strip() == "(" and after.startswith(")"):  # It only explains the name before it.
             groups[-1] = last._replace(end=text.index(")", position) + 1)
         elif phrases.BREADCRUMB.fullmatch(between):
-            groups[-1] = Group(last.start, position + 1, [*last.names[:-1], name])
+            groups[-1] = last._replace(end=position + 1, names=[*last.names[:-1], name])
         # In "I'll take §, § is done", the second name starts another clause.
         elif phrases.BETWEEN_NAMES.fullmatch(between) and not _starts_a_clause(text, last, between, after):
-            groups[-1] = Group(last.start, position + 1, [*last.names, name])
+            groups[-1] = last._replace(end=position + 1, names=[*last.names, name])
+        elif phrases.BETWEEN_CHOICES.fullmatch(between) and not _starts_a_clause(text, last, between, after):
+            groups[-1] = Group(last.start, position + 1, [*last.names, name], is_choice=True)
         else:
             groups.append(Group(position, position + 1, [name]))
-    return groups
+    return [_as_choice(group) if group.is_choice else group for group in groups]
+
+
+def _as_choice(group: Group) -> Group:
+    return group._replace(names=[replace(name, is_one_of=True) for name in group.names])
 
 
 def _starts_a_clause(text: str, before: Group, between: str, after: str) -> bool:

@@ -75,6 +75,7 @@ BETWEEN_NAMES = re.compile(
     rf"{_NOUN}?(?:[ ,、&+\\]|-i\b|\b[a-z]{{2}}\d\d\b|\([^()§]*\)|[和与及]|以及|还有"
     r"|\b(?:and|plus|also|then|as well as|along with|the|y|e|et|und|и)\b)*+"
 )
+BETWEEN_CHOICES = re.compile(rf"{_NOUN}? ?,? ?(?:or|或者?|还是) ?(?:(?:maybe|perhaps|else) )?(?:the )?")
 BREADCRUMB = re.compile(r" ?(?:/|[-=]?>|→|»|:|\||'s|的|中的|下的) ?")
 PASTED_NOISE = re.compile(r"-i\b|\b[a-z]{2}\d\d\b|\([^()§]*\)|[\d.]*\d")
 QUESTION = re.compile(r"[?؟¿]|[吗嘛么呢]\W*$")

@@ -17,6 +17,7 @@ from tracker.parsing.task_names import NameIndex
 MOST_CANDIDATES = 30
 _MOST_BARE_NAMES = 5  # A longer list is more often a report than a claim.
 _MOST_FOREIGN_WORDS = 10
+_MOST_ALIKE = 8
 _LONGEST_QUOTATION = 200
 _UNKNOWN_ITEM = re.compile(
     r"(?:-i )?[\w-]+[./][\w./-]+(?: [a-z0-9, ]{4,30})?[ \\]*"
@@ -81,6 +82,13 @@ def read_prose(body: str, setting: Setting) -> Reading:
     reading.candidates = {id_: to for id_, to in reading.candidates.items() if id_ not in reading.intents}
     reading.words = " ".join(dict.fromkeys(lines))[:_LONGEST_QUOTATION]
     return reading
+
+
+def asks_to_release(words: str) -> bool:
+    """Returns whether these words give something up, whether or not they name a task."""
+    sentences = sentences_of([words], NameIndex(()))
+    intents = {wish.intent for sentence in sentences for wish in wishes_in(sentence, is_by_maintainer=False)}
+    return intents == {Intent.RELEASE}
 
 
 def doubted(reading: Reading) -> Reading:
@@ -222,11 +230,43 @@ def _add(reading: Reading, sentence: Sentence, wish: Wish, setting: Setting) -> 
         if wish.is_sure and not (is_doubtful or name.is_one_of or is_elsewhere or is_count):
             reading.intents |= dict.fromkeys(name.ids, wish.intent)
         else:
-            reading.unclear = True
-            reading.is_one_of |= name.is_one_of
-            room = MOST_CANDIDATES - len(reading.candidates)
-            reading.candidates |= dict.fromkeys(name.ids[:room], wish.intent)
+            alike = _with_word(name.typed, setting) if name.form == Form.DOUBTFUL else []
+            ids = list(dict.fromkeys([*name.ids, *alike]))
+            _ask(reading, ids, wish.intent, is_one_of=name.is_one_of or len(ids) > len(name.ids))
     return has_asked
+
+
+def _ask(reading: Reading, ids: Sequence[str], intent: Intent, *, is_one_of: bool) -> None:
+    reading.unclear = True
+    reading.is_one_of |= is_one_of
+    room = MOST_CANDIDATES - len(reading.candidates)
+    reading.candidates |= dict.fromkeys(ids[:room], intent)
+
+
+def _with_word(word: str, setting: Setting) -> list[str]:
+    """Returns the few tasks that have this word anywhere in their titles."""
+    word = word.lower()
+    if setting.uses_numbers or not 0 < setting.names.titles_with[word] <= _MOST_ALIKE:
+        return []
+    return [task.id for task in setting.names.tasks.values() if word in task.title.lower().split()]
+
+
+def _takes_something_by_name(sentence: Sentence, wish: Wish) -> bool:
+    """Returns whether the verb's object is written like a name: "Error Boundaries", "brew_tea"."""
+    words = re.sub(r"^(?:(?:on|up|over|the) )+", "", wish.words).split()[:2]
+    typed = re.search(rf"\b{'[ _]'.join(map(re.escape, words))}", sentence.line, re.IGNORECASE)
+    if not (words and typed) or english.COMMON_WORDS.issuperset(words):
+        return False
+    is_identifier = re.search(r"[a-z](?:[A-Z]|_[a-z])", typed[0].split()[0])
+    taking = r"\b(?:take|claim|(?:may|can|could) i have) (?:the )?"
+    if re.search(taking + re.escape(words[0]), sentence.text):
+        return (
+            bool(is_identifier)
+            or typed[0].istitle()
+            or (typed[0][0].isupper() and words[0] not in english.COMMON_WORDS)
+        )
+    # After other verbs, one word is often a system or a language: "I'm working on Windows".
+    return not wish.is_weak and bool(is_identifier or (len(words) > 1 and typed[0].istitle()))
 
 
 def _has_bare_ids(setting: Setting) -> bool:
@@ -235,19 +275,18 @@ def _has_bare_ids(setting: Setting) -> bool:
 
 
 def _add_nameless(reading: Reading, sentence: Sentence, wish: Wish, setting: Setting) -> bool:
+    if wish.object == Object.UNKNOWN:
+        return _add_unknown(reading, sentence, wish, setting)
     if wish.is_weak:
         return False
-    if wish.object == Object.UNKNOWN:
-        names_something = sentence.has_marks and wish.intent == Intent.CLAIM and not setting.own_task
-        if not (wish.is_command or (names_something and wish.is_sure)):
-            return False
-        reading.unclear = True
-    elif setting.own_task and wish.is_sure:
+    if setting.own_task and wish.is_sure:
         reading.intents[setting.own_task] = wish.intent
     elif setting.own_task:
         reading.unclear = True
         reading.candidates[setting.own_task] = wish.intent
     elif wish.is_command:
+        is_own_release = wish.intent == Intent.RELEASE and wish.is_sure and not wish.for_login
+        reading.gives_up |= is_own_release and not setting.uses_numbers
         reading.unclear = True
     elif wish.for_login or not wish.is_sure:
         return False
@@ -257,4 +296,23 @@ def _add_nameless(reading: Reading, sentence: Sentence, wish: Wish, setting: Set
         return False
     else:
         reading.unclear = True
+    return True
+
+
+def _add_unknown(reading: Reading, sentence: Sentence, wish: Wish, setting: Setting) -> bool:
+    """Asks about a command or a plain claim whose object is no task of this event."""
+    is_claim = wish.intent == Intent.CLAIM and wish.is_sure and not setting.own_task
+    described = re.match(r"(?:on )?the (\w+) one\b", wish.words) if is_claim and not wish.is_weak else None
+    alike = (
+        _with_word(described[1], setting) if described and described[1] not in english.COMMON_WORDS else []
+    )
+    may_be_name = not (setting.uses_numbers or setting.is_by_maintainer)
+    names_something = (
+        (sentence.has_marks and not wish.is_weak)
+        or alike
+        or (may_be_name and _takes_something_by_name(sentence, wish))
+    )
+    if not (wish.is_command or (is_claim and names_something)):
+        return False
+    _ask(reading, alike, wish.intent, is_one_of=len(alike) > 1)
     return True

@@ -55,6 +55,7 @@ class Name:
     is_one_of: bool = False  # It does not tell these tasks apart.
     is_ascii: bool = True
     has_odd_neighbour: bool = False  # The word beside it may make it something else: "legacy context".
+    typed: str = ""
 
 
 @dataclass(frozen=True)
@@ -143,8 +144,9 @@ def _names_in(text: str, index: NameIndex) -> list[Name]:
     for mention in index.mentions(text):
         if form_of_mention := _form_of(text, mention, index):
             ids = _narrowed(mention.ids, text, index)
-            is_ascii = text[mention.start : mention.end].isascii()
-            found.append(Name(mention.start, mention.end, ids, form_of_mention, len(ids) > 1, is_ascii))
+            typed = text[mention.start : mention.end]
+            name = Name(mention.start, mention.end, ids, form_of_mention, len(ids) > 1, typed.isascii())
+            found.append(replace(name, typed=typed))
     found += _numbers_in(text, index)
     kept: list[Name] = []
     taken: set[int] = set()

@@ -6,7 +6,13 @@ from django.utils.translation import gettext as _
 
 from tracker.models import Event, Notice, Person, PullRequest, Status
 from tracker.queries.attention import comments, credit, event_wide, labels, pulls, tasks
-from tracker.queries.attention.items import AttentionItem, AttentionKind, Button, unlink_button
+from tracker.queries.attention.items import (
+    AttentionItem,
+    AttentionKind,
+    Button,
+    unlink_button,
+)
+from tracker.queries.naming import notice_text
 from tracker.queries.open_pulls import cached_submissions
 from tracker.queries.task_states import TaskState, cached_task_states
 
@@ -56,6 +62,7 @@ def _all_items(event: Event, organizer: Person | None) -> list[AttentionItem]:
         *credit.retitled_merges(event, task_keys),
         *credit.possible_landings(event),
         *credit.possible_reverts(event),
+        *credit.uncredited_issues(event),
         *pulls.authors_with_many_tasks(event),
         *pulls.unconfirmed_reviewers(submissions),
         *pulls.mistyped_titles(submissions),
@@ -83,7 +90,7 @@ def _scan_disagreements(event: Event) -> Iterator[AttentionItem]:
             buttons = [unlink_button(pull, task.number) for pull in merged]
         else:
             buttons = [Button("withdraw", _("Withdraw the task"), task.number)]
-        text = Notice(task=task, kind=disagreement).text
+        text = notice_text(Notice(task=task, kind=disagreement))
         yield AttentionItem(
             AttentionKind.SCAN, f"{disagreement} {task.pk}", text, task.rescanned_at, buttons, task
         )

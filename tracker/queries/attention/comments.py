@@ -12,7 +12,9 @@ from tracker.models import Activity, Claim, Command, Event, Person
 from tracker.models.people import name_of
 from tracker.parsing.comments import Intent
 from tracker.parsing.ids import sort_key, written_ids
+from tracker.parsing.prose.reading import asks_to_release
 from tracker.queries.attention.items import AttentionItem, AttentionKind, Button
+from tracker.queries.naming import named, shows_numbers
 from tracker.queries.task_states import TaskState, cached_task_states
 
 _MOST_COMMENTS = 5  # of one person
@@ -54,8 +56,23 @@ def failed_claim_comments(event: Event, task_keys: set[str]) -> Iterator[Attenti
             continue
         shown[command.person_id] += 1
         text %= {"name": command.person.handle, "ids": ids, "words": command.words}
-        button = Button("assign", _("Assign"), command.task.number if command.task else "", command.person)
-        yield _item(event, command, kind, text, button)
+        yield _item(event, command, kind, text, _buttons_for_unclear(event, command))
+
+
+def _buttons_for_unclear(event: Event, command: Command) -> list[Button]:
+    """Someone who wants to give up a task can give up only one that they hold."""
+    person = command.person
+    if not asks_to_release(command.words):
+        return [Button("assign", _("Assign"), command.task.number if command.task else "", person)]
+    held = [
+        state.task
+        for state in cached_task_states(event)
+        if (own := state.participant_for(person)) and own.has_claim and not state.status.is_settled
+    ]
+    return [
+        Button("release", _("Release %(tasks)s") % {"tasks": named(event, [task])}, task.number, person)
+        for task in held[:_MOST_TITLES]
+    ]
 
 
 def _open_questions(event: Event, commands: list[Command]) -> Iterator[AttentionItem]:
@@ -106,7 +123,9 @@ def _is_settled(command: Command, intent: str, state: TaskState, claims: list[Cl
 def _question(event: Event, command: Command, intent: str, states: list[TaskState]) -> AttentionItem:
     tasks = [state.task for state in states]
     titles = ", ".join(f"{name_to_show(task)} (No.{task.number})" for task in tasks[:_MOST_TITLES])
-    if len(tasks) > _MOST_TITLES:
+    if not shows_numbers(event):
+        titles = named(event, tasks)
+    elif len(tasks) > _MOST_TITLES:
         titles += "…"
     ids = written_ids(task.number for task in tasks)
     if intent == Intent.RELEASE:
@@ -118,17 +137,23 @@ def _question(event: Event, command: Command, intent: str, states: list[TaskStat
             "assign", _("Assign"), "" if command.is_one_of and len(tasks) > 1 else ids, command.person
         )
     text %= {"words": command.words, "name": command.person.handle, "tasks": titles}
-    return _item(event, command, AttentionKind.UNCLEAR, text, button, is_offer=command.is_late)
+    return _item(event, command, AttentionKind.UNCLEAR, text, [button], is_offer=command.is_late)
 
 
 def _item(
-    event: Event, command: Command, kind: AttentionKind, text: str, button: Button, *, is_offer: bool = False
+    event: Event,
+    command: Command,
+    kind: AttentionKind,
+    text: str,
+    buttons: list[Button],
+    *,
+    is_offer: bool = False,
 ) -> AttentionItem:
     """An offer has a key of its own, because an organizer may have ignored the comment as unclear before."""
     holder = command.task or event
     url = f"{holder.issue.url}#issuecomment-{command.comment_id}" if hasattr(holder, "issue") else ""
     subject = f"{'offer' if is_offer else 'comment'} {command.comment_id}"
-    return AttentionItem(kind, subject, text, command.updated_at, [button], url=url)
+    return AttentionItem(kind, subject, text, command.updated_at, buttons, url=url)
 
 
 def _commands_of_people_with_failures(event: Event) -> list[Command]:

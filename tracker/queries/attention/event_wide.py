@@ -22,7 +22,14 @@ def unreadable_task_list(event: Event) -> Iterator[AttentionItem]:
     for issue in TrackingIssue.objects.filter(event=event).exclude(rows_problem=""):
         text = _("The tasks cannot be updated from the tracking issue: %(reason)s")
         text %= {"reason": issue.rows_problem}
-        yield AttentionItem(AttentionKind.ISSUE, issue.rows_problem, text, issue.imported_at, url=issue.url)
+        yield AttentionItem(
+            AttentionKind.ISSUE,
+            issue.rows_problem,
+            text,
+            issue.imported_at,
+            url=issue.url,
+            offers_import=True,
+        )
 
 
 def kept_private(event: Event) -> Iterator[AttentionItem]:

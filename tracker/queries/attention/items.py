@@ -1,6 +1,6 @@
 """One thing that an organizer has to look at, and the rulings that would settle it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -9,11 +9,13 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from tracker.models import Person, PullRequest, Task
+from tracker.parsing.ids import written_ids
 
 
 class AttentionKind(models.TextChoices):
     SYNC = "sync", _("Sync failures")
     ISSUE = "issue", _("Tracking issue")
+    LABEL = "label", _("The event's label")
     PRIVATE = "private", _("Visibility")
     PEOPLE = "people", _("People")
     ENDING = "ending", _("Credit to confirm")
@@ -49,6 +51,8 @@ class AttentionItem:
     task: Task | None = None
     pull: PullRequest | None = None
     url: str = ""
+    hint: str = ""  # what to know before pressing a button
+    offers_import: bool = False  # Importing again would settle it.
 
     @property
     def key(self) -> str:
@@ -59,5 +63,13 @@ def unlink_button(pull: PullRequest, ids: str) -> Button:
     return Button("unlink", gettext("Unlink #%(number)d") % {"number": pull.number}, ids, pull=pull)
 
 
-def move_button(pull: PullRequest, ids: str) -> Button:
-    return Button("move", gettext("Count it for No.%(ids)s") % {"ids": ids}, ids, pull=pull)
+def move_button(pull: PullRequest, ids: str, names: str) -> Button:
+    return Button("move", gettext("Count it for %(tasks)s") % {"tasks": names}, ids, pull=pull)
+
+
+def done_button(ids: str, names: str, person: Person | None) -> Button:
+    return Button("done", gettext("Set %(tasks)s as done") % {"tasks": names}, ids, person)
+
+
+def ids_of(tasks: Iterable[Task]) -> str:
+    return written_ids(task.number for task in tasks)

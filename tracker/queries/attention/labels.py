@@ -16,4 +16,6 @@ def held_back_issues(event: Event) -> Iterator[AttentionItem]:
                 "To withdraw them, or to follow a renamed label, import the label again on the Tasks page."
             )
             text %= {"count": count, "name": name, "label": label.name}
-            yield AttentionItem(AttentionKind.ISSUE, f"{name} {count}", text, label.imported_at)
+            yield AttentionItem(
+                AttentionKind.LABEL, f"{name} {count}", text, label.imported_at, offers_import=True
+            )

@@ -1,20 +1,29 @@
 """Items about pull requests: their reviews, their collisions, and titles that match no task."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from django.db.models import Count, Exists, Max, OuterRef
 from django.utils.translation import gettext as _
 
 from tracker.matching.pulls import prefix_of, unknown_ids
-from tracker.models import Event, Link, Person, PullRequest, Remark, Ruling, Status, Task
+from tracker.models import Event, Link, Person, PullRequest, Remark, Ruling, Status
 from tracker.models.people import name_of
 from tracker.models.pulls import Evidence, Suggestion
 from tracker.parsing.ids import sort_key, written_ids
 from tracker.parsing.titles import named_tasks, nearly_named_tasks
-from tracker.queries.attention.items import AttentionItem, AttentionKind, Button, move_button, unlink_button
+from tracker.queries.attention.items import (
+    AttentionItem,
+    AttentionKind,
+    Button,
+    ids_of,
+    move_button,
+    unlink_button,
+)
 from tracker.queries.cache import cached
+from tracker.queries.linking import why_not_linked
+from tracker.queries.naming import named, numbered
 from tracker.queries.submissions import Collision, Submission
 from tracker.queries.task_states import cached_task_states
 
@@ -88,10 +97,15 @@ def mistyped_titles(submissions: Sequence[Submission]) -> Iterator[AttentionItem
     for submission in submissions:
         if submission.tasks and submission.suggested:
             pull = submission.pull
-            ids = _ids(submission.suggested)
-            text = _("#%(number)d names No.%(named)s, but it changes the files of No.%(ids)s.")
-            text %= {"number": pull.number, "named": _ids(submission.tasks), "ids": ids}
-            button = move_button(pull, ids)
+            ids = ids_of(submission.suggested)
+            names = named(submission.event, submission.suggested)
+            text = _("#%(number)d names %(named)s, but it changes the files of %(tasks)s.")
+            text %= {
+                "number": pull.number,
+                "named": named(submission.event, submission.tasks),
+                "tasks": names,
+            }
+            button = move_button(pull, ids, names)
             yield AttentionItem(
                 AttentionKind.UNMATCHED, f"{pull.pk} {ids}", text, pull.created_at, [button], pull=pull
             )
@@ -116,15 +130,16 @@ def unmatched_titles(
             yield _unknown_task_item(pull, unknown_by_pull[pull.pk])
             continue
         if pull.pk in suggestions:
-            yield _suggestion_item(pull, suggestions[pull.pk])
+            yield _suggestion_item(event, pull, suggestions[pull.pk])
             continue
         submission = submissions_by_pull.get(pull.pk)
         if submission and submission.suggested:
-            ids = _ids(submission.suggested)
+            ids, names = ids_of(submission.suggested), named(event, submission.suggested)
         else:
             nearly_named = nearly_named_tasks(pull.title, prefix)
             ids = written_ids(task_id for task_id in nearly_named if sort_key(task_id) in task_keys)
-        yield _no_task_item(pull, ids)
+            names = numbered(ids)
+        yield _no_task_item(pull, ids, names)
 
 
 def _suggestions_by_pull(event: Event) -> dict[int, list[Suggestion]]:
@@ -144,28 +159,37 @@ def _suggestions_by_pull(event: Event) -> dict[int, list[Suggestion]]:
     return best
 
 
-def _suggestion_item(pull: PullRequest, suggestions: list[Suggestion]) -> AttentionItem:
+def _suggestion_item(event: Event, pull: PullRequest, suggestions: list[Suggestion]) -> AttentionItem:
     tasks = [row.task for row in suggestions if row.task]
     evidence = [name for name in Evidence.values if any(name in row.evidence for row in suggestions)]
-    text = _("#%(number)d (%(title)s) may be for No.%(ids)s. Evidence: %(evidence)s.")
+    text = _("#%(number)d (%(title)s) may be for %(tasks)s. Evidence: %(evidence)s.")
     text %= {
         "number": pull.number,
         "title": pull.title,
-        "ids": _ids(tasks),
+        "tasks": named(event, tasks),
         "evidence": Evidence.written(evidence),
     }
     if len(tasks) > 1 and {Evidence.CLAIM, Evidence.REFERENCE}.issuperset(evidence):
         button = Button("link", _("Link"), pull=pull)  # It is for one of the author's claims, not for all.
     else:
-        button = Button("link", _("Link to No.%(ids)s") % {"ids": _ids(tasks)}, _ids(tasks), pull=pull)
+        button = _link_button(pull, ids_of(tasks), named(event, tasks))
     task = tasks[0] if len(tasks) == 1 else None
-    return AttentionItem(AttentionKind.UNMATCHED, str(pull.pk), text, pull.created_at, [button], task, pull)
+    return AttentionItem(
+        AttentionKind.UNMATCHED,
+        str(pull.pk),
+        text,
+        pull.created_at,
+        [button],
+        task,
+        pull,
+        hint=why_not_linked(pull, tasks),
+    )
 
 
 def _collision_item(submission: Submission, collision: Collision) -> AttentionItem:
     pull = submission.pull
     name = name_of(collision.person)
-    ids = _ids(collision.tasks)
+    ids = ids_of(collision.tasks)
     buttons = []
     if collision.pull:
         subject = f"{pull.pk}:{collision.pull.pk}"
@@ -181,9 +205,9 @@ def _collision_item(submission: Submission, collision: Collision) -> AttentionIt
         "author": name_of(pull.author),
         "other": collision.pull.number if collision.pull else None,
         "name": name,
-        "what": f"No.{ids}" if ids else collision.paths[0],
+        "what": named(submission.event, collision.tasks) if ids else collision.paths[0],
     }
-    linked_ids = _ids(task for task in collision.tasks if task in submission.tasks)
+    linked_ids = ids_of(task for task in collision.tasks if task in submission.tasks)
     if linked_ids:
         buttons.append(unlink_button(pull, linked_ids))
     return AttentionItem(AttentionKind.COLLISION, subject, text, pull.created_at, buttons, pull=pull)
@@ -196,11 +220,14 @@ def _unknown_task_item(pull: PullRequest, unknown: list[str]) -> AttentionItem:
     return AttentionItem(AttentionKind.UNKNOWN, f"pull {pull.pk}", text, pull.created_at, [button], pull=pull)
 
 
-def _no_task_item(pull: PullRequest, likely_ids: str) -> AttentionItem:
+def _no_task_item(pull: PullRequest, likely_ids: str, names: str) -> AttentionItem:
     text = _("#%(number)d names no task: %(title)s") % {"number": pull.number, "title": pull.title}
-    label = _("Link to No.%(ids)s") % {"ids": likely_ids} if likely_ids else _("Link")
-    button = Button("link", label, likely_ids, pull=pull)
+    button = _link_button(pull, likely_ids, names)
     return AttentionItem(AttentionKind.UNMATCHED, str(pull.pk), text, pull.created_at, [button], pull=pull)
+
+
+def _link_button(pull: PullRequest, ids: str, names: str) -> Button:
+    return Button("link", _("Link to %(tasks)s") % {"tasks": names} if ids else _("Link"), ids, pull=pull)
 
 
 def _unknown_ids_by_pull(event: Event, task_keys: set[str]) -> dict[int, list[str]]:
@@ -209,7 +236,3 @@ def _unknown_ids_by_pull(event: Event, task_keys: set[str]) -> dict[int, list[st
         if unknown := unknown_ids(title, prefix_of(event), task_keys):
             unknown_by_pull[pull_pk] = unknown
     return unknown_by_pull
-
-
-def _ids(tasks: Iterable[Task]) -> str:
-    return written_ids(task.number for task in tasks)

@@ -9,8 +9,9 @@ from django.utils.translation import pgettext
 
 from tracker.models import Activity, Claim, Event, Person, PullRequest, Reminder, Status, TrackingIssue
 from tracker.models.people import name_of
-from tracker.queries.attention.items import AttentionItem, AttentionKind, Button
+from tracker.queries.attention.items import AttentionItem, AttentionKind, Button, done_button
 from tracker.queries.issue_rows import TICK, open_offers
+from tracker.queries.naming import named
 from tracker.queries.task_states import cached_task_states
 
 
@@ -27,9 +28,7 @@ def typed_names(event: Event) -> Iterator[AttentionItem]:
                     text = _("The tracking issue says that task %(id)s is done, but here it is not.")
                     logins = sorted(marks - {TICK})
                     person = Person(login=logins[0]) if len(logins) == 1 else None
-                    button = Button(
-                        "done", _("Set No.%(ids)s as done") % {"ids": task.number}, task.number, person
-                    )
+                    button = done_button(task.number, named(event, [task]), person)
                 elif holders:
                     text = _("Someone added %(name)s to the row of task %(id)s, but %(holders)s claimed it.")
                 else:
@@ -37,7 +36,11 @@ def typed_names(event: Event) -> Iterator[AttentionItem]:
                         "Someone added %(name)s to the row of task %(id)s, but that person has not claimed "
                         "the task."
                     )
-                text %= {"name": mark, "id": task.number, "holders": ", ".join(holders)}
+                text %= {
+                    "name": mark,
+                    "id": named(event, [task], is_bare=True),
+                    "holders": ", ".join(holders),
+                }
                 at = max(issue.imported_at, datetime.fromisoformat(issue.offers[task.number][mark]))
                 yield AttentionItem(AttentionKind.ISSUE, f"{task.pk} {mark}", text, at, [button], task)
 
@@ -48,7 +51,7 @@ def stale_claims(event: Event) -> Iterator[AttentionItem]:
     for reminder in stale.filter(has_claim):
         task = reminder.task
         text = _("%(name)s has had no recent activity on task %(id)s.")
-        text %= {"name": reminder.person.handle, "id": task.number}
+        text %= {"name": reminder.person.handle, "id": named(event, [task], is_bare=True)}
         button = Button("release", pgettext("by an organizer", "Release"), task.number, reminder.person)
         yield AttentionItem(AttentionKind.STALE, str(reminder.pk), text, reminder.idle_since, [button], task)
 
@@ -59,7 +62,11 @@ def flags(event: Event) -> Iterator[AttentionItem]:
     for flag in flagged.select_related("task", "person"):
         assert flag.task
         text = _("%(name)s flagged task %(id)s: %(reason)s")
-        text %= {"name": name_of(flag.person), "id": flag.task.number, "reason": flag.reason}
+        text %= {
+            "name": name_of(flag.person),
+            "id": named(event, [flag.task], is_bare=True),
+            "reason": flag.reason,
+        }
         button = Button("withdraw", _("Withdraw the task"), flag.task.number)
         yield AttentionItem(AttentionKind.FLAGGED, str(flag.pk), text, flag.at, [button], flag.task)
 
@@ -84,7 +91,7 @@ def outdated_statuses(event: Event) -> Iterator[AttentionItem]:
     for activity in (*statuses.select_related("task"), *unlinks.select_related("task")):
         assert activity.task
         text = _("A pull request for task %(id)s was merged after an organizer set the task's status.")
-        text %= {"id": activity.task.number}
+        text %= {"id": named(event, [activity.task], is_bare=True)}
         button = Button("undo", _("Undo"), ruling=activity.ruling_id)
         yield AttentionItem(
             AttentionKind.PINNED, str(activity.pk), text, activity.at, [button], activity.task

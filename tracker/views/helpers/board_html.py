@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from tracker.models import Event, Status
 from tracker.queries.task_states import TaskState
-from tracker.templatetags.docathon import badge, who
+from tracker.templatetags.docathon import badge, task_hint, who
 
 
 class BoardHtml:
@@ -35,8 +35,8 @@ class BoardHtml:
         """``action`` is the row's button: "claim", "release" or none."""
         task, id_ = state.task, escape(state.task.number)
         title = f'<a href="{self._board}tasks/{id_}/">{escape(task.title)}</a>'
-        if task.track or task.difficulty:
-            title += f'<span class="hint">{escape(task.track)} {escape(task.difficulty)}</span>'
+        if hint := task_hint(task):
+            title += f'<span class="hint">{escape(hint)}</span>'
         people = "".join(f"<span>{who(participant)}</span>" for participant in state.participants)
         return (
             f'<tr>\n<td class="number">{id_}</td>\n'

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.db.models import Prefetch, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -21,6 +22,7 @@ from tracker.access import event_for
 from tracker.actions.people import person_of
 from tracker.models import Event, Notice, Person, PullRequest, TrackingIssue, TrackingLabel
 from tracker.queries.cache import cached, cached_is_public
+from tracker.queries.naming import shows_numbers
 from tracker.queries.polling import sync_state
 from tracker.refusals import Refused
 
@@ -103,13 +105,17 @@ def _sync_html(event: Event) -> str:
 
 
 def _heading(event: Event) -> dict[str, Any]:
-    issues = TrackingIssue.objects.select_related("repository").only("number", "repository")
-    issue = issues.filter(event=event).first()
+    # Without a prefix, only the issue's text says whether people use numbers.
+    fields = ["event", "number", "repository", *([] if event.prefix else ["body"])]
+    issues = TrackingIssue.objects.select_related("repository").only(*fields)
+    prefetch_related_objects([event], Prefetch("issue", issues))
+    issue = getattr(event, "issue", None)
     label = None if issue else TrackingLabel.objects.filter(event=event).only("name").first()
     first_repository = event.repositories.order_by("pk").first() if label else None
     return {
         "issue": issue,
         "label": label,
+        "shows_numbers": shows_numbers(event),
         "label_url": label.url_in(first_repository) if label and first_repository else "",
         "open_pulls": PullRequest.objects.open().of(event).count(),
     }

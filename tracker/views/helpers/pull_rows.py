@@ -9,6 +9,7 @@ from django.db.models.functions import RowNumber
 
 from tracker.models import Dismissal, Finding
 from tracker.queries.advice import Note, notes_on
+from tracker.queries.naming import prepare_names
 from tracker.queries.submissions import Submission
 
 FINDINGS_PER_ROW = 5
@@ -23,6 +24,7 @@ class PullRow:
 
 def pull_rows(submissions: Iterable[Submission]) -> list[PullRow]:
     listed = list(submissions)
+    prepare_names(submission.event for submission in listed)
     dismissals = Dismissal.objects.filter(pull__in=[submission.pull for submission in listed])
     dismissed = set(dismissals.values_list("event", "pull", "fingerprint"))
     all_findings = Finding.objects.filter(run__in=[submission.run for submission in listed if submission.run])
