@@ -8,6 +8,7 @@ from django.utils.translation import get_language
 from tracker.matching.names import name_to_show, uses_numbers
 from tracker.models import Event, Notice, Task
 from tracker.parsing.ids import written_ids
+from tracker.queries.cache import cached
 
 MOST_TITLES = 10
 LONGEST_TITLE = 100
@@ -16,6 +17,10 @@ LONGEST_TITLE = 100
 def shows_numbers(event: Event) -> bool:
     """An event with a prefix asks for numbers in the titles of pull requests. That case needs no query."""
     return bool(event.prefix) or uses_numbers(event)
+
+
+def cached_shows_numbers(event: Event) -> bool:
+    return cached(event, "shows numbers", lambda: shows_numbers(event))
 
 
 def prepare_names(events: Iterable[Event]) -> None:

@@ -16,9 +16,8 @@ from tracker.matching.names import name_to_show
 from tracker.models import Event, Person, Task
 from tracker.parsing.ids import sort_key
 from tracker.parsing.titles import title_for
-from tracker.queries.cache import cached
 from tracker.queries.linking import LinkGuide
-from tracker.queries.naming import named, quoted, short_list, shows_numbers
+from tracker.queries.naming import cached_shows_numbers, named, quoted, short_list
 from tracker.queries.task_states import cached_task_states, free_tasks, state_of
 from tracker.views.helpers.common import go_back, reporting_refusal, signed_in, visible_event
 
@@ -116,7 +115,7 @@ def _refusal_message(event: Event, outcome: Outcome) -> str:
 
 
 def _listed(event: Event, ids: list[str]) -> str:
-    if not cached(event, "shows numbers", lambda: shows_numbers(event)):
+    if not cached_shows_numbers(event):
         tasks = _tasks_by_id(event, ids)
         return short_list([quoted(name_to_show(tasks[id_]) if id_ in tasks else id_) for id_ in ids])
     return ", ".join(ids[:IDS_SHOWN]) + ("…" if len(ids) > IDS_SHOWN else "")

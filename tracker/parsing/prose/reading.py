@@ -255,7 +255,7 @@ def _takes_something_by_name(sentence: Sentence, wish: Wish) -> bool:
     """Returns whether the verb's object is written like a name: "Error Boundaries", "brew_tea"."""
     words = re.sub(r"^(?:(?:on|up|over|the) )+", "", wish.words).split()[:2]
     typed = re.search(rf"\b{'[ _]'.join(map(re.escape, words))}", sentence.line, re.IGNORECASE)
-    if not (words and typed) or english.COMMON_WORDS.issuperset(words):
+    if not (words and typed) or english.COMMON_WORDS.issuperset(words) or words[0].endswith("'s"):
         return False
     is_identifier = re.search(r"[a-z](?:[A-Z]|_[a-z])", typed[0].split()[0])
     taking = r"\b(?:take|claim|(?:may|can|could) i have) (?:the )?"

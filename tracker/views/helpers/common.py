@@ -22,7 +22,7 @@ from tracker.access import event_for
 from tracker.actions.people import person_of
 from tracker.models import Event, Notice, Person, PullRequest, TrackingIssue, TrackingLabel
 from tracker.queries.cache import cached, cached_is_public
-from tracker.queries.naming import shows_numbers
+from tracker.queries.naming import cached_shows_numbers
 from tracker.queries.polling import sync_state
 from tracker.refusals import Refused
 
@@ -115,7 +115,7 @@ def _heading(event: Event) -> dict[str, Any]:
     return {
         "issue": issue,
         "label": label,
-        "shows_numbers": shows_numbers(event),
+        "shows_numbers": cached_shows_numbers(event),
         "label_url": label.url_in(first_repository) if label and first_repository else "",
         "open_pulls": PullRequest.objects.open().of(event).count(),
     }
