@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from tracker import refusals
-from tracker.matching.names import name_indexes, name_to_show, uses_numbers
+from tracker.matching.names import name_to_show, uses_numbers
+from tracker.matching.task_index import task_indexes
 from tracker.models import Event, Task, TaskIssue
 from tracker.parsing.ids import MAX_CHARACTERS, UnreadableIds, read_ids, sort_key, written_ids
 from tracker.parsing.names import REPOSITORY
@@ -25,7 +26,7 @@ def ids_typed(event: Event, typed: str) -> Sequence[str]:
     if (ids and not _MAY_BE_NO_ID.search(typed)) or uses_numbers(event):
         return ids or read_ids(typed)
     text = one_line(plain(typed[:MAX_CHARACTERS]))
-    index = name_indexes([event])[event.pk]
+    index = task_indexes([event])[event.pk].names
     names_issues = "#" in text and hasattr(event, "label")
     if ids and not names_issues and all(sort_key(id_) in index.ids_by_sort_key for id_ in ids):
         return ids

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from tracker.actions.notices import mark_delivered, set_needs_email, take_emails
 from tracker.models import Event, Notice, Person
+from tracker.queries.naming import notice_text
 from tracker.site_config import site_url
 
 
@@ -18,7 +19,7 @@ def send_notices(person: Person) -> None:
     with translation.override(person.language):
         ending = _("To stop these emails, remove your address under Notices on the site.")
         body = "\n\n".join([*map(_paragraph, notices), ending])
-        subject = f"[{' '.join(notices[0].task.event.title.split())}] {notices[0].text}"
+        subject = f"[{' '.join(notices[0].task.event.title.split())}] {notice_text(notices[0])}"
     try:
         send_mail(subject, body, None, [person.email])
     except OSError:
@@ -30,4 +31,4 @@ def send_notices(person: Person) -> None:
 def _paragraph(notice: Notice) -> str:
     task = notice.task
     link = site_url("task", task.event.slug, task.number)
-    return f"{task.event.title}: {task.title}\n{notice.text}\n{link}".strip()
+    return f"{task.event.title}: {task.title}\n{notice_text(notice)}\n{link}".strip()

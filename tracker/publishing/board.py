@@ -26,6 +26,7 @@ from tracker.publishing.checklists import Checklist
 from tracker.publishing.wording import mention, paragraphs, site_link
 from tracker.queries import statistics
 from tracker.queries.issue_rows import TICK, open_offers, rows_by_task
+from tracker.queries.naming import shows_numbers
 from tracker.queries.task_states import TaskState, task_states
 
 MAX_CHARACTERS = 65_000  # less than GitHub's limit, because the organizer needs room to edit
@@ -183,7 +184,8 @@ class Board:
             for participant in shown_participants(state)
         )
         status = ", ".join(lines) or mark(state.status, Style.PLAIN)
-        return f"- No.{state.task.number} {inert(state.task.title[:100])} {status}".rstrip()
+        number = f"No.{state.task.number} " if shows_numbers(self.issue.event) else ""
+        return f"- {number}{inert(state.task.title[:100])} {status}".rstrip()
 
 
 def _name_of(row: ListedTask) -> object:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from tracker.models import Event, PullRequest, Task, TaskIssue, TrackingIssue
 from tracker.models.status import IssueState
-from tracker.parsing.descriptions import Change, change_in
+from tracker.parsing.changes import Change, change_in
 
 
 class HowToLink(NamedTuple):

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from tracker.models import Event, Status
+from tracker.queries.naming import named, numbered
 from tracker.queries.scores import awards_of
 from tracker.queries.task_states import TaskState, task_states
 
@@ -20,6 +21,7 @@ Place = tuple[str, str]  # a task's id and a person's handle
 class Holdings:
     """What people have in an event at one moment. Compare two to see what a change takes away."""
 
+    event: Event
     claims: set[Place]
     finishes: set[Place]
     points: dict[Place, Decimal]
@@ -30,7 +32,7 @@ class Holdings:
         """Reads the event again, so the result has the changes of the current transaction."""
         event = Event.objects.get(pk=event.pk)
         states = task_states(event)
-        return cls(claims_in(states), _finishes_in(states), points_in(event, states), event.is_public)
+        return cls(event, claims_in(states), _finishes_in(states), points_in(event, states), event.is_public)
 
     def losses(self, after: "Holdings") -> list[str]:
         """Returns a sentence for each kind of thing that is lost between this moment and ``after``."""
@@ -41,7 +43,7 @@ class Holdings:
                 points[place] = before
             elif after.points[place] < before:
                 points[place] = before - after.points[place]
-        sentences = described_losses(claims, points)
+        sentences = described_losses(self.event, claims, points)
         if after.is_public and not self.is_public:
             sentences.append(_("Anyone will be able to see this event, with its tasks, people and history."))
         if self.is_public and not after.is_public and after.claims:
@@ -49,7 +51,7 @@ class Holdings:
                 "Only the team will see this event. "
                 "Invite the people who are working on its tasks: %(names)s."
             )
-            sentences.append(message % {"names": _named(after.claims)})
+            sentences.append(message % {"names": _named(self.event, after.claims)})
         return sentences
 
 
@@ -67,7 +69,7 @@ def points_in(event: Event, states: Sequence[TaskState]) -> dict[Place, Decimal]
     return {(award.task.number, award.person.handle): award.points for award in awards_of(event, states)}
 
 
-def described_losses(claims: set[Place], points: dict[Place, Decimal]) -> list[str]:
+def described_losses(event: Event, claims: set[Place], points: dict[Place, Decimal]) -> list[str]:
     """Returns a sentence on the lost claims and one on the lost points, where there are any."""
     sentences = []
     if claims:
@@ -76,7 +78,7 @@ def described_losses(claims: set[Place], points: dict[Place, Decimal]) -> list[s
             "%(count)d claims will be released: %(names)s.",
             len(claims),
         )
-        sentences.append(message % {"count": len(claims), "names": _named(claims)})
+        sentences.append(message % {"count": len(claims), "names": _named(event, claims)})
     if points:
         count = len({task for task, _person in points})
         message = ngettext(
@@ -85,7 +87,7 @@ def described_losses(claims: set[Place], points: dict[Place, Decimal]) -> list[s
             count,
         )
         total = f"{sum(points.values(), Decimal()).normalize():f}"
-        sentences.append(message % {"count": count, "points": total, "names": _named(points)})
+        sentences.append(message % {"count": count, "points": total, "names": _named(event, points)})
     return sentences
 
 
@@ -100,10 +102,13 @@ def _finishes_in(states: Iterable[TaskState]) -> set[Place]:
     return finishes
 
 
-def _named(places: Collection[Place]) -> str:
+def _named(event: Event, places: Collection[Place]) -> str:
     # Shorter ids come first, so that 9 is before 10.
     in_order = sorted(places, key=lambda place: (len(place[0]), place))
-    names = [f"{person} (No.{task})" for task, person in in_order[:_MOST_NAMED]]
+    shown = in_order[:_MOST_NAMED]
+    tasks = event.tasks.with_ids(*(id_ for id_, _person in shown))
+    task_names = {task.number: named(event, [task]) for task in tasks}
+    names = [f"{person} ({task_names.get(id_) or numbered(id_)})" for id_, person in shown]
     if len(places) > _MOST_NAMED:
         names.append("…")
     return ", ".join(names)

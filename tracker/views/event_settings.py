@@ -90,7 +90,7 @@ def delete(request: HttpRequest, person: Person, slug: str) -> HttpResponse:
     require(person.is_administrator)
     if request.method != "POST":
         holdings = Holdings.of(event)
-        losses = described_losses(holdings.claims, holdings.points)
+        losses = described_losses(event, holdings.claims, holdings.points)
         return render(request, "events/delete.html", {"event": event, "losses": losses})
     delete_event(actor=person, event=event)
     messages.success(request, _("The event is deleted."))

@@ -34,7 +34,7 @@ def warnings_about(event: Event, changes: TaskChanges) -> list[str]:
     claims = claims_in(state for key, state in before.items() if key in withdrawn)
     uncredited = withdrawn | set(_with_another_finisher(changes, before))
     points = {} if event.closed_at else points_in(event, [before[key] for key in uncredited])
-    warnings = described_losses(claims, points)
+    warnings = described_losses(event, claims, points)
     crowded = list(_second_holders(changes, before)) if event.exclusive else []
     if crowded:
         names = "; ".join(crowded[:_MOST_NAMED])
