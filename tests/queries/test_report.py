@@ -1,6 +1,8 @@
-from docathon.cli import main
+from argparse import Namespace
+
 from tests.support.factories import make_person, title
 from tests.support.fake_github import close_issue, merge
+from tracker.commands import report
 from tracker.models import Event
 from tracker.queries.report import report_of
 
@@ -46,7 +48,7 @@ def test_the_report_of_a_list(docs, start, sync, capsys):
     assert "Done, but not ticked: 1\n  2  Saucers  ann (#101)" in capsys.readouterr().out
     sync()
     assert "Really free" not in capsys.readouterr().out
-    assert main(["report", "tea"]) == 0
+    report.run(Namespace(slug="tea"))
     assert "Really free: 1\n  1  Kettles" in capsys.readouterr().out
 
 

@@ -2,15 +2,17 @@
 
 import pytest
 
-from docathon.cli import main
+from docathon.cli import make_parser
 from tests.support.factories import claim, exported, make_local, make_person, statuses
 from tests.support.fake_github import close_issue, edit, label, merge, stamp
 from tracker.actions.claims import release_task
 from tracker.actions.events import remove_repository
 from tracker.actions.tasks import edit_tasks
+from tracker.commands import imports
 from tracker.exports.documents import as_json
 from tracker.models import Event, Job, Person
 from tracker.queries.attention.collect import attention_items
+from tracker.refusals import Refused
 from tracker.sync import issue_comments
 
 LONG_AGO = "2025-02-01"
@@ -71,10 +73,10 @@ def test_issues_become_tasks(docs, guides, start_label, sync, capsys):
         (["https://elsewhere.example/teapot/docs/labels/sprint"], "reads issues from"),
     ],
 )
-def test_refusals(docs, capsys, arguments, words):
+def test_refusals(docs, arguments, words):
     docs.task(1, "Describe kettles", "sprint")
-    assert main(["import", "--event=tea", *arguments]) == 1
-    assert words in capsys.readouterr().err
+    with pytest.raises(Refused, match=words):
+        imports.run(make_parser().parse_args(["import", "--event=tea", *arguments]))
     assert not Event.objects.exists()
 
 

@@ -42,6 +42,12 @@ def test_what_is_saved_is_what_was_previewed(admin, github):
     assert "expired" in admin.get(confirm(admin, preview).url).text
 
 
+@pytest.mark.parametrize(("text", "prefix"), [(table(2), "docathon"), ("- [ ] Kettles\n- [ ] Cups\n", "")])
+def test_only_a_list_with_ids_gets_a_prefix_by_default(admin, text, prefix):
+    confirm(admin, read(admin, {"text": text}))
+    assert Event.objects.get().prefix == prefix
+
+
 def test_a_new_event_never_overwrites_another(admin):
     event = make_event(2)
     preview = read(admin, {"text": table(5)})

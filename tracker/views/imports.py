@@ -101,7 +101,7 @@ def _suggestions(source: ImportSource) -> dict[str, Any]:
     slug = _unused_slug(slugify(source.prefix or source.title)[:50].strip("-") or "docathon")
     repositories = [source.repository.name] if source.repository else source.repositories
     return {
-        **typed_settings(Event(title=source.title or slug, prefix=source.prefix)),
+        **typed_settings(Event(title=source.title or slug, prefix=source.suggested_prefix(slug))),
         "proposals": source.proposal_repository(),
         **source.settings,
         "slug": slug,

@@ -74,6 +74,11 @@ class ImportSource:
                     names.extend(pull.repository for pull in progress.pulls if pull.repository)
         return list(dict.fromkeys(names))
 
+    def suggested_prefix(self, slug: str) -> str:
+        """Returns the prefix that was found. Without one, a list with ids gets the event's name."""
+        has_ids = any(row.id for row in self.task_list.tasks) and not self.team_of
+        return self.prefix or (slug if has_ids else "")
+
     def proposal_repository(self) -> str:
         """Returns the one repository that has the list's proposals, if other work is elsewhere, or ""."""
         names = self.linked_repositories("proposal_open", "proposal_accepted")
@@ -228,7 +233,7 @@ def _attach_label(event: Event, label: LabelledIssues) -> None:
 def _new_event(slug: str, source: ImportSource) -> Event:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,60}", slug) or slug in _RESERVED_SLUGS:
         raise refusals.BAD_SLUG(slug=slug)
-    return Event(slug=slug, title=source.title[:MAX_SETTING] or slug, prefix=source.prefix)
+    return Event(slug=slug, title=source.title[:MAX_SETTING] or slug, prefix=source.suggested_prefix(slug))
 
 
 def _create_event(actor: Person | None, slug: str, source: ImportSource) -> Event:
