@@ -25,6 +25,8 @@ TITLES = {
     "store": "Storage",
     "ship": "Shipping",
     "home": "Home Page",
+    "chai": "chai",
+    "v2": "chaiv2",
 }
 PATHS = {"store": ["site/en/guide/tins.md"], "ship": ["site/zh/guide/boats.md"]}
 INDEX = TaskIndex(
@@ -253,3 +255,43 @@ def test_a_claim_after_the_merge_confirms_only_a_plain_title():
     assert linked("Translate sencha", "", page("green"), claimed_late=["sencha"]) == {"sencha"}
     assert not linked("Some work", "", page("sencha"), claimed_late=["sencha"])
     assert not linked("Update sencha.md", "", page("sencha"), claimed_late=["sencha"])
+
+
+@pytest.mark.parametrize(
+    ("title", "ids"),
+    [
+        ("DOC examples for Kettle.boil and add", "boil add"),
+        ("DOC examples for add and cool_down", "add cool"),
+        ("DOC mend teapot.Kettle.{boil,add}", "boil add"),
+        ("DOC mend Kettle.boil and add an example", "boil"),
+        ("DOC mend plot_steeping.py and add", "plot"),
+    ],
+)
+def test_a_short_name_counts_in_a_list_with_its_sibling(title, ids):
+    assert linked(title, "#1", CODE) == set(ids.split())
+
+
+def test_the_short_name_of_a_class_may_stand_for_its_members():
+    assert not linked("DOC mend the docstrings for Kettle", "#1", "teapot/kettle.py")
+
+
+def test_a_name_in_two_pieces_counts_with_its_page():
+    assert linked("Rewrite the card of Chai Latte V2", "#1", page("chaiv2")) == {"v2"}
+    assert not linked("Rewrite the card of Chai Latte", "#1", page("chaiv2"))
+
+
+def test_an_explanation_is_documentation():
+    assert linked("Explanation of sencha", "", page("sencha")) == {"sencha"}
+    assert linked("Explain the error sencha", "#1", "src/errors.rs") == {"sencha"}
+
+
+@pytest.mark.parametrize("subject", ["Translation into French", "[fr] Catch up"])
+def test_a_translation_into_another_language_is_not_for_the_event(subject):
+    assert not verdicts("Translate sencha", "", german("sencha"), subject=subject)
+    assert linked("Translate sencha", "#1", german("sencha"), subject=subject) == {"sencha"}
+    assert linked("Translate sencha", "", "docs/fr/sencha.md", subject=subject) == {"sencha"}
+    assert linked("Translate sencha", "", page("sencha"), subject=subject) == {"sencha"}
+
+
+def test_a_language_that_is_only_a_word_of_the_title_excludes_nothing():
+    assert linked("Translate sencha", "", german("sencha"), subject="Polish the docs") == {"sencha"}

@@ -17,6 +17,8 @@ _ADDRESS = re.compile(r"\w{1,20}://\S+|sphx_glr_\w{1,80}?_(?=plot_)")
 _PLAIN_WORD = re.compile(r"[A-Za-z][a-z]*")
 _PLACE = re.compile(r"\b(?:in|inside|within|en|em|dans|su|в) (?:the )?\W?$", re.IGNORECASE)
 _OBJECT = re.compile(r"\b(?:for|of|to) (?:[\w.]+(?:,|,? and) ){0,5}\W?$", re.IGNORECASE)
+_AND = re.compile(r"`?(?:, ?|,? and | & )`?")
+_END_OF_LIST = re.compile(r"`?(?:\}|\W*$| \(| (?:docstring|method|function)s?\b)")
 _JOINT_BEFORE_NUMBER = re.compile(r"(?<=[A-Za-z])[_-](?=[0-9])")  # as in the branch "chapter-2"
 _MEMBERS = re.compile(r"\W{0,2}(?:methods|functions|attributes|properties|members|accessors|\*)", re.I)
 
@@ -46,6 +48,7 @@ class Files:
     has_translations: bool = False
     is_only_tooling: bool = False
     has_several_languages: bool = False
+    languages: set[str] = field(default_factory=set)  # of its pages; empty text for a page without one
 
 
 def files_of(index: TaskIndex, paths: Sequence[str]) -> Files:
@@ -60,6 +63,7 @@ def files_of(index: TaskIndex, paths: Sequence[str]) -> Files:
             files.other_pages.append(path)
     pages = [path for path in paths if is_page(path) and not is_shared(path)]
     files.has_several_languages = len({without_language(path)[0] for path in pages}) < len(pages)
+    files.languages = {without_language(path)[1][:2] for path in pages}
     files.has_translations = any(map(is_translation, pages))
     files.is_only_tooling = bool(paths) and all(map(is_tooling, paths))
     return files
@@ -113,6 +117,14 @@ def named_loosely(index: TaskIndex, title: str, changed: set[str]) -> set[str]:
     return {id_ for id_ in changed if len(changed) == 1 and index.has_most_words_in(id_, title)}
 
 
+def named_in_pieces(index: TaskIndex, title: str, changed: set[str], names: Sequence[Name]) -> set[str]:
+    """Returns the only changed task, if the title has its name with other words in between."""
+    if len(changed) != 1:
+        return set()
+    starts = [id_ for name in names if name.is_in_title for id_ in name.ids]
+    return {id_ for id_ in changed if any(index.continues_name(id_, start, title) for start in starts)}
+
+
 def _chapters_in(index: TaskIndex, title: str) -> list[Pages]:
     """Returns the chapters and their parts in a title, without one that is inside a longer one."""
     found = list(pages_in(_JOINT_BEFORE_NUMBER.sub(" ", title), index.names))
@@ -126,12 +138,17 @@ def _chapters_in(index: TaskIndex, title: str) -> list[Pages]:
 
 def _names_in(index: TaskIndex, passage: Passage, is_in_title: bool) -> Iterator[Name]:
     text = passage.text
-    for mention in index.names.mentions(text)[:_MOST_NAMES]:
+    mentions = index.names.mentions(text)[:_MOST_NAMES]
+    siblings = _siblings_in(index, text, mentions) if is_in_title else {}
+    for mention in mentions:
         if _MEMBERS.match(text, mention.end) and "." in index.tasks[mention.ids[0]].title:
             continue
         role = role_of_name(passage, mention.start, mention.end)
         is_only_the_name = not re.search(r"\w", text[: mention.start] + text[mention.end :])
         before = text[max(0, mention.start - 60) : mention.start]
+        if mention in siblings:
+            yield Name(siblings[mention], role, is_in_title, is_whole=True)
+            continue
         yield Name(
             mention.ids,
             role,
@@ -141,6 +158,27 @@ def _names_in(index: TaskIndex, passage: Passage, is_in_title: bool) -> Iterator
             is_object=bool(_OBJECT.search(before)),
             is_place=bool(_PLACE.search(before)),
         )
+
+
+def _siblings_in(index: TaskIndex, text: str, mentions: Sequence[Mention]) -> dict[Mention, tuple[str, ...]]:
+    """Returns the task of each short name that is listed with a clear one: "Kettle.boil and pour"."""
+    lists: list[list[Mention]] = []
+    for mention in mentions:
+        if lists and _AND.fullmatch(text, lists[-1][-1].end, mention.start):
+            lists[-1].append(mention)
+        else:
+            lists.append([mention])
+    siblings: dict[Mention, tuple[str, ...]] = {}
+    for listed in lists:
+        clear = [mention for mention in listed if _is_whole(text, mention)]
+        parents = {index.parent_of(mention.ids[0]) for mention in clear if len(mention.ids) == 1} - {""}
+        # In "Kettle.boil and add an example", the last word is a verb.
+        for mention in listed if _END_OF_LIST.match(text, listed[-1].end) else listed[:-1]:
+            ids = tuple(id_ for id_ in mention.ids if index.parent_of(id_) in parents)
+            is_short_name = mention.fit == Fit.LAST_PARTS and not mention.is_mistyped and mention not in clear
+            if is_short_name and len(ids) == 1 and not index.has_members(ids[0]):
+                siblings[mention] = ids
+    return siblings
 
 
 def _is_ordinary(text: str, mention: Mention) -> bool:

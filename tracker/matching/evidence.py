@@ -8,7 +8,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from tracker.matching.clues import Name, files_of, named_by_chapter, named_loosely, names_in, without_names
+from tracker.matching.clues import (
+    Name,
+    files_of,
+    named_by_chapter,
+    named_in_pieces,
+    named_loosely,
+    names_in,
+    without_names,
+)
 from tracker.matching.files import is_code, is_page
 from tracker.matching.task_index import TaskIndex
 from tracker.models.pulls import Evidence
@@ -22,6 +30,7 @@ from tracker.parsing.changes import (
     is_about_docs,
     is_about_docstrings,
     is_translating,
+    languages_in,
     seems_english,
     translates_whole_pages,
     without_side_fixes,
@@ -90,6 +99,8 @@ class _Case:
                     verdicts[id_] = Verdict((Evidence.KEYWORD,), True)
                 continue
             evidence = self._evidence_for(id_)
+            if {*evidence} <= {Evidence.NAME, Evidence.FILES} and self._is_for_another_language:
+                continue
             change = self._change_to(id_)
             if self._is_certain(id_, set(evidence), change):
                 verdicts[id_] = Verdict(evidence, True)
@@ -104,6 +115,7 @@ class _Case:
         # The first name in a title is its subject, even beside a word such as "next".
         current += [name for name in names[:1] if name.is_in_title and name.role == Role.LATER]
         by_files = named_by_chapter(self.index, title, self.files.own)
+        by_files = by_files or named_in_pieces(self.index, title, self.files.own, current)
         if not any(name.is_in_title for name in names):
             by_files = by_files or named_loosely(self.index, title, self.files.own)
         has_clear_title = bool(by_files) or any(name.is_in_title and name.is_whole for name in current)
@@ -138,7 +150,8 @@ class _Case:
         if not confirmed and (stands_out if name.is_whole else not has_clear_name):
             confirmed = [id_ for id_ in name.ids if id_ in self.facts.claimed]
             if not confirmed and name.is_object and self.facts.refers_to_event:
-                confirmed = [id_ for id_ in name.ids if self._is_in_changed_module(id_)]
+                members = [id_ for id_ in name.ids if not self.index.has_members(id_)]
+                confirmed = [id_ for id_ in members if self._is_in_changed_module(id_)]
         return confirmed[0] if len(confirmed) == 1 else None
 
     def _evidence_for(self, id_: str) -> tuple[Evidence, ...]:
@@ -230,6 +243,12 @@ class _Case:
         if not (facts.refers_to_event and self.files.has_translations):
             return False
         return translates_whole_pages(self._other_words, " ".join([facts.subject, *(facts.paths or ())]))
+
+    @cached_property
+    def _is_for_another_language(self) -> bool:
+        """Whether the event's title names a language, and all pages are translations into others."""
+        wanted = languages_in(self.facts.subject)
+        return bool(wanted and self.files.languages) and self.files.languages.isdisjoint({*wanted, "", "en"})
 
     @cached_property
     def _other_words(self) -> str:

@@ -61,6 +61,22 @@ class TaskIndex:
         page = _squashed(_stem(_INDEX_PAGE.sub("", path)))
         return name != page and name in page and page in _squashed(title)
 
+    def continues_name(self, id_: str, other: str, title: str) -> bool:
+        """Returns whether the title has this name in two pieces, as "Chai Latte V2" has "chai_v2"."""
+        name, start = _squashed(self.tasks[id_].title), _squashed(self.tasks[other].title)
+        return name.startswith(start) and name[len(start) :] in title.casefold().split()
+
+    def parent_of(self, id_: str) -> str:
+        """Returns "teapot.Kettle" for "teapot.Kettle.boil". It is empty if the task is no object."""
+        title = self.tasks[id_].title
+        if not _DOTTED_NAME.fullmatch(title) or _FILE_SUFFIX.search(title):
+            return ""
+        return title.replace("::", ".").rpartition(".")[0]
+
+    def has_members(self, id_: str) -> bool:
+        """Returns whether other tasks are members of this one, so that its name may stand for them."""
+        return self.tasks[id_].title.replace("::", ".") in self._parents
+
     def has_most_words_in(self, id_: str, title: str) -> bool:
         words = _words(posixpath.basename(self.tasks[id_].title))
         return len(words & _words(title)) >= max(2, len(words) / 2)
@@ -99,6 +115,10 @@ class TaskIndex:
     @cached_property
     def _files(self) -> TaskFiles:
         return TaskFiles(self.tasks.values())
+
+    @cached_property
+    def _parents(self) -> set[str]:
+        return set(map(self.parent_of, self.tasks))
 
     @cached_property
     def _last_words(self) -> set[str]:

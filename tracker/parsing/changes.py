@@ -60,7 +60,8 @@ _DOES_A_TASK = re.compile(
     r"|(?:updat|new\b|refactor|revamp|overhaul|moderni|refresh|restructur|reformat|improv(?=.{0,40}card))"
     r"(?:(?! (?:in|on|of|from) )[^,;]){0,30}\b(?:card|docs?)\b"
     r"|(?:updat\w+|new|add\w*|writ\w+|creat\w+) (?:\w+[ -]){0,2}(?:card|docs?|documentation|page|explanation)"
-    r" (?:for|of)\b|card update)|(?:补充|新增|添加|增加|完善).{0,20}文档",
+    r" (?:for|of)\b|card update|^(?:long |error ){0,2}explanation (?:for|of)\b)"
+    r"|(?:补充|新增|添加|增加|完善).{0,20}文档",
     re.IGNORECASE,
 )
 # With only these words beside a name, a title says that this is the page: "[PT] Add the tea page".
@@ -82,10 +83,17 @@ _CHECK_CODE = r"\b(?-i:[A-Z]{2}[01][0-9])\b"  # of a docstring check, such as PR
 _ABOUT_DOCSTRINGS = re.compile(rf"docstring|numpydoc|{_CHECK_CODE}", re.IGNORECASE)
 _ABOUT_DOCS = re.compile(
     rf"{_TRANSLATION}|\b(?:docs?\b|docstring|document|numpydoc|rustdoc|example|explanation|card\b)|文档"
-    r"|\b(?:links?|references?) (?:to|for)\b"
+    r"|\b(?:links?|references?) (?:to|for)\b|\bexplain (?:the )?error"
     rf"|{_CHECK_CODE}",
     re.IGNORECASE,
 )
+_LANGUAGES = {
+    "arabic": "ar", "bengali": "bn", "chinese": "zh", "dutch": "nl", "farsi": "fa", "french": "fr",
+    "german": "de", "greek": "el", "hebrew": "he", "hindi": "hi", "indonesian": "id", "italian": "it",
+    "japanese": "ja", "korean": "ko", "persian": "fa", "polish": "pl", "portuguese": "pt", "russian": "ru",
+    "spanish": "es", "thai": "th", "turkish": "tr", "ukrainian": "uk", "vietnamese": "vi",
+}  # fmt: skip
+_LANGUAGE_TAG = re.compile(r"\[(?:i18n-)?([a-z]{2})(?:[-_][a-z]{2,4})?\]")
 
 
 class Change(IntEnum):
@@ -126,6 +134,15 @@ def is_small_side_work(before: str, after: str) -> bool:
 
 def is_translating(title: str) -> bool:
     return bool(re.search(_TRANSLATION, title, re.IGNORECASE))
+
+
+def languages_in(title: str) -> set[str]:
+    """Return the codes of the languages in a title such as "Translate to French" or "[fr] Catch up"."""
+    title = title.casefold()
+    codes = set(_LANGUAGE_TAG.findall(title)).intersection(_LANGUAGES.values())
+    if is_translating(title):
+        codes |= {_LANGUAGES[word] for word in _WORD.findall(title) if word in _LANGUAGES}
+    return codes | {"cn"} if "zh" in codes else codes
 
 
 def change_in(title: str, body: str, subject: str) -> Change:
