@@ -111,6 +111,7 @@ def test_talk_asks_for_nothing(body):
     ("body", "expected"),
     [
         ("I'll take fill", "?5 ?6"),
+        ("I will take sencha and oolong it up", "2 ?1"),
         ("Maybe I'll take oolong", "?1"),
         ("I'd take oolong, but I have no time", "?1"),
         ("I'll take oolong. Never mind, I misread.", "?1"),
@@ -131,6 +132,10 @@ def test_what_is_unsure_becomes_a_question(body, expected):
     ("body", "expected"),
     [
         ("I was hoping to deal with oolong", "1"),
+        ("I'll take care of oolong", "1"),
+        ("Busy with oolong", "1"),
+        ("On it: oolong, sencha", "1 2"),
+        ("Taking:\n- examples/green_teas:\n  - [ ] sencha", "2"),
         ("I'd enjoy translating sencha", "2"),
         ("I've just picked sencha", "2"),
         ("i want translate sencha", "2"),

@@ -18,6 +18,7 @@ _COMPARISONS: list[Callable[[Task | ListedTask], Hashable]] = [
     lambda task: (task.title, *task.paths) if any("/" in path for path in task.paths) else None,
     lambda task: (task.title, task.track),
     lambda task: task.title,
+    lambda task: task.title.replace("__", ""),  # An earlier release read "Kettle.__init__" as "Kettle.init".
     lambda task: (task.url, *task.paths) if task.url and task.paths else None,
     lambda task: tuple(task.paths),
     lambda task: task.url if "/blob/" in task.url else None,

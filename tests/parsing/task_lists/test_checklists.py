@@ -81,3 +81,8 @@ def test_numbered_groups_with_their_files(text):
     assert read(text) == ["Green tea|@ann|#5", "Black"]
     assert [(task.id, task.paths) for task in listed.tasks] == [("2", ("en/a.md",)), ("4", ("en/b.md",))]
     assert "Black" in text.split("\n")[listed.places[1].line]
+
+
+def test_a_special_method_keeps_its_underscores():
+    rows = read_task_list("- [ ] tea.Kettle.__init__\n- [ ] Boil it. **Twice**\n").tasks
+    assert [row.title for row in rows] == ["tea.Kettle.__init__", "Boil it. Twice"]

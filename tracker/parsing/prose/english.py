@@ -102,9 +102,9 @@ _LEADING_VERB = any_of(
     try(?: to| and)?, be, (?:get|be) started"""
 )
 _TAKE = any_of(
-    """take care of, take (?:a )?(?:stab|crack|shot|swing) at, have a (?:go|crack|shot|stab)(?: at| with)?,
+    """take (?:a )?(?:stab|crack|shot|swing) at, have a (?:go|crack|shot|stab)(?: at| with)?,
     try my (?:hand|luck) (?:at|with|on), make a start on, give a (?:try|shot|go) to,
-    take(?: on| up| over)?, work (?:on|in|with), took,
+    take(?: care of| on| up| over)?, work (?:on|in|with), took,
     look after, pick(?: up)?, claim, grab, tackle, handle, translate, do, reserve, choose,
     sign up for, go (?:ahead )?(?:with|for),
     (?:continue|proceed|start|begin|get started) (?:with|on), move on to, switch to,
@@ -126,12 +126,12 @@ _CHANGE = any_of(
     (?:submit|open|send|make|raise|create) a (?:pr|pull request)"""
 )
 _TAKING = any_of(
-    """taking care of, taking(?: on| up| over)?, working? (?:on|in), picking(?: up)?, claiming,
+    """taking(?: care of| on| up| over)?, working? (?:on|in), picking(?: up)?, claiming,
     grabbing, tackling, handling, translating, doing,
     (?:starting|beginning|continuing|getting started) (?:with|on), going (?:with|for), reserving,
     signing up for, moving (?:on )?to, (?:taking|having) a (?:go|stab|crack|shot) at,
     switching (?:from § )?to, volunteering for, calling dibs on, (?:jumping|hopping) on(?:to)?, diving into,
-    choosing, requesting, making a start on, sorting out, looking after,
+    choosing, requesting, making a start on, sorting out, looking after, busy with,
     being (?:assigned(?: to)?|given), carrying on with,
     assigning myself(?: to)?, putting (?:myself|my name) down for, trying my (?:hand|luck) (?:at|with)"""
 )
@@ -180,6 +180,7 @@ CLAIMS = [
     rf"{START}(?:(?:started|starting|start) )?{_ADVERBS}(?:{_TAKING}|(?:started"
     r"|starting) (?:work )?(?:on|with)|dibs on)\b",
     rf"{START}(?:starting|started|beginning|on to|onto)(?=:$|:? (?:the )?§)",
+    rf"{START}on it(?=: ?§|:$)",
     rf"{START}on(?=(?: §| these| this one| the following)(?: two| now| next| too)?\W*$)",
     r"^(?:take(?=:?$|:? §$)|work on(?=:?$|:? §)|next(?: up| one)?(?=[:,])|(?:mine|dibs)\W*$)",
     rf"{START}(?:{_MY_CHOICE}|claim|(?:{_HOW_MANY} ){{0,4}}(?:for me|mine))(?:,? please)?"

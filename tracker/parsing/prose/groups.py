@@ -7,6 +7,11 @@ from typing import NamedTuple
 from tracker.parsing.prose import english, phrases
 from tracker.parsing.prose.sentences import Form, Name, Sentence
 
+# In "I'll take § and § it with the rest", the second name may be a verb.
+_OWN_OBJECT = re.compile(
+    r" (?:it|them|its|their|the|an?|my|some|any|everything|this (?:with|to)|(?:with|to) (?:the|my|§))(?!\w)"
+)
+
 
 class Group(NamedTuple):
     """Names that are listed together."""
@@ -72,7 +77,11 @@ def _with_its_neighbours(text: str, position: int, name: Name, is_before_number:
         is_free = is_free or bool(english.VERB_AT_END.search(before[1]))
     elif before and phrases.CHINESE.match(text[position - 1]) and not name.is_ascii:
         is_free = bool(phrases.BEFORE_A_NAME.match(text[position - 1]))
-    if re.match(r" [0-9]", text[position + 1 :]) or is_before_number:
+    if (
+        re.match(r" [0-9]", text[position + 1 :])
+        or is_before_number
+        or (text.endswith((" and ", ", "), 0, position) and _OWN_OBJECT.match(text, position + 1))
+    ):
         is_free = False
     elif after and after[1].isascii():
         allowed = english.AFTER_A_NUMBER if name.form == Form.NUMBER else english.COMMON_WORDS

@@ -20,7 +20,7 @@ _MOST_FOREIGN_WORDS = 10
 _MOST_ALIKE = 8
 _LONGEST_QUOTATION = 200
 _UNKNOWN_ITEM = re.compile(
-    r"(?:-i )?[\w-]+[./][\w./-]+(?: [a-z0-9, ]{4,30})?[ \\]*"
+    r"(?:-i )?[\w-]+[./][\w./-]+(?: [a-z0-9, ]{4,30})?[ \\]*|(?:examples|docs?|src|content)/[\w/ -]{1,40}:"
 )  # in a list, but no task
 _KANA = re.compile(r"[\u3040-\u30ff]")
 
@@ -118,7 +118,7 @@ def _wishes(sentences: Sequence[Sentence], setting: Setting) -> Iterator[tuple[S
         if sentence.is_pasted:
             continue
         wishes = wishes_in(sentence, is_by_maintainer=setting.is_by_maintainer)
-        if not wishes and introduces_example(sentence.text):
+        if not wishes and introduces_example(sentence.text) and not _UNKNOWN_ITEM.fullmatch(sentence.text):
             return
         is_list_next = index + 1 < len(sentences) and _is_list_item(sentences[index + 1])
         if sentence.names and not any(wish.names for wish in wishes):

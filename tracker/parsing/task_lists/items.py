@@ -167,8 +167,16 @@ def _inline_text(element: HtmlElement) -> str | None:
         return ""
     if element.tag == "code":
         return text.translate(_HIDE_SIGNS)
+    if element.tag == "strong" and text.isidentifier() and _follows_a_dot(element):
+        return f"__{text}__"  # Markdown reads the end of "Kettle.__init__" as bold.
     if element.tag == "a" and _PULL.search(element.get("href", "")):
         return f" {element.get('href')} "
     if element.tag == "a" and (login := _person_linked(element)):
         return f"@{login}"
     return None
+
+
+def _follows_a_dot(element: HtmlElement) -> bool:
+    previous, parent = element.getprevious(), element.getparent()
+    before = previous.tail if previous is not None else parent.text if parent is not None else ""
+    return bool(re.search(r"\w\.\Z", before or ""))
