@@ -3,7 +3,7 @@ import pytest
 from tests.support.factories import claim, import_text, make_event, make_person, people_on, statuses
 from tracker.actions.claims import release_task
 from tracker.models import Activity, Claim
-from tracker.queries.task_states import free_tasks
+from tracker.queries.task_states import cached_task_states, free_tasks
 from tracker.refusals import Refused
 
 pytestmark = pytest.mark.django_db
@@ -78,3 +78,15 @@ def test_a_huge_range_is_refused_whole():
 def test_an_id_is_found_however_it_is_spelt():
     event = import_text("| No. | Task |\n|-|-|\n| A1 | tea |").event
     assert claim(event, make_person("ann"), "a-01").claimed == ["A1"]
+
+
+def test_a_taken_task_is_refused_without_the_lock_but_never_from_an_old_board(monkeypatch):
+    event, ann, bob = make_event(3), make_person("ann"), make_person("bob")
+    claim(event, ann, "1")
+    event.refresh_from_db()
+    cached_task_states(event)
+    with monkeypatch.context() as patch:
+        patch.setattr("tracker.actions.claims.lock", None)
+        assert claim(event, bob, "1").refused["1"].code == "task_taken"
+    release_task(task=event.tasks.get(number="1"), person=ann)
+    assert claim(event, bob, "1").claimed == ["1"]

@@ -19,7 +19,7 @@ from tracker.parsing.ids import MAX_IDS, UnreadableIds, sort_key
 from tracker.queries.cache import cached_is_public
 from tracker.queries.idle_claims import idle_since
 from tracker.queries.naming import named
-from tracker.queries.task_states import Participant, TaskState, cached_task_states, task_states
+from tracker.queries.task_states import Participant, TaskState, task_states, task_states_if_cached
 from tracker.rate_limits import limit_changes
 from tracker.refusals import Refused
 
@@ -55,7 +55,7 @@ def claim_tasks(*, event: Event, person: Person, typed: str) -> Outcome:
 
 def _refusals_if_all_are_gone(event: Event, person: Person, ids: Sequence[str]) -> dict[str, Refused]:
     """Returns the refusal for each id, or nothing if one of the tasks needs a closer look."""
-    states = {state.task.sort_key: state for state in cached_task_states(event)}
+    states = {state.task.sort_key: state for state in task_states_if_cached(event)}
     refused = {}
     for id_ in ids:
         state = states.get(sort_key(id_))

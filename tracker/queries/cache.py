@@ -64,6 +64,13 @@ def cached_for_events(
         return {event.pk: slot.value for event, slot in slots.items()}
 
 
+def already_cached(event: Event, name: Hashable) -> Any:
+    """Returns the value for this version of the event, or None if nobody has worked it out yet."""
+    slot = _slot(event, name)
+    with slot.lock:
+        return slot.value if slot.version >= event.version else None
+
+
 def cached_is_public(event: Event) -> bool:
     """Every change to who may see an event raises its version, in the same transaction."""
     return cached(event, "is public", lambda: event.is_public)

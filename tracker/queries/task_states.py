@@ -13,7 +13,7 @@ from tracker.models import Claim, Event, Link, Person, Reminder, Ruling, Share, 
 from tracker.models.events import BEFORE_GITHUB
 from tracker.models.pulls import PullMention
 from tracker.models.tasks import TaskQuerySet
-from tracker.queries.cache import cached_for_events
+from tracker.queries.cache import already_cached, cached_for_events
 
 SUGGESTIONS = 5
 # A merge bot's commit closes the issue, and the bot closes the pull request a little later.
@@ -142,6 +142,11 @@ def state_of(event: Event, task: Task) -> TaskState:
 
 def cached_task_states(event: Event) -> list[TaskState]:
     return cached_task_states_by_event([event])[event.pk]
+
+
+def task_states_if_cached(event: Event) -> list[TaskState]:
+    """Returns the states if that costs nothing, or else an empty list."""
+    return already_cached(event, "task states") or []
 
 
 def cached_task_states_by_event(events: Iterable[Event]) -> dict[int, list[TaskState]]:
