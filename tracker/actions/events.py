@@ -40,6 +40,7 @@ from tracker.models import (
 )
 from tracker.parsing.text import without_controls
 from tracker.parsing.titles import overlap
+from tracker.queries.polling import POLL_INTERVAL
 from tracker.queries.scores import awards_of
 
 
@@ -190,6 +191,8 @@ def _update_jobs(event: Event) -> None:
     """Requests the jobs that the event needs, and stops publishing if that is turned off."""
     if not event.is_sample:
         job_queue.request(JobKind.CLOCK, [event.pk])
+        links = Job(kind=JobKind.LINKS, subject=event.pk, not_before=timezone.now() + POLL_INTERVAL)
+        Job.objects.bulk_create([links], ignore_conflicts=True)
     if event.publish_since:
         require_not_sample(event)
         _require_own_issue(event)

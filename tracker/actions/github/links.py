@@ -219,9 +219,9 @@ def _save_suggestions(events: Sequence[Event], pulls: Sequence[PullRequest], wan
 def _follow_claims(events: Sequence[Event], with_ended_pulls: set[int]) -> None:
     """Starts the repeating job that follows claims. It runs at once if a task may have become done."""
     event_pks = {event.pk for event in events if not event.is_sample}
-    Job.objects.bulk_create(
-        [Job(kind=JobKind.LINKS, subject=pk) for pk in sorted(event_pks)], ignore_conflicts=True
-    )
+    jobs = Job.objects.filter(kind=JobKind.LINKS, subject__in=event_pks)
+    missing = event_pks - set(jobs.values_list("subject", flat=True))
+    Job.objects.bulk_create([Job(kind=JobKind.LINKS, subject=pk) for pk in missing], ignore_conflicts=True)
     job_queue.request(JobKind.LINKS, event_pks & with_ended_pulls)
 
 
