@@ -12,12 +12,12 @@ from django.db.models.functions import Cast, JSONArray
 
 from tracker.matching.files import TaskFiles, is_code, is_page, is_shared
 from tracker.models import Event, Task
-from tracker.parsing.task_names import Fit, NamedTask, NameIndex
+from tracker.parsing.task_names import FILE_SUFFIX, Fit, NamedTask, NameIndex
 from tracker.parsing.text import plain
 
 _LETTERS = re.compile(r"[^\W\d_]+")
 _DOTTED_NAME = re.compile(r"\w+(?:(?:\.|::)\w+)+")
-_FILE_SUFFIX = re.compile(r"\.(?:mdx?|rst|txt|py|ipynb|pot?|html?|adoc|qmd)$")
+_FILE_SUFFIX = re.compile(rf"{FILE_SUFFIX}$")
 _INDEX_PAGE = re.compile(r"/(?:_?index|readme)(?=\.\w+$)", re.IGNORECASE)
 _HOME_PAGE = re.compile(r"home ?page", re.IGNORECASE)
 _COMMON_WORDS = {"the", "and", "for", "with", "from", "your", "docs", "index"}

@@ -6,12 +6,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from tracker.parsing.changes import SENTENCE_END, is_small_side_work
-from tracker.parsing.text import plain
+from tracker.parsing.text import HTML_COMMENT, plain
 
 MAX_DESCRIPTION = 8000  # characters that are stored
 _KEPT_FROM_THE_END = 2000  # "Fixes #1" is often the last line.
 _NEARBY = 200  # characters
-_HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 _LATER = re.compile(
     r"(?<![\w.`/])(?:to[ -]?dos?|remain\w*|next|follow[ -]?ups?|later|future|pending|left|skip\w*|still|yet"
@@ -55,7 +54,7 @@ class Passage(NamedTuple):
 
 def stored_description(body: str) -> str:
     """Return the description without its hidden comments. A long one loses its middle."""
-    text = _HTML_COMMENT.sub(" ", body).strip()
+    text = HTML_COMMENT.sub(" ", body).strip()
     if len(text) <= MAX_DESCRIPTION:
         return text
     start = text[: MAX_DESCRIPTION - _KEPT_FROM_THE_END].rpartition(" ")[0]

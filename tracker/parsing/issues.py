@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 
 from tracker.parsing.difficulty import level_of
 from tracker.parsing.names import PATH
+from tracker.parsing.text import HTML_COMMENT
 
 MOST_FILES = 50
 
@@ -45,7 +46,6 @@ _TAG = re.compile(rf"\A\W*?(?:[\[【(][^\]】)]*{_EVENT}[^\]】)]*[\]】)]|[^:]*
 _WORDS_IN_A_NAME = 3  # besides the year: "PyTorch Docathon H1 2025"
 
 _BLOB = re.compile(r"https?://[^/\s]+/([\w.-]+/[\w.-]+)/(?:blob|edit)/[^/\s]+/([^\s#?)>\]\"'`]+)")
-_HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _FENCE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _FILE_IN_CODE = re.compile(r"`([\w-]+\.py)`")
 _NOT_THE_TASKS = re.compile(r"(?:^|/)(?:contributing|code_of_conduct)\.|^[\w-]+\.(?:com|org|io|dev)/", re.I)
@@ -105,7 +105,7 @@ def files_in(title: str, body: str, repository: str) -> tuple[str, ...]:
 
 def without_html_comments(body: str) -> str:
     """Return the text without the hidden hints of an issue template."""
-    return _HTML_COMMENT.sub("", body)
+    return HTML_COMMENT.sub("", body)
 
 
 def _level_in(label: str) -> str:

@@ -16,7 +16,8 @@ from rapidfuzz.distance import OSA
 from tracker.parsing.ids import sort_key
 from tracker.parsing.text import plain
 
-_SUFFIX = r"\.(?:mdx?|rst|txt|py|ipynb|pot?|html?|adoc|qmd)(?![._]?[A-Za-z0-9])"
+FILE_SUFFIX = r"\.(?:mdx?|rst|txt|py|ipynb|pot?|html?|adoc|qmd)"
+_SUFFIX = rf"{FILE_SUFFIX}(?![._]?[A-Za-z0-9])"
 _CJK = r"\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"(?P<word>[0-9]+|[{_CJK}]|[^\W\d_{_CJK}]+)(?P<suffix>{_SUFFIX})?", re.IGNORECASE)
 _IS_CJK = re.compile(f"[{_CJK}]")

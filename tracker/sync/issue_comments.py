@@ -17,9 +17,9 @@ from tracker.models import Repository, TaskIssue, TrackingLabel
 from tracker.models.status import IssueState
 from tracker.site_config import has_credentials
 from tracker.sync.comments import catch_up_on_pulls
+from tracker.sync.pulls import OVERLAP_SECONDS
 
 FEED_PAGES = 10
-OVERLAP_SECONDS = 120
 
 
 @dataclass(frozen=True)

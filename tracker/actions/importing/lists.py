@@ -227,7 +227,6 @@ def _attach_label(event: Event, label: LabelledIssues) -> None:
     read = {"name": label.name, "cursors": cursors, "held_back": {}}
     new = {"imported_at": timezone.now()}
     TrackingLabel.objects.update_or_create(event=event, defaults=read, create_defaults=read | new)
-    job_queue.request(JobKind.COMMENTS, [event.pk])
 
 
 def _new_event(slug: str, source: ImportSource) -> Event:
