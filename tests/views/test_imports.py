@@ -44,7 +44,9 @@ def test_what_is_saved_is_what_was_previewed(admin, github):
 
 @pytest.mark.parametrize(("text", "prefix"), [(table(2), "docathon"), ("- [ ] Kettles\n- [ ] Cups\n", "")])
 def test_only_a_list_with_ids_gets_a_prefix_by_default(admin, text, prefix):
-    confirm(admin, read(admin, {"text": text}))
+    preview = read(admin, {"text": text})
+    assert ("No title prefix was found" in preview.text) == bool(prefix)
+    confirm(admin, preview)
     assert Event.objects.get().prefix == prefix
 
 

@@ -280,6 +280,13 @@ def _notes(report: ImportReport, source: ImportSource) -> list[str]:
     """Returns notes for the organizer about how the list was read, and what the event still needs."""
     known = _unchanged_statuses(report) if source.task_list.doubts else {}
     notes = reading_notes(source.task_list, known)
+    if report.created and report.event.prefix == report.event.slug and not source.prefix:
+        notes.append(
+            _(
+                "No title prefix was found, so the event's name is used instead. "
+                "Set the prefix that your pull requests use."
+            )
+        )
     for issue in report.issue_changes.announcements if report.issue_changes else ():
         message = _(
             "%(issue)s (“%(title)s”) looks like an announcement, so it is not a task. "
